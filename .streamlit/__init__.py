@@ -1,0 +1,1 @@
+"""Makes config.toml installable with the package."""

@@ -1,0 +1,1 @@
+"""Example data, styles and the scripts of the live components."""

@@ -1,0 +1,1 @@
+"""Predict pregnancy complications from first-trimester values."""

@@ -1,0 +1,1 @@
+"""One woman's risk, and the women most like her."""

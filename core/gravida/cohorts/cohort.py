@@ -1,0 +1,55 @@
+"""The women that a model learns from."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from gravida.arrays import Flags, Floats, Ints
+from gravida.cohorts.variables import Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """Predictors and an outcome, a row a woman. It holds no identifier."""
+
+    name: str
+    variables: tuple[Variable, ...]
+    values: pd.DataFrame
+    """A column for each of `variables`, in that order, indexed by the row's number in the file."""
+    outcome_name: str
+    event: str
+    """How the file spells an affected woman's outcome."""
+    outcome: Floats
+    """1 affected, 0 unaffected, NaN unknown."""
+    dates: Floats | None = None
+    """Each woman's place in time, for a split by date: a year with its fraction, NaN where unknown."""
+    mothers: Ints | None = None
+    """Equal for the pregnancies of one mother; a code, not her identifier."""
+    simulated: bool = False
+
+    def __len__(self) -> int:
+        return len(self.outcome)
+
+    @property
+    def labelled(self) -> Flags:
+        return ~np.isnan(self.outcome)
+
+    @property
+    def events(self) -> int:
+        return int((self.outcome == 1).sum())
+
+    @property
+    def unknown_outcomes(self) -> int:
+        return int(np.isnan(self.outcome).sum())
+
+    def take(self, rows: Ints | Flags) -> Self:
+        """The same cohort with only these women."""
+        return replace(
+            self,
+            values=self.values.iloc[rows],
+            outcome=self.outcome[rows],
+            dates=None if self.dates is None else self.dates[rows],
+            mothers=None if self.mothers is None else self.mothers[rows],
+        )

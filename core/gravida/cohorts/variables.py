@@ -1,0 +1,22 @@
+"""What a column means. A variable drives both the checks on a file and the form for one woman."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["number", "binary", "category", "date", "text"]
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A typed column.
+
+    In a frame of values, a number is a float, a binary variable is 0.0 (no) or 1.0 (yes), a category is a
+    pandas categorical over `levels`, and a date is a datetime. A gap is NaN or NaT.
+    """
+
+    name: str
+    kind: Kind
+    levels: tuple[str, ...] = ()
+    unit: str = ""
+    measure: str = ""
+    """The known clinical variable that this is, if any; with `unit`, it gives the plausible range."""

@@ -1,0 +1,1 @@
+"""What no library supplies, with scikit-learn's interface."""

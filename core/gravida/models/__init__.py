@@ -1,0 +1,1 @@
+"""The catalogue of models, and the one way to fit any of them."""

@@ -1,0 +1,1 @@
+"""Figures and wording, shared by screen and export."""

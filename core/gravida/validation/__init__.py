@@ -1,0 +1,1 @@
+"""Predictions for women whom a model never saw, and what they show."""

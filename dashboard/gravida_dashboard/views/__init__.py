@@ -1,0 +1,1 @@
+"""One module a page. Views arrange and never compute."""
