@@ -1,0 +1,48 @@
+"""Rules that choose a threshold. A woman is flagged at risk >= threshold."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from gravida.errors import InputError
+from gravida.metrics.discrimination import RocCurve
+
+RuleName = Literal["false-positive-rate", "sensitivity", "youden", "risk"]
+ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A target false-positive rate, a target sensitivity, Youden's cut, or a risk placed by hand."""
+
+    name: RuleName = "false-positive-rate"
+    value: float = 0.10
+    """The rate, the sensitivity or the risk. Youden's cut ignores it."""
+
+    def __post_init__(self) -> None:
+        if self.name not in get_args(RuleName):
+            raise InputError(f"There is no rule '{self.name}'. Choose from {', '.join(get_args(RuleName))}.")
+        if not 0 < self.value < 1:
+            raise InputError(
+                f"A threshold's {self.name} must lie between 0 and 1, and {self.value} does not."
+            )
+
+    def threshold(self, curve: RocCurve) -> float:
+        """Among thresholds that are equally good, Youden's is the lowest, which misses the fewest women."""
+        counts = curve.counts
+        match self.name:
+            case "risk":
+                return self.value
+            case "false-positive-rate":
+                index = np.flatnonzero(counts.false_positive_rate <= self.value + ROUNDING)[0]
+            case "sensitivity":
+                index = np.flatnonzero(counts.sensitivity >= self.value - ROUNDING)[-1]
+            case "youden":
+                # The two ends flag everyone and nobody, and tie at zero; neither is a cut.
+                gain = np.append(-np.inf, counts.youden_j[1:-1]) if len(counts.tp) > 2 else np.array([0, 1])
+                index = np.flatnonzero(gain >= gain.max() - ROUNDING)[0]
+        return float(curve.thresholds[index])
+
+
+DEFAULT_RULE = Rule()

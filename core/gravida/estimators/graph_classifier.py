@@ -1,0 +1,105 @@
+"""Graph-based semi-supervised learning as a classifier of new women."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from gravida.arrays import Floats, Ints
+from gravida.estimators.graph import Graph, Nodes, gather_nodes
+from gravida.estimators.spreading import Spreader
+
+Readout = Literal["difference", "share"]
+# A share of exactly 0 has no log-odds, so each is drawn this far towards the cohort's own.
+SHRINKAGE = 0.05
+
+
+class GraphClassifier(ClassifierMixin, BaseEstimator):
+    """Spreads cases (`p`) and non-cases (`q`) over the patient graph. An outcome of NaN is unlabelled.
+
+    The readout is the paper's `p - q` ("difference") or the log-odds of `p / (p + q)` ("share"). A woman
+    whom no label reaches scores NaN.
+
+    So that one grid suits any cohort, `sigma^2` is `width` times the mean distance between two women,
+    and `mu` is `smoothing` over the mean degree. Both are kept, as `sigma_` and `mu_`.
+    """
+
+    def __init__(
+        self,
+        neighbours: int | None = None,
+        width: float = 1.0,
+        smoothing: float = 1.0,
+        readout: Readout = "share",
+    ) -> None:
+        self.neighbours = neighbours
+        self.width = width
+        self.smoothing = smoothing
+        self.readout = readout
+
+    def fit(self, X: Floats, y: Floats) -> Self:
+        nodes = gather_nodes(X)
+        self.classes_ = np.array([0, 1])
+        self.spreader_ = _spreader(_graph(nodes, self.neighbours, self.width), self.smoothing)
+        self.sigma_, self.mu_ = self.spreader_.graph.sigma, self.spreader_.mu
+        self.labels_ = np.column_stack([nodes.total(y == 1), nodes.total(y == 0)])
+        return self
+
+    def spread(self, X: Floats) -> Floats:
+        """`p` and `q`, a row for each new woman."""
+        distinct, which = np.unique(X, axis=0, return_inverse=True)
+        return self.spreader_.spread_to(distinct, self.labels_)[which]
+
+    def decision_function(self, X: Floats) -> Floats:
+        cases, non_cases = self.labels_.sum(axis=0)
+        return read_out(self.spread(X), self.readout, cases / (cases + non_cases))
+
+    def out_of_fold_scores(
+        self, X: Floats, y: Floats, folds: Ints, grid: Sequence[Mapping[str, Any]]
+    ) -> Floats:
+        """Each woman's score with her fold's labels hidden, a row for each setting.
+
+        All folds share a graph and its factorisation, and both readouts share a solve.
+        """
+        nodes = gather_nodes(X)
+        labels = hide_folds(nodes, y, folds)
+        scores, graph, solved = [], None, None
+        for setting in ({**self.get_params(), **change} for change in grid):
+            shape = (setting["neighbours"], setting["width"], setting["smoothing"])
+            if graph is None or solved is None or shape[:2] != solved[:2]:
+                graph = _graph(nodes, *shape[:2])
+            if shape != solved:
+                spread = _spreader(graph, shape[2]).spread(labels).reshape(len(labels), -1, 2)
+                solved = shape
+            scores.append(read_out(spread[nodes.of_woman, folds], setting["readout"], np.nanmean(y)))
+        return np.array(scores)
+
+
+def hide_folds(nodes: Nodes, outcome: Floats, folds: Ints) -> Floats:
+    """Two columns a fold: the nodes' cases and non-cases outside it.
+
+    What remains of each class is scaled up to the class's full count. Otherwise a fold that hides more
+    cases would score lower throughout, and hidden women would score unlike new ones.
+    """
+    classes = (outcome == 1, outcome == 0)
+    kept = [(women, women & (folds != fold)) for fold in range(folds.max() + 1) for women in classes]
+    return np.column_stack([nodes.total(shown) * women.sum() / shown.sum() for women, shown in kept])
+
+
+def read_out(spread: Floats, readout: Readout, prevalence: float) -> Floats:
+    cases, non_cases = np.maximum(spread, 0).T
+    reached = np.where(cases + non_cases > 0, cases + non_cases, np.nan)
+    if readout == "difference":
+        return np.where(np.isnan(reached), np.nan, cases - non_cases)
+    share = (1 - SHRINKAGE) * cases / reached + SHRINKAGE * prevalence
+    return np.log(share / (1 - share))
+
+
+def _graph(nodes: Nodes, neighbours: int | None, width: float) -> Graph:
+    return Graph(nodes, neighbours, sigma=float(np.sqrt(width * nodes.typical_distance)))
+
+
+def _spreader(graph: Graph, smoothing: float) -> Spreader:
+    sizes = graph.nodes.sizes
+    mean_degree = sizes @ graph.weights @ sizes / sizes.sum()
+    return Spreader(graph, float(smoothing / mean_degree))

@@ -1,0 +1,50 @@
+"""Penalised logistic regression that tunes along its penalty path."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import logit
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from gravida.arrays import Floats, Ints
+from gravida.metrics.logistic import fit_logistic, with_intercept
+
+
+class RidgeLogistic(ClassifierMixin, BaseEstimator):
+    """The model of scikit-learn's `LogisticRegression(C=1 / penalty)`, at a fraction of the cost a fit."""
+
+    def __init__(self, penalty: float = 1.0) -> None:
+        self.penalty = penalty
+
+    def fit(self, X: Floats, y: Floats) -> Self:
+        self.classes_ = np.array([0, 1])
+        fitted = fit_logistic(with_intercept(X), y, penalty=self.penalty, start=_null_model(X, y))
+        self.intercept_, self.coef_ = fitted.coefficients[0], fitted.coefficients[1:]
+        return self
+
+    def decision_function(self, X: Floats) -> Floats:
+        return X @ self.coef_ + self.intercept_
+
+    def out_of_fold_scores(
+        self, X: Floats, y: Floats, folds: Ints, grid: Sequence[Mapping[str, Any]]
+    ) -> Floats:
+        """Each woman's log-odds from a fit without her fold, a row for each setting.
+
+        A fit starts from the previous fold's or penalty's, which changes its cost and not its result.
+        """
+        design, scores = with_intercept(X), np.empty((len(grid), len(y)))
+        starts = [_null_model(X, y)] * len(grid)
+        for fold in range(folds.max() + 1):
+            held = folds == fold
+            kept, target, hidden = design[~held], y[~held], design[held]
+            for row, setting in enumerate(grid):
+                penalty = setting.get("penalty", self.penalty)
+                start = starts[row if fold else max(row - 1, 0)]
+                starts[row] = fit_logistic(kept, target, penalty=penalty, start=start).coefficients
+                scores[row, held] = hidden @ starts[row]
+        return scores
+
+
+def _null_model(X: Floats, y: Floats) -> Floats:
+    return np.append(logit(y.mean()), np.zeros(X.shape[1]))

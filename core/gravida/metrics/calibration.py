@@ -1,0 +1,48 @@
+"""Whether risks mean what they say."""
+
+from dataclasses import astuple, dataclass
+
+import numpy as np
+from scipy.special import logit
+
+from gravida.arrays import Floats
+from gravida.metrics.confusion import ratio
+from gravida.metrics.logistic import fit_logistic, with_intercept
+
+# Risks of exactly 0 and 1 have no log-odds.
+RISK_MARGIN = 1e-8
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Ideally observed/expected and the slope are 1 and the intercept 0. NaN where a figure is undefined."""
+
+    brier: float
+    observed_expected: float
+    intercept: float
+    """From a logistic fit with the risk's log-odds as offset."""
+    slope: float
+    """From an unpenalised logistic fit on the risk's log-odds."""
+
+
+def log_odds(risk: Floats) -> Floats:
+    return logit(np.clip(risk, RISK_MARGIN, 1 - RISK_MARGIN))
+
+
+def calibration(outcome: Floats, risks: Floats) -> Calibration:
+    """`risks` is one risk a woman, or a row of them for each repeat, whose figures are averaged."""
+    repeats = [astuple(_calibration(outcome, risk)) for risk in np.atleast_2d(risks)]
+    return Calibration(*np.mean(repeats, axis=0).tolist())
+
+
+def _calibration(outcome: Floats, risk: Floats) -> Calibration:
+    score = log_odds(risk)
+    design = with_intercept(score)
+    level = fit_logistic(design[:, :1], outcome, offset=score)
+    line = fit_logistic(design, outcome, start=np.array([level.coefficients[0], 1.0]))
+    return Calibration(
+        brier=float(np.mean((risk - outcome) ** 2)),
+        observed_expected=ratio(float(outcome.sum()), float(risk.sum())) if risk.any() else np.nan,
+        intercept=level.coefficients[0] if level.converged else np.nan,
+        slope=line.coefficients[1] if line.converged and np.ptp(score) > 0 else np.nan,
+    )

@@ -1,0 +1,83 @@
+"""The 2x2 table and the rates read from it."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from gravida.arrays import Flags, Floats
+
+Count = TypeVar("Count", float, Floats)
+
+
+def ratio(part: Count, whole: Count) -> Count:
+    """`part / whole`, and NaN where there is no whole: nobody flagged has no predictive value."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.divide(part, whole)  # type: ignore[return-value]
+
+
+@dataclass(frozen=True)
+class Confusion(Generic[Count]):
+    """Counts at one threshold, or arrays of counts at many. Means over repeats need not be whole."""
+
+    tp: Count
+    fp: Count
+    fn: Count
+    tn: Count
+
+    @property
+    def women(self) -> Count:
+        return self.tp + self.fp + self.fn + self.tn
+
+    @property
+    def sensitivity(self) -> Count:
+        return ratio(self.tp, self.tp + self.fn)
+
+    @property
+    def specificity(self) -> Count:
+        return ratio(self.tn, self.tn + self.fp)
+
+    @property
+    def false_positive_rate(self) -> Count:
+        return ratio(self.fp, self.tn + self.fp)
+
+    @property
+    def ppv(self) -> Count:
+        return ratio(self.tp, self.tp + self.fp)
+
+    @property
+    def npv(self) -> Count:
+        return ratio(self.tn, self.tn + self.fn)
+
+    @property
+    def youden_j(self) -> Count:
+        return self.sensitivity - self.false_positive_rate
+
+    @property
+    def flagged_share(self) -> Count:
+        return ratio(self.tp + self.fp, self.women)
+
+    @property
+    def missed_share(self) -> Count:
+        return ratio(self.fn, self.women)
+
+
+def count_flags(outcome: Floats, flagged: Flags) -> Confusion[float]:
+    """The table for these flags. With a row of flags for each repeat, the mean table."""
+    share = np.atleast_2d(flagged).mean(axis=0)
+    affected, unaffected = share[outcome == 1], share[outcome == 0]
+    tp, fp = float(affected.sum()), float(unaffected.sum())
+    return Confusion(tp, fp, len(affected) - tp, len(unaffected) - fp)
+
+
+def count_at(outcome: Floats, risk: Floats, thresholds: Floats) -> Confusion[Floats]:
+    """The tables for flagging at risk >= each threshold. With a row of risks for each repeat, their means."""
+    risk = np.atleast_2d(risk)
+
+    def below_and_above(women: Flags) -> tuple[Floats, Floats]:
+        below = np.searchsorted(np.sort(risk[:, women], axis=None), thresholds) / len(risk)
+        return below, women.sum() - below
+
+    fn, tp = below_and_above(outcome == 1)
+    tn, fp = below_and_above(outcome == 0)
+    return Confusion(tp, fp, fn, tn)

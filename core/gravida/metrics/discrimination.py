@@ -1,0 +1,93 @@
+"""How well risks rank affected women above unaffected ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gravida.arrays import Floats
+from gravida.metrics.confusion import Confusion, count_at
+from gravida.metrics.estimate import Z_95, Estimate
+
+CURVE_POINTS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class RocCurve:
+    """The 2x2 table at rising thresholds. The first flags everyone and the last, still finite, nobody."""
+
+    thresholds: Floats
+    counts: Confusion[Floats]
+
+
+def roc_curve(outcome: Floats, risk: Floats) -> RocCurve:
+    """Exact up to `CURVE_POINTS` distinct risks; beyond, at quantiles of all risks and of the cases' risks."""
+    thresholds = np.unique(risk)
+    if len(thresholds) > CURVE_POINTS:
+        steps = np.linspace(0, 1, CURVE_POINTS // 2)
+        groups = (np.sort(women, axis=None) for women in (risk, risk[..., outcome == 1]))
+        thresholds = np.union1d(*(group[(steps * (len(group) - 1)).astype(int)] for group in groups))
+    thresholds = np.append(thresholds, np.nextafter(thresholds[-1], np.inf))
+    return RocCurve(thresholds, count_at(outcome, risk, thresholds))
+
+
+@dataclass(frozen=True, eq=False)
+class Placements:
+    """For each woman, the share of the other class that is ranked rightly against her; ties count half.
+
+    DeLong, DeLong and Clarke-Pearson, Biometrics 1988;44:837.
+    """
+
+    affected: Floats
+    unaffected: Floats
+
+    @property
+    def auroc(self) -> float:
+        return float(self.affected.mean())
+
+    @property
+    def variance(self) -> float:
+        sides = (self.affected, self.unaffected)
+        return float(sum(side.var(ddof=1) / len(side) if len(side) > 1 else np.nan for side in sides))
+
+    def __sub__(self, other: "Placements") -> "Placements":
+        """The paired difference, for two scores of the same women."""
+        return Placements(self.affected - other.affected, self.unaffected - other.unaffected)
+
+
+def placements(outcome: Floats, score: Floats) -> Placements:
+    levels, level = np.unique(score, return_inverse=True)
+
+    def share_below(of: np.ndarray) -> Floats:
+        counts = np.bincount(of, minlength=len(levels))
+        return (counts.cumsum() - counts / 2) / len(of)
+
+    affected, unaffected = level[outcome == 1], level[outcome == 0]
+    return Placements(share_below(unaffected)[affected], 1 - share_below(affected)[unaffected])
+
+
+def auroc(outcome: Floats, score: Floats) -> float:
+    """A higher score must mean a higher risk: a backwards score gets under 0.5."""
+    return placements(outcome, score).auroc
+
+
+def delong_interval(repeats: list[Placements], floor: float = 0.0) -> Estimate:
+    """The mean over repeats, with DeLong's interval.
+
+    Repeats hold the same women, so their variances are averaged and not pooled: more repeats never
+    narrow the interval. The spread between repeats, which is the fitting's own noise, is added.
+    """
+    values = [repeat.auroc for repeat in repeats]
+    variance = np.mean([repeat.variance for repeat in repeats]) + np.var(values)
+    value, margin = float(np.mean(values)), Z_95 * float(np.sqrt(variance))
+    return Estimate(value, max(value - margin, floor), min(value + margin, 1.0))
+
+
+def auroc_interval(outcome: Floats, scores: Floats) -> Estimate:
+    """`scores` is one score a woman, or a row of them for each repeat."""
+    return delong_interval([placements(outcome, score) for score in np.atleast_2d(scores)])
+
+
+def auroc_difference(outcome: Floats, first: Floats, second: Floats) -> Estimate:
+    """The first's AUROC minus the second's, paired by woman and by repeat."""
+    pairs = zip(*np.broadcast_arrays(np.atleast_2d(first), np.atleast_2d(second)), strict=True)
+    return delong_interval([placements(outcome, a) - placements(outcome, b) for a, b in pairs], floor=-1.0)

@@ -1,0 +1,46 @@
+"""Variables as columns of numbers. Nothing here is learned from the women."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from gravida.arrays import Floats, Ints
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.variables import Variable
+
+
+def in_column_order(variables: Sequence[Variable]) -> list[Variable]:
+    """By name, so that the order in which predictors were listed changes nothing."""
+    return sorted(variables, key=lambda variable: variable.name.casefold())
+
+
+def encode(values: pd.DataFrame, variables: Sequence[Variable]) -> Floats:
+    """A column for a number, a yes/no answer or a pair of levels; else one a level. Gaps stay NaN."""
+    return np.column_stack([_encode(values[v.name], v) for v in in_column_order(variables)])
+
+
+def variable_of_column(variables: Sequence[Variable]) -> Ints:
+    """For each encoded column, its variable's position in `in_column_order`."""
+    widths = [len(_encoded_levels(v)) if v.kind == "category" else 1 for v in in_column_order(variables)]
+    return np.repeat(np.arange(len(widths)), widths)
+
+
+def _encode(column: pd.Series, variable: Variable) -> Floats:
+    if variable.kind != "category":
+        return column.to_numpy(dtype=float)
+    codes = column.cat.codes.to_numpy()[:, None]
+    return np.where(codes < 0, np.nan, codes == _encoded_levels(variable))
+
+
+def _encoded_levels(variable: Variable) -> Ints:
+    return np.array([1]) if len(variable.levels) == 2 else np.arange(len(variable.levels))
+
+
+def content_order(cohort: Cohort) -> Ints:
+    """An order of the women that follows from their values alone, so that a file's row order never matters."""
+    mothers = [] if cohort.mothers is None else [cohort.mothers]
+    keys = np.column_stack([encode(cohort.values, cohort.variables), cohort.outcome, *mothers])
+    # Single precision, so that the last digit of a re-saved file does not reorder it.
+    rows = np.ascontiguousarray(np.where(np.isnan(keys), np.inf, keys) + 0.0, dtype=">f4")
+    return np.argsort(rows.view(f"V{rows[0].nbytes}").ravel(), kind="stable")

@@ -1,0 +1,106 @@
+"""Who is held out from which fit.
+
+A split gives a row of fold numbers for each repeat. Women in fold `NEVER_HELD_OUT` always train.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gravida.arrays import Flags, Floats, Ints
+from gravida.cohorts.cohort import Cohort
+from gravida.errors import InputError
+from gravida.models.encoding import content_order
+
+NEVER_HELD_OUT = -1
+MAX_REPEATS = 100
+LEAST_EVENTS_A_SIDE = 5
+
+
+def deal_folds(outcome: Floats, mothers: Ints | None, folds: int, rng: np.random.Generator) -> Ints:
+    """Deal the affected, then the unaffected, then the unknown, like cards. A mother is one card."""
+    card = np.arange(len(outcome)) if mothers is None else pd.factorize(mothers)[0]
+    suit = np.full(card.max() + 1, 2)
+    suit[card[outcome == 0]] = 1
+    suit[card[outcome == 1]] = 0
+    fold = np.empty(len(suit), dtype=np.int64)
+    fold[np.argsort(suit + rng.random(len(suit)))] = np.arange(len(suit)) % folds
+    return fold[card]
+
+
+def smaller_class(cohort: Cohort) -> int:
+    """How many of the rarer class can be dealt apart: mothers, where they are known."""
+    affected, unaffected = cohort.outcome == 1, cohort.outcome == 0
+    if cohort.mothers is None:
+        return int(min(affected.sum(), unaffected.sum()))
+    ever_affected = np.unique(cohort.mothers[affected])
+    return min(len(ever_affected), len(np.setdiff1d(cohort.mothers[unaffected], ever_affected)))
+
+
+def require_events(cohort: Cohort, least: int, purpose: str, remedy: str) -> None:
+    if smaller_class(cohort) < least:
+        counted = "" if cohort.mothers is None else ", from different mothers"
+        raise InputError(
+            f"Too few events {purpose}: {cohort.events} women are affected and "
+            f"{int((cohort.outcome == 0).sum())} are not, and at least {least} of each are needed{counted}. "
+            f"{remedy}"
+        )
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """Repeated stratified folds."""
+
+    folds: int = 5
+    repeats: int = 3
+
+    def assign(self, cohort: Cohort, seed: int) -> Ints:
+        if self.folds < 2 or not 1 <= self.repeats <= MAX_REPEATS:
+            raise InputError(f"Cross-validation needs 2 folds or more, and 1 to {MAX_REPEATS} repeats.")
+        remedy = "Use fewer folds, a commoner outcome or a larger cohort."
+        require_events(cohort, 2 * self.folds, f"for {self.folds} folds", remedy)
+        order, rng = content_order(cohort), np.random.default_rng(seed)
+        ordered = cohort.take(order)
+        folds = np.empty((self.repeats, len(cohort)), dtype=np.int64)
+        for repeat in folds:
+            repeat[order] = deal_folds(ordered.outcome, ordered.mothers, self.folds, rng)
+        return folds
+
+
+@dataclass(frozen=True)
+class DateSplit:
+    """Train on earlier women and test on later ones. Women with no date train."""
+
+    later_share: float = 0.3
+    """The cut falls on the date that leaves nearest to this share for the test."""
+
+    def assign(self, cohort: Cohort, seed: int) -> Ints:
+        later = self.later(cohort)
+        for side, women in (("before", ~later), ("from", later)):
+            remedy = "Move the date, or use cross-validation."
+            require_events(cohort.take(women), LEAST_EVENTS_A_SIDE, f"{side} the split date", remedy)
+        return np.where(later, 0, NEVER_HELD_OUT)[None, :]
+
+    def later(self, cohort: Cohort) -> Flags:
+        """A mother goes by her last pregnancy, so that nothing later than the date trains."""
+        dates = pd.Series(_dates(cohort))
+        if cohort.mothers is not None:
+            dates = dates.groupby(cohort.mothers).transform("max")
+        return dates.to_numpy() >= self.date(cohort)
+
+    def date(self, cohort: Cohort) -> float:
+        """The first date of the test, as a year with its fraction."""
+        known = _dates(cohort)[~np.isnan(_dates(cohort))]
+        dates, counts = np.unique(known, return_counts=True)
+        from_each = counts[::-1].cumsum()[::-1] / len(known)
+        return float(dates[np.abs(from_each - self.later_share).argmin()])
+
+
+def _dates(cohort: Cohort) -> Floats:
+    if cohort.dates is None or np.isnan(cohort.dates).all():
+        raise InputError("A split by date needs a date or year column, and this cohort names none.")
+    return cohort.dates
+
+
+Split = CrossValidation | DateSplit

@@ -1,0 +1,145 @@
+"""Validating models side by side, on the same folds of the same women."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from gravida.arrays import Flags, Floats, Ints
+from gravida.cohorts.cohort import Cohort
+from gravida.decisions.operating_point import OperatingPoint
+from gravida.decisions.rules import DEFAULT_RULE, Rule
+from gravida.errors import InputError
+from gravida.metrics.discrimination import RocCurve, auroc_difference
+from gravida.metrics.estimate import Estimate
+from gravida.models.catalogue import DEFAULT_KINDS
+from gravida.models.fitting import FittedModel, Prediction, fit
+from gravida.models.recipe import Recipe
+from gravida.models.splits import NEVER_HELD_OUT, CrossValidation, Split
+from gravida.parallel import Progress, no_progress, run_all
+from gravida.validation.held_out import HeldOutPredictions
+
+DEFAULT_SPLIT = CrossValidation()
+
+
+@dataclass(frozen=True, eq=False)
+class ValidatedModel:
+    """A model fitted on the whole cohort, the evidence for it, and the rule by which it flags."""
+
+    model: FittedModel
+    split: Split
+    held_out: HeldOutPredictions
+    rule: Rule = DEFAULT_RULE
+
+    @cached_property
+    def operating_point(self) -> OperatingPoint:
+        threshold = self.rule.threshold(self.model.training_curve)
+        return OperatingPoint(self.rule, threshold, self.held_out.counts_under(self.rule))
+
+    @property
+    def cohort_risk(self) -> Floats:
+        """For each woman of the cohort, a risk that did not know her outcome."""
+        risk = self.model.out_of_fold_risk.copy()
+        risk[self.held_out.rows] = self.held_out.risk.mean(axis=0)
+        return risk
+
+    def with_rule(self, rule: Rule) -> "ValidatedModel":
+        return replace(self, rule=rule)
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    cohort: Cohort
+    models: Mapping[str, ValidatedModel]
+    failures: Mapping[str, str]
+    """Why a kind that was asked for is not among the models."""
+
+    def __getitem__(self, kind: str) -> ValidatedModel:
+        return self.models[kind]
+
+    @property
+    def ranking(self) -> list[str]:
+        return sorted(self.models, key=lambda kind: -self.models[kind].held_out.auroc.value)
+
+    @cached_property
+    def behind_best(self) -> dict[str, Estimate]:
+        """The paired difference in AUROC between the best model and each other one."""
+        best, *others = (self.models[kind] for kind in self.ranking)
+        return {
+            other.model.recipe.kind: auroc_difference(
+                best.held_out.outcome, best.held_out.risk, other.held_out.risk
+            )
+            for other in others
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class _FoldResult:
+    prediction: Prediction
+    training_curve: RocCurve
+
+
+def validate(
+    cohort: Cohort,
+    models: Sequence[str | Recipe] = DEFAULT_KINDS,
+    split: Split = DEFAULT_SPLIT,
+    seed: int = 0,
+    progress: Progress = no_progress,
+) -> Analysis:
+    """Repeat each model's whole fit in every fold, then fit it on everyone."""
+    listed = [Recipe(model, seed) if isinstance(model, str) else model for model in models]
+    recipes = {recipe.kind: recipe for recipe in listed}
+    if not recipes:
+        raise InputError("Choose at least one model.")
+    folds = split.assign(cohort, seed)
+    tests = [repeat == fold for repeat in folds for fold in range(folds.max() + 1)]
+    jobs = [*(partial(_fit_fold, cohort, test) for test in tests), partial(fit, cohort)]
+    results = run_all(
+        [partial(_attempt, job, recipe) for job in jobs for recipe in recipes.values()], progress
+    )
+
+    validated, failures = {}, {}
+    for position, kind in enumerate(recipes):
+        *fold_results, model = own = results[position :: len(recipes)]
+        if reasons := [result for result in own if isinstance(result, str)]:
+            failures[kind] = reasons[0]
+        else:
+            validated[kind] = ValidatedModel(
+                replace(model, cohort=cohort), split, _gather(cohort, folds, fold_results)
+            )
+    if not validated:
+        raise InputError(" ".join(failures.values()))
+    return Analysis(cohort, validated, failures)
+
+
+def _fit_fold(cohort: Cohort, test: Flags, recipe: Recipe) -> _FoldResult:
+    model = fit(cohort.take(~test), recipe)
+    return _FoldResult(model.predict(cohort.values[test & cohort.labelled]), model.training_curve)
+
+
+def _attempt(job: Callable[[Recipe], Any], recipe: Recipe) -> Any:
+    """The job's result, or why it failed: one model's failure costs no other model its result."""
+    try:
+        return job(recipe)
+    except InputError as error:
+        return f"{recipe.label}: {error}"
+    except Exception as error:
+        # A library's message may quote a patient's values, so only its type is passed on.
+        return f"{recipe.label} could not be fitted to this cohort ({type(error).__name__})."
+
+
+def _gather(cohort: Cohort, folds: Ints, results: Sequence[_FoldResult]) -> HeldOutPredictions:
+    rows = np.flatnonzero((folds[0] != NEVER_HELD_OUT) & cohort.labelled)
+    folds, per_repeat = folds[:, rows], folds.max() + 1
+    risk, unlike = np.empty(folds.shape), np.empty(folds.shape, dtype=bool)
+    for position, result in enumerate(results):
+        repeat, fold = divmod(position, per_repeat)
+        risk[repeat, folds[repeat] == fold] = result.prediction.risk
+        unlike[repeat, folds[repeat] == fold] = result.prediction.unlike
+    curves = [result.training_curve for result in results]
+    by_repeat = tuple(
+        tuple(curves[start : start + per_repeat]) for start in range(0, len(curves), per_repeat)
+    )
+    return HeldOutPredictions(rows, cohort.outcome[rows], folds, risk, unlike, by_repeat)
