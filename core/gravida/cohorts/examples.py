@@ -1,0 +1,58 @@
+"""The cohorts that ship with Gravida."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+
+import pandas as pd
+
+from gravida.cohorts.building import make_cohort
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.simulated import hypertension
+from gravida.cohorts.simulated.registry import simulate
+from gravida.cohorts.table import Table, read_table
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    about: str
+    source: Callable[[], bytes | pd.DataFrame]
+    outcome: str
+    predictors: tuple[str, ...]
+    date: str | None = None
+
+    def table(self) -> Table:
+        return read_table(self.source(), self.title)
+
+    def cohort(self) -> Cohort:
+        return make_cohort(self.table(), self.outcome, self.predictors, date=self.date)
+
+
+EXAMPLES = {
+    "opt-trial": Example(
+        "OPT trial",
+        "823 real women, enrolled at 13 to 16 weeks in a trial of periodontal treatment (Michalowicz et al., "
+        "NEJM 2006;355:1885). From the R package medicaldata, under the MIT licence.",
+        files("gravida_assets").joinpath("examples/opt_trial.csv").read_bytes,
+        "Pre-eclampsia",
+        (
+            "Age (years)",
+            "BMI (kg/m²)",
+            "Black",
+            "Chronic hypertension",
+            "Diabetes",
+            "Smoker",
+            "Previous pregnancy",
+        ),
+    ),
+    "hypertension": Example(
+        "Simulated hypertension cohort",
+        "1,404 simulated women, shaped like the cohort of Lee et al. (Scientific Reports 2022;12:15793), with "
+        "first-trimester pressures, haemoglobin and weights. None of them is real.",
+        lambda: simulate("hypertension").women,
+        hypertension.OUTCOME,
+        hypertension.SELECTED,
+        hypertension.YEAR,
+    ),
+}
