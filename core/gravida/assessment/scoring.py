@@ -1,0 +1,88 @@
+"""Risks and flags for new women: one, or a whole list."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.table import Table
+from gravida.cohorts.women import Women, read_woman, read_women
+from gravida.validation.analysis import ValidatedModel
+
+UNLIKE = "No estimate: unlike anyone in the cohort."
+TOO_FEW_VALUES = "No estimate: too few of her values are known."
+SIMULATED = "From a model of simulated data: not for care."
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    risk: float | None
+    flagged: bool | None
+    note: str
+    """Why there is no estimate, or what the reader of one must know."""
+    values: pd.DataFrame
+    """Her values as they were read, in one row."""
+
+
+def assess(validated: ValidatedModel, answers: Mapping[str, object]) -> Assessment:
+    """One woman, from her values as numbers or as typed. A value left out is a gap."""
+    woman = read_woman(answers, validated.model.cohort.variables)
+    risk, flagged, note = score_women(validated, woman).iloc[0]
+    given = not np.isnan(risk)
+    return Assessment(float(risk) if given else None, flagged == "yes" if given else None, note, woman.values)
+
+
+def score(validated: ValidatedModel, table: Table) -> pd.DataFrame:
+    """`risk`, `flagged` and `note` for each row. A bad row gets its note, and the others are scored."""
+    return score_women(validated, read_women(table, validated.model.cohort.variables))
+
+
+def score_women(validated: ValidatedModel, women: Women) -> pd.DataFrame:
+    cohort, values = validated.model.cohort, women.values
+    prediction = validated.model.predict(values)
+    gaps, outside = values.isna(), outside_range(cohort, values)
+    problems = np.asarray(women.problems, dtype=object)
+    refusal = np.select(
+        [problems != "", gaps.to_numpy().mean(axis=1) > _most_gaps(cohort), prediction.unlike],
+        ["No estimate: " + problems, TOO_FEW_VALUES, UNLIKE],
+        "",
+    )
+    given = refusal == ""
+    notes = (
+        refusal,
+        _listing("Outside the cohort's range", outside),
+        np.where(given, _listing("Missing, and filled in from the cohort", gaps), ""),
+        np.where(given & cohort.simulated, SIMULATED, ""),
+    )
+    flagged = np.where(prediction.risk >= validated.operating_point.threshold, "yes", "no")
+    return pd.DataFrame(
+        {
+            "risk": np.where(given, prediction.risk, np.nan),
+            "flagged": np.where(given, flagged, ""),
+            "note": [" ".join(filter(None, parts)) for parts in zip(*notes, strict=True)],
+        },
+        index=values.index,
+    )
+
+
+def outside_range(cohort: Cohort, values: pd.DataFrame) -> pd.DataFrame:
+    """Which values lie beyond any that the model learned from."""
+    names = [variable.name for variable in cohort.variables if variable.kind != "category"]
+    seen, hers = cohort.values[names].to_numpy(float)[cohort.labelled], values[names].to_numpy(float)
+    return pd.DataFrame((hers < np.fmin.reduce(seen)) | (hers > np.fmax.reduce(seen)), columns=names)
+
+
+def _most_gaps(cohort: Cohort) -> float:
+    """Half her values may be missing, or more where validation covered such women, but never all."""
+    shares = cohort.values.isna().to_numpy().mean(axis=1)
+    return min(max(0.5, float(np.quantile(shares, 0.99))), 1 - 0.5 / len(cohort.variables))
+
+
+def _listing(heading: str, marks: pd.DataFrame) -> np.ndarray:
+    """For each row, the marked columns' names under a heading; "" where none is marked."""
+    listing, marked = np.full(len(marks), "", dtype=object), marks.to_numpy(bool)
+    rows, names = marked.any(axis=1), marks.columns.to_numpy()
+    listing[rows] = [f"{heading}: {', '.join(names[row])}." for row in marked[rows]]
+    return listing

@@ -1,0 +1,42 @@
+"""What every figure shares. Colours are Okabe and Ito's, and a dash or a shape always repeats them."""
+
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c")
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+GUIDE = {"color": "#8c99a3", "width": 1, "dash": "dot"}
+PLOT_CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "toImageButtonOptions": {"format": "svg"},
+    "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
+}
+
+
+def plain(text: str) -> str:
+    """Plotly reads tags in labels."""
+    return escape(text, quote=False)
+
+
+def line(position: int) -> dict[str, Any]:
+    return {"color": COLOURS[position % len(COLOURS)], "dash": DASHES[position % len(DASHES)], "width": 2.2}
+
+
+def blank_figure(x_title: str, y_title: str, *, simulated: bool = False, height: int = 400) -> go.Figure:
+    figure = go.Figure(
+        layout={
+            "template": "none",
+            "height": height,
+            "margin": {"l": 60, "r": 16, "t": 24, "b": 48},
+            "xaxis": {"title": plain(x_title), "zeroline": False, "automargin": True},
+            "yaxis": {"title": plain(y_title), "zeroline": False, "automargin": True},
+            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        }
+    )
+    if simulated:
+        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "xanchor": "right", "yanchor": "bottom"}
+        figure.add_annotation(text="Simulated data", showarrow=False, opacity=0.7, **corner)
+    return figure

@@ -1,0 +1,70 @@
+"""Numbers in a clinician's words."""
+
+import math
+
+from gravida.decisions.rules import Rule
+from gravida.metrics.estimate import Estimate
+from gravida.models.splits import CrossValidation, Split
+from gravida.validation.analysis import Analysis
+
+UNDEFINED = "–"
+
+
+def percent(share: float) -> str:
+    """A decimal place or two where they matter. What is not quite 0 or 100% never shows as such."""
+    if math.isnan(share):
+        return UNDEFINED
+    if 0 < share < 0.0001:
+        return "under 0.01%"
+    if 0.999 < share < 1:
+        return "over 99.9%"
+    return f"{share:.2%}" if 0 < share < 0.00995 else f"{share:.1%}"
+
+
+def one_in(risk: float) -> str:
+    women = 1 / max(risk, 1e-12)
+    if women > 10_000:
+        return "under 1 in 10,000"
+    return f"1 in {women:,.0f}" if women >= 9.95 else f"1 in {women:.1f}".removesuffix(".0")
+
+
+def figure(value: float, decimals: int = 2) -> str:
+    return (
+        UNDEFINED if math.isnan(value) else f"{round(value, decimals) + 0.0:,.{decimals}f}".replace("-", "−")
+    )
+
+
+def with_interval(estimate: Estimate, decimals: int = 2) -> str:
+    value, low, high = (figure(part, decimals) for part in (estimate.value, estimate.low, estimate.high))
+    return f"{value} ({low} to {high})"
+
+
+def describe_rule(rule: Rule) -> str:
+    return {
+        "false-positive-rate": f"a {100 * rule.value:.3g}% false-positive rate",
+        "sensitivity": f"{100 * rule.value:.3g}% sensitivity",
+        "youden": "Youden's cut",
+        "risk": "a threshold placed by hand",
+    }[rule.name]
+
+
+def describe_split(split: Split) -> str:
+    if isinstance(split, CrossValidation):
+        repeated = f", repeated {split.repeats} times" if split.repeats > 1 else ""
+        return f"stratified {split.folds}-fold cross-validation{repeated}"
+    return "training on earlier women and testing on later ones"
+
+
+def verdict(analysis: Analysis) -> str:
+    """Which model ranks women best, and whether the difference is real."""
+    best = analysis[analysis.ranking[0]]
+    label, auroc = best.model.recipe.label, best.held_out.auroc
+    if auroc.low <= 0.5:
+        return f"No model is shown to beat chance. The highest AUROC is {with_interval(auroc)}."
+    close = [analysis[kind].model.recipe.label for kind, gap in analysis.behind_best.items() if gap.low <= 0]
+    if not analysis.behind_best:
+        return f"{label} has an AUROC of {with_interval(auroc)}."
+    if not close:
+        return f"{label} ranks women clearly best, with an AUROC of {with_interval(auroc)}."
+    others = close[0] if len(close) == 1 else f"{len(close)} other models"
+    return f"No clear difference: {label} has the highest AUROC, {with_interval(auroc)}, with {others} as good within chance."

@@ -1,0 +1,40 @@
+"""The frame around every page."""
+
+from functools import partial
+from importlib import import_module
+from threading import Thread
+
+import streamlit as st
+
+from gravida.errors import InputError
+from gravida_dashboard.faults import log_fault
+from gravida_dashboard.navigation import PAGES, Page, register
+from gravida_dashboard.widgets.assets import asset
+from gravida_dashboard.widgets.sidebar import show_work_in_hand
+from gravida_dashboard.widgets.text import show_error
+
+# The modelling libraries load while the browser opens, so that neither Start nor the first click waits.
+LIBRARIES = Thread(target=import_module, args=("gravida_dashboard.views.models",), daemon=True)
+
+
+def main() -> None:
+    st.set_page_config(page_title="Gravida", page_icon=asset("icon.svg"), layout="wide")
+    st.logo(asset("icon.svg"), size="large")
+    st.html(f"<style>{asset('styles/app.css')}</style>")
+    groups: dict[str, list[st.Page]] = {}
+    for page in PAGES:
+        groups.setdefault(page.group, []).append(register(page, partial(_show, page)))
+    st.navigation(groups).run()
+    show_work_in_hand()
+
+
+def _show(page: Page) -> None:
+    if page is not PAGES[0] and LIBRARIES.is_alive():
+        LIBRARIES.join()
+    try:
+        import_module(f"gravida_dashboard.views.{page.name}").show()
+    except InputError as error:
+        show_error(error)
+    except Exception as error:
+        log_fault(error)
+        st.error("Something went wrong on this page. Your work is kept.")

@@ -1,0 +1,44 @@
+"""The pages, and the ways between them. A page's view is the module of its name in `views`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NoReturn
+
+import streamlit as st
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    group: str
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+
+PAGES = (
+    Page("start", ""),
+    Page("assess", "Clinic"),
+    Page("cohort", "Research"),
+    Page("models", "Research"),
+    Page("threshold", "Research"),
+    Page("network", "Research"),
+)
+
+
+def register(page: Page, show: Callable[[], None]) -> st.Page:
+    return st.Page(show, title=page.title, url_path=page.name, default=page is PAGES[0])
+
+
+def link_to(name: str, label: str) -> None:
+    st.page_link(_address(name), label=label, icon=":material/arrow_forward:", icon_position="right")
+
+
+def go_to(name: str) -> NoReturn:
+    st.switch_page(_address(name))
+
+
+def _address(name: str) -> st.Page:
+    """Streamlit knows a page by its URL path, so a link needs no view."""
+    return register(next(page for page in PAGES if page.name == name), lambda: None)

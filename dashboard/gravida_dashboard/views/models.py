@@ -1,0 +1,56 @@
+"""Which model predicts best, and is the difference real?"""
+
+import streamlit as st
+
+from gravida.reporting.model_figures import model_table, roc_figure, settings_table
+from gravida.reporting.wording import describe_split, verdict
+from gravida.validation.analysis import Analysis
+from gravida.validation.findings import analysis_findings
+from gravida_dashboard.navigation import link_to
+from gravida_dashboard.widgets.fit_form import show_fit_form
+from gravida_dashboard.widgets.needs import need_cohort, offer_last_fitted
+from gravida_dashboard.widgets.progress import show_progress
+from gravida_dashboard.widgets.results import show_figure, show_findings, show_table
+from gravida_dashboard.widgets.text import plain, show_error, show_simulated
+from gravida_dashboard.workspace import workspace
+
+
+def show() -> None:
+    st.title("Models")
+    if not (cohort := need_cohort()):
+        return
+    space = workspace()
+    with st.container():
+        show_simulated(cohort.simulated)
+        if space.fitting and space.fitting.problem:
+            show_error(space.fitting.problem)
+        elif space.fitting and space.fitting.running:
+            show_progress(space.fitting)
+    with st.container():
+        if space.work.analysis:
+            _show_results(space.work.analysis)
+    show_fit_form()
+    offer_last_fitted()
+
+
+def _show_results(analysis: Analysis) -> None:
+    best = analysis[analysis.ranking[0]]
+    st.markdown(f"#### {plain(verdict(analysis))}", anchors=False)
+    show_table(model_table(analysis))
+    curves, notes = st.columns([3, 2], gap="large")
+    with curves:
+        show_figure(workspace().keep("roc", analysis, lambda: roc_figure(analysis)), "ROC curves")
+    with notes:
+        st.caption(
+            f"From {len(best.held_out.outcome):,} women whom the models had not seen, "
+            f"{best.held_out.outcome.sum():,.0f} of them affected, by {describe_split(best.split)}. "
+            f"Among them, {best.held_out.unlike_women} would get no estimate in clinic, being unlike anyone else."
+        )
+        st.caption(
+            "AUROC is the chance that an affected woman gets a higher risk than an unaffected one: 0.5 is a "
+            "coin toss. Risks are true to their word when observed / expected and the slope are near 1."
+        )
+        show_findings(analysis_findings(analysis))
+        link_to("threshold", "Choose whom to flag")
+        with st.expander("What tuning chose"):
+            show_table(settings_table(analysis))

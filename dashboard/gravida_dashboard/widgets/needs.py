@@ -1,0 +1,61 @@
+"""For a page that lacks its input: what to do, and the way there."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from gravida_dashboard.navigation import link_to
+from gravida_dashboard.widgets.progress import show_progress
+from gravida_dashboard.widgets.text import plain, show_simulated
+from gravida_dashboard.workspace import widget_value, workspace
+
+if TYPE_CHECKING:
+    from gravida.cohorts.cohort import Cohort
+    from gravida.validation.analysis import ValidatedModel
+
+
+def need_cohort() -> Cohort | None:
+    cohort = workspace().work.cohort
+    if cohort is None:
+        st.info("This page needs a cohort, with an outcome and predictors.")
+        link_to("cohort", "Upload a file or pick an example")
+        offer_last_fitted()
+    return cohort
+
+
+def need_model() -> ValidatedModel | None:
+    """The chosen model, under a control that chooses another."""
+    space = workspace()
+    if space.fitting and space.fitting.running:
+        show_progress(space.fitting)
+    elif space.work.chosen is None and need_cohort():
+        st.info("This page needs a fitted model.")
+        link_to("models", "Fit the models")
+        offer_last_fitted()
+    analysis, chosen = space.work.analysis, space.work.chosen
+    if analysis is None or chosen is None:
+        return None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kinds, key = list(analysis.models), f"model-{space.edition}"
+        st.selectbox(
+            "Model",
+            kinds,
+            index=kinds.index(chosen.model.recipe.kind),
+            format_func=lambda kind: analysis[kind].model.recipe.label,
+            key=key,
+            on_change=lambda: space.choose_model(widget_value(key)),
+            label_visibility="collapsed",
+            width=260,
+        )
+        st.caption(f"Outcome: {plain(analysis.cohort.outcome_name)}", width="content")
+        show_simulated(analysis.cohort.simulated)
+    return chosen
+
+
+def offer_last_fitted() -> None:
+    space = workspace()
+    if space.work.analysis is None and space.last_fitted and (cohort := space.last_fitted.cohort):
+        label = f"Return to the fitted models of {plain(cohort.outcome_name)} in {plain(cohort.name)}"
+        st.button(label, on_click=space.return_to_last_fitted, type="tertiary", icon=":material/undo:")

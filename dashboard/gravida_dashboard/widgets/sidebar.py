@@ -1,0 +1,17 @@
+"""What is in hand, on every page."""
+
+import streamlit as st
+
+from gravida_dashboard.widgets.text import plain
+from gravida_dashboard.workspace import workspace
+
+
+def show_work_in_hand() -> None:
+    cohort = workspace().work.cohort
+    with st.sidebar:
+        if cohort is not None:
+            st.caption(
+                f"**{plain(cohort.name)}**  \n{plain(cohort.outcome_name)}: "
+                f"{cohort.events:,} of {len(cohort):,} women"
+            )
+        st.caption("Gravida is not a certified medical device. Your data stay on this computer.")

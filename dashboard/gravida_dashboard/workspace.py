@@ -1,0 +1,183 @@
+"""One visitor's state. Nothing else touches the session, and no result outlives its inputs.
+
+The modelling libraries are imported where they are used, so that Start paints without them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import streamlit as st
+
+from gravida.errors import InputError
+from gravida_dashboard.jobs import Job
+
+if TYPE_CHECKING:
+    from gravida.cohorts.choices import ReadingChoices
+    from gravida.cohorts.table import Table
+
+    from gravida.cohorts.cohort import Cohort
+    from gravida.decisions.rules import Rule
+    from gravida.models.recipe import Recipe
+    from gravida.models.splits import Split
+    from gravida.validation.analysis import Analysis, ValidatedModel
+
+Value = TypeVar("Value")
+# Examples hold nobody's upload, so one fit serves every visitor.
+_FITTED_EXAMPLES: dict[str, Analysis] = {}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The arguments of `make_cohort`, as far as they have been chosen."""
+
+    outcome: str | None = None
+    event: str | None = None
+    predictors: tuple[str, ...] = ()
+    date: str | None = None
+    mother: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """A file and all that follows from it. Changing a field replaces every field below it."""
+
+    upload: bytes | None = None
+    table: Table | None = None
+    selection: Selection = Selection()
+    cohort: Cohort | None = None
+    problem: InputError | None = None
+    """Why the selection gives no cohort."""
+    analysis: Analysis | None = None
+    chosen: ValidatedModel | None = None
+    """The model, with its rule, that Threshold, Network and Assess show."""
+
+
+@dataclass
+class Workspace:
+    work: Work = field(default_factory=Work)
+    last_fitted: Work | None = None
+    """Kept, so that a wrong turn on the Cohort page costs nothing."""
+    fitting: Job[Analysis] | None = None
+    edition: int = 0
+    """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
+    _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    def read_upload(self, upload: bytes, name: str) -> None:
+        """A file that cannot be read raises, and changes nothing."""
+        from gravida.cohorts.table import read_table
+
+        self._replace_work(Work(upload, read_table(upload, name)))
+
+    def read_again(self, choices: ReadingChoices) -> None:
+        from gravida.cohorts.table import read_table
+
+        assert self.work.upload is not None
+        assert self.work.table is not None
+        selection = self.work.selection
+        self._replace_work(
+            Work(self.work.upload, read_table(self.work.upload, self.work.table.name, choices))
+        )
+        self.select(selection)
+
+    def load_example(self, name: str) -> None:
+        """Opens an example and fits it."""
+        from gravida.cohorts.examples import EXAMPLES
+        from gravida.validation.analysis import validate
+
+        example = EXAMPLES[name]
+        self._replace_work(Work(table=example.table()))
+        self.select(Selection(example.outcome, predictors=example.predictors, date=example.date))
+        cohort = self.work.cohort
+        assert cohort is not None
+
+        def fit_once(progress: Callable[[float], None]) -> Analysis:
+            if name not in _FITTED_EXAMPLES:
+                _FITTED_EXAMPLES[name] = validate(cohort, progress=progress)
+            return _FITTED_EXAMPLES[name]
+
+        self.fitting = Job("Fitting the models", fit_once)
+
+    def select(self, selection: Selection) -> None:
+        from gravida.cohorts.building import make_cohort
+
+        table = self.work.table
+        if table is None or selection == self.work.selection:
+            return
+        self.cancel_fitting()
+        self.work = Work(self.work.upload, table, selection)
+        if selection.outcome and selection.predictors:
+            try:
+                self.work = replace(self.work, cohort=make_cohort(table, **vars(selection)))
+            except InputError as error:
+                self.work = replace(self.work, problem=error)
+
+    def fit(self, recipes: Sequence[Recipe], split: Split, seed: int) -> None:
+        """The results in hand stay until the new ones are ready."""
+        from gravida.validation.analysis import validate
+
+        cohort = self.work.cohort
+        assert cohort is not None
+        self.cancel_fitting()
+        self.fitting = Job(
+            "Fitting the models", lambda progress: validate(cohort, recipes, split, seed, progress)
+        )
+
+    def cancel_fitting(self) -> None:
+        if self.fitting:
+            self.fitting.cancel()
+        self.fitting = None
+
+    def choose_model(self, kind: str) -> None:
+        assert self.work.analysis is not None
+        assert self.work.chosen is not None
+        if kind != self.work.chosen.model.recipe.kind:
+            self._choose(self.work.analysis[kind].with_rule(self.work.chosen.rule))
+
+    def choose_rule(self, rule: Rule) -> None:
+        assert self.work.chosen is not None
+        if rule != self.work.chosen.rule:
+            self._choose(self.work.chosen.with_rule(rule))
+
+    def return_to_last_fitted(self) -> None:
+        assert self.last_fitted is not None
+        self._replace_work(self.last_fitted)
+
+    def keep(self, name: str, inputs: Hashable, compute: Callable[[], Value]) -> Value:
+        """This visitor's last result under `name`, computed anew when its inputs differ.
+
+        Cohorts, models and analyses are frozen and compare by identity, so they serve as inputs.
+        """
+        if name not in self._kept or self._kept[name][0] != inputs:
+            self._kept[name] = (inputs, compute())
+        return self._kept[name][1]
+
+    def _choose(self, chosen: ValidatedModel) -> None:
+        self.work = self.last_fitted = replace(self.work, chosen=chosen)
+
+    def _replace_work(self, work: Work) -> None:
+        self.cancel_fitting()
+        self.work = work
+        self.edition += 1
+
+    def _collect(self) -> None:
+        if self.fitting and (analysis := self.fitting.result):
+            best, before = analysis[analysis.ranking[0]], self.work.chosen
+            self.work, self.fitting = replace(self.work, analysis=analysis), None
+            self._choose(best.with_rule(before.rule) if before else best)
+            self.edition += 1
+
+
+def workspace() -> Workspace:
+    if "workspace" not in st.session_state:
+        st.session_state["workspace"] = Workspace()
+    space: Workspace = st.session_state["workspace"]
+    space._collect()
+    return space
+
+
+def widget_value(key: str) -> Any:
+    """For a callback, which runs before its widget returns."""
+    return st.session_state.get(key)

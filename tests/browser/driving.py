@@ -1,0 +1,152 @@
+"""A real server on loopback, and a headless Chromium that uses it as a person would."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.shared_files import lacking
+
+GRAVIDA = shutil.which("gravida", path=Path(sys.executable).parent)
+LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 390, "height": 844}
+PATIENCE_MS = 90_000
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    folder: Path
+    pid: int
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def log(self):
+        return (self.folder / "server.log").read_text()
+
+
+@contextmanager
+def running(*command, folder=None, env=None):
+    """Starts `command`, in which "{port}" stands for a free port, from an empty folder."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(folder or scratch)
+        with (folder / "server.log").open("w") as log:
+            process = subprocess.Popen(
+                [str(part).replace("{port}", str(port)) for part in command],
+                cwd=folder,
+                stdout=log,
+                stderr=log,
+                env=os.environ | {"GRAVIDA_DATA": str(folder / "data")} | (env or {}),
+            )
+        try:
+            server = Server(port, folder, process.pid)
+            _wait_until_healthy(server, process)
+            yield server
+        finally:
+            process.kill()
+            process.wait()
+
+
+def dashboard(*options, **where):
+    return running(GRAVIDA, "serve", "--no-browser", "--port", "{port}", *options, **where)
+
+
+def _wait_until_healthy(server, process):
+    for _ in range(600):
+        assert process.poll() is None, server.log
+        connection = HTTPConnection("127.0.0.1", server.port)
+        try:
+            connection.request("GET", "/_stcore/health")
+            if connection.getresponse().status == 200:
+                return
+        except OSError:
+            pass
+        finally:
+            connection.close()
+        time.sleep(0.1)
+    raise TimeoutError(server.log)
+
+
+@contextmanager
+def chromium():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        lacking("needs Chromium on PATH, or named by the variable CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@contextmanager
+def visit(browser, server, viewport=LAPTOP, **context):
+    """A new visitor's page. The visit fails if it asks any other host for anything, or meets a fault."""
+    page = browser.new_context(viewport=viewport, **context).new_page()
+    page.set_default_timeout(PATIENCE_MS)
+    addresses, faults, logged = [], [], len(server.log)
+    page.on("request", lambda request: addresses.append(request.url))
+    page.on("websocket", lambda websocket: addresses.append(websocket.url))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    try:
+        page.goto(server.url)
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        yield page
+    finally:
+        page.context.close()
+    own = re.compile(rf"data:|(blob:)?(http|ws)://127\.0\.0\.1:{server.port}/")
+    assert [address for address in addresses if not own.match(address)] == []
+    assert faults == []
+    assert 'File "' not in server.log[logged:], server.log[logged:]
+
+
+def settle(page):
+    """Waits until Streamlit has drawn what the last action caused."""
+    page.wait_for_timeout(250)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def open_page(page, title):
+    link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True)
+    if page.get_by_test_id("stExpandSidebarButton").is_visible():
+        page.get_by_test_id("stExpandSidebarButton").click()
+    link.click()
+    expect(page.get_by_role("heading", level=1, name=title)).to_be_visible()
+    settle(page)
+
+
+def choose(page, label, *options):
+    """Picks options in a select box or a multiselect."""
+    for option in options:
+        box = page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        page.get_by_role("option", name=option, exact=True).click()
+        settle(page)
+    page.keyboard.press("Escape")
+
+
+def words(text):
+    """A pattern for text on the page, where escaped marks have word joiners around them."""
+    return re.compile("\u2060*".join(map(re.escape, text)).replace("/", r"\/"))
+
+
+def fit_example(page, label="Real: pre-eclampsia in the OPT trial"):
+    page.get_by_role("button", name=label).click()
+    expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
+    settle(page)
