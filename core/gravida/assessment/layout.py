@@ -1,0 +1,77 @@
+"""Places on a plane for women, with similar women together. A place is a complex number."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from gravida.arrays import Floats, Ints
+
+Places = NDArray[np.complex128]
+
+STEPS = 300
+STRANGERS = 12
+REPULSION = 6.0
+# The picture's area for each woman, where two women's centres are at least about 1 apart.
+ROOM = 4.0
+WIDTH_TO_HEIGHT = 1.3
+
+
+def lay_out(points: Floats, neighbours: Ints, rng: np.random.Generator) -> Places:
+    """From the principal components, neighbours attract each other and random others repel.
+
+    The forces are those of LargeVis (Tang et al., WWW 2016), applied to all women at once.
+    """
+    women, count = neighbours.shape
+    places = _principal_plane(points)
+    places *= 4 / places.std()
+    for rate in np.linspace(0.5, 0.01, STEPS):
+        to_neighbour = places[neighbours] - places[:, None]
+        pull = to_neighbour / (1 + _squared(to_neighbour))
+        to_stranger = places[rng.integers(women, size=(women, STRANGERS))] - places[:, None]
+        apart = _squared(to_stranger)
+        push = to_stranger / ((0.1 + apart) * (1 + apart))
+        pulled_back = _sum_by(neighbours.ravel(), pull.ravel(), women)
+        places += rate * ((pull.sum(axis=1) - pulled_back) * (4 / count) - REPULSION * push.sum(axis=1))
+    return _separate(_fill_frame(places))
+
+
+def lay_out_around(offsets: Floats) -> Places:
+    """Around a woman at 0, from the others' differences from her: the more like her, the nearer."""
+    distances = np.linalg.norm(offsets, axis=1)
+    turn = np.argsort(np.argsort(np.angle(_principal_plane(offsets)), kind="stable")) / len(offsets)
+    return (3 + 4 * distances / (distances.max() or 1)) * np.exp(2j * np.pi * turn)
+
+
+def _principal_plane(points: Floats) -> Places:
+    centred = np.pad(points - points.mean(axis=0), ((0, 0), (0, 1)))
+    axes = np.linalg.eigh(centred.T @ centred).eigenvectors
+    return centred @ (axes[:, -1] + 1j * axes[:, -2])
+
+
+def _fill_frame(places: Places) -> Places:
+    """Halfway to their ranks on each axis, so that far islands do not squeeze the crowd into a corner."""
+    x, y = (
+        (axis - axis.min()) / np.ptp(axis) + np.argsort(np.argsort(axis)) / len(axis) - 1
+        for axis in (places.real, places.imag)
+    )
+    return (WIDTH_TO_HEIGHT * x + 1j * y) * np.sqrt(ROOM * len(places) / WIDTH_TO_HEIGHT) / 2
+
+
+def _separate(places: Places) -> Places:
+    """Pushes apart women who would hide one another."""
+    for _ in range(STEPS):
+        first, second = KDTree(np.c_[places.real, places.imag]).query_pairs(1.1, output_type="ndarray").T
+        gap = places[first] - places[second]
+        if (np.abs(gap) >= 1).all():
+            break
+        shove = np.exp(1j * np.angle(gap)) * (1.1 - np.abs(gap)) * 0.6
+        places = places + _sum_by(first, shove, len(places)) - _sum_by(second, shove, len(places))
+    return places
+
+
+def _squared(offsets: Places) -> Floats:
+    return offsets.real**2 + offsets.imag**2
+
+
+def _sum_by(woman: Ints, moves: Places, women: int) -> Places:
+    return np.bincount(woman, moves.real, women) + 1j * np.bincount(woman, moves.imag, women)

@@ -1,0 +1,61 @@
+"""The women of a cohort who are most like one woman."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from gravida.arrays import Floats, Ints
+from gravida.estimators.graph import TIE
+from gravida.models.encoding import content_order, encode
+from gravida.models.fitting import FittedModel
+
+NEIGHBOURS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class SimilarWomen:
+    """The nearest first."""
+
+    positions: Ints
+    """In the cohort."""
+    distances: Floats
+    outcome: Floats
+
+    @property
+    def affected(self) -> int:
+        return int((self.outcome == 1).sum())
+
+    @property
+    def unaffected(self) -> int:
+        return int((self.outcome == 0).sum())
+
+    @property
+    def unknown(self) -> int:
+        return int(np.isnan(self.outcome).sum())
+
+
+def standardised(model: FittedModel, values: pd.DataFrame) -> Floats:
+    """Women as points, between which distance is dissimilarity."""
+    return model.preparation.transform(encode(values, model.cohort.variables))
+
+
+def similar_women(model: FittedModel, values: pd.DataFrame, count: int = NEIGHBOURS) -> SimilarWomen:
+    """For one row of values. Women who tie for the last places fill them in proportion to their outcomes."""
+    cohort, count = model.cohort, min(count, len(model.cohort))
+    distances = cdist(standardised(model, values), standardised(model, cohort.values))[0]
+    reach = np.partition(distances, count - 1)[count - 1]
+    near = np.flatnonzero(distances <= reach * TIE)
+    near = near[content_order(cohort.take(near))]
+    nearer = distances[near] < reach / TIE
+    tied = near[~nearer]
+    tied = tied[np.argsort(cohort.outcome[tied], kind="stable")]
+    chosen = np.append(near[nearer], evenly_spaced(tied, count - int(nearer.sum())))
+    chosen = chosen[np.argsort(distances[chosen].round(9), kind="stable")]
+    return SimilarWomen(chosen, distances[chosen], cohort.outcome[chosen])
+
+
+def evenly_spaced(women: Ints, count: int) -> Ints:
+    """A systematic sample, in which each run of the list has its share."""
+    return women[((np.arange(count) + 0.5) * len(women) / count).astype(int)]
