@@ -1,0 +1,174 @@
+"""From a table to a cohort: which column is the outcome, and which may predict it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gravida.arrays import Floats, Ints
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.questions import Answer, OpenQuestion, Question, in_rows, listed, quoted
+from gravida.cohorts.reading.notation import GAPS, YES_NO, folded, number_text
+from gravida.cohorts.table import Table
+from gravida.cohorts.variables import Variable
+from gravida.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    name: str
+    values: Floats
+    """1 affected, 0 unaffected, NaN unknown."""
+    event: str
+    """How the file spells an affected woman's outcome."""
+
+
+def make_cohort(
+    table: Table,
+    outcome: str,
+    predictors: Sequence[str],
+    event: str | None = None,
+    date: str | None = None,
+    mother: str | None = None,
+) -> Cohort:
+    """`date` names a column of dates or years; `mother` one that is equal for one mother's pregnancies."""
+    result = read_outcome(table, outcome, event)
+    if not predictors:
+        raise InputError("There are no predictors. Choose at least one column to predict the outcome from.")
+    variables = tuple(dict.fromkeys(_predictor(table, name, result.name) for name in predictors))
+    if mother and table.variable(mother) in variables:
+        raise InputError(f"{quoted(mother)} identifies the mother, so it cannot also be a predictor.")
+    values = table.values[[variable.name for variable in variables]]
+    return Cohort(
+        name=table.name,
+        variables=variables,
+        values=values,
+        outcome_name=result.name,
+        event=result.event,
+        outcome=result.values,
+        dates=_years(table, date) if date else None,
+        mothers=_mothers(table, mother, values, result.values) if mother else None,
+        simulated=table.simulated,
+    )
+
+
+def outcome_values(table: Table, column: str) -> tuple[str, ...]:
+    """The values that could be the event. For a yes-or-no column, no comes first."""
+    return tuple(_classes(table, table.variable(column)).categories)
+
+
+def read_outcome(table: Table, outcome: str, event: str | None = None) -> Outcome:
+    variable = table.settled(outcome)
+    name, classes = variable.name, _classes(table, variable)
+    levels = list(classes.categories)
+    shown = listed([quoted(level) for level in levels])
+    if len(levels) < 2:
+        held = f"only one value, {shown}" if levels else "no values"
+        raise InputError(f"The outcome {quoted(name)} has {held}. It needs affected and unaffected women.")
+    event = table.choices.column(name).event if event is None else str(event)
+    chosen = _level(event, levels, variable) if event else levels[1] if variable.kind == "binary" else None
+    if len(levels) > 2:
+        raise _third_value(table, name, classes, chosen)
+    if chosen is None:
+        problem = f"has no value {quoted(event)}" if event else "does not say which value is the event"
+        message = f"The outcome {quoted(name)} {problem}. Say which of {shown} marks an affected woman."
+        answers = tuple(Answer(f"{level} is affected", "event", level, name) for level in levels)
+        raise OpenQuestion(Question("event", name, message, (), answers))
+    return Outcome(name, np.where(classes.codes < 0, np.nan, classes.codes == levels.index(chosen)), chosen)
+
+
+def _classes(table: Table, variable: Variable) -> pd.Categorical:
+    if variable.kind in ("text", "date"):
+        raise InputError(
+            f"{quoted(variable.name)} holds {_holds(table, variable)}, so it cannot be the outcome."
+        )
+    classes = pd.Categorical(table.values[variable.name])
+    if variable.kind == "binary":
+        return classes.rename_categories(lambda value: table.columns[variable.name].spellings[int(value)])
+    return (
+        classes.rename_categories(lambda v: repr(float(v)).removesuffix(".0"))
+        if variable.kind == "number"
+        else classes
+    )
+
+
+def _level(event: str, levels: list[str], variable: Variable) -> str | None:
+    word = folded(event)
+    if word.replace(".", "", 1).isdecimal():
+        word = number_text(float(word))
+    if variable.kind == "binary" and (answer := (YES_NO | {"0": 0.0, "1": 1.0}).get(word)) is not None:
+        return levels[int(answer)]
+    return next((level for level in levels if folded(level) == word), None)
+
+
+def _third_value(table: Table, name: str, classes: pd.Categorical, event: str | None) -> InputError:
+    counts = classes.value_counts().sort_values(ascending=False, kind="stable")
+    problem = (
+        f"The outcome {quoted(name)} has {len(counts):,} values ({listed([*map(quoted, counts.index)])})"
+    )
+    if len(counts) > 10:
+        return InputError(f"{problem}. Choose a column with two: affected and unaffected.")
+    *_, rarest = (level for level in counts.index if level != event)
+    rows = tuple(table.values.index[classes == rarest].tolist())
+    answers = [
+        Answer(f"{level} is unknown", "missing", (level,), name)
+        for level in counts.index[::-1]
+        if level != event
+    ]
+    answers += [
+        Answer(f"Count {rarest} as {level}", "replacements", ((rarest, level),), name)
+        for level in counts.index
+        if level != rarest
+    ]
+    message = f"{problem}, and needs two. Say what {quoted(rarest)} in {in_rows(rows)} means."
+    return OpenQuestion(Question("third_outcome", name, message, rows, tuple(answers)))
+
+
+def _holds(table: Table, variable: Variable) -> str:
+    if variable.name in table.identifiers:
+        return "what looks like an identifier"
+    return "dates" if variable.kind == "date" else "free text"
+
+
+def _predictor(table: Table, name: str, outcome: str) -> Variable:
+    variable = table.variable(name)
+    name = variable.name
+    if name == outcome:
+        raise InputError(f"{quoted(name)} is the outcome, so it cannot also be a predictor.")
+    if variable.kind in ("text", "date"):
+        message = f"{quoted(name)} holds {_holds(table, variable)}, so it cannot be a predictor."
+        if name in table.identifiers:
+            answer = Answer("It identifies nobody", "identifier", False, name)
+            raise OpenQuestion(Question("identifier", name, message, (), (answer,)))
+        raise InputError(f"{message} Leave it out.")
+    table.settled(name)
+    if table.values[name].isna().all():
+        raise InputError(f"{quoted(name)} is empty, so it cannot be a predictor. Leave it out.")
+    return variable
+
+
+def _years(table: Table, name: str) -> Floats:
+    variable = table.settled(name)
+    column = table.values[variable.name]
+    if variable.kind == "date":
+        return (column.dt.year + (column.dt.dayofyear - 1) / (365 + column.dt.is_leap_year)).to_numpy(float)
+    if variable.kind == "number" and column.count() and column.dropna().between(1900, 2200).all():
+        return column.to_numpy(float)
+    reason = (
+        f"holds {_holds(table, variable)}"
+        if variable.name in table.identifiers
+        else "holds no dates or years"
+    )
+    raise InputError(f"{quoted(variable.name)} {reason}, so it cannot place the women in time.")
+
+
+def _mothers(table: Table, name: str, values: pd.DataFrame, outcome: Floats) -> Ints:
+    """Codes in the order of the identifiers. A row with none gets a code of its own."""
+    name = table.variable(name).name
+    names = table.cells.get(name, table.values[name].astype("str")).str.strip().str.lower()
+    codes, known = pd.factorize(names.mask(names.isin(GAPS | {""})), sort=True)
+    unknown = np.flatnonzero(codes < 0)
+    content = pd.util.hash_pandas_object(values.iloc[unknown], index=False)
+    codes[unknown[np.lexsort((outcome[unknown], content))]] = len(known) + np.arange(len(unknown))
+    return codes.astype(np.int64)

@@ -1,0 +1,112 @@
+"""Everything about reading a file that the user can overrule or be asked. None leaves it to the reader."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
+
+from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.questions import Answer
+from gravida.cohorts.reading.notation import find_name
+from gravida.cohorts.variables import Kind
+from gravida.errors import InputError
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class ColumnChoices:
+    kind: Kind | None = None
+    identifier: bool | None = None
+    measure: str | None = None
+    """A key of MEASURES, or "" for none of them."""
+    unit: str | None = None
+    """The unit of bare numbers. A cell that names another is converted to it."""
+    missing: tuple[str, ...] = ()
+    replacements: Mapping[str, str] = field(default_factory=dict)
+    """A cell's text, and the text to read in its place ("" for missing)."""
+    genuine: tuple[str, ...] = ()
+    """Values that look like marks for missing, such as 999 or NA, and are not."""
+    stray_text: Literal["missing"] | None = None
+    """A rule, not a list of the texts, since a stray text may be somebody's name."""
+    impossible: Literal["missing", "keep"] | None = None
+    weeks_and_days: bool | None = None
+    """Whether 12.3 is 12 weeks and 3 days."""
+    event: str | None = None
+
+
+@dataclass(frozen=True)
+class ReadingChoices:
+    sheet: str | None = None
+    """A sheet of a workbook, or a file of a zip archive."""
+    header_row: int | None = None
+    """Counted from 1; 0 for a file with no header."""
+    keep_foot: bool = False
+    """Whether rows that look like totals or notes are women after all."""
+    day_first: bool | None = None
+    decimal: Literal[".", ","] | None = None
+    visits: Literal["rows", "columns"] | None = None
+    """Whether a REDCap export's visits stay as rows, or are set side by side in one row a woman."""
+    columns: Mapping[str, ColumnChoices] = field(default_factory=dict)
+
+    def column(self, name: str) -> ColumnChoices:
+        return self.columns.get(find_name(name, self.columns) or name, ColumnChoices())
+
+    def with_column(self, name: str, /, **settings: Any) -> Self:
+        changed = {find_name(name, self.columns) or name: replace(self.column(name), **settings)}
+        return replace(self, columns={**self.columns, **changed})
+
+    def answer(self, answer: Answer) -> Self:
+        """These choices with a question answered. Codes and replacements add to those already given."""
+        if not answer.column:
+            return replace(self, **{answer.setting: answer.value})
+        value, given = answer.value, self.column(answer.column)
+        if answer.setting == "measure":
+            measure, _, unit = value.partition(":")
+            return self.with_column(answer.column, measure=measure, unit=unit or given.unit)
+        if answer.setting == "replacements":
+            value = {**given.replacements, **dict(value)}
+        elif answer.setting in ("missing", "genuine"):
+            value = (*getattr(given, answer.setting), *value)
+        return self.with_column(answer.column, **{answer.setting: value})
+
+    def to_json(self) -> dict[str, Any]:
+        """Only what was chosen, so that a setting added later leaves old files valid."""
+        columns = {name: _chosen(column) for name, column in self.columns.items()}
+        return {"version": VERSION, **_chosen(replace(self, columns={})), "columns": columns}
+
+    @classmethod
+    def from_json(cls, saved: Any) -> Self:
+        try:
+            settings = {**saved}
+            if settings.pop("version", VERSION) != VERSION:
+                raise InputError("The reading choices come from another version of Gravida. Update Gravida.")
+            columns = {name: _restored(ColumnChoices, c) for name, c in settings.pop("columns", {}).items()}
+            if any(column.measure and column.measure not in MEASURES for column in columns.values()):
+                raise KeyError("measure")
+            return replace(_restored(cls, settings), columns=columns)
+        except (AttributeError, KeyError, TypeError) as error:
+            raise InputError("The saved reading choices are damaged. Make the choices again.") from error
+
+
+def _chosen(choices: Any) -> dict[str, Any]:
+    defaults = asdict(type(choices)())
+    chosen = {name: value for name, value in asdict(choices).items() if value != defaults[name]}
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in chosen.items()}
+
+
+def _restored(kind: type, saved: Mapping[str, Any]) -> Any:
+    hints = get_type_hints(kind)
+    if not all(_fits(value, hints[name]) for name, value in saved.items()):
+        raise TypeError(kind)
+    return kind(**{name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()})
+
+
+def _fits(value: Any, hint: Any) -> bool:
+    origin = get_origin(hint)
+    if origin is Literal:
+        return value in get_args(hint)
+    if origin is tuple:
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    if origin is Mapping:
+        return all(isinstance(item, str) for item in value.values())
+    return any(_fits(value, option) for option in get_args(hint)) if origin else type(value) is hint

@@ -1,0 +1,142 @@
+"""The known clinical variables: their units, what is possible, and what headers call them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from gravida.arrays import Flags, Floats
+from gravida.cohorts.variables import Kind, Variable
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A value in this unit, times `factor`, plus `offset`, is in the measure's own unit."""
+
+    factor: float = 1.0
+    offset: float = 0.0
+
+
+@dataclass(frozen=True)
+class Measure:
+    key: str
+    label: str
+    aliases: str = ""
+    """Other headers that mean it, between commas."""
+    unit: str = ""
+    low: float = -np.inf
+    high: float = np.inf
+    usual: float = np.nan
+    reason: str = ""
+    """Why nothing beyond `low` and `high` is believed."""
+    other_units: Mapping[str, Scale] = field(default_factory=dict)
+    kind: Kind = "number"
+    levels: tuple[str, ...] = ()
+
+    @property
+    def units(self) -> dict[str, Scale]:
+        return {self.unit: Scale(), **self.other_units}
+
+    def variable(self, name: str = "", unit: str = "") -> Variable:
+        return Variable(name or self.label, self.kind, self.levels, unit or self.unit, self.key)
+
+    def convert(self, values: Floats | float, source: str, target: str) -> Floats:
+        if source == target:
+            return np.asarray(values)
+        old, new = self.units[source], self.units[target]
+        with np.errstate(over="ignore"):
+            return (np.asarray(values) * old.factor + old.offset - new.offset) / new.factor
+
+    def impossible(self, values: Floats | float, unit: str) -> Flags:
+        own = self.convert(values, unit, self.unit)
+        return (own < self.low - 1e-9) | (own > self.high + 1e-9)
+
+    def likely_units(self, value: float) -> list[str]:
+        """The units in which this value is possible, the likeliest first."""
+        units = [unit for unit in self.units if not self.impossible(value, unit)]
+        return sorted(units, key=lambda unit: abs(self.convert(value, unit, self.unit) - self.usual))
+
+    def refusal(self, value: float, unit: str) -> str:
+        """Why a value is impossible, to follow the value itself."""
+        low, high = (f"{self.convert(limit, self.unit, unit):.4g}" for limit in (self.low, self.high))
+        slip = "".join(f"; it may be in {other}" for other in self.likely_units(value)[:1])
+        return f"is outside the possible {f'{low} to {high} {unit}'.strip()} ({self.reason}){slip}"
+
+
+def _history(key: str, label: str, aliases: str = "") -> Measure:
+    return Measure(key, label, aliases, kind="binary")
+
+
+_SURVIVED = "beyond what a woman at a clinic visit can have"
+_RECORDED = "beyond the extremes recorded in pregnancy"
+_ASSAY = "beyond what the test reports"
+_KPA = {"kPa": Scale(7.50062)}
+_WEEKS = {"days": Scale(1 / 7)}
+
+# fmt: off
+_WEIGHT = Measure("weight", "Weight", "wt, body weight", "kg", 20, 350, 68, _RECORDED,
+                  {"lb": Scale(0.45359237)})
+_BMI = Measure("bmi", "BMI", "body mass index", "kg/m²", 9, 95, 25, _RECORDED)
+_SYSTOLIC = Measure("systolic", "Systolic pressure", "sbp, sys", "mmHg", 50, 300, 112, _SURVIVED, _KPA)
+_DIASTOLIC = Measure("diastolic", "Diastolic pressure", "dbp, dia", "mmHg", 20, 200, 65, _SURVIVED, _KPA)
+
+MEASURES = {measure.key: measure for measure in (
+    Measure("age", "Age", "mage, mager", "years", 9, 75, 30, _RECORDED),
+    Measure("height", "Height", "ht, mheight, m ht", "cm", 70, 230, 164, _RECORDED,
+            {"m": Scale(100), "in": Scale(2.54)}),
+    _WEIGHT,
+    replace(_WEIGHT, key="weight_before", label="Weight before pregnancy", aliases="wt before, pwgt r"),
+    _BMI,
+    replace(_BMI, key="bmi_before", label="BMI before pregnancy", aliases="body mass index before"),
+    _SYSTOLIC,
+    _DIASTOLIC,
+    replace(_SYSTOLIC, key="systolic_earlier", label="Systolic pressure at an earlier visit",
+            aliases="sbp earlier"),
+    replace(_DIASTOLIC, key="diastolic_earlier", label="Diastolic pressure at an earlier visit",
+            aliases="dbp earlier"),
+    Measure("gestation", "Gestation", "gestational age, ga", "weeks", 2, 45, 12,
+            "no pregnancy is dated outside it", _WEEKS),
+    Measure("fetuses", "Number of fetuses", "plurality, dplural", "", 1, 9, 1, _RECORDED),
+    Measure("parity", "Previous births", "para", "", 0, 25, 1, _RECORDED),
+    Measure("previous_delivery_weeks", "Gestation at the previous birth", "previous delivery", "weeks",
+            20, 45, 39, "an earlier loss is not a birth, and none comes later", _WEEKS),
+    Measure("interval", "Time since the last pregnancy", "interpregnancy interval, pregnancy interval",
+            "years", 0, 45, 3, "the length of reproductive life", {"months": Scale(1 / 12)}),
+    Measure("haemoglobin", "Haemoglobin", "hemoglobin, hb, hgb", "g/dL", 2, 24, 12.7, _SURVIVED,
+            {"g/L": Scale(0.1), "mmol/L": Scale(1.611)}),
+    Measure("fasting_glucose", "Fasting glucose", "fasting plasma glucose, fasting blood glucose, fpg",
+            "mmol/L", 1, 40, 4.6, _SURVIVED, {"mg/dL": Scale(1 / 18)}),
+    # The master equation between the IFCC and NGSP scales.
+    Measure("hba1c", "HbA1c", "a1c", "%", 2.5, 20, 5.2, _ASSAY, {"mmol/mol": Scale(0.09148, 2.152)}),
+    Measure("uterine_pi", "Uterine artery pulsatility index", "uterine artery pi, uta pi, utpi", "",
+            0.2, 6, 1.6, _ASSAY),
+    Measure("plgf", "PlGF", "placental growth factor", "pg/mL", 1, 10_000, 35, _ASSAY, {"ng/L": Scale()}),
+    Measure("plgf_mom", "PlGF MoM", "plgf, placental growth factor", "MoM", 0.01, 15, 1, _ASSAY),
+    Measure("ethnicity", "Ethnicity", kind="category",
+            levels=("black", "east_asian", "mixed", "south_asian", "white")),
+    Measure("diabetes", "Diabetes", "diabetes mellitus, pre-existing diabetes, diabetes before",
+            kind="category", levels=("none", "type_1", "type_2")),
+    _history("previous_preeclampsia", "Previous pre-eclampsia", "history of pre-eclampsia, previous pe"),
+    _history("previous_gestational_hypertension", "Previous gestational hypertension"),
+    _history("previous_small_baby_or_adverse_outcome", "Previous small baby or adverse outcome"),
+    _history("previous_gdm", "Previous gestational diabetes", "history of gestational diabetes"),
+    _history("previous_baby_4500g", "Previous baby of 4.5 kg or more", "previous macrosomia"),
+    _history("chronic_hypertension", "Chronic hypertension", "pre-existing hypertension"),
+    _history("kidney_disease", "Kidney disease", "chronic kidney disease, renal disease, ckd"),
+    _history("sle_or_aps", "Lupus or antiphospholipid syndrome"),
+    _history("mother_had_preeclampsia", "Her mother had pre-eclampsia"),
+    _history("sister_had_preeclampsia", "A sister had pre-eclampsia"),
+    _history("relative_with_diabetes", "First-degree relative with diabetes", "family history of diabetes"),
+    _history("high_diabetes_ethnicity", "Ethnicity with much diabetes"),
+    _history("ivf", "Conceived by IVF", "in vitro fertilisation, in vitro fertilization"),
+    _history("smoker", "Smoker", "smoking, smokes"),
+    _history("low_income", "Lower income"),
+)}
+# fmt: on
+
+SYSTOLIC_OF = {"diastolic": "systolic", "diastolic_earlier": "systolic_earlier"}
+WEIGHT_OF = {"bmi": "weight", "bmi_before": "weight_before"}
+
+
+def body_mass_index(weight_kg: Floats | float, height_cm: Floats | float) -> Floats:
+    return np.asarray(weight_kg) / (np.asarray(height_cm) / 100) ** 2

@@ -1,0 +1,61 @@
+"""What the reader tells the user, and what it asks her."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gravida.errors import InputError
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something done to the file in reading it. `count` is in cells, or in rows where `column` is empty."""
+
+    column: str
+    message: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A value for one field of a column's choices, or of the file's where `column` is empty."""
+
+    label: str
+    setting: str
+    value: Any
+    column: str = ""
+
+
+@dataclass(frozen=True)
+class Question:
+    """An ambiguity. It blocks the use of its column, or of the whole file where `column` is empty."""
+
+    code: str
+    column: str
+    message: str
+    rows: tuple[int, ...] = ()
+    answers: tuple[Answer, ...] = ()
+
+
+class OpenQuestion(InputError):
+    """Input that can be used once its question is answered."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question)
+        self.question = question
+
+    def __str__(self) -> str:
+        return self.question.message
+
+
+def listed(items: Sequence[object], most: int = 8) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
+
+
+def quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}..."'
+
+
+def in_rows(rows: Sequence[int]) -> str:
+    return f"row{'s' * (len(rows) > 1)} {listed(rows)}"

@@ -1,0 +1,1 @@
+"""The steps of reading a file: its bytes, its layout, its columns, its cells."""

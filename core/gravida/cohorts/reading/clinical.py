@@ -1,0 +1,99 @@
+"""What takes two columns, or makes them: 120/80, a diastolic pressure above the systolic, BMI."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gravida.arrays import Floats, Ints
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF, WEIGHT_OF, body_mass_index
+from gravida.cohorts.questions import Change, Question, in_rows, quoted
+from gravida.cohorts.reading.columns import Column
+from gravida.cohorts.reading.grid import TEXT
+from gravida.cohorts.reading.headers import read_header
+from gravida.cohorts.reading.notation import GAPS, PRESSURES, folded
+from gravida.cohorts.reading.numbers import impossible
+
+
+def split_pressures(name: str, cells: pa.Array) -> dict[str, pa.Array]:
+    """The two halves of a column of readings such as 120/80, or nothing. Other text stays in both."""
+    head = pa.array(
+        [cell for cell in cells[:2000].unique().to_pylist()[:200] if folded(cell) not in GAPS], TEXT
+    )
+    readings = pc.extract_regex(head, PRESSURES).drop_null().to_pylist()
+    plausible = sum(int(pair["systolic"]) > max(59, int(pair["diastolic"])) for pair in readings)
+    if not plausible or 2 * plausible < len(head) - 1:
+        return {}
+    stem = name.replace("(mmHg)", "").strip()
+    halves = {"systolic": r"\1", "diastolic": r"\2"}
+    return {
+        f"{stem} {half}": pc.replace_substring_regex(cells, PRESSURES, group)
+        for half, group in halves.items()
+    }
+
+
+def sole(columns: Mapping[str, Column], measure: str) -> Column | None:
+    found = [column for column in columns.values() if column.variable.measure == measure]
+    return found[0] if len(found) == 1 else None
+
+
+def _in_own_unit(column: Column) -> Floats:
+    measure = MEASURES[column.variable.measure]
+    values = column.values.copy()
+    values[list(column.faults)] = np.nan
+    return measure.convert(values, column.variable.unit, measure.unit)
+
+
+def check_pressures(columns: Mapping[str, Column], rows: Ints, choices: ReadingChoices) -> dict[str, Column]:
+    """The columns, with a question on both pressures wherever the diastolic is not the lower."""
+    checked = dict(columns)
+    for diastolic, systolic in SYSTOLIC_OF.items():
+        if not (low := sole(columns, diastolic)) or not (high := sole(columns, systolic)):
+            continue
+        wrong = _in_own_unit(low) >= _in_own_unit(high)
+        rules = {choices.column(column.variable.name).impossible for column in (low, high)}
+        if not wrong.any() or "keep" in rules:
+            continue
+        for column in (low, high):
+            name, where = column.variable.name, tuple(rows[wrong].tolist())
+            if "missing" in rules:
+                change = Change(name, "Read pressures that are the wrong way round as missing", len(where))
+                values = np.where(wrong, np.nan, column.values)
+                checked[name] = replace(column, values=values, changes=(*column.changes, change))
+                continue
+            message = (
+                f"{quoted(low.variable.name)} is not below {quoted(high.variable.name)} in {in_rows(where)}. "
+                "They may be swapped. Say how to read them, or correct the file."
+            )
+            question = Question("impossible", name, message, where, impossible(name))
+            fault = "the diastolic pressure is not below the systolic; they may be swapped"
+            faults = column.faults | dict.fromkeys(np.flatnonzero(wrong).tolist(), fault)
+            checked[name] = replace(column, questions=(*column.questions, question), faults=faults)
+    return checked
+
+
+def derive_bmi(columns: Mapping[str, Column]) -> dict[str, Column]:
+    """BMI from a confirmed height and weight, where the file has none. It inherits their questions."""
+    derived = {}
+    present = {column.variable.measure for column in columns.values()}
+    present |= {measure.key for name in columns if (measure := read_header(name).measure)}
+    for key, weight_key in WEIGHT_OF.items():
+        height, weight = sole(columns, "height"), sole(columns, weight_key)
+        if height and weight and key not in present:
+            with np.errstate(all="ignore"):
+                values = body_mass_index(_in_own_unit(weight), _in_own_unit(height))
+            values[~np.isfinite(values)] = np.nan
+            name = f"{MEASURES[key].label} ({MEASURES[key].unit})"
+            sources = f"{quoted(weight.variable.name)} and {quoted(height.variable.name)}"
+            derived[name] = Column(
+                MEASURES[key].variable(name),
+                None,
+                values,
+                (Change(name, f"Worked out from {sources}", int(np.isfinite(values).sum())),),
+                (*height.questions, *weight.questions),
+                height.faults | weight.faults,
+            )
+    return derived

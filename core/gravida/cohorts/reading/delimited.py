@@ -1,0 +1,76 @@
+"""CSV and its relatives, as text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+from charset_normalizer import from_bytes
+from pyarrow import csv as arrow_csv
+
+from gravida.cohorts.reading.grid import MARGIN, TEXT, Grid, check_size
+from gravida.errors import InputError
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030", "cp949"]
+
+
+def read_delimited(data: bytes) -> Grid:
+    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if text is None or "\0" in (head := str(text)[:1_000_000]):
+        raise InputError("The file is not a table that Gravida can read. Save it as CSV (UTF-8) or xlsx.")
+    data = str(text).lstrip("\ufeff").rstrip("\x1a").encode() + b"\n"
+    if hint := re.match(rb'"?sep=(.)"?[\r\n]\n?', data):
+        data, head = data[hint.end() :], head[hint.end() :]
+    delimiter = max("\t;,|", key=lambda mark: _regularity(_lengths(head, mark)))
+    lengths = _lengths(head, delimiter)
+    width = max(lengths, key=lambda length: (length > 1, lengths[length]), default=1)
+    # Lines bound the rows before any is parsed; quoted cells may hold line breaks, hence the slack.
+    check_size(max(data.count(b"\n"), data.count(b"\r")) // 2, width)
+
+    uneven: dict[int, list[str]] = {}
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        uneven[row.number - 1] = next(csv.reader([row.text[:100_000]], delimiter=delimiter), [])
+        return "skip"
+
+    names = [str(place) for place in range(width)]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(data),
+        # Rows are numbered only without threads.
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
+        arrow_csv.ParseOptions(
+            delimiter=delimiter,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False),
+    )
+    height, widest = len(table) + len(uneven), max([width, *map(len, uneven.values())])
+    check_size(height - MARGIN, widest)
+    columns = [column.combine_chunks() for column in table.columns]
+    if uneven:
+        columns += [pa.repeat(pa.scalar("", TEXT), len(table))] * (widest - width)
+        order = np.argsort(np.r_[np.delete(np.arange(height), list(uneven)), list(uneven)])
+        for place, column in enumerate(columns):
+            rest = pa.array([row[place] if place < len(row) else "" for row in uneven.values()], TEXT)
+            columns[place] = pa.concat_arrays([column, rest]).take(order)
+    # The line break added above ends up inside a cell only if a quotation mark is never closed.
+    if any(column[-1].as_py().endswith("\n") for column in columns) and not data.rstrip().endswith(b'"'):
+        raise InputError(f"A quotation mark in row {height} is never closed. Close or remove it.")
+    if data.endswith(b"\n\n"):
+        columns = [column[:-1] for column in columns]
+    return Grid(columns, delimiter, lengths={row: len(c) for row, c in uneven.items()}, usual_length=width)
+
+
+def _lengths(head: str, delimiter: str) -> Counter[int]:
+    rows = csv.reader(io.StringIO(head[:130_000], newline=""), delimiter=delimiter)
+    return Counter(len(row) for row in islice(rows, MARGIN) if row)
+
+
+def _regularity(lengths: Counter[int]) -> int:
+    """How many rows a delimiter splits alike. A comma that is a decimal mark does not split the header."""
+    return max((count for length, count in lengths.items() if length > 1), default=0)

@@ -1,0 +1,234 @@
+"""Where the table lies in a sheet: below titles, above totals and notes, among empty rows and columns."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gravida.arrays import Flags, Ints
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question, in_rows, quoted
+from gravida.cohorts.reading.grid import MARGIN, TEXT, Grid, check_size
+from gravida.cohorts.reading.notation import amount_of, folded, is_value, unit_of
+from gravida.errors import InputError
+
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|sd|count|summe|gesamt)( ?[:(].*)?")
+_PROSE = re.compile(r"^[*#†(]|[:=]|\S+ \S+ \S+")
+_VISIT = ("redcap_event_name", "redcap_repeat_instrument", "redcap_repeat_instance", "Event Name")
+
+
+@dataclass(frozen=True)
+class Layout:
+    cells: dict[str, pa.Array]
+    rows: Ints
+    """Each woman's row in the file, counted from 1."""
+    units: dict[str, str]
+    changes: tuple[Change, ...]
+    questions: tuple[Question, ...] = ()
+
+
+def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
+    height = len(grid.columns[0]) if grid.columns else 0
+    used = np.zeros(height, bool)
+    for column in grid.columns:
+        blank = np.flatnonzero(~used)
+        used[blank] = _filled(column if len(blank) == height else column.take(blank))
+    filled_rows = np.flatnonzero(used)
+    if not len(filled_rows):
+        raise InputError("The file is empty.")
+    header = _header_row(grid, filled_rows, choices.header_row)
+    names = [" ".join(column[header].as_py().split()) if header >= 0 else "" for column in grid.columns]
+    body = filled_rows[filled_rows > header]
+    changes = list(grid.changes)
+
+    def leave_out(rows: Ints, what: str) -> Ints:
+        changes.append(Change("", f"Left out {what} ({in_rows((rows + 1).tolist())})", len(rows)))
+        return body[~np.isin(body, rows)] if len(rows) else body
+
+    leave_out(np.arange(header), "what stands above the header")
+    leave_out(header + 1 + np.flatnonzero(~used[header + 1 :]), "empty rows")
+    units = [""] * len(names)
+    if len(body) and not grid.named and _is_units(below := _row(grid, body[0])):
+        units, body = [unit_of(word) for word in below], leave_out(body[:1], "the row of units, once read")
+    if not grid.named and header >= 0:
+        body = leave_out(_repeats(grid, header), "repeats of the header")
+    if not grid.named and not choices.keep_foot:
+        body = leave_out(_foot(grid, body, sum(map(bool, names))), "totals and notes at the foot")
+    if not len(body):
+        raise InputError("The file has a header but no rows of values.")
+    changes.append(_check_lengths(grid, header, body))
+
+    unbroken = body[-1] - body[0] + 1 == len(body)
+    columns = [c[int(body[0]) : int(body[-1]) + 1] if unbroken else c.take(body) for c in grid.columns]
+    kept = [place for place, name in enumerate(names) if name or _filled(columns[place]).any()]
+    check_size(len(body), len(kept))
+    if empty := len(columns) - len(kept):
+        changes.append(Change("", f"Left out {empty} empty columns with no header", 0))
+    cells: dict[str, pa.Array] = {}
+    groups = _groups(grid, header)
+    for place in kept:
+        name = stem = names[place] or f"Column {place + 1}"
+        if names.count(name) > 1:
+            name = stem = f"{groups[place]} {name}".strip()
+        copy = 1
+        while name in cells or (name != names[place] and name in names):
+            name = f"{stem} ({(copy := copy + 1)})"
+        if name != names[place]:
+            changes.append(Change(name, "Named a column whose header is blank or repeated", 1))
+        cells[name] = columns[place]
+    stated = {name: units[place] for name, place in zip(cells, kept, strict=True)}
+    said = tuple(change for change in changes if change.count or "empty columns" in change.message)
+    return _settle_visits(Layout(cells, body + 1, stated, said), choices)
+
+
+def _filled(cells: pa.Array) -> Flags:
+    return pc.not_equal(pc.utf8_trim_whitespace(cells), "").to_numpy(zero_copy_only=False)
+
+
+def _row(grid: Grid, row: int) -> list[str]:
+    return [folded(column[row].as_py()) for column in grid.columns]
+
+
+def _is_units(row: list[str]) -> bool:
+    words = [word for word in row if word]
+    units = sum(bool(unit_of(word)) for word in words)
+    described = sum(bool(re.fullmatch(r"[(\[].*[)\]]|\w+/[\w/]+|units?|text|-", word)) for word in words)
+    return units > 0 and 2 * (units + described) > len(words) and not any(map(is_value, words))
+
+
+def _header_row(grid: Grid, filled_rows: Ints, chosen: int | None) -> int:
+    if grid.named:
+        return 0
+    if chosen is not None:
+        if not 0 <= chosen <= filled_rows[-1] + 1:
+            raise InputError(
+                f"The header cannot be row {chosen}: the file ends at row {filled_rows[-1] + 1}."
+            )
+        return chosen - 1
+    top = [_row(grid, row) for row in filled_rows[:MARGIN]]
+    widths = [sum(map(bool, row)) for row in top]
+    place = next(place for place, width in enumerate(widths) if 2 * width > max(widths))
+
+    def heads_values(place: int) -> bool:
+        pairs = zip(top[place], top[place + 1], strict=True)
+        names = not any(map(is_value, top[place])) and not _is_units(top[place])
+        return names and any(above and is_value(below) for above, below in pairs)
+
+    # A wide title, or a row that groups the columns, is followed by a fuller row of names.
+    for later in range(place + 1, min(place + 10, len(top) - 1)):
+        if widths[later] > max(widths[:later]) and heads_values(later):
+            place = later
+            break
+    # A header that names few of its columns stands right above the first values.
+    if place and 2 * sum(map(is_value, top[place])) >= widths[place] and widths[place - 1] > 1:
+        place -= 1
+    row = int(filled_rows[place])
+    if 2 * sum(is_value(word) for word in top[place] if word not in ("y", "n", "no")) > widths[place] - 1 + (
+        widths[place] < 3
+    ):
+        answers = (
+            Answer("There is no header", "header_row", 0),
+            Answer("It is the header", "header_row", row + 1),
+        )
+        message = (
+            f"Row {row + 1} holds values, not the names of columns. Say which row is the header, if any."
+        )
+        raise OpenQuestion(Question("header_row", "", message, (row + 1,), answers))
+    return row
+
+
+def _groups(grid: Grid, header: int) -> list[str]:
+    """Labels such as "Visit 1" that span several columns, just above the header."""
+    above = pd.Series([column[header - 1].as_py().strip() or None for column in grid.columns], dtype=object)
+    return list(above.ffill().fillna("")) if header > 0 and above.count() > 1 else [""] * len(above)
+
+
+def _repeats(grid: Grid, header: int) -> Ints:
+    rows = np.arange(header + 1, len(grid.columns[0]))
+    for place, column in enumerate(grid.columns):
+        cells = column.take(rows) if place else column[header + 1 :]
+        rows = rows[pc.equal(cells, column[header]).to_numpy(zero_copy_only=False)]
+    return rows if len(grid.columns) > 1 else rows[:0]
+
+
+def _foot(grid: Grid, body: Ints, width: int) -> Ints:
+    end = len(body)
+    breaks = body[1:][np.diff(body) > 1]
+    while end > max(1, len(body) - MARGIN) and width > 1:
+        row = _row(grid, body[end - 1])
+        words = [word for word in row if word]
+        if not words:
+            break
+        labels = grid.columns[row.index(words[0])]
+        total = _TOTAL.fullmatch(words[0]) and pc.sum(pc.equal(labels, labels[body[end - 1]])).as_py() == 1
+        apart = len(breaks) and 0 <= body[end - 1] - breaks[-1] < MARGIN
+        length = grid.lengths.get(body[end - 1], width)
+        sparse = (2 * len(words) <= width or length < width) and not any(map(is_value, words[:1]))
+        prose = _PROSE.search(words[0]) and (len(words) == 1 or apart or length < width)
+        note = sparse and (prose or (apart and " " in words[0] and not any(map(is_value, words))))
+        if not (total or note or (not row[0] and _sums(grid, row, body[: end - 1]))):
+            break
+        end -= 1
+    return body[end:]
+
+
+def _sums(grid: Grid, row: list[str], above: Ints) -> bool:
+    """Whether a row with no label holds nothing but the sums of the columns above it."""
+    largest = 0.0
+    for column, word in zip(grid.columns, row, strict=True):
+        if word:
+            if not (amount := amount_of(word)) or amount.point is None:
+                return False
+            numbers = pd.to_numeric(column.take(above).to_pandas(), errors="coerce")
+            if not np.isclose(numbers.sum(), amount.point):
+                return False
+            largest = max(largest, numbers.gt(0).sum())
+    return largest > 2
+
+
+def _check_lengths(grid: Grid, header: int, body: Ints) -> Change:
+    length = grid.lengths.get(header, grid.usual_length) if grid.delimiter else len(grid.columns)
+    beyond = [_filled(column.take(body)) for column in grid.columns[length:]]
+    if np.any(beyond):
+        raise InputError(
+            f"There are more cells than headers in {in_rows((body[np.any(beyond, axis=0)] + 1).tolist())}. "
+            f"Put quotation marks round any value that holds {quoted(grid.delimiter)}, or save the file as xlsx."
+        )
+    short = np.intersect1d([row for row, n in grid.lengths.items() if n < length] or [-1], body[:])
+    where = in_rows((short + 1).tolist())
+    return Change("", f"Read the cells that short rows lack as missing ({where})", len(short))
+
+
+def _settle_visits(layout: Layout, choices: ReadingChoices) -> Layout:
+    """A REDCap export has a row for each visit of a record, and its first column names the record."""
+    marks = [name for name in layout.cells if name in _VISIT]
+    if not marks or choices.visits == "rows":
+        return layout
+    frame = pa.table(layout.cells).to_pandas()
+    record = frame.iloc[:, 0]
+    if record.is_unique:
+        return layout
+    visit = frame[marks].agg(" ".join, axis="columns").str.split().str.join(" ")
+    twice = pd.concat([record, visit], axis="columns").duplicated().to_numpy()
+    if choices.visits is None:
+        message = f"The {len(frame):,} rows are visits of {record.nunique():,} records. Say how to read them."
+        answers = (
+            Answer("One row a woman, her visits side by side", "visits", "columns"),
+            Answer("Keep a row for each visit", "visits", "rows"),
+        )
+        return replace(layout, questions=(Question("visits", "", message, (), answers),))
+    if twice.any():
+        raise InputError(f"A record has the same visit twice ({in_rows(layout.rows[twice].tolist())}).")
+    first = ~record.duplicated().to_numpy()
+    cells = {record.name: pa.array(record[first].tolist(), TEXT)}
+    for name in frame.columns[1:].drop(marks, errors="ignore"):
+        visits = visit[frame[name] != ""].unique()
+        for label in visits:
+            values = frame[name].set_axis(record)[(visit == label).to_numpy()]
+            aligned = values.reindex(record[first], fill_value="").tolist()
+            cells[name if len(visits) == 1 else f"{name} [{label}]"] = pa.array(aligned, TEXT)
+    joined = Change("", "Joined later visits to each record's first row", int((~first).sum()))
+    return Layout(cells, layout.rows[first], layout.units, (*layout.changes, joined))

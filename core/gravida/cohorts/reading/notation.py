@@ -1,0 +1,135 @@
+"""How one cell or one name is written: gaps, yes and no, numbers, units, gestations, dates."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from math import isfinite
+
+# "None" is absent on purpose: it is a dipstick's result.
+GAPS = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "missing", "-", "--", "–", "—", "."}
+YES_NO = dict.fromkeys(("yes", "y", "true", "checked", "ja", "oui", "sí", "si", "sim"), 1.0) | dict.fromkeys(
+    ("no", "n", "false", "unchecked", "nein", "nee", "non", "não"), 0.0
+)
+_SPELLINGS = {
+    "years": "year yrs yr",
+    "months": "month",
+    "weeks": "week wks wk w",
+    "days": "day",
+    "kg": "kgs kilograms",
+    "lb": "lbs pounds",
+    "in": 'inch inches "',
+    "m": "metres meters",
+    "kg/m²": "kg/m^2 kg/m kgm2",
+    **dict.fromkeys(("g", "cm", "mm", "mmHg", "kPa", "g/dL", "g/L", "mg/dL", "mg/L", "mmol/L", "µmol/L"), ""),
+    **dict.fromkeys(("mmol/mol", "pg/mL", "ng/mL", "ng/L", "IU/L", "U/L", "mL", "bpm", "MoM", "%"), ""),
+}
+_MONTHS = "january february march april may june july august september october november december"
+
+_AMOUNT = re.compile(r"([+-]?[.,]?[0-9][0-9.,' ]*?(?:e[+-]?[0-9]+)?) ?([^\d\s.,].*)?")
+_WITH_POINT = re.compile(r"[+-]?([0-9]*|[1-9][0-9]{0,2}([,' ][0-9]{3})+)(\.[0-9]*)?(e[+-]?[0-9]+)?")
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_GESTATION = re.compile(r"(\d\d?) ?(?:\+|w(?:ks?|eeks?)?[ ,+]*) ?([0-6]) ?(?:d|days?|/7)?(?: ?weeks)?")
+_FEET = re.compile(r"([3-7]) ?(?:'|ft) ?(\d|1[01]) ?(?:\"|''|in)?")
+_TIME = re.compile(r"[t ,]+\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
+BOUND = re.compile(r"(?:[<>]=?|[≤≥]) ?([0-9.,].*)")
+PRESSURES = r"^\s*(?P<systolic>\d{2,3})\s*/\s*(?P<diastolic>\d{2,3})\s*(?i:mm ?hg)?\s*$"
+
+
+def folded(text: str) -> str:
+    """A cell with its letter case, spacing and typographic variants set aside."""
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'").replace("\u200b", "")
+    return " ".join(plain.casefold().split())
+
+
+def name_key(name: str) -> str:
+    return re.sub(r"[\s_.()\[\]?]", "", folded(name))
+
+
+def find_name(name: str, names: Iterable[str]) -> str | None:
+    """The name itself, or the only one that differs from it just in case, spacing or brackets."""
+    if name in (names := list(names)):
+        return name
+    key = name_key(name)
+    alike = [other for other in names if name_key(other) == key]
+    return alike[0] if len(alike) == 1 else None
+
+
+_UNITS = {name_key(text): unit for unit, others in _SPELLINGS.items() for text in (unit, *others.split())}
+_UNITS |= {text.replace("/", ""): unit for text, unit in _UNITS.items() if text.endswith(("l", "2"))}
+
+
+def unit_of(text: str) -> str:
+    """The usual spelling of a unit, or "" if the text is none."""
+    return _UNITS.get(name_key(text), "")
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A number read with a decimal point and with a decimal comma: None where it cannot be read so."""
+
+    point: float | None
+    comma: float | None
+    unit: str = ""
+
+    @property
+    def mark(self) -> str:
+        """The decimal mark that this number proves, if any."""
+        return "," if self.point is None else "." if self.comma is None else ""
+
+
+def amount_of(word: str) -> Amount | None:
+    """Reads a folded cell such as 11,8 or 1,234.5 or 70 kg or 12+3."""
+    if found := _GESTATION.fullmatch(word):
+        weeks = int(found[1]) + int(found[2]) / 7
+        return Amount(weeks, weeks, "weeks")
+    if found := _FEET.fullmatch(word):
+        inches = 12.0 * int(found[1]) + int(found[2])
+        return Amount(inches, inches, "in")
+    if len(word) > 60 or not (found := _AMOUNT.fullmatch(word)):
+        return None
+    unit = unit_of(found[2]) if found[2] else ""
+    point, comma = _with_point(found[1]), _with_point(found[1].translate(_SWAP_MARKS))
+    return None if (found[2] and not unit) or point is comma is None else Amount(point, comma, unit)
+
+
+def _with_point(digits: str) -> float | None:
+    if not _WITH_POINT.fullmatch(digits):
+        return None
+    number = float(re.sub("[,' ]", "", digits))
+    return number if isfinite(number) else None
+
+
+def number_text(number: float) -> str:
+    return f"{number:.15g}"
+
+
+def date_of(word: str, day_first: bool) -> date | None:
+    """Reads a folded cell. `day_first` matters only where neither a month's name nor a leading year tells."""
+    parts = re.findall(r"[0-9]+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", _TIME.sub("", word[:60])))
+    if len(parts) != 3 or ":" in _TIME.sub("", word[:60]):
+        return None
+    named = [
+        str(number)
+        for part in parts[:2]
+        for number, month in enumerate(_MONTHS.split(), 1)
+        if len(part) > 2 and month.startswith(part)
+    ]
+    if parts[0].isdigit() and len(parts[0]) == 4:
+        year, month, day = parts
+    elif parts[0].isdigit() and (day_first or named):
+        day, month, year = parts
+    else:
+        month, day, year = parts
+    try:
+        # As POSIX reads two-digit years.
+        century = {2: 2000 if int(year) < 69 else 1900, 4: 0}[len(year)]
+        return date(century + int(year), int(named[0] if named else month), int(day))
+    except (KeyError, OverflowError, ValueError):
+        return None
+
+
+def is_value(word: str) -> bool:
+    """Whether a folded cell is a number, a yes or no, or a date, as a header or a note is not."""
+    return bool(word in YES_NO or amount_of(word) or date_of(word, True) or date_of(word, False))

@@ -1,0 +1,124 @@
+"""One column's distinct texts, and the record of what reading them changed or could not settle."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gravida.arrays import Flags, Floats, Ints
+from gravida.cohorts.choices import ColumnChoices
+from gravida.cohorts.questions import Answer, Change, Question, listed, quoted
+from gravida.cohorts.reading.grid import TEXT
+from gravida.cohorts.reading.notation import GAPS, folded
+
+_PLAIN = r"^-?(\d+\.?\d*|\.\d+)([eE][+-]?\d\d?)?$"
+
+
+class Words:
+    """Arrays here run over the distinct texts; `codes` spreads one over the rows.
+
+    Arrow reads the plain numbers, so that Python sees only the rest, and each of them once.
+    """
+
+    def __init__(self, name: str, cells: pa.Array, rows: Ints, choices: ColumnChoices) -> None:
+        self.name, self.rows, self.choices = name, rows, choices
+        self.changes: list[Change] = []
+        self.questions: list[Question] = []
+        self.faults: dict[int, str] = {}
+        # Numbers that hardly repeat cost more to gather than to read.
+        head = pc.unique(cells[:5000])
+        if len(head) > 4000 and np.isfinite(_plain_numbers(head)).mean() > 0.99:
+            self.texts, self.codes = cells, np.arange(len(cells))
+        else:
+            encoded = cells.dictionary_encode()
+            self.texts, self.codes = encoded.dictionary, encoded.indices.to_numpy().astype(np.intp)
+        self.texts = pc.utf8_trim_whitespace(self.texts)
+        self.counts = np.bincount(self.codes, minlength=len(self.texts))
+        self._apply_choices()
+        self.plain = _plain_numbers(self.texts)
+        self.present: Flags = pc.not_equal(self.texts, "").to_numpy(zero_copy_only=False)
+        odd = np.flatnonzero(self.present & np.isnan(self.plain))
+        self.odd = dict(zip(odd.tolist(), map(folded, self.texts.take(odd).to_pylist()), strict=True))
+        """The folded text of each word that is not a plain number."""
+        # Beside "+", a dash is a negative result.
+        signs = {"-"} if any(word.endswith("+") and len(word) < 5 for word in self.odd.values()) else set()
+        marks = (GAPS | {""}) - signs - set(map(folded, choices.genuine))
+        self.drop([place for place, word in self.odd.items() if word in marks])
+
+    def _apply_choices(self) -> None:
+        wanted = {**dict.fromkeys(self.choices.missing, ""), **self.choices.replacements}
+        if not wanted:
+            return
+        swaps = {_same(old): new.strip() for old, new in wanted.items()}
+        texts = self.texts.to_pylist()
+        for place, text in enumerate(texts):
+            if (new := swaps.get(_same(text))) is not None:
+                texts[place] = new
+                self.note([place], f"Read {quoted(text)} as {quoted(new) if new else 'missing'}, as chosen")
+        self.texts = pa.array(texts, TEXT)
+
+    def text(self, place: int) -> str:
+        return self.texts[place].as_py()
+
+    def count(self, places: Iterable[int]) -> int:
+        return int(self.counts[list(places)].sum())
+
+    def note(self, places: Iterable[int], message: str) -> None:
+        if count := self.count(places):
+            self.changes.append(Change(self.name, message, count))
+
+    def drop(self, places: list[int], what: str = "") -> None:
+        what = what or listed(
+            sorted(map(quoted, pc.unique(self.texts.take(pa.array(places, "int64"))).to_pylist()))
+        )
+        self.note(places, f"Read {what} as missing")
+        self.present[places], self.plain[places] = False, np.nan
+        for place in places:
+            self.odd.pop(place, None)
+
+    def answer(self, label: str, setting: str, value: object) -> Answer:
+        return Answer(label, setting, value, self.name)
+
+    def ask(self, code: str, places: list[int], fault: str | Callable[[int], str], *answers: Answer) -> None:
+        """`fault` says what is wrong with a cell, and follows its text."""
+        if not places:
+            return
+        for place in places:
+            said = fault if isinstance(fault, str) else fault(place)
+            self.faults.setdefault(place, f"{quoted(self.text(place))} {said}")
+        where = np.flatnonzero(np.isin(self.codes, places))
+        shown = [f"{quoted(self.text(self.codes[at]))} in row {self.rows[at]}" for at in where[:9]]
+        first = fault if isinstance(fault, str) else fault(self.codes[where[0]])
+        more = f" and {len(where) - 9:,} more" if len(where) > 9 else ""
+        others = f" See also {', '.join(shown[1:])}{more}." if shown[1:] else ""
+        message = (
+            f"In {quoted(self.name)}, {shown[0]} {first}.{others} Say how to read it, or correct the file."
+        )
+        self.questions.append(Question(code, self.name, message, tuple(self.rows[where].tolist()), answers))
+
+    def strays(self, places: list[int], fault: str, *answers: Answer) -> None:
+        if self.choices.stray_text == "missing":
+            self.drop(places, "stray text, as chosen,")
+        else:
+            missing = self.answer("Read such text as missing", "stray_text", "missing")
+            category = self.answer("Read the column as categories", "kind", "category")
+            self.ask("stray_text", places, fault, *answers, missing, category)
+
+
+def _same(text: str) -> str | float:
+    """Equal for 999 and 999.0, and for Lost and lost."""
+    with suppress(ValueError):
+        if np.isfinite(number := float(text.replace(",", "."))) and "_" not in text:
+            return number if text.count(",") == 0 or not text[-4:].startswith(",") else folded(text)
+    return folded(text)
+
+
+def _plain_numbers(texts: pa.Array) -> Floats:
+    try:
+        numbers = texts.cast(pa.float64())
+    except pa.ArrowInvalid:
+        numbers = pc.if_else(pc.match_substring_regex(texts, _PLAIN), texts, None).cast(pa.float64())
+    values = numbers.to_numpy(zero_copy_only=False)
+    return np.where(np.isfinite(values), values, np.nan)

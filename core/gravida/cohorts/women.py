@@ -1,0 +1,171 @@
+"""New women, from a clinic list or a form, typed as a model's variables are."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from gravida.arrays import Flags, Ints
+from gravida.cohorts.choices import ColumnChoices, ReadingChoices
+from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.questions import Answer, OpenQuestion, Question, listed, quoted
+from gravida.cohorts.reading.clinical import check_pressures, sole
+from gravida.cohorts.reading.columns import Column, read_column
+from gravida.cohorts.reading.grid import TEXT
+from gravida.cohorts.reading.headers import read_header
+from gravida.cohorts.reading.notation import YES_NO, find_name, folded
+from gravida.cohorts.reading.numbers import Conventions
+from gravida.cohorts.reading.sources import cell_text
+from gravida.cohorts.table import Table
+from gravida.cohorts.variables import Variable
+from gravida.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Women:
+    values: pd.DataFrame
+    """A column for each variable. A value with a problem is a gap here, so check `usable` before scoring."""
+    problems: tuple[str, ...]
+    """For each woman, why she cannot be scored, or ""."""
+    faults: pd.DataFrame
+    """The same problems, shaped like `values`, to show beside a form's fields."""
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def usable(self) -> Flags:
+        return np.array([not problem for problem in self.problems], bool)
+
+
+def read_women(table: Table, variables: Sequence[Variable]) -> Women:
+    rows = table.values.index.to_numpy()
+    columns = {}
+    for question in table.questions:
+        if not question.column:
+            raise OpenQuestion(question)
+    for variable in variables:
+        source = _source(table, variable)
+        if source.cells is None:
+            columns[variable.name] = source
+        else:
+            choices = table.choices.column(source.variable.name)
+            unit = source.variable.unit or choices.unit or variable.unit
+            columns[variable.name] = _read_as(variable, source.cells, rows, unit, choices, table.conventions)
+    return _gather(columns, rows)
+
+
+def read_woman(answers: Mapping[str, object], variables: Sequence[Variable]) -> Women:
+    """One woman, by the variables' names. Text may carry a unit ("150 lb"); blank, None or absent is a gap."""
+    names = [variable.name for variable in variables]
+    given = {find_name(name, names) or name: value for name, value in answers.items()}
+    strangers = [quoted(name) for name in given if name not in names]
+    if strangers and (absent := [quoted(name) for name in names if name not in given]):
+        raise InputError(f"There is no variable {listed(strangers)}. Still to give: {listed(absent)}.")
+    rows, columns = np.array([1]), {}
+    for variable in variables:
+        value = given.get(variable.name)
+        choices = ColumnChoices(weeks_and_days=None if isinstance(value, str) else False)
+        cells = pa.array([cell_text(value)], TEXT)
+        columns[variable.name] = _read_as(variable, cells, rows, variable.unit, choices, Conventions())
+    return _gather(columns, rows)
+
+
+def _source(table: Table, variable: Variable) -> Column:
+    """The column of the same name, or else the only one that is the same measure."""
+    if name := find_name(variable.name, table.columns):
+        return table.columns[name]
+    if variable.measure:
+        if column := sole(table.columns, variable.measure):
+            return column
+        measure = MEASURES[variable.measure]
+        alike = [
+            column
+            for name, column in table.columns.items()
+            if read_header(name).measure is measure and table.choices.column(name).measure != ""
+        ]
+        # A header with no unit is enough only where no other unit could pass for this one.
+        if len(alike) == 1 and (len(measure.units) == 1 or measure.unit in ("mmHg", "weeks")):
+            return alike[0]
+        if len(alike) == 1:
+            name = alike[0].variable.name
+            answers = tuple(Answer(f"In {u}", "measure", f"{measure.key}:{u}", name) for u in measure.units)
+            message = f"Say which unit {quoted(name)} is in: {listed(list(measure.units))}."
+            raise OpenQuestion(Question("measure", name, message, (), answers))
+    return table.columns[table.variable(variable.name).name]
+
+
+def _read_as(
+    variable: Variable,
+    cells: pa.Array,
+    rows: Ints,
+    unit: str,
+    choices: ColumnChoices,
+    conventions: Conventions,
+) -> Column:
+    # Rules that blank doubtful cells suit a cohort. A woman to be scored gets a note instead.
+    choices = replace(
+        choices,
+        kind=variable.kind,
+        measure=variable.measure,
+        unit=unit or None,
+        stray_text=None,
+        impossible="keep" if choices.impossible == "keep" else None,
+        genuine=(*choices.genuine, *variable.levels),
+    )
+    known_as_unknown = "unknown" in map(folded, variable.levels)
+    if variable.kind != "number" and not known_as_unknown:
+        choices = replace(choices, missing=(*choices.missing, "unknown"))
+    column = read_column(variable.name, cells, rows, choices, conventions)
+    if variable.kind == "category":
+        return _in_levels(column, variable)
+    values, faults, read = column.values, column.faults, column.variable.unit
+    if variable.kind == "number" and variable.unit and read != variable.unit:
+        measure = MEASURES.get(variable.measure)
+        if not measure or read not in measure.units:
+            raise InputError(f"{quoted(variable.name)} is in {read}, and is needed in {variable.unit}.")
+        values = measure.convert(values, read, variable.unit)
+    elif variable.kind == "number" and read and not unit and read != read_header(variable.name).unit:
+        fault = "has a unit, and the model's own unit is not known; give the number alone"
+        faults = {
+            at: f"{quoted(c)} {fault}" for at, c in enumerate(cells.to_pylist()) if re.search("[a-z]", c)
+        }
+        faults = ({} if read == "weeks" else faults) | column.faults
+    return replace(column, variable=variable, values=values, faults=faults)
+
+
+def _level_key(level: str) -> str | float:
+    word = folded(level)
+    return YES_NO.get(word, re.sub("[ _]", "", word))
+
+
+def _in_levels(column: Column, variable: Variable) -> Column:
+    places = {_level_key(level): place for place, level in enumerate(variable.levels)}
+    if variable.measure == "diabetes" and "none" in places:
+        places.setdefault(0.0, places["none"])
+    exact = {folded(level): place for place, level in enumerate(variable.levels)}
+    found = column.values
+    known = [exact.get(folded(level), places.get(_level_key(level), -1)) for level in found.categories]
+    codes = np.array([*known, -1])[found.codes]
+    unseen = np.flatnonzero((codes < 0) & (found.codes >= 0)).tolist()
+    faults = {at: f"{quoted(found[at])} is not one of {listed(variable.levels)}" for at in unseen}
+    values = pd.Categorical.from_codes(codes, pd.Index(variable.levels, dtype="str"))
+    return replace(column, variable=variable, values=values, faults=faults)
+
+
+def _gather(columns: dict[str, Column], rows: Ints) -> Women:
+    index = pd.Index(rows, name="row")
+    values, faults = {}, np.full((len(rows), len(columns)), "", object)
+    problems = [""] * len(rows)
+    for place, (name, column) in enumerate(check_pressures(columns, rows, ReadingChoices()).items()):
+        values[name] = column.values.copy()
+        values[name][list(column.faults)] = None
+        for at, fault in column.faults.items():
+            faults[at, place] = fault
+            problems[at] = f"{problems[at]} {name}: {fault}.".lstrip()
+    return Women(
+        pd.DataFrame(values, index), tuple(problems), pd.DataFrame(faults, index, list(columns), object)
+    )
