@@ -1,0 +1,62 @@
+"""Where the threshold sliders stop: at round numbers, with as much room for each decade as for the next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gravida.arrays import Floats, Ints
+from gravida.reporting.threshold_words import cost_ratio_words, shift_words
+
+ROUND_TENTHS = (*range(10, 30), *range(30, 50, 2), *range(50, 100, 5))
+# Round numbers alone would leave no room between the ticks of 90% and 50%.
+HIGH_RISKS = np.arange(900, 500, -25) / 1000
+
+
+@dataclass(frozen=True)
+class Tick:
+    percent: float
+    """How far along its axis it stands."""
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    thresholds: Floats
+    """Falling, so that a move to the right flags more women."""
+    ticks: list[Tick]
+
+    def nearest(self, thresholds: Floats) -> Ints:
+        return _nearest(self.thresholds, thresholds)
+
+
+def decades_for(risk: Floats) -> int:
+    """The sliders reach 0.1%, or 0.01% where more than one risk in a hundred lies lower."""
+    return 4 if np.quantile(risk, 0.01) < 0.001 else 3
+
+
+def cost_ratio_scale(decades: int) -> Scale:
+    stops = 1 / (1 + _round_numbers(-1, decades))
+    marked = 1 / (1 + 10.0 ** np.arange(-1, decades + 1))
+    return _scale(stops, {threshold: cost_ratio_words(threshold) for threshold in marked})
+
+
+def shift_scale(decades: int) -> Scale:
+    risks = _round_numbers(-decades, 0)[::-1]
+    marked = [HIGH_RISKS[0], 0.5, *10.0 ** -np.arange(1, decades + 1)]
+    stops = np.append(HIGH_RISKS, risks[risks <= 0.5])
+    return _scale(stops, {threshold: shift_words(threshold) for threshold in marked})
+
+
+def _round_numbers(low: int, high: int) -> Floats:
+    """From 10^low to 10^high. Read from text, each is the very float that a user would type."""
+    spelt = [f"{tenths}e{power - 1}" for power in range(low, high) for tenths in ROUND_TENTHS]
+    return np.array([*spelt, f"1e{high}"], dtype=float)
+
+
+def _scale(stops: Floats, labels: dict[float, str]) -> Scale:
+    percents = 100 * _nearest(stops, np.array(list(labels))) / (len(stops) - 1)
+    return Scale(stops, list(map(Tick, percents.tolist(), labels.values())))
+
+
+def _nearest(stops: Floats, thresholds: Floats) -> Ints:
+    return np.abs(np.subtract.outer(thresholds, stops)).argmin(axis=1)

@@ -1,0 +1,48 @@
+import pytest
+
+from gravida.decisions.rules import Rule
+from gravida.errors import InputError
+from gravida.metrics.confusion import Confusion
+from gravida.reporting.threshold_words import consequences, typed_rule
+
+
+def test_a_worked_table():
+    words = consequences(0.01, Confusion(30.0, 170.0, 10.0, 1790.0))
+    assert [words[name] for name in ("women", "cost-ratio", "shift")] == ["100", "99", "+49%"]
+    assert [words[name] for name in ("sensitivity", "specificity")] == ["75.0%", "91.3%"]
+    assert [words[name] for name in ("ppv", "npv")] == ["15.0%", "99.4%"]
+    assert [words[name] for name in ("flagged-per-1000", "missed-per-1000")] == ["100", "5"]
+
+
+def test_a_predictive_value_of_nobody_is_a_dash():
+    assert consequences(0.9, Confusion(0.0, 0.0, 10.0, 90.0))["ppv"] == "–"
+    assert consequences(0.001, Confusion(10.0, 90.0, 0.0, 0.0))["npv"] == "–"
+
+
+def test_halves_are_not_both_rounded_up():
+    words = consequences(0.1, Confusion(1.5, 3.5, 1.5, 5.5))
+    assert (int(words["tp"]) + int(words["fn"]), int(words["fp"]) + int(words["tn"])) == (3, 9)
+
+
+def test_a_rare_miss_is_not_none():
+    assert consequences(0.1, Confusion(9.0, 0.0, 1.0, 49_990.0))["missed-per-1000"] == "0.02"
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "value"),
+    [
+        ("risk", "100", 0.01),
+        ("risk", "1,000", 0.001),
+        ("risk", "2,5", 0.4),
+        ("sensitivity", " 12.5 %", 0.125),
+    ],
+)
+def test_typed_values(name, typed, value):
+    assert typed_rule(name, typed) == Rule(name, value)
+
+
+@pytest.mark.parametrize("name", ["risk", "sensitivity", "false-positive-rate"])
+@pytest.mark.parametrize("typed", ["", "ten", "0", "-5", "nan", "1,2,3", "20000"])
+def test_anything_else_is_refused_with_what_to_type(name, typed):
+    with pytest.raises(InputError, match="type a"):
+        typed_rule(name, typed)
