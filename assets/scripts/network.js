@@ -21,7 +21,7 @@ function legendItem(symbol, theme) {
   const { background, border } = paint(symbol, theme);
   const path = item.querySelector("path");
   path.setAttribute("d", SHAPES[symbol.shape]);
-  Object.assign(path.style, { fill: background, stroke: border, scale: Math.min(symbol.size * 1.15, 13) });
+  Object.assign(path.style, { fill: background, stroke: border, scale: Math.min(symbol.size * 1.1, 11) });
   item.append(symbol.label);
   return item;
 }
@@ -76,7 +76,8 @@ class View {
     if (!this.look) this.network.setOptions(options);
     const styled = nodes.map(({ id, x, y, shape, group }) => {
       const symbol = symbols[group];
-      const borderWidth = symbol.ringed ? 3.5 : 2;
+      // In screen pixels, whatever the zoom.
+      const borderWidth = symbol.ringed || symbol.hollow ? 1 : 0;
       return { id, x, y, shape, size: symbol.size, borderWidth, color: paint(symbol, this.theme) };
     });
     this.nodes.remove(this.nodes.getIds().filter((id) => id >= nodes.length));
@@ -123,7 +124,9 @@ class View {
     pen.beginPath();
     pen.arc(her.x, her.y, radius, 0, 2 * Math.PI);
     for (const other of others) {
-      pen.moveTo(her.x, her.y);
+      // From the ring, so that her own mark stays visible.
+      const start = Math.min(1, radius / Math.hypot(other.x - her.x, other.y - her.y));
+      pen.moveTo(her.x + start * (other.x - her.x), her.y + start * (other.y - her.y));
       pen.lineTo(other.x, other.y);
     }
     Object.assign(pen, { font: `600 ${13 * pixel}px sans-serif`, textAlign: "center", lineJoin: "round" });

@@ -12,8 +12,8 @@ STEPS = 300
 STRANGERS = 12
 REPULSION = 6.0
 # The picture's area for each woman, where two women's centres are at least about 1 apart.
-ROOM = 4.0
-WIDTH_TO_HEIGHT = 1.3
+ROOM = 3.0
+WIDTH_TO_HEIGHT = 1.25
 
 
 def lay_out(points: Floats, neighbours: Ints, rng: np.random.Generator) -> Places:
@@ -23,7 +23,8 @@ def lay_out(points: Floats, neighbours: Ints, rng: np.random.Generator) -> Place
     """
     women, count = neighbours.shape
     places = _principal_plane(points)
-    places *= 4 / places.std()
+    # The scatter gives a second dimension to women who have one predictor.
+    places = places * 4 / places.std() + 0.1j * rng.normal(size=women)
     for rate in np.linspace(0.5, 0.01, STEPS):
         to_neighbour = places[neighbours] - places[:, None]
         pull = to_neighbour / (1 + _squared(to_neighbour))
@@ -49,12 +50,12 @@ def _principal_plane(points: Floats) -> Places:
 
 
 def _fill_frame(places: Places) -> Places:
-    """Halfway to their ranks on each axis, so that far islands do not squeeze the crowd into a corner."""
+    """Moves women towards their ranks on each axis, so that far islands do not squeeze the crowd."""
     x, y = (
-        (axis - axis.min()) / np.ptp(axis) + np.argsort(np.argsort(axis)) / len(axis) - 1
+        0.3 * (axis - axis.min()) / np.ptp(axis) + 0.7 * np.argsort(np.argsort(axis)) / len(axis)
         for axis in (places.real, places.imag)
     )
-    return (WIDTH_TO_HEIGHT * x + 1j * y) * np.sqrt(ROOM * len(places) / WIDTH_TO_HEIGHT) / 2
+    return (WIDTH_TO_HEIGHT * x + 1j * y) * np.sqrt(ROOM * len(places) / WIDTH_TO_HEIGHT)
 
 
 def _separate(places: Places) -> Places:

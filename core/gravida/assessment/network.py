@@ -67,7 +67,10 @@ class PatientNetwork:
         return SimilarWomen(self.positions[near], distances, self.outcome[near])
 
     @cached_property
-    def clustering(self) -> Clustering:
+    def clustering(self) -> Clustering | None:
+        """None for a sample that caught no unaffected woman, as when nearly all outcomes are unknown."""
+        if not (self.outcome == 0).any():
+            return None
         known = ~np.isnan(self.outcome)
         neighbours, affected = _nearest(self.points[known]), self.outcome[known] == 1
         rng = np.random.default_rng(0)

@@ -23,7 +23,7 @@ SPACING = 20
 OPTIONS = {
     "physics": False,
     "layout": {"improvedLayout": False},
-    "edges": {"smooth": False, "width": 1.2, "chosen": False, "color": {"color": GREY, "opacity": 0.4}},
+    "edges": {"smooth": False, "width": 1.2, "chosen": False, "color": {"color": GREY, "opacity": 0.5}},
     "nodes": {"chosen": False},
     "interaction": {"dragNodes": False, "selectable": False},
 }
@@ -33,7 +33,7 @@ OPTIONS = {
 class Symbol:
     label: str
     colour: str
-    size: float = 6.5
+    size: float = 7.5
     shape: str = "dot"
     hollow: bool = False
     ringed: bool = False
@@ -50,11 +50,11 @@ class Drawing:
 
 
 BY_OUTCOME = (
-    Symbol(OUTCOMES[0], VERMILION, 11),
+    Symbol(OUTCOMES[0], VERMILION, 13),
     Symbol(OUTCOMES[1], SKY),
     Symbol(OUTCOMES[2], GREY, hollow=True),
 )
-FLAGGED = Symbol("Flagged", GREY, ringed=True)
+FLAGGED = Symbol("Flagged (outlined)", SKY, ringed=True)
 TRAINING = Symbol("Training", GREY)
 TEST = Symbol("Test", GREY, shape="triangle")
 HER = Symbol("This woman", GREEN, 18, "star", ringed=True)
@@ -95,10 +95,10 @@ def surroundings_drawing(around: Surroundings) -> Drawing:
 def _risk_bands(edges: Floats) -> tuple[Symbol, ...]:
     low, middle, high = map(percent, edges)
     return (
-        Symbol(f"Under {low}", BLUE, 5),
-        Symbol(f"{low} to {middle}", SKY, 6.5),
-        Symbol(f"{middle} to {high}", ORANGE, 8.5),
-        Symbol(f"{high} or more", VERMILION, 11),
+        Symbol(f"Under {low}", BLUE, 6),
+        Symbol(f"{low} to {middle}", SKY, 8),
+        Symbol(f"{middle} to {high}", ORANGE, 10),
+        Symbol(f"{high} or more", VERMILION, 13),
     )
 
 

@@ -21,7 +21,8 @@ def outcome_codes(outcome: Floats) -> Ints:
 
 def network_verdict(network: PatientNetwork) -> str:
     """Whether cases sit together. An over-sampled share is no risk, so it is not quoted."""
-    found = network.clustering
+    if not (found := network.clustering):
+        return "Too few of the women drawn have a known outcome to say whether cases sit together."
     among = "Among the women drawn, an" if len(network.positions) < len(network.cohort) else "An"
     shares = f" ({percent(found.around_affected)} against {percent(found.around_unaffected)})"
     shares = "" if network.over_sampled else shares

@@ -13,6 +13,7 @@ from gravida.reporting.network_wording import (
     women_table,
 )
 from gravida.validation.analysis import ValidatedModel
+from gravida_dashboard.widgets.assets import asset
 from gravida_dashboard.widgets.needs import need_model
 from gravida_dashboard.widgets.network import show_network
 from gravida_dashboard.widgets.results import show_table
@@ -33,7 +34,7 @@ def show() -> None:
     with st.spinner("Placing the women"):
         network = space.keep("network", cohort, lambda: patient_network(cohort))
     st.markdown(f"#### {network_verdict(network)}", anchors=False, help=METHOD)
-    picture, details = st.columns([3, 2], gap="medium")
+    picture, details = st.columns([4, 3], gap="medium")
     key = f"network-{space.edition}"
     with details:
         node = _choose_woman(network, key)
@@ -46,7 +47,7 @@ def show() -> None:
             _show_woman(network, validated, node)
     with picture:
         _show_picture(network, validated, node, key)
-    st.caption(f"{describe_drawn(network)} {describe_marks(validated)}")
+        st.caption(f"{describe_drawn(network)} {describe_marks(validated)}")
 
 
 def _choose_woman(network: PatientNetwork, key: str) -> int | None:
@@ -70,7 +71,9 @@ def _show_woman(network: PatientNetwork, validated: ValidatedModel, node: int) -
     table = women_table(validated, network.positions[[node, *network.neighbours[node]]])
     st.markdown(describe_similar(similar))
     st.caption(f"Row {network.row_numbers[node]}, beside her {LINKS} strongest links:")
-    show_table(table.iloc[:, : LINKS + 2])
+    with st.container(key="neighbours"):
+        st.html(f"<style>{asset('styles/neighbours.css')}</style>")
+        show_table(table.iloc[:, : LINKS + 2])
     with st.popover(f"All {len(similar.positions)}, side by side"):
         show_table(table)
 
