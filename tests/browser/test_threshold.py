@@ -1,0 +1,171 @@
+import pytest
+from playwright.sync_api import expect
+
+from gravida.cohorts.examples import EXAMPLES
+from gravida.decisions.rules import Rule
+from gravida.validation.analysis import validate
+from tests.browser.driving import LAPTOP, fit_example, open_page, settle, visit
+from tests.browser.sliding import along, hold, slider, slot
+
+# Counts what the page sends, and can keep it back to stand for a slow server.
+WATCH_SOCKET = """() => {
+  const send = WebSocket.prototype.send;
+  window.socket = { sent: 0, held: null };
+  WebSocket.prototype.send = function (frame) {
+    socket.sent += 1;
+    socket.held ? socket.held.push(() => send.call(this, frame)) : send.call(this, frame);
+  };
+}"""
+
+
+@pytest.fixture(scope="module")
+def best():
+    analysis = validate(EXAMPLES["opt-trial"].cohort())
+    return analysis[analysis.ranking[0]]
+
+
+@pytest.fixture(scope="module")
+def opened(browser, server):
+    with visit(browser, server, has_touch=True) as page:
+        fit_example(page)
+        open_page(page, "Threshold")
+        page.evaluate(WATCH_SOCKET)
+        yield page
+
+
+@pytest.fixture
+def page(opened):
+    type_in(opened, "Target false-positive rate", "10")
+    return opened
+
+
+def type_in(page, label, text):
+    page.get_by_label(label).fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def shown(page, name):
+    return float(slot(page, name).inner_text().replace(",", "").replace("−", "-").removesuffix("%"))
+
+
+def threshold_under(page, name):
+    """Each slider stops at round values of its own number, so these are exact."""
+    if name == "Cost ratio":
+        return 1 / (1 + shown(page, "cost-ratio"))
+    return 0.5 - shown(page, "shift") / 100
+
+
+def assert_counted(page, held_out, threshold):
+    flagged, affected = held_out.risk >= threshold, held_out.outcome == 1
+    tp, fp = (flagged[:, women].sum(axis=1).mean() for women in (affected, ~affected))
+    fn, tn = affected.sum() - tp, (~affected).sum() - fp
+    for name, count in {"tp": tp, "fp": fp, "fn": fn, "tn": tn}.items():
+        assert shown(page, name) == pytest.approx(count, abs=0.501)
+    rates = {"sensitivity": (tp, fn), "specificity": (tn, fp), "ppv": (tp, fp), "npv": (tn, fn)}
+    for name, (right, wrong) in rates.items():
+        assert shown(page, name) == pytest.approx(100 * right / (right + wrong), abs=0.051)
+    assert shown(page, "flagged-per-1000") == pytest.approx(1000 * flagged.mean(), abs=0.501)
+    assert shown(page, "missed-per-1000") == pytest.approx(1000 * fn / len(affected), abs=0.501)
+    point = [float(page.locator("[data-chart] circle").get_attribute(axis)[:-1]) for axis in ("cx", "cy")]
+    assert point == pytest.approx([100 * fp / (fp + tn), 100 * fn / (tp + fn)], abs=0.006)
+    expect(slot(page, "basis")).to_contain_text("Apparent")
+
+
+def test_everything_fits_a_laptop(page):
+    box = page.locator(".explorer").bounding_box()
+    assert box["y"] + box["height"] <= LAPTOP["height"]
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "shares"),
+    [("Cost ratio", "Threshold shift", (0.47, 0.56)), ("Threshold shift", "Cost ratio", (0.38, 0.48))],
+)
+def test_a_held_slider_moves_every_figure_without_the_server(page, best, name, other, shares):
+    sent, seen = page.evaluate("socket.sent"), []
+    hold(page, slider(page, name), 0.1, 0.2)
+    for share in shares:
+        page.mouse.move(**along(slider(page, name), share), steps=3)
+        threshold = threshold_under(page, name)
+        assert_counted(page, best.held_out, threshold)
+        assert float(page.get_by_label("flag from 1 in").input_value()) == pytest.approx(
+            1 / threshold, rel=0.005
+        )
+        seen.append((shown(page, "fp"), int(slider(page, other).input_value())))
+    assert all(before < after for before, after in zip(*seen, strict=True))
+    assert page.evaluate("socket.sent") == sent
+    page.mouse.up()
+    settle(page)
+    assert page.evaluate("socket.sent") == sent + 1
+    assert_counted(page, best.held_out, threshold)
+
+
+def test_late_answers_never_move_the_thumb(page):
+    control = slider(page, "Cost ratio")
+    start = int(control.input_value())
+    page.evaluate("socket.held = []")
+    for _ in range(3):
+        control.press("ArrowRight")
+    page.wait_for_function("() => socket.held.length > 1")
+    page.evaluate("socket.held.shift()()")
+    settle(page)
+    assert int(control.input_value()) == start + 3
+
+    hold(page, control, 0.7, 0.9)
+    held_at = control.input_value()
+    page.evaluate("socket.held.forEach((send) => send()); socket.held = null")
+    settle(page)
+    assert control.input_value() == held_at
+    page.mouse.up()
+    settle(page)
+    assert control.input_value() == held_at
+
+
+def test_the_box_and_the_keyboard(page, best):
+    type_in(page, "flag from 1 in", "20")
+    assert_counted(page, best.held_out, 0.05)
+    slider(page, "Threshold shift").press("ArrowLeft")
+    assert_counted(page, best.held_out, 0.055)
+    expect(slider(page, "Threshold shift")).to_have_attribute(
+        "aria-valuetext", "Threshold shift +44.5% from 50% to a risk of 5.5%"
+    )
+    page.keyboard.press("End")
+    expect(page.get_by_label("flag from 1 in")).to_have_value("1,000")
+    expect(slot(page, "npv")).to_have_text("–")
+
+
+def test_touch(page, best):
+    screen, control = page.context.new_cdp_session(page), slider(page, "Cost ratio")
+    for kind, share in [("touchStart", 0.2), ("touchMove", 0.3), ("touchMove", 0.4), ("touchMove", 0.5)]:
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [along(control, share)]})
+    expect(slot(page, "cost-ratio")).to_have_text("10")
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    settle(page)
+    open_page(page, "Models")
+    open_page(page, "Threshold")
+    assert_counted(page, best.held_out, 1 / 11)
+
+
+def test_presets_show_cross_fitted_counts(page, best):
+    def assert_active(button, rule):
+        expect(page.get_by_role("button", pressed=True)).to_have_text(button)
+        expect(slot(page, "basis")).to_contain_text("Cross-fitted")
+        counts = best.held_out.counts_under(rule)
+        assert (shown(page, "tp"), shown(page, "fp")) == (round(counts.tp), round(counts.fp))
+
+    assert_active("False-positive rate", Rule())
+    page.get_by_role("button", name="Youden's cut").click()
+    assert_active("Youden's cut", Rule("youden"))
+    type_in(page, "Target sensitivity", "65")
+    open_page(page, "Models")
+    open_page(page, "Threshold")
+    assert_active("Sensitivity", Rule("sensitivity", 0.65))
+    expect(page.get_by_label("Target sensitivity")).to_have_value("65")
+
+
+def test_a_slip_is_named_and_changes_nothing(page):
+    before = page.get_by_label("flag from 1 in").input_value()
+    type_in(page, "flag from 1 in", "ten")
+    expect(slot(page, "problem")).to_contain_text("type a number above 1")
+    expect(page.get_by_label("flag from 1 in")).to_have_value(before)
+    expect(page.get_by_role("button", pressed=True)).to_have_text("False-positive rate")
