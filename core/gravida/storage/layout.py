@@ -1,0 +1,81 @@
+"""Where each part of a validated model goes in an archive, and the way back."""
+
+from dataclasses import asdict, astuple
+
+import numpy as np
+import pandas as pd
+
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.variables import Variable
+from gravida.metrics.confusion import Confusion
+from gravida.metrics.discrimination import RocCurve
+from gravida.models.splits import CrossValidation, DateSplit, Split
+from gravida.storage.archive import Archive
+from gravida.validation.held_out import HeldOutPredictions
+
+SPLITS: dict[str, type[Split]] = {"cross-validation": CrossValidation, "date": DateSplit}
+
+
+def store_cohort(cohort: Cohort) -> Archive:
+    """Without row numbers or dates, either of which could lead back to a woman."""
+    columns = [
+        cohort.values[v.name].cat.codes if v.kind == "category" else cohort.values[v.name]
+        for v in cohort.variables
+    ]
+    arrays = {"values": np.array(columns, dtype=float), "outcome": cohort.outcome}
+    if cohort.mothers is not None:
+        arrays["mothers"] = cohort.mothers
+    described = {
+        "name": cohort.name,
+        "outcome": cohort.outcome_name,
+        "event": cohort.event,
+        "simulated": cohort.simulated,
+        "women": len(cohort),
+        "events": cohort.events,
+        "variables": [asdict(variable) for variable in cohort.variables],
+    }
+    return Archive({"cohort": described}, arrays)
+
+
+def restore_cohort(archive: Archive) -> Cohort:
+    described = archive.manifest["cohort"]
+    variables = tuple(Variable(**{**v, "levels": tuple(v["levels"])}) for v in described["variables"])
+    columns = {
+        v.name: pd.Categorical.from_codes(column.astype(int), v.levels) if v.kind == "category" else column
+        for v, column in zip(variables, archive.arrays["values"], strict=True)
+    }
+    return Cohort(
+        name=described["name"],
+        variables=variables,
+        values=pd.DataFrame(columns, index=pd.RangeIndex(1, described["women"] + 1)),
+        outcome_name=described["outcome"],
+        event=described["event"],
+        outcome=archive.arrays["outcome"],
+        mothers=archive.arrays.get("mothers"),
+        simulated=described["simulated"],
+    )
+
+
+def store_validation(split: Split, held_out: HeldOutPredictions) -> Archive:
+    arrays = {f"held_out/{name}": getattr(held_out, name) for name in ("rows", "folds", "risk", "unlike")}
+    for repeat, curves in enumerate(held_out.training_curves):
+        for fold, curve in enumerate(curves):
+            arrays[f"curves/{repeat}-{fold}"] = np.array([curve.thresholds, *astuple(curve.counts)])
+    design = next(name for name, kind in SPLITS.items() if isinstance(split, kind))
+    return Archive({"split": {"design": design, **asdict(split)}, "auroc": asdict(held_out.auroc)}, arrays)
+
+
+def restore_split(archive: Archive) -> Split:
+    settings = dict(archive.manifest["split"])
+    return SPLITS[settings.pop("design")](**settings)
+
+
+def restore_held_out(archive: Archive) -> HeldOutPredictions:
+    rows, folds, risk, unlike = (archive.arrays[f"held_out/{n}"] for n in ("rows", "folds", "risk", "unlike"))
+
+    def curve(repeat: int, fold: int) -> RocCurve:
+        thresholds, *counts = archive.arrays[f"curves/{repeat}-{fold}"]
+        return RocCurve(thresholds, Confusion(*counts))
+
+    curves = tuple(tuple(curve(repeat, f) for f in range(folds.max() + 1)) for repeat in range(len(folds)))
+    return HeldOutPredictions(rows, archive.arrays["outcome"][rows], folds, risk, unlike, curves)

@@ -1,0 +1,106 @@
+"""Saving a validated model, and opening it by fitting it again. A saved analysis is patient data."""
+
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from gravida.arrays import Floats
+from gravida.cohorts.choices import ReadingChoices
+from gravida.decisions.rules import Rule
+from gravida.errors import InputError
+from gravida.models.fitting import fit
+from gravida.models.recipe import Recipe
+from gravida.storage import layout
+from gravida.storage.archive import Archive, pack, unpack, write_privately
+from gravida.validation.analysis import ValidatedModel
+
+LIBRARIES = ("gravida", "numpy", "pandas", "scikit-learn", "scipy")
+CHECKED_WOMEN = 200
+SAME_RISK = 1e-6
+AS_READ = ReadingChoices()
+
+
+@dataclass(frozen=True, eq=False)
+class SavedAnalysis:
+    refitted: ValidatedModel
+    choices: ReadingChoices
+    """How its file was read, so that the next export reads the same way."""
+    saved_on: str
+    change: float
+    """The most that a risk, or the threshold, has moved since it was saved."""
+
+    @property
+    def changed(self) -> bool:
+        return not self.change <= SAME_RISK
+
+    @property
+    def change_message(self) -> str:
+        return (
+            f"Fitted again with today's libraries, this model's risks differ from those saved on "
+            f"{self.saved_on} by up to {100 * self.change:.2g} percentage points."
+        )
+
+    def model(self, accept_change: bool = False) -> ValidatedModel:
+        """The model to score with. One that has changed scores nobody until the change is accepted."""
+        if self.changed and not accept_change:
+            raise InputError(f"{self.change_message} Accept the change, or validate it afresh.")
+        return self.refitted
+
+
+def to_bytes(validated: ValidatedModel, choices: ReadingChoices = AS_READ) -> bytes:
+    cohort = layout.store_cohort(validated.model.cohort)
+    validation = layout.store_validation(validated.split, validated.held_out)
+    manifest = {
+        "saved_on": date.today().isoformat(),
+        "libraries": {name: version(name) for name in LIBRARIES},
+        "recipe": asdict(validated.model.recipe),
+        "rule": asdict(validated.rule),
+        "threshold": validated.operating_point.threshold,
+        # Where the table lay in its file says nothing about the next file.
+        "reading": replace(choices, sheet=None, header_row=None).to_json(),
+        **cohort.manifest,
+        **validation.manifest,
+    }
+    return pack(Archive(manifest, {**cohort.arrays, **validation.arrays, "check": _check_values(validated)}))
+
+
+def save(validated: ValidatedModel, path: str | Path, choices: ReadingChoices = AS_READ) -> None:
+    write_privately(Path(path), to_bytes(validated, choices))
+
+
+def open_analysis(source: str | Path | bytes) -> SavedAnalysis:
+    try:
+        packed = source if isinstance(source, bytes) else Path(source).read_bytes()
+    except OSError as error:
+        raise InputError(f"'{error.filename}' could not be opened: {error.strerror}.") from None
+    try:
+        return _restore(unpack(packed))
+    except InputError:
+        raise
+    except Exception:
+        # Damage can surface anywhere from the zip's checksum to the refit, under any exception's name.
+        raise InputError("This file is damaged, or is not an analysis saved by Gravida.") from None
+
+
+def _restore(archive: Archive) -> SavedAnalysis:
+    manifest = archive.manifest
+    validated = ValidatedModel(
+        fit(layout.restore_cohort(archive), Recipe(**manifest["recipe"])),
+        layout.restore_split(archive),
+        layout.restore_held_out(archive),
+        Rule(**manifest["rule"]),
+    )
+    change = float(np.abs(_check_values(validated) - archive.arrays["check"]).max())
+    return SavedAnalysis(
+        validated, ReadingChoices.from_json(manifest["reading"]), manifest["saved_on"], change
+    )
+
+
+def _check_values(validated: ValidatedModel) -> Floats:
+    """The threshold, and the risks of women spread through the cohort."""
+    values = validated.model.cohort.values
+    women = values.iloc[:: max(len(values) // CHECKED_WOMEN, 1)]
+    return np.append(validated.operating_point.threshold, validated.model.predict(women).risk)
