@@ -44,6 +44,15 @@ class Cohort:
     def unknown_outcomes(self) -> int:
         return int(np.isnan(self.outcome).sum())
 
+    @property
+    def prevalence(self) -> float:
+        """Among the women whose outcome is known."""
+        return float(np.nanmean(self.outcome))
+
+    @property
+    def women_with_gaps(self) -> int:
+        return int(self.values.isna().any(axis=1).sum())
+
     def take(self, rows: Ints | Flags) -> Self:
         """The same cohort with only these women."""
         return replace(

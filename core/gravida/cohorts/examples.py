@@ -48,8 +48,8 @@ EXAMPLES = {
     ),
     "hypertension": Example(
         "Simulated hypertension cohort",
-        "1,404 simulated women, shaped like the cohort of Lee et al. (Scientific Reports 2022;12:15793), with "
-        "first-trimester pressures, haemoglobin and weights. None of them is real.",
+        "1,404 simulated women, shaped like the cohort of Lee et al. (Scientific Reports 2022;12:15793), "
+        "with first-trimester pressures, haemoglobin and weights. None of them is real.",
         lambda: simulate("hypertension").women,
         hypertension.OUTCOME,
         hypertension.SELECTED,

@@ -20,7 +20,7 @@ class RocCurve:
 
 
 def roc_curve(outcome: Floats, risk: Floats) -> RocCurve:
-    """Exact up to `CURVE_POINTS` distinct risks; beyond, at quantiles of all risks and of the cases' risks."""
+    """Exact up to `CURVE_POINTS` distinct risks; beyond, at quantiles of all risks and of the cases'."""
     thresholds = np.unique(risk)
     if len(thresholds) > CURVE_POINTS:
         steps = np.linspace(0, 1, CURVE_POINTS // 2)

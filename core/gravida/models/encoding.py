@@ -38,7 +38,7 @@ def _encoded_levels(variable: Variable) -> Ints:
 
 
 def content_order(cohort: Cohort) -> Ints:
-    """An order of the women that follows from their values alone, so that a file's row order never matters."""
+    """An order that follows from the women's values alone, so that a file's row order never matters."""
     mothers = [] if cohort.mothers is None else [cohort.mothers]
     keys = np.column_stack([encode(cohort.values, cohort.variables), cohort.outcome, *mothers])
     # Single precision, so that the last digit of a re-saved file does not reorder it.

@@ -67,4 +67,4 @@ def verdict(analysis: Analysis) -> str:
     if not close:
         return f"{label} ranks women clearly best, with an AUROC of {with_interval(auroc)}."
     others = close[0] if len(close) == 1 else f"{len(close)} other models"
-    return f"No clear difference: {label} has the highest AUROC, {with_interval(auroc)}, with {others} as good within chance."
+    return f"No clear difference between {label}, with an AUROC of {with_interval(auroc)}, and {others}."

@@ -1,0 +1,53 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+from gravida import CrossValidation, assess, make_cohort, read_table, score, validate
+
+SYSTOLIC, DIASTOLIC = "Systolic pressure (mmHg)", "Diastolic pressure (mmHg)"
+HER = {SYSTOLIC: 141, DIASTOLIC: 91, "Haemoglobin (g/dL)": 11.8, "Smoker": "no"}
+
+
+@pytest.fixture(scope="module", params=["graph", "logistic"])
+def validated(request):
+    """Women near 110/70 and near 140/90."""
+    rng = np.random.default_rng(0)
+    raised = rng.random(400) < 0.3
+    women = {
+        SYSTOLIC: rng.normal(110 + 30 * raised, 4).round(),
+        DIASTOLIC: rng.normal(70 + 20 * raised, 3).round(),
+        "Haemoglobin (g/dL)": rng.normal(12.5, 0.9, 400).round(1),
+        "Smoker": rng.choice(["no", "yes"], 400),
+    }
+    table = read_table(pd.DataFrame(women).assign(affected=1 * (rng.random(400) < expit(-3.5 + 3 * raised))))
+    cohort = make_cohort(table, "affected", list(women))
+    return validate(cohort, [request.param], CrossValidation(repeats=1))[request.param]
+
+
+def test_her_risk_is_near_the_truth_however_her_values_are_typed(validated):
+    assessment = assess(validated, HER)
+    assert assessment.risk == pytest.approx(expit(-0.5), abs=0.12)
+    assert assessment.flagged == (assessment.risk >= validated.operating_point.threshold)
+    assert assess(validated, HER | {"Haemoglobin (g/dL)": " 11,8", "Smoker": "N"}).risk == assessment.risk
+
+
+@pytest.mark.parametrize(("systolic", "diastolic"), [(190, 120), (170, 110)])
+def test_a_woman_far_from_everyone_gets_no_estimate_and_never_a_low_one(validated, systolic, diastolic):
+    assessment = assess(validated, HER | {SYSTOLIC: systolic, DIASTOLIC: diastolic})
+    assert (assessment.risk, assessment.flagged) == (None, None)
+    assert "unlike anyone in the cohort" in assessment.note
+    assert SYSTOLIC in assessment.note
+
+
+def test_a_gap_is_filled_and_said_but_a_nearly_blank_form_gets_nothing(validated):
+    assert assess(validated, HER | {"Smoker": None}).note == "Missing, and filled in from the cohort: Smoker."
+    assert "too few of her values" in assess(validated, {"Smoker": "no"}).note
+
+
+def test_one_bad_row_gets_its_note_and_the_others_are_scored(validated):
+    women = pd.DataFrame([HER, HER | {"Haemoglobin (g/dL)": "<7"}, HER])
+    scored = score(validated, read_table(women.to_csv(index=False).encode()))
+    assert scored["risk"].iloc[[0, 2]].tolist() == [assess(validated, HER).risk] * 2
+    assert (np.isnan(scored["risk"].iloc[1]), scored["flagged"].iloc[1]) == (True, "")
+    assert "<7" in scored["note"].iloc[1]

@@ -1,0 +1,18 @@
+"""Public cohorts, with the columns that are known early in pregnancy."""
+
+from gravida.cohorts.building import make_cohort
+from gravida.cohorts.table import read_table
+from tests.shared_files import shared
+
+OPT = ("opt_trial.csv", ["Age", "BMI", "Black", "Hypertension", "Diabetes", "Use.Tob", "Prev.preg"])
+CAMBRIDGE = (
+    "cambridge_baby_growth.xlsx",
+    ["Mother's age (years)", "Mother's pre-pregnancy BMI (kg/m2)", "Mother's height (cm)", "Parity"],
+)
+BIRTHS_2022 = ("us_births_2022.csv.gz", ["mage", "mheight", "wt_pre", "interval", "plurality"])
+BIRTHS_2014 = ("us_births_2014.csv.gz", ["mager", "m_ht_in", "pwgt_r", "priorlive", "dplural", "cig_0"])
+
+
+def real_cohort(source, outcome):
+    file, predictors = source
+    return make_cohort(read_table(shared(f"data/{file}")), outcome, predictors)

@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gravida.cohorts.building import make_cohort
+from gravida.cohorts.simulated import hypertension
+from gravida.cohorts.simulated.registry import simulate
+from gravida.cohorts.table import read_table
+from gravida.decisions.rules import Rule
+from gravida.models import catalogue
+from gravida.models.recipe import Recipe
+from gravida.models.splits import CrossValidation, DateSplit
+from gravida.validation.analysis import validate
+from gravida.validation.findings import analysis_findings
+from tests.invented import cohort_of, planted
+
+ONCE = CrossValidation(repeats=1)
+PAPERS_FORM = Recipe(
+    "graph", tuned={"neighbours": 20, "width": 0.3, "smoothing": 10, "readout": "difference"}
+)
+
+
+def simulated(rows, seed):
+    simulation = simulate("hypertension", rows, seed)
+    cohort = make_cohort(read_table(simulation.women), hypertension.OUTCOME, hypertension.SELECTED)
+    return cohort, simulation.true_risk
+
+
+@pytest.mark.parametrize("recipe", [Recipe("graph"), PAPERS_FORM, Recipe("logistic")], ids=str)
+def test_fresh_women_are_flagged_and_scored_as_in_validation(recipe):
+    """One cohort's threshold has a sampling error of about a point, so three cohorts are averaged."""
+    fresh, _ = simulated(3000, seed=99)
+    figures = []
+    for seed in range(3):
+        validated = validate(simulated(900, seed)[0], [recipe], ONCE)[recipe.kind]
+        point, risk = validated.operating_point, validated.model.predict(fresh.values).risk
+        in_validation = (point.counts.flagged_share, validated.held_out.risk.mean())
+        figures.append([in_validation, ((risk >= point.threshold).mean(), risk.mean())])
+    (share, mean_risk), (fresh_share, fresh_mean_risk) = np.mean(figures, axis=0)
+    assert fresh_share == pytest.approx(share, abs=0.02)
+    assert fresh_mean_risk == pytest.approx(mean_risk, rel=0.1)
+
+
+@pytest.mark.parametrize("kind", ["graph", "logistic"])
+def test_women_who_share_all_their_values_are_flagged_all_or_none(kind):
+    rng = np.random.default_rng(0)
+    factors = rng.choice(3, 2000, p=[0.7, 0.25, 0.05]).astype(float)
+    cohort = cohort_of({"factors": factors}, rng.random(2000) < 0.03 * 3**factors)
+    validated = validate(cohort, [kind], ONCE)[kind]
+    flagged = validated.model.predict(cohort.values).risk >= validated.operating_point.threshold
+    assert (flagged == (factors == 2)).all()
+    assert validated.operating_point.counts.flagged_share == pytest.approx(flagged.mean())
+
+
+def test_a_held_out_womans_outcome_never_reaches_her_risk_or_threshold():
+    cohort = replace(planted(400)[0], dates=np.arange(400.0))
+    flipped = replace(cohort, outcome=np.where(cohort.dates >= 280, 1 - cohort.outcome, cohort.outcome))
+    first, second = (validate(women, split=DateSplit()) for women in (cohort, flipped))
+    for kind in first.models:
+        assert (first[kind].held_out.risk == second[kind].held_out.risk).all()
+        assert len({a[kind].operating_point.counts.flagged_share for a in (first, second)}) == 1
+
+
+def test_youdens_cut_finds_nothing_in_noise():
+    """Scored on the women who chose it, the cut would show a gain of about 0.15."""
+    noises = (planted(300, seed, effect=0)[0] for seed in range(20))
+    models = (validate(noise, ["logistic"], ONCE)["logistic"].with_rule(Rule("youden")) for noise in noises)
+    assert np.mean([model.operating_point.counts.youden_j for model in models]) == pytest.approx(0, abs=0.05)
+
+
+def test_unknown_outcomes_are_not_counted_as_healthy():
+    cohort, true_risk = planted(1000, unknown=0.5)
+    for validated in validate(cohort, split=ONCE).models.values():
+        assert len(validated.held_out.outcome) == 1000 - cohort.unknown_outcomes
+        assert validated.cohort_risk.mean() == pytest.approx(true_risk.mean(), abs=0.035)
+
+
+def test_a_woman_unlike_anyone_is_counted_and_not_dropped():
+    cohort, _ = planted(300)
+    cohort.values.loc[0, "c"] = 40
+    for validated in validate(cohort, split=ONCE).models.values():
+        assert validated.held_out.unlike[0, 0]
+        assert validated.operating_point.counts.women == 300
+
+
+def test_one_models_failure_costs_no_other_and_quotes_no_value(monkeypatch):
+    def broken():
+        raise ValueError("Jane's value")
+
+    monkeypatch.setitem(catalogue.CATALOGUE, "graph", replace(catalogue.CATALOGUE["graph"], build=broken))
+    analysis = validate(planted(300)[0], split=ONCE)
+    assert list(analysis.models) == ["logistic"]
+    [finding] = analysis_findings(analysis)
+    assert finding.code == "model_failed"
+    assert "Jane" not in finding.message
