@@ -3,6 +3,7 @@
 from functools import partial
 from importlib import import_module
 from threading import Thread
+from types import ModuleType
 
 import streamlit as st
 
@@ -13,8 +14,13 @@ from gravida_dashboard.widgets.assets import asset
 from gravida_dashboard.widgets.sidebar import show_work_in_hand
 from gravida_dashboard.widgets.text import show_error
 
+
+def _view(page: Page) -> ModuleType:
+    return import_module(f"gravida_dashboard.views.{page.name}")
+
+
 # The modelling libraries load while the browser opens, so that neither Start nor the first click waits.
-LIBRARIES = Thread(target=import_module, args=("gravida_dashboard.views.models",), daemon=True)
+LIBRARIES = Thread(target=lambda: [_view(page) for page in PAGES], daemon=True)
 
 
 def main() -> None:
@@ -32,7 +38,7 @@ def _show(page: Page) -> None:
     if page is not PAGES[0] and LIBRARIES.is_alive():
         LIBRARIES.join()
     try:
-        import_module(f"gravida_dashboard.views.{page.name}").show()
+        _view(page).show()
     except InputError as error:
         show_error(error)
     except Exception as error:

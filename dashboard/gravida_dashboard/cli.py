@@ -1,15 +1,18 @@
 """The `gravida` command. Results go to standard output; progress and messages to standard error."""
 
+import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
+from gravida.cohorts.questions import OpenQuestion
 from gravida.errors import InputError
-from gravida_dashboard.commands import serve
+from gravida_dashboard.commands import inspect, score, serve, simulate, validate
+from gravida_dashboard.commands.reading import settling_options
 
 # Each imports the modelling package only when it runs, so that --help is instant.
-COMMANDS = (serve,)
-BAD_INPUT = 2
+COMMANDS = (serve, inspect, validate, score, simulate)
+BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -24,6 +27,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options.run(options)
     except InputError as error:
-        print(f"gravida: {error}", file=sys.stderr)
+        ways_out = settling_options(error.question) if isinstance(error, OpenQuestion) else ""
+        print(f"gravida: {error}{ways_out}", file=sys.stderr)
         return BAD_INPUT
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wanted.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return INTERRUPTED
     return 0

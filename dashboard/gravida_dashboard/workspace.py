@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
+from gravida.cohorts.questions import Answer, OpenQuestion
 from gravida.errors import InputError
 from gravida_dashboard.jobs import Job
 
 if TYPE_CHECKING:
     from gravida.cohorts.choices import ReadingChoices
-    from gravida.cohorts.table import Table
-
     from gravida.cohorts.cohort import Cohort
+    from gravida.cohorts.table import Table
     from gravida.decisions.rules import Rule
     from gravida.models.recipe import Recipe
     from gravida.models.splits import Split
@@ -41,10 +41,23 @@ class Selection:
 
 
 @dataclass(frozen=True, eq=False)
+class Upload:
+    content: bytes
+    name: str
+    choices: ReadingChoices
+
+
+@dataclass(frozen=True, eq=False)
+class Unread:
+    upload: Upload
+    problem: InputError
+
+
+@dataclass(frozen=True, eq=False)
 class Work:
     """A file and all that follows from it. Changing a field replaces every field below it."""
 
-    upload: bytes | None = None
+    upload: Upload | None = None
     table: Table | None = None
     selection: Selection = Selection()
     cohort: Cohort | None = None
@@ -60,27 +73,38 @@ class Workspace:
     work: Work = field(default_factory=Work)
     last_fitted: Work | None = None
     """Kept, so that a wrong turn on the Cohort page costs nothing."""
+    unread: Unread | None = None
     fitting: Job[Analysis] | None = None
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
     _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
-    def read_upload(self, upload: bytes, name: str) -> None:
-        """A file that cannot be read raises, and changes nothing."""
-        from gravida.cohorts.table import read_table
+    def read_upload(self, content: bytes, name: str) -> None:
+        from gravida.cohorts.choices import ReadingChoices
 
-        self._replace_work(Work(upload, read_table(upload, name)))
+        self._read(Upload(content, name, ReadingChoices()), Selection())
 
-    def read_again(self, choices: ReadingChoices) -> None:
-        from gravida.cohorts.table import read_table
-
-        assert self.work.upload is not None
-        assert self.work.table is not None
-        selection = self.work.selection
-        self._replace_work(
-            Work(self.work.upload, read_table(self.work.upload, self.work.table.name, choices))
+    def answer(self, answer: Answer) -> None:
+        """Reads the file again, with one of the reader's questions answered."""
+        waiting = (
+            self.unread.upload if self.unread and isinstance(self.unread.problem, OpenQuestion) else None
         )
-        self.select(selection)
+        upload = waiting or self.work.upload
+        assert upload is not None
+        selection = Selection() if waiting else self.work.selection
+        self._read(replace(upload, choices=upload.choices.answer(answer)), selection)
+
+    def _read(self, upload: Upload, selection: Selection) -> None:
+        """A file that cannot be read leaves the work in hand as it is."""
+        from gravida.cohorts.table import read_table
+
+        try:
+            table = read_table(upload.content, upload.name, upload.choices)
+        except InputError as error:
+            self.unread = Unread(upload, error)
+        else:
+            self._replace_work(Work(upload, table))
+            self.select(selection)
 
     def load_example(self, name: str) -> None:
         """Opens an example and fits it."""
@@ -159,7 +183,7 @@ class Workspace:
 
     def _replace_work(self, work: Work) -> None:
         self.cancel_fitting()
-        self.work = work
+        self.work, self.unread = work, None
         self.edition += 1
 
     def _collect(self) -> None:
@@ -176,6 +200,11 @@ def workspace() -> Workspace:
     space: Workspace = st.session_state["workspace"]
     space._collect()
     return space
+
+
+def start_widget_at(key: str, value: object) -> None:
+    """Gives a widget its first value, without making that the value it clears to."""
+    st.session_state.setdefault(key, value)
 
 
 def widget_value(key: str) -> Any:

@@ -126,6 +126,8 @@ def open_page(page, title):
     if page.get_by_test_id("stExpandSidebarButton").is_visible():
         page.get_by_test_id("stExpandSidebarButton").click()
     link.click()
+    if page.viewport_size == PHONE:
+        page.mouse.click(PHONE["width"] - 5, PHONE["height"] / 2)  # the sidebar stays over the page
     expect(page.get_by_role("heading", level=1, name=title)).to_be_visible()
     settle(page)
 
@@ -138,7 +140,8 @@ def choose(page, label, *options):
         box.fill(option)
         page.get_by_role("option", name=option, exact=True).click()
         settle(page)
-    page.keyboard.press("Escape")
+    if page.get_by_role("listbox").is_visible():
+        page.keyboard.press("Escape")
 
 
 def words(text):
@@ -149,4 +152,11 @@ def words(text):
 def fit_example(page, label="Real: pre-eclampsia in the OPT trial"):
     page.get_by_role("button", name=label).click()
     expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
+    settle(page)
+
+
+def upload(page, name, content):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    with page.expect_response(re.compile("upload_file")):
+        page.locator("input[type=file]").first.set_input_files(file)
     settle(page)

@@ -44,7 +44,7 @@ def _show_results(analysis: Analysis) -> None:
         st.caption(
             f"From {len(best.held_out.outcome):,} women whom the models had not seen, "
             f"{best.held_out.outcome.sum():,.0f} of them affected, by {describe_split(best.split)}. "
-            f"Among them, {best.held_out.unlike_women} would get no estimate in clinic, being unlike anyone else."
+            f"Of these, {best.held_out.unlike_women} are unlike anyone else and would get no estimate."
         )
         st.caption(
             "AUROC is the chance that an affected woman gets a higher risk than an unaffected one: 0.5 is a "

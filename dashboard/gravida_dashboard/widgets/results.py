@@ -6,8 +6,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from gravida.cohorts.findings import Finding
 from gravida.reporting.style import PLOT_CONFIG
-from gravida.validation.findings import Finding
 from gravida_dashboard.widgets.text import plain
 
 

@@ -1,0 +1,117 @@
+"""Fit models to a cohort, and test them on women they have not seen."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from gravida_dashboard.commands.output import print_findings, print_json, print_progress, print_table, tell
+from gravida_dashboard.commands.reading import add_file, add_outcome, read_file
+
+if TYPE_CHECKING:
+    from gravida.decisions.rules import Rule
+    from gravida.validation.analysis import ValidatedModel
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file(parser)
+    add_outcome(parser)
+    parser.add_argument("--predictors", nargs="+", action="extend", required=True, metavar="COL")
+    parser.add_argument("--model", nargs="+", action="extend", metavar="KIND", help="default: graph logistic")
+    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    parser.add_argument("--save", metavar="PATH", help="keep the first kind named; the file is patient data")
+    parser.add_argument("--json", action="store_true")
+    split = parser.add_argument_group("who is held out")
+    split.add_argument("--folds", type=int, default=5, metavar="N", help="default: 5")
+    split.add_argument("--repeats", type=int, default=3, metavar="N", help="default: 3")
+    split.add_argument("--date", metavar="COL", help="test on the latest women instead")
+    split.add_argument(
+        "--later-share", type=float, default=0.3, metavar="P", help="with --date; default: 0.3"
+    )
+    split.add_argument("--mother", metavar="COL", help="keep one mother's pregnancies in one fold")
+    rule = parser.add_argument_group("who is flagged").add_mutually_exclusive_group()
+    rule.add_argument("--false-positive-rate", type=float, default=0.1, metavar="P", help="default: 0.1")
+    rule.add_argument("--sensitivity", type=float, metavar="P")
+    rule.add_argument("--youden", action="store_true")
+    rule.add_argument("--threshold", type=float, metavar="T", help="a risk, from 0 to 1")
+
+
+def run(options: Namespace) -> None:
+    from gravida.cohorts.building import make_cohort
+    from gravida.cohorts.findings import cohort_findings
+    from gravida.errors import InputError
+    from gravida.models.catalogue import DEFAULT_KINDS
+    from gravida.models.recipe import Recipe
+    from gravida.models.splits import CrossValidation, DateSplit
+    from gravida.reporting.model_figures import flagging_table, model_table
+    from gravida.reporting.wording import describe_split, verdict
+    from gravida.storage.saved import save
+    from gravida.validation.analysis import validate
+    from gravida.validation.findings import analysis_findings
+
+    recipes, rule = [Recipe(kind, options.seed) for kind in options.model or DEFAULT_KINDS], _rule(options)
+    table = read_file(options)
+    cohort = make_cohort(
+        table, options.outcome, options.predictors, options.event, options.date, options.mother
+    )
+    split = (
+        DateSplit(options.later_share) if options.date else CrossValidation(options.folds, options.repeats)
+    )
+    analysis = validate(cohort, recipes, split, options.seed, print_progress)
+    models = {kind: validated.with_rule(rule) for kind, validated in analysis.models.items()}
+    findings = [*cohort_findings(cohort), *analysis_findings(analysis)]
+    if options.json:
+        print_json(
+            {
+                "rows": len(cohort),
+                "events": cohort.events,
+                "unknown_outcomes": cohort.unknown_outcomes,
+                "findings": [asdict(finding) for finding in findings],
+                "models": {kind: _figures(validated) for kind, validated in models.items()},
+            }
+        )
+    else:
+        print(
+            f"{len(cohort):,} women, {cohort.events:,} affected, {cohort.unknown_outcomes:,} with no outcome"
+        )
+        print(f"Tested by {describe_split(split)}. {verdict(analysis)}\n")
+        print_table(model_table(analysis))
+        print_table(flagging_table(models.values()))
+        print_findings(findings)
+    if options.save:
+        if recipes[0].kind not in models:
+            raise InputError(f"Nothing was saved. {analysis.failures[recipes[0].kind]}")
+        save(models[recipes[0].kind], options.save, table.choices)
+        tell(
+            f"Saved {recipes[0].kind} to {options.save}. It holds the women's values: keep it as patient data."
+        )
+
+
+def _rule(options: Namespace) -> Rule:
+    from gravida.decisions.rules import Rule
+
+    if options.threshold is not None:
+        return Rule("risk", options.threshold)
+    if options.sensitivity is not None:
+        return Rule("sensitivity", options.sensitivity)
+    return Rule("youden") if options.youden else Rule("false-positive-rate", options.false_positive_rate)
+
+
+def _figures(validated: ValidatedModel) -> dict[str, Any]:
+    held_out, point = validated.held_out, validated.operating_point
+    return {
+        "auroc": held_out.auroc.value,
+        "auroc_low": held_out.auroc.low,
+        "auroc_high": held_out.auroc.high,
+        "brier": held_out.calibration.brier,
+        "observed_expected": held_out.calibration.observed_expected,
+        "calibration_intercept": held_out.calibration.intercept,
+        "calibration_slope": held_out.calibration.slope,
+        "threshold": point.threshold,
+        "flagged_share": point.counts.flagged_share,
+        "sensitivity": point.counts.sensitivity,
+        "specificity": point.counts.specificity,
+        "unlike_anyone": held_out.unlike_women,
+        "tuned": validated.model.recipe.tuned,
+    }

@@ -1,0 +1,56 @@
+"""Was my file read rightly, and is it big enough?"""
+
+import streamlit as st
+
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.findings import cohort_findings
+from gravida.cohorts.questions import OpenQuestion
+from gravida.reporting.cohort_tables import predictor_table
+from gravida.reporting.wording import percent
+from gravida_dashboard.navigation import go_to
+from gravida_dashboard.widgets.cohort_choice import choose_columns, choose_source
+from gravida_dashboard.widgets.needs import offer_last_fitted
+from gravida_dashboard.widgets.reading import ask, show_reading
+from gravida_dashboard.widgets.results import show_findings, show_table
+from gravida_dashboard.widgets.text import show_error, show_simulated
+from gravida_dashboard.workspace import workspace
+
+
+def show() -> None:
+    st.title("Cohort")
+    space = workspace()
+    choose_source()
+    if (table := space.work.table) is None:
+        return
+    show_simulated(table.simulated)
+    choice, summary = st.columns(2, gap="large")
+    with choice:
+        choose_columns(table)
+    with summary:
+        if isinstance(space.work.problem, OpenQuestion):
+            ask(space.work.problem.question)
+        elif space.work.problem:
+            show_error(space.work.problem)
+        elif space.work.cohort:
+            _show_summary(space.work.cohort)
+        else:
+            st.info(f"{len(table):,} women were read. Choose the outcome, and what may predict it.")
+        offer_last_fitted()
+    if space.work.cohort:
+        with st.expander("The predictors, and their gaps"):
+            show_table(predictor_table(space.work.cohort))
+    show_reading(table)
+
+
+def _show_summary(cohort: Cohort) -> None:
+    with st.container(horizontal=True, gap="medium"):
+        st.metric("Women", f"{len(cohort):,}", width="content")
+        st.metric("Affected", f"{cohort.events:,}", width="content", help="The events.")
+        lost = "They stay, unlabelled, and are never counted as healthy."
+        st.metric("No outcome", f"{cohort.unknown_outcomes:,}", width="content", help=lost)
+        gaps = "Women who lack a predictor. They stay, and it is filled in from the training women."
+        st.metric("With gaps", f"{cohort.women_with_gaps:,}", width="content", help=gaps)
+    st.markdown(f"{percent(cohort.prevalence)} of the women with a known outcome were affected.")
+    show_findings(cohort_findings(cohort))
+    if st.button("Go on to the models", type="primary"):
+        go_to("models")

@@ -1,0 +1,85 @@
+"""Choosing a file, its outcome and its predictors."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from gravida.cohorts.building import outcome_values
+from gravida.cohorts.examples import EXAMPLES
+from gravida.cohorts.questions import OpenQuestion
+from gravida.cohorts.summary import two_valued_columns, usable_columns
+from gravida.cohorts.table import Table
+from gravida_dashboard.widgets.reading import ask
+from gravida_dashboard.widgets.text import plain, show_error
+from gravida_dashboard.workspace import Selection, start_widget_at, widget_value, workspace
+
+FORMATS = "CSV, Excel, OpenDocument, SPSS, Stata or Parquet, a row for each woman. It stays on this computer."
+
+
+def choose_source() -> None:
+    space = workspace()
+    key = f"upload-{space.edition}"
+
+    def read() -> None:
+        if upload := widget_value(key):
+            space.read_upload(upload.getvalue(), upload.name)
+
+    own, examples = st.columns(2, gap="large")
+    own.file_uploader("Your own file", key=key, on_change=read, help=FORMATS)
+    examples.markdown("<small>Or an example</small>", unsafe_allow_html=True)
+    with examples.container(horizontal=True):
+        for name, example in EXAMPLES.items():
+            st.button(example.title, on_click=space.load_example, args=(name,), help=example.about)
+    if space.unread and isinstance(space.unread.problem, OpenQuestion):
+        ask(space.unread.problem.question)
+    elif space.unread:
+        show_error(space.unread.problem)
+    if table := space.work.table:
+        st.subheader(plain(table.name), anchor=False)
+        for example in EXAMPLES.values():
+            if space.work.upload is None and example.title == table.name:
+                st.caption(example.about)
+
+
+def choose_columns(table: Table) -> None:
+    space = workspace()
+    chosen = space.work.selection
+    outcomes = space.keep("outcomes", table, lambda: two_valued_columns(table))
+    with st.container(horizontal=True):
+        outcome = _one_of("Outcome", outcomes, chosen.outcome)
+        event = _choose_event(table, outcome, chosen) if outcome else None
+    columns = usable_columns(table)
+    predictors = st.multiselect(
+        "Predictors",
+        columns,
+        default=[name for name in chosen.predictors if name in columns],
+        select_all=False,
+        wrap=True,
+        placeholder="Choose what is known at the first visit",
+        key=f"predictors-{space.edition}",
+    )
+    with st.expander("Dates and repeat pregnancies"):
+        names = [variable.name for variable in table.variables]
+        date = _one_of("Date or year, to test on later women", names, chosen.date)
+        mother = _one_of("Mother's identifier, to keep her pregnancies together", names, chosen.mother)
+    space.select(Selection(outcome, event, tuple(predictors), date, mother))
+
+
+def _choose_event(table: Table, outcome: str, chosen: Selection) -> str | None:
+    """Yes and 1 explain themselves. Between any other two values, nothing is chosen for her."""
+    values = outcome_values(table, outcome)
+    obvious = values[-1] if values and table.variable(outcome).kind == "binary" else None
+    given = chosen.event if chosen.outcome == outcome else None
+    event = _one_of(
+        "Affected means", values, given or table.choices.column(outcome).event or obvious, outcome, 150
+    )
+    return None if event == obvious else event
+
+
+def _one_of(
+    label: str, options: Sequence[str], chosen: str | None, scope: str = "", width: int | None = None
+) -> str | None:
+    """Opens on what the workspace holds, and can be cleared."""
+    key = f"{label}-{scope}-{workspace().edition}"
+    start_widget_at(key, chosen if chosen in options else None)
+    return st.selectbox(label, options, index=None, placeholder="Choose", key=key, width=width or "stretch")
