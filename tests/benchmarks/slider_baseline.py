@@ -1,0 +1,29 @@
+"""The Threshold page's figures behind `st.slider`, at its quickest: precomputed, and in a fragment."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from gravida.cohorts.examples import EXAMPLES
+from gravida.reporting.threshold_lookup import threshold_lookup
+from gravida.validation.analysis import validate
+
+
+def prepare():
+    analysis = validate(EXAMPLES["opt-trial"].cohort())
+    held_out = analysis[analysis.ranking[0]].held_out
+    return threshold_lookup(held_out), held_out.curve.counts
+
+
+def explore(lookup, curve):
+    rows = lookup.sliders["cost-ratio"].rows
+    row = rows[st.slider("Cost ratio", 0, len(rows) - 1)]
+    st.text(" | ".join(f"{name} {column[row]}" for name, column in lookup.rows.texts.items()))
+    point = lookup.rows.markers["roc"]
+    line = go.Scatter(x=curve.false_positive_rate, y=curve.sensitivity)
+    marker = go.Scatter(x=[point.x[row] / 100], y=[1 - point.y[row] / 100])
+    st.plotly_chart(go.Figure([line, marker]), key="roc")
+
+
+if __name__ == "__main__":
+    st.title("Baseline")
+    st.fragment(explore)(*st.cache_resource(prepare)())
