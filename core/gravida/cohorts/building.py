@@ -10,6 +10,7 @@ from gravida.arrays import Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.questions import Answer, OpenQuestion, Question, in_rows, listed, quoted
 from gravida.cohorts.reading.notation import GAPS, YES_NO, folded, number_text
+from gravida.cohorts.reading.sources import cell_text
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.errors import InputError
@@ -79,18 +80,11 @@ def read_outcome(table: Table, outcome: str, event: str | None = None) -> Outcom
 
 
 def _classes(table: Table, variable: Variable) -> pd.Categorical:
-    if variable.kind in ("text", "date"):
-        raise InputError(
-            f"{quoted(variable.name)} holds {_holds(table, variable)}, so it cannot be the outcome."
-        )
+    _check_usable(table, variable, "the outcome")
     classes = pd.Categorical(table.values[variable.name])
     if variable.kind == "binary":
         return classes.rename_categories(lambda value: table.columns[variable.name].spellings[int(value)])
-    return (
-        classes.rename_categories(lambda v: repr(float(v)).removesuffix(".0"))
-        if variable.kind == "number"
-        else classes
-    )
+    return classes.rename_categories(cell_text) if variable.kind == "number" else classes
 
 
 def _level(event: str, levels: list[str], variable: Variable) -> str | None:
@@ -125,10 +119,20 @@ def _third_value(table: Table, name: str, classes: pd.Categorical, event: str | 
     return OpenQuestion(Question("third_outcome", name, message, rows, tuple(answers)))
 
 
-def _holds(table: Table, variable: Variable) -> str:
+def _identifier(name: str, consequence: str) -> OpenQuestion:
+    message = f"{quoted(name)} looks like an identifier, so {consequence}."
+    answer = Answer("It identifies nobody", "identifier", False, name)
+    return OpenQuestion(Question("identifier", name, message, (), (answer,)))
+
+
+def _check_usable(table: Table, variable: Variable, role: str) -> None:
     if variable.name in table.identifiers:
-        return "what looks like an identifier"
-    return "dates" if variable.kind == "date" else "free text"
+        raise _identifier(variable.name, f"it cannot be {role}")
+    if variable.kind in ("text", "date"):
+        held = "dates" if variable.kind == "date" else "free text"
+        raise InputError(
+            f"{quoted(variable.name)} holds {held}, so it cannot be {role}. Choose another column."
+        )
 
 
 def _predictor(table: Table, name: str, outcome: str) -> Variable:
@@ -136,12 +140,7 @@ def _predictor(table: Table, name: str, outcome: str) -> Variable:
     name = variable.name
     if name == outcome:
         raise InputError(f"{quoted(name)} is the outcome, so it cannot also be a predictor.")
-    if variable.kind in ("text", "date"):
-        message = f"{quoted(name)} holds {_holds(table, variable)}, so it cannot be a predictor."
-        if name in table.identifiers:
-            answer = Answer("It identifies nobody", "identifier", False, name)
-            raise OpenQuestion(Question("identifier", name, message, (), (answer,)))
-        raise InputError(f"{message} Leave it out.")
+    _check_usable(table, variable, "a predictor")
     table.settled(name)
     if table.values[name].isna().all():
         raise InputError(f"{quoted(name)} is empty, so it cannot be a predictor. Leave it out.")
@@ -152,15 +151,16 @@ def _years(table: Table, name: str) -> Floats:
     variable = table.settled(name)
     column = table.values[variable.name]
     if variable.kind == "date":
-        return (column.dt.year + (column.dt.dayofyear - 1) / (365 + column.dt.is_leap_year)).to_numpy(float)
+        return (column.dt.year + (column.dt.day_of_year - 1) / (365 + column.dt.is_leap_year)).to_numpy(float)
     if variable.kind == "number" and column.count() and column.dropna().between(1900, 2200).all():
         return column.to_numpy(float)
-    reason = (
-        f"holds {_holds(table, variable)}"
-        if variable.name in table.identifiers
-        else "holds no dates or years"
+    name = variable.name
+    if name in table.identifiers:
+        raise _identifier(name, "it cannot place the women in time")
+    message = f"{quoted(name)} holds no dates or years, so it cannot place the women in time."
+    raise OpenQuestion(
+        Question("kind", name, message, (), (Answer("Read it as dates", "kind", "date", name),))
     )
-    raise InputError(f"{quoted(variable.name)} {reason}, so it cannot place the women in time.")
 
 
 def _mothers(table: Table, name: str, values: pd.DataFrame, outcome: Floats) -> Ints:

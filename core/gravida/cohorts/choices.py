@@ -21,6 +21,8 @@ class ColumnChoices:
     """A key of MEASURES, or "" for none of them."""
     unit: str | None = None
     """The unit of bare numbers. A cell that names another is converted to it."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark of numbers, such as 1,234, that the rest of the file leaves in doubt."""
     missing: tuple[str, ...] = ()
     replacements: Mapping[str, str] = field(default_factory=dict)
     """A cell's text, and the text to read in its place ("" for missing)."""

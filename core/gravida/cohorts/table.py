@@ -130,8 +130,6 @@ def _conventions(cells: Mapping[str, pa.Array], delimiter: str, choices: Reading
         cell for column in cells.values() for cell in column[:100].to_pylist() if "," in cell or "." in cell
     }
     proven = frozenset(amount.mark for cell in head if (amount := amount_of(folded(cell))) and amount.mark)
-    if choices.decimal:
-        point = choices.decimal == "."
-    else:
-        point = proven == {"."} or (delimiter != ";" and not proven)
+    usual = proven == {"."} or (delimiter != ";" and not proven)
+    point = choices.decimal == "." if choices.decimal else usual
     return Conventions(choices.decimal, proven, point or not delimiter, choices.day_first)

@@ -59,7 +59,7 @@ def read_women(table: Table, variables: Sequence[Variable]) -> Women:
 
 
 def read_woman(answers: Mapping[str, object], variables: Sequence[Variable]) -> Women:
-    """One woman, by the variables' names. Text may carry a unit ("150 lb"); blank, None or absent is a gap."""
+    """One woman, by variable name. Text may carry a unit ("150 lb"); blank, None or absent is a gap."""
     names = [variable.name for variable in variables]
     given = {find_name(name, names) or name: value for name, value in answers.items()}
     strangers = [quoted(name) for name in given if name not in names]
@@ -128,12 +128,13 @@ def _read_as(
         if not measure or read not in measure.units:
             raise InputError(f"{quoted(variable.name)} is in {read}, and is needed in {variable.unit}.")
         values = measure.convert(values, read, variable.unit)
-    elif variable.kind == "number" and read and not unit and read != read_header(variable.name).unit:
+    elif (
+        variable.kind == "number" and not unit and read not in ("", "weeks", read_header(variable.name).unit)
+    ):
         fault = "has a unit, and the model's own unit is not known; give the number alone"
         faults = {
-            at: f"{quoted(c)} {fault}" for at, c in enumerate(cells.to_pylist()) if re.search("[a-z]", c)
-        }
-        faults = ({} if read == "weeks" else faults) | column.faults
+            at: f"{quoted(cells[at].as_py())} {fault}" for at in np.flatnonzero(~np.isnan(values))
+        } | faults
     return replace(column, variable=variable, values=values, faults=faults)
 
 

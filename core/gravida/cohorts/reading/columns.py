@@ -85,7 +85,7 @@ def _is_prose(cells: pa.Array) -> bool:
 
 
 def _dates_alone(name: str, cells: pa.Array) -> pa.Array:
-    """ISO dates in place of time stamps, which never repeat, and of 20240131 under a header that says date."""
+    """ISO dates in place of time stamps, which never repeat, and of 20240131 under a header of "date"."""
     head = [cell for cell in cells[:50].to_pylist() if cell]
     if head and all(re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:", cell) for cell in head):
         return pc.replace_substring_regex(cells, r"[T ]\d\d:\d\d[\d:.Z+-]*$", "")
@@ -184,6 +184,10 @@ def _read_dates(words: Words, day_first: bool | None) -> Any:
         words.ask("day_first", doubtful, "may have the day or the month first", *answers)
     else:
         words.note(doubtful, f"Read dates with the {'day' if day_first else 'month'} first")
+    # A spreadsheet that loses a date's format shows the days since 30 December 1899.
+    serial = (words.plain > 20_000) & (words.plain < 70_000)
+    values[serial] = np.datetime64("1899-12-30") + words.plain[serial].astype(int)
+    words.note(np.flatnonzero(serial), "Read a spreadsheet's day numbers as dates")
     unread = np.flatnonzero(words.present & np.isnat(values)).tolist()
     words.strays([place for place in unread if place not in words.faults], "is not a date")
     return values
@@ -195,10 +199,10 @@ def _suggestion(words: Words, numbers: Numbers) -> Question | None:
         return None
     units = likely.likely_units(float(np.quantile(known, 0.5, method="lower"))) or list(likely.units)
     answers = [
-        words.answer(likely.label + f" in {unit}" * bool(unit), "measure", f"{likely.key}:{unit}")
+        words.answer(likely.label + f" ({unit})" * bool(unit), "measure", f"{likely.key}:{unit}")
         for unit in units
     ]
-    message = f"{quoted(words.name)} looks like the mother's: {answers[0].label}. Confirm it, with its unit."
+    message = f"{quoted(words.name)} may be a known variable of the mother: {answers[0].label}. Is it?"
     return Question(
         "measure", words.name, message, (), (*answers, words.answer("Something else", "measure", ""))
     )

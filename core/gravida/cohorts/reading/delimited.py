@@ -14,12 +14,14 @@ from pyarrow import csv as arrow_csv
 from gravida.cohorts.reading.grid import MARGIN, TEXT, Grid, check_size
 from gravida.errors import InputError
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030", "cp949"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030", "cp949"]
 
 
 def read_delimited(data: bytes) -> Grid:
-    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if text is None or "\0" in (head := str(text)[:1_000_000]):
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
+    # Valid UTF-8 is no accident, however odd its accented names look.
+    text = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
+    if text is None or "\0" in (head := str(text)[:130_000]):
         raise InputError("The file is not a table that Gravida can read. Save it as CSV (UTF-8) or xlsx.")
     data = str(text).lstrip("\ufeff").rstrip("\x1a").encode() + b"\n"
     if hint := re.match(rb'"?sep=(.)"?[\r\n]\n?', data):
@@ -67,7 +69,7 @@ def read_delimited(data: bytes) -> Grid:
 
 
 def _lengths(head: str, delimiter: str) -> Counter[int]:
-    rows = csv.reader(io.StringIO(head[:130_000], newline=""), delimiter=delimiter)
+    rows = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)
     return Counter(len(row) for row in islice(rows, MARGIN) if row)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import pyarrow as pa
 
@@ -54,7 +55,7 @@ _GISTS = [
 def read_header(header: str, unit: str = "") -> Header:
     """`unit` is one stated elsewhere: in a row of units, in the cells, or by the user."""
     words = _words(header)
-    if bracket := re.fullmatch(r"(.*)[(\[]([^()\[\]]*)[)\]]", header):
+    if bracket := re.fullmatch(r"(.*)[(\[]([^()\[\]]*)[)\]]", normalize("NFKC", header)):
         stems = [(_words(bracket[1]), unit_of(bracket[2]))]
     else:
         parts = words.split()

@@ -168,7 +168,9 @@ def _foot(grid: Grid, body: Ints, width: int) -> Ints:
         length = grid.lengths.get(body[end - 1], width)
         sparse = (2 * len(words) <= width or length < width) and not any(map(is_value, words[:1]))
         prose = _PROSE.search(words[0]) and (len(words) == 1 or apart or length < width)
-        note = sparse and (prose or (apart and " " in words[0] and not any(map(is_value, words))))
+        # A legend's heading has no first cell; a source's name stands apart.
+        aside = (apart and " " in words[0]) or (end < len(body) and not row[0])
+        note = sparse and (prose or (aside and not any(map(is_value, words))))
         if not (total or note or (not row[0] and _sums(grid, row, body[: end - 1]))):
             break
         end -= 1
@@ -195,9 +197,9 @@ def _check_lengths(grid: Grid, header: int, body: Ints) -> Change:
     if np.any(beyond):
         raise InputError(
             f"There are more cells than headers in {in_rows((body[np.any(beyond, axis=0)] + 1).tolist())}. "
-            f"Put quotation marks round any value that holds {quoted(grid.delimiter)}, or save the file as xlsx."
+            f"Put quotation marks round any value that holds {quoted(grid.delimiter)}, or save as xlsx."
         )
-    short = np.intersect1d([row for row, n in grid.lengths.items() if n < length] or [-1], body[:])
+    short = np.intersect1d([row for row, n in grid.lengths.items() if n < length] or [-1], body)
     where = in_rows((short + 1).tolist())
     return Change("", f"Read the cells that short rows lack as missing ({where})", len(short))
 
@@ -211,7 +213,9 @@ def _settle_visits(layout: Layout, choices: ReadingChoices) -> Layout:
     record = frame.iloc[:, 0]
     if record.is_unique:
         return layout
-    visit = frame[marks].agg(" ".join, axis="columns").str.split().str.join(" ")
+    # The arms of a trial share their visits.
+    visit = frame[marks].agg(" ".join, axis="columns").str.replace(r"_arm_\d+| \(Arm .*?\)", "", regex=True)
+    visit = visit.str.split().str.join(" ")
     twice = pd.concat([record, visit], axis="columns").duplicated().to_numpy()
     if choices.visits is None:
         message = f"The {len(frame):,} rows are visits of {record.nunique():,} records. Say how to read them."

@@ -27,7 +27,7 @@ _SPELLINGS = {
 }
 _MONTHS = "january february march april may june july august september october november december"
 
-_AMOUNT = re.compile(r"([+-]?[.,]?[0-9][0-9.,' ]*?(?:e[+-]?[0-9]+)?) ?([^\d\s.,].*)?")
+_AMOUNT = re.compile(r"([+-]?[.,]?[0-9][0-9.,' ]*?(?:e[+-]?[0-9]+)?) ?([^\d\s.,'].*)?")
 _WITH_POINT = re.compile(r"[+-]?([0-9]*|[1-9][0-9]{0,2}([,' ][0-9]{3})+)(\.[0-9]*)?(e[+-]?[0-9]+)?")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _GESTATION = re.compile(r"(\d\d?) ?(?:\+|w(?:ks?|eeks?)?[ ,+]*) ?([0-6]) ?(?:d|days?|/7)?(?: ?weeks)?")

@@ -98,30 +98,33 @@ def _settle_marks(words: Words, amounts: dict[int, Amount], conventions: Convent
     values = words.plain.copy()
     proven = {amount.mark for amount in amounts.values()} - {""}
     doubtful = {at: a for at, a in amounts.items() if not a.mark and a.point != a.comma}
+    chosen = words.choices.decimal or conventions.decimal
     if doubtful or not conventions.point_is_decimal:
         grouped = pc.match_substring_regex(words.texts, r"^[+-]?[1-9]\d{0,2}\.\d{3}$").to_numpy(False)
         pointed = pc.match_substring(words.texts, ".").to_numpy(False) & ~np.isnan(values)
         proven |= {"."} if (pointed & ~grouped).any() else set()
-        if not conventions.point_is_decimal:
+        if conventions.point_is_decimal or "." in proven:
+            doubtful = {at: amount for at, amount in doubtful.items() if "," in words.odd[at]}
+        else:
             places = np.flatnonzero(grouped & pointed).tolist()
             doubtful |= {at: Amount(values[at], round(values[at] * 1000)) for at in places}
     for place, amount in amounts.items():
         values[place] = amount.comma if amount.point is None else amount.point
     values[list(doubtful)] = np.nan
-    marks = {conventions.decimal} if conventions.decimal else proven or conventions.proven
+    marks = {chosen} if chosen else proven or conventions.proven
     sure = values[~np.isnan(values)] if doubtful else values[:0]
     low, high = (sure.min() / 3, sure.max() * 3) if len(sure) else (-np.inf, np.inf)
     unsettled = []
     for place, amount in doubtful.items():
-        value, other = (amount.point, amount.comma) if "." in marks else (amount.comma, amount.point)
-        assert value is not None and other is not None  # noqa: PT018
+        readings = np.array([amount.point, amount.comma], float)
+        value, other = readings if "." in marks else readings[::-1]
         # 1,734 among values near 1.7 is a slip of the finger, whatever the rest of the file does.
-        suspect = low <= other <= high and not low <= value <= high and not conventions.decimal
+        suspect = low <= other <= high and not low <= value <= high and not words.choices.decimal
         if len(marks) == 1 and not suspect:
             values[place] = value
         else:
             unsettled.append(place)
-    answers = Answer("The decimal mark is a point", "decimal", "."), Answer("It is a comma", "decimal", ",")
+    answers = [words.answer(f"A half is written 0{mark}5", "decimal", mark) for mark in ".,"]
     words.ask("decimal", unsettled, "may have a decimal mark or a thousands mark", *answers)
     marked = {at for at, amount in amounts.items() if not amount.unit} | set(doubtful)
     changed = [at for at in marked - set(unsettled) if values[at] != words.plain[at]]
