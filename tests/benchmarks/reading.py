@@ -37,8 +37,8 @@ def run():
         Comparison(
             "Read and type 1,000,000 rows of 10 columns",
             "`pandas.read_csv`",
-            seconds(lambda: read_table(data), 3),
-            seconds(lambda: pd.read_csv(io.BytesIO(data)), 3),
+            seconds(lambda: read_table(data)),
+            seconds(lambda: pd.read_csv(io.BytesIO(data))),
             1 / 3,
             f"numbers differ by {difference:.0e} at most",
         )

@@ -83,6 +83,7 @@ FORMS = {
     "titles": written(above=["Booking audit", "Exported:,2022-08-01", ""]),
     "wide title": written(above=["Audit,of,booking,visits"]),
     "units row": written([["", "years", "kg/m2", "", "dd/mm/yyyy", "yes/no", ""], *ROWS]),
+    "row of no units": written([["", "-", "-", "-", "", "", ""], *ROWS]),
     "totals": written(below=["Total,156,,1347380,,,2"]),
     "totals with no label": written(below=[",156,,1347380,,,2"]),
     "notes": written(below=["", "Source: the booking clinic, 2022", "* BMI is self-reported"]),

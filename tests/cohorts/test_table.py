@@ -63,6 +63,7 @@ def test_an_ambiguity_is_asked_and_its_answer_settles_it(header, cells, code, an
 
 
 def test_a_point_in_a_file_of_semicolons_is_asked_unless_another_column_tells():
+    assert read_table(b"a;b\n1e308;5\n1.234;6\n").questions[0].code == "decimal"
     assert read_table(b"a;b\n1.234;5\n2.500;6\n").questions[0].code == "decimal"
     assert list(read_table(b"a;b\n1.234;5,5\n2.500;6\n").values["a"]) == [1234, 2500]
     assert list(read_table(b"a,b\n1.234,5\n2.500,6\n").values["a"]) == [1.234, 2.5]

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ from gravida.cohorts.questions import Change, OpenQuestion, Question, listed, qu
 from gravida.cohorts.reading.clinical import check_pressures, derive_bmi, split_pressures
 from gravida.cohorts.reading.columns import Column, read_column, text_column
 from gravida.cohorts.reading.headers import looks_like_identifier
-from gravida.cohorts.reading.layout import find_table
+from gravida.cohorts.reading.layout import Layout, find_table
 from gravida.cohorts.reading.notation import amount_of, find_name, folded
 from gravida.cohorts.reading.numbers import Conventions
 from gravida.cohorts.reading.sources import read_grid
@@ -79,30 +80,20 @@ def read_table(
     grid = read_grid(source, choices.sheet)
     layout = find_table(grid, choices)
     conventions = _conventions(layout.cells, grid.delimiter, choices)
-    columns: dict[str, Column] = {}
-    identifiers = []
-    for header, cells in layout.cells.items():
-        chosen = choices.column(header)
-        if chosen.identifier or (chosen.identifier is None and looks_like_identifier(header, cells)):
-            identifiers.append(header)
-            columns[header] = text_column(header, cells)
-            # The choices are saved, so they may hold nothing from such a column.
-            if chosen != ColumnChoices():
-                choices = choices.with_column(header, **vars(ColumnChoices(identifier=chosen.identifier)))
-        elif (
-            not chosen.kind
-            and (halves := split_pressures(header, cells))
-            and not halves.keys() & layout.cells
-        ):
-            split = Change(header, "Split into systolic and diastolic pressure", len(cells))
-            columns[header] = replace(text_column(header, cells), changes=(split,))
-            for half, part in halves.items():
-                columns[half] = read_column(
-                    half, part, layout.rows, choices.column(half), conventions, "mmHg"
-                )
-        else:
-            unit = layout.units.get(header, "")
-            columns[header] = read_column(header, cells, layout.rows, chosen, conventions, unit)
+    identifiers = tuple(header for header in layout.cells if _identifies(header, layout, choices))
+    for header in identifiers:
+        # The choices are saved, so they may hold nothing from such a column.
+        if (chosen := choices.column(header)) != ColumnChoices():
+            choices = choices.with_column(header, **vars(ColumnChoices(identifier=chosen.identifier)))
+
+    def read(header: str) -> list[Column]:
+        if header in identifiers:
+            return [text_column(header, layout.cells[header])]
+        return _read_or_split(header, layout, choices, conventions)
+
+    # Arrow and NumPy release the interpreter, so long columns are read side by side.
+    with ThreadPoolExecutor(4 if len(layout.rows) > 50_000 else 1) as pool:
+        columns = {column.variable.name: column for made in pool.map(read, layout.cells) for column in made}
     columns = check_pressures(columns, layout.rows, choices)
     questions = (*layout.questions, *(q for column in columns.values() for q in column.questions))
     columns |= derive_bmi(columns)
@@ -118,11 +109,33 @@ def read_table(
         changes=(*layout.changes, *(change for column in columns.values() for change in column.changes)),
         questions=questions,
         suggestions=tuple(column.suggestion for column in columns.values() if column.suggestion),
-        identifiers=tuple(identifiers),
+        identifiers=identifiers,
         sheets=grid.sheets,
         columns=columns,
         conventions=conventions,
     )
+
+
+def _identifies(header: str, layout: Layout, choices: ReadingChoices) -> bool:
+    chosen = choices.column(header).identifier
+    return looks_like_identifier(header, layout.cells[header]) if chosen is None else chosen
+
+
+def _read_or_split(
+    header: str, layout: Layout, choices: ReadingChoices, conventions: Conventions
+) -> list[Column]:
+    cells, chosen = layout.cells[header], choices.column(header)
+    halves = {} if chosen.kind else split_pressures(header, cells)
+    if not halves or halves.keys() & layout.cells:
+        return [read_column(header, cells, layout.rows, chosen, conventions, layout.units.get(header, ""))]
+    split = Change(header, "Split into systolic and diastolic pressure", len(cells))
+    return [
+        replace(text_column(header, cells), changes=(split,)),
+        *(
+            read_column(n, half, layout.rows, choices.column(n), conventions, "mmHg")
+            for n, half in halves.items()
+        ),
+    ]
 
 
 def _conventions(cells: Mapping[str, pa.Array], delimiter: str, choices: ReadingChoices) -> Conventions:

@@ -133,7 +133,7 @@ def _read_as(
     ):
         fault = "has a unit, and the model's own unit is not known; give the number alone"
         faults = {
-            at: f"{quoted(cells[at].as_py())} {fault}" for at in np.flatnonzero(~np.isnan(values))
+            int(at): f"{quoted(cells[at].as_py())} {fault}" for at in np.flatnonzero(~np.isnan(values))
         } | faults
     return replace(column, variable=variable, values=values, faults=faults)
 

@@ -95,7 +95,8 @@ def _dates_alone(name: str, cells: pa.Array) -> pa.Array:
 
 
 def _yes_or_no(words: Words, measure: Measure | None) -> Floats:
-    answers = np.where((words.plain == 0) | (words.plain == 1), words.plain, np.nan)
+    answers = np.full(len(words.plain), np.nan)
+    answers[words.plain == 0], answers[words.plain == 1] = 0, 1
     known = YES_NO | {"0,0": 0.0, "1,0": 1.0, "0,00": 0.0, "1,00": 1.0}
     # F alone is more often female.
     if words.choices.kind == "binary" or "t" in words.odd.values():
@@ -108,7 +109,7 @@ def _yes_or_no(words: Words, measure: Measure | None) -> Floats:
 
 def _kind(words: Words, answers: Floats, measure: Measure | None) -> Kind:
     """What at least half of the cells are. The rest become questions."""
-    present = words.counts[words.present].sum()
+    present = words.counts.sum(where=words.present)
     answered = ~np.isnan(answers)
     numbers = ~np.isnan(words.plain)
     numbers[[at for at, word in words.odd.items() if amount_of(word) or BOUND.fullmatch(word)]] = True
@@ -119,7 +120,7 @@ def _kind(words: Words, answers: Floats, measure: Measure | None) -> Kind:
         both = answers[answered].min() < answers[answered].max()
         if share == 1 or ((both or share > 0.9) and (spoken or not (numbers & ~answered).any())):
             return "binary"
-    if 2 * words.counts[numbers].sum() >= present:
+    if 2 * words.counts.sum(where=numbers) >= present:
         return "number"
     dated = [at for at, word in words.odd.items() if date_of(word, True) or date_of(word, False)]
     if 2 * words.count(dated) >= present:
@@ -194,8 +195,8 @@ def _read_dates(words: Words, day_first: bool | None) -> Any:
 
 
 def _suggestion(words: Words, numbers: Numbers) -> Question | None:
-    likely, known = numbers.likely, numbers.values[~np.isnan(numbers.values)]
-    if not likely or numbers.measure or not len(known):
+    likely = numbers.likely
+    if not likely or numbers.measure or not len(known := numbers.values[~np.isnan(numbers.values)]):
         return None
     units = likely.likely_units(float(np.quantile(known, 0.5, method="lower"))) or list(likely.units)
     answers = [

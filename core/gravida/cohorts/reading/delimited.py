@@ -1,5 +1,6 @@
 """CSV and its relatives, as text."""
 
+import codecs
 import csv
 import io
 import re
@@ -23,14 +24,16 @@ def read_delimited(data: bytes) -> Grid:
     text = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     if text is None or "\0" in (head := str(text)[:130_000]):
         raise InputError("The file is not a table that Gravida can read. Save it as CSV (UTF-8) or xlsx.")
-    data = str(text).lstrip("\ufeff").rstrip("\x1a").encode() + b"\n"
+    data = data if text.encoding == "utf_8" else text.output()
+    data = data.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a") + b"\n"
     if hint := re.match(rb'"?sep=(.)"?[\r\n]\n?', data):
         data, head = data[hint.end() :], head[hint.end() :]
     delimiter = max("\t;,|", key=lambda mark: _regularity(_lengths(head, mark)))
     lengths = _lengths(head, delimiter)
     width = max(lengths, key=lambda length: (length > 1, lengths[length]), default=1)
     # Lines bound the rows before any is parsed; quoted cells may hold line breaks, hence the slack.
-    check_size(max(data.count(b"\n"), data.count(b"\r")) // 2, width)
+    parts, end = np.array_split(np.frombuffer(data, np.uint8), 100), ord("\n" if "\n" in head else "\r")
+    check_size(sum(int(np.count_nonzero(part == end)) for part in parts) // 2, width)
 
     uneven: dict[int, list[str]] = {}
 
@@ -42,7 +45,7 @@ def read_delimited(data: bytes) -> Grid:
     table = arrow_csv.read_csv(
         pa.BufferReader(data),
         # Rows are numbered only without threads.
-        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**21),
         arrow_csv.ParseOptions(
             delimiter=delimiter,
             newlines_in_values=True,

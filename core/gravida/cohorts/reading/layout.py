@@ -31,22 +31,23 @@ class Layout:
 
 
 def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
-    height = len(grid.columns[0]) if grid.columns else 0
-    used = np.zeros(height, bool)
-    for column in grid.columns:
+    used = _filled(grid.columns[0]) if grid.columns else np.zeros(0, bool)
+    for column in grid.columns[1:]:
         blank = np.flatnonzero(~used)
-        used[blank] = _filled(column if len(blank) == height else column.take(blank))
+        used[blank] = _filled(column.take(blank))
     filled_rows = np.flatnonzero(used)
     if not len(filled_rows):
         raise InputError("The file is empty.")
     header = _header_row(grid, filled_rows, choices.header_row)
     names = [" ".join(column[header].as_py().split()) if header >= 0 else "" for column in grid.columns]
-    body = filled_rows[filled_rows > header]
+    body = filled_rows[np.searchsorted(filled_rows, header, "right") :]
     changes = list(grid.changes)
 
     def leave_out(rows: Ints, what: str) -> Ints:
+        if not len(rows):
+            return body
         changes.append(Change("", f"Left out {what} ({in_rows((rows + 1).tolist())})", len(rows)))
-        return body[~np.isin(body, rows)] if len(rows) else body
+        return body[~np.isin(body, rows)]
 
     leave_out(np.arange(header), "what stands above the header")
     leave_out(header + 1 + np.flatnonzero(~used[header + 1 :]), "empty rows")
@@ -59,14 +60,14 @@ def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
         body = leave_out(_foot(grid, body, sum(map(bool, names))), "totals and notes at the foot")
     if not len(body):
         raise InputError("The file has a header but no rows of values.")
-    changes.append(_check_lengths(grid, header, body))
+    changes += _check_lengths(grid, header, body)
 
     unbroken = body[-1] - body[0] + 1 == len(body)
     columns = [c[int(body[0]) : int(body[-1]) + 1] if unbroken else c.take(body) for c in grid.columns]
     kept = [place for place, name in enumerate(names) if name or _filled(columns[place]).any()]
     check_size(len(body), len(kept))
     if empty := len(columns) - len(kept):
-        changes.append(Change("", f"Left out {empty} empty columns with no header", 0))
+        changes.append(Change("", f"Left out empty columns with no header ({empty})", 0))
     cells: dict[str, pa.Array] = {}
     groups = _groups(grid, header)
     for place in kept:
@@ -80,8 +81,7 @@ def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
             changes.append(Change(name, "Named a column whose header is blank or repeated", 1))
         cells[name] = columns[place]
     stated = {name: units[place] for name, place in zip(cells, kept, strict=True)}
-    said = tuple(change for change in changes if change.count or "empty columns" in change.message)
-    return _settle_visits(Layout(cells, body + 1, stated, said), choices)
+    return _settle_visits(Layout(cells, body + 1, stated, tuple(changes)), choices)
 
 
 def _filled(cells: pa.Array) -> Flags:
@@ -96,7 +96,11 @@ def _is_units(row: list[str]) -> bool:
     words = [word for word in row if word]
     units = sum(bool(unit_of(word)) for word in words)
     described = sum(bool(re.fullmatch(r"[(\[].*[)\]]|\w+/[\w/]+|units?|text|-", word)) for word in words)
-    return units > 0 and 2 * (units + described) > len(words) and not any(map(is_value, words))
+    return (
+        (units > 0 or set(words) == {"-"})
+        and 2 * (units + described) > len(words)
+        and not any(map(is_value, words))
+    )
 
 
 def _header_row(grid: Grid, filled_rows: Ints, chosen: int | None) -> int:
@@ -147,16 +151,17 @@ def _groups(grid: Grid, header: int) -> list[str]:
 
 
 def _repeats(grid: Grid, header: int) -> Ints:
-    rows = np.arange(header + 1, len(grid.columns[0]))
-    for place, column in enumerate(grid.columns):
-        cells = column.take(rows) if place else column[header + 1 :]
-        rows = rows[pc.equal(cells, column[header]).to_numpy(zero_copy_only=False)]
-    return rows if len(grid.columns) > 1 else rows[:0]
+    first, *others = grid.columns
+    rows = np.flatnonzero(pc.equal(first[header + 1 :], first[header]).to_numpy(False)) + header + 1
+    for column in others:
+        rows = rows[pc.equal(column.take(rows), column[header]).to_numpy(False)]
+    return rows if others else rows[:0]
 
 
 def _foot(grid: Grid, body: Ints, width: int) -> Ints:
     end = len(body)
-    breaks = body[1:][np.diff(body) > 1]
+    tail = body[-2 * MARGIN :]
+    breaks = tail[1:][np.diff(tail) > 1]
     while end > max(1, len(body) - MARGIN) and width > 1:
         row = _row(grid, body[end - 1])
         words = [word for word in row if word]
@@ -191,7 +196,7 @@ def _sums(grid: Grid, row: list[str], above: Ints) -> bool:
     return largest > 2
 
 
-def _check_lengths(grid: Grid, header: int, body: Ints) -> Change:
+def _check_lengths(grid: Grid, header: int, body: Ints) -> list[Change]:
     length = grid.lengths.get(header, grid.usual_length) if grid.delimiter else len(grid.columns)
     beyond = [_filled(column.take(body)) for column in grid.columns[length:]]
     if np.any(beyond):
@@ -199,9 +204,14 @@ def _check_lengths(grid: Grid, header: int, body: Ints) -> Change:
             f"There are more cells than headers in {in_rows((body[np.any(beyond, axis=0)] + 1).tolist())}. "
             f"Put quotation marks round any value that holds {quoted(grid.delimiter)}, or save as xlsx."
         )
-    short = np.intersect1d([row for row, n in grid.lengths.items() if n < length] or [-1], body)
+    short = np.array([row for row, n in grid.lengths.items() if n < length], int)
+    short = short[np.isin(short, body, kind="table")] if len(short) else short
     where = in_rows((short + 1).tolist())
-    return Change("", f"Read the cells that short rows lack as missing ({where})", len(short))
+    return (
+        [Change("", f"Read the cells that short rows lack as missing ({where})", len(short))]
+        if len(short)
+        else []
+    )
 
 
 def _settle_visits(layout: Layout, choices: ReadingChoices) -> Layout:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from math import isfinite
@@ -32,6 +33,7 @@ _WITH_POINT = re.compile(r"[+-]?([0-9]*|[1-9][0-9]{0,2}([,' ][0-9]{3})+)(\.[0-9]
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _GESTATION = re.compile(r"(\d\d?) ?(?:\+|w(?:ks?|eeks?)?[ ,+]*) ?([0-6]) ?(?:d|days?|/7)?(?: ?weeks)?")
 _FEET = re.compile(r"([3-7]) ?(?:'|ft) ?(\d|1[01]) ?(?:\"|''|in)?")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"[t ,]+\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
 BOUND = re.compile(r"(?:[<>]=?|[≤≥]) ?([0-9.,].*)")
 PRESSURES = r"^\s*(?P<systolic>\d{2,3})\s*/\s*(?P<diastolic>\d{2,3})\s*(?i:mm ?hg)?\s*$"
@@ -107,6 +109,9 @@ def number_text(number: float) -> str:
 
 def date_of(word: str, day_first: bool) -> date | None:
     """Reads a folded cell. `day_first` matters only where neither a month's name nor a leading year tells."""
+    if _ISO_DATE.fullmatch(word):
+        with suppress(ValueError):
+            return date.fromisoformat(word)
     parts = re.findall(r"[0-9]+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", _TIME.sub("", word[:60])))
     if len(parts) != 3 or ":" in _TIME.sub("", word[:60]):
         return None

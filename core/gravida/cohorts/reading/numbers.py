@@ -113,7 +113,7 @@ def _settle_marks(words: Words, amounts: dict[int, Amount], conventions: Convent
     values[list(doubtful)] = np.nan
     marks = {chosen} if chosen else proven or conventions.proven
     sure = values[~np.isnan(values)] if doubtful else values[:0]
-    low, high = (sure.min() / 3, sure.max() * 3) if len(sure) else (-np.inf, np.inf)
+    low, high = (float(sure.min()) / 3, float(sure.max()) * 3) if len(sure) else (-np.inf, np.inf)
     unsettled = []
     for place, amount in doubtful.items():
         readings = np.array([amount.point, amount.comma], float)

@@ -131,7 +131,7 @@ def _from_workbook(data: bytes, wanted: str | None) -> Grid:
         sheet = next(tables, None) or load(names[0])
     check_size(sheet.height - MARGIN, sheet.width)
     columns = [_texts(cells) for cells in zip(*sheet.to_python(skip_empty_area=False), strict=True)]
-    note = Change("", f"Read the sheet {quoted(sheet.name)}, one of {len(names)}", sheet.height)
+    note = Change("", f"Read the sheet {quoted(sheet.name)}, one of {len(names)}", 0)
     return Grid(columns, sheets=names, changes=(note,) * (len(names) > 1))
 
 
@@ -164,7 +164,7 @@ def _from_labelled(data: bytes) -> Grid:
             Change(name, "Read the file's declared missing codes as missing", int(declared.sum())),
             Change(name, "Read codes as their value labels", int(labelled.sum())),
         ]
-    return replace(_from_frame(frame), changes=tuple(changes))
+    return replace(_from_frame(frame), changes=tuple(change for change in changes if change.count))
 
 
 def _from_frame(frame: pd.DataFrame) -> Grid:
