@@ -60,7 +60,7 @@ def _dotted(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
 
 
 def serve(port: int | None, open_browser: bool) -> None:
-    config = settings() | {"server.headless": not open_browser}
+    config: dict[str, Any] = settings() | {"server.headless": not open_browser}
     if port is not None:
         _require_free(config["server.address"], port)
         config["server.port"] = port

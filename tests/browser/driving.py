@@ -20,7 +20,7 @@ from tests.shared_files import lacking
 GRAVIDA = shutil.which("gravida", path=Path(sys.executable).parent)
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 expect.set_options(timeout=PATIENCE_MS)
 

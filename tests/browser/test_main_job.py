@@ -2,9 +2,74 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import choose, fit_example, open_page, upload, words
+from tests.browser.driving import choose, fit_example, open_page, settle, upload, words
+from tests.browser.sliding import hold, slider, slot
+from tests.browser.test_network import click_a_node
+from tests.real_cohorts import OPT
+from tests.shared_files import shared
+
+
+def drag_both_sliders(page):
+    open_page(page, "Threshold")
+    flagged = []
+    for name, share in (("Cost ratio", 0.5), ("Threshold shift", 0.75)):
+        hold(page, slider(page, name), 0.1, share)
+        flagged.append(int(slot(page, "flagged-per-1000").inner_text().replace(",", "")))
+        page.mouse.up()
+        settle(page)
+    assert flagged[0] < flagged[1]
+
+
+def score_a_woman(page, numbers, answers):
+    open_page(page, "Assess")
+    for name, value in numbers.items():
+        box = page.get_by_role("textbox", name=words(name))
+        expect(box).to_have_value("")
+        box.fill(value)
+    for name, answer in answers.items():
+        choose(page, words(name), answer)
+    page.get_by_role("button", name="Estimate her risk").click()
+    risk = page.get_by_test_id("stMetricValue")
+    share, women = re.fullmatch(r"([\d.]+)%, or 1 in ([\d.,]+)", risk.inner_text()).groups()
+    assert float(share) * float(women) == pytest.approx(100, rel=0.06)
+    expect(page.get_by_text(re.compile("lagged at the threshold"))).to_be_visible()
+    expect(page.locator(".network canvas")).to_be_visible()
+
+    box.press("5")
+    expect(risk).to_have_count(0)
+
+
+def test_from_the_uploaded_opt_trial_to_a_scored_woman(page):
+    page.get_by_role("button", name="Upload a cohort").click()
+    upload(page, "opt_trial.csv", shared("data/opt_trial.csv").read_bytes())
+    choose(page, "Outcome", "Pre.eclamp")
+    choose(page, "Predictors", *OPT[1])
+    expect(page.get_by_test_id("stMetricValue")).to_have_text(["823", "52", "28", "98"])
+    page.get_by_role("button", name="Go on to the models").click()
+    page.get_by_role("button", name="Fit the models").click()
+    expect(page.locator(".js-plotly-plot .legendtext")).to_have_text(
+        ["Patient network", "Logistic regression"]
+    )
+    drag_both_sliders(page)
+    open_page(page, "Network")
+    assert click_a_node(page).startswith("Row ")
+    score_a_woman(
+        page, {"Age": "31", "BMI": "33,5"}, {"Black": "yes", "Hypertension": "no", "Diabetes": "no"}
+    )
+
+
+def test_from_the_simulated_example_to_a_scored_woman(page):
+    fit_example(page, "Simulated: pregnancy hypertension")
+    drag_both_sliders(page)
+    open_page(page, "Network")
+    assert click_a_node(page).startswith("Row ")
+    pressures = {"Systolic pressure at 8": "128", "Diastolic pressure at 8": "80"}
+    pressures |= {"Systolic pressure at 12": "126", "Diastolic pressure at 12": "79"}
+    score_a_woman(page, pressures | {"Age": "35", "Haemoglobin": "11,8"}, {"Previous pre-eclampsia": "no"})
+    expect(page.get_by_text("Simulated data: not for care")).to_be_visible()
 
 
 def test_bad_files_get_their_cause_and_the_work_is_kept(page):

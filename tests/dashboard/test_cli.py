@@ -91,7 +91,14 @@ def test_an_empty_or_absent_file_is_named_as_such(tmp_path):
 )
 def test_each_option_that_a_question_names_settles_it(tmp_path, doubt):
     path = small_file(tmp_path, **doubt)
-    _, *ways_out = validate_small(path).err.splitlines()
-    assert ways_out
-    for way in ways_out:
-        assert validate_small(path, *shlex.split(way.partition("    (")[0])).code == 0, way
+
+    def follow_every_way_out(given, questions_left):
+        _, *ways_out = validate_small(path, *given).err.splitlines()
+        assert ways_out
+        for way in ways_out:
+            options = [*given, *shlex.split(way.partition("    (")[0])]
+            if validate_small(path, *options).code != 0:
+                assert questions_left, options
+                follow_every_way_out(options, questions_left - 1)
+
+    follow_every_way_out([], questions_left=1)

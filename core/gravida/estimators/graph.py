@@ -34,7 +34,7 @@ class Nodes:
         return float(share @ self.distances @ share) or 1.0
 
     def total(self, per_woman: Floats) -> Floats:
-        return np.bincount(self.of_woman, weights=per_woman, minlength=len(self.points))
+        return np.bincount(self.of_woman, per_woman, len(self.points)).astype(float)
 
 
 def gather_nodes(women: Floats, limit: int = EXACT_NODES) -> Nodes:

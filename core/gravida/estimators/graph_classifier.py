@@ -71,7 +71,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
             if shape != solved:
                 spread = _spreader(graph, shape[2]).spread(labels).reshape(len(labels), -1, 2)
                 solved = shape
-            scores.append(read_out(spread[nodes.of_woman, folds], setting["readout"], np.nanmean(y)))
+            scores.append(read_out(spread[nodes.of_woman, folds], setting["readout"], float(np.nanmean(y))))
         return np.array(scores)
 
 

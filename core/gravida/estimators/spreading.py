@@ -62,7 +62,7 @@ class Spreader:
         goal = None
         for _ in range(edges.shape[1] + 10):
             guess = residual @ self._inverse
-            size = np.vecdot(residual, guess, keepdims=True)
+            size = np.vecdot(residual, guess)[:, None]
             goal = size * TOLERANCE**2 if goal is None else goal
             open_rows = size > goal
             if not open_rows.any():
@@ -71,7 +71,7 @@ class Spreader:
             direction = guess + carry * direction
             pushed = residual + carry * pushed  # A times the direction, without the product
             change = pushed + edges * direction
-            curvature = np.vecdot(direction, change, keepdims=True)
+            curvature = np.vecdot(direction, change)[:, None]
             step = np.divide(size, curvature, out=np.zeros_like(size), where=open_rows)
             solved += step * direction
             residual -= step * change

@@ -13,7 +13,7 @@ Count = TypeVar("Count", float, Floats)
 def ratio(part: Count, whole: Count) -> Count:
     """`part / whole`, and NaN where there is no whole: nobody flagged has no predictive value."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.divide(part, whole)  # type: ignore[return-value]
+        return np.divide(part, whole)
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,10 @@ def validate(
         raise InputError("Choose at least one model.")
     folds = split.assign(cohort, seed)
     tests = [repeat == fold for repeat in folds for fold in range(folds.max() + 1)]
-    jobs = [*(partial(_fit_fold, cohort, test) for test in tests), partial(fit, cohort)]
+    jobs: list[Callable[[Recipe], Any]] = [
+        *(partial(_fit_fold, cohort, test) for test in tests),
+        partial(fit, cohort),
+    ]
     results = run_all(
         [partial(_attempt, job, recipe) for job in jobs for recipe in recipes.values()], progress
     )

@@ -83,9 +83,7 @@ def run(options: Namespace) -> None:
         if recipes[0].kind not in models:
             raise InputError(f"Nothing was saved. {analysis.failures[recipes[0].kind]}")
         save(models[recipes[0].kind], options.save, table.choices)
-        tell(
-            f"Saved {recipes[0].kind} to {options.save}. It holds the women's values: keep it as patient data."
-        )
+        tell(f"Saved {recipes[0].kind} to {options.save}. It is patient data: keep it as such.")
 
 
 def _rule(options: Namespace) -> Rule:

@@ -7,12 +7,15 @@ import streamlit as st
 from gravida.errors import InputError
 
 WORD_JOINER = "\u2060"
-MARKS = re.compile(r"[!#$&*+\-./:<=>@\[\\\]^_`{|}~]")
+# Only where a mark has a meaning, because a screen reader speaks a label with its backslashes.
+MARKS = re.compile(r"[#$&*+<=>@\[\\\]^_`{|}~]|:(?!\s)|(?<!\w)-|-(?!\w)|(?<=www)\.", re.IGNORECASE)
+LIST_NUMBER = re.compile(r"^(?=\d+[.)] )")
 
 
 def plain(text: str) -> str:
     """For any label that reads Markdown. A backslash alone does not stop links, emoji codes or arrows."""
-    return MARKS.sub(lambda mark: f"{WORD_JOINER}\\{mark[0]}{WORD_JOINER}", " ".join(text.split()))
+    escaped = MARKS.sub(lambda mark: f"{WORD_JOINER}\\{mark[0]}{WORD_JOINER}", " ".join(text.split()))
+    return LIST_NUMBER.sub(WORD_JOINER, escaped)
 
 
 def show_error(error: InputError) -> None:
