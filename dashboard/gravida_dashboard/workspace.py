@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
+from gravida.cohorts.columns import Columns
 from gravida.cohorts.questions import Answer, OpenQuestion
 from gravida.errors import InputError
 from gravida_dashboard.jobs import Job
@@ -27,17 +28,6 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 # Examples hold nobody's upload, so one fit serves every visitor.
 _FITTED_EXAMPLES: dict[str, Analysis] = {}
-
-
-@dataclass(frozen=True)
-class Selection:
-    """The arguments of `make_cohort`, as far as they have been chosen."""
-
-    outcome: str | None = None
-    event: str | None = None
-    predictors: tuple[str, ...] = ()
-    date: str | None = None
-    mother: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +49,10 @@ class Work:
 
     upload: Upload | None = None
     table: Table | None = None
-    selection: Selection = Selection()
+    columns: Columns = field(default_factory=Columns)
     cohort: Cohort | None = None
     problem: InputError | None = None
-    """Why the selection gives no cohort."""
+    """Why the columns give no cohort."""
     analysis: Analysis | None = None
     chosen: ValidatedModel | None = None
     """The model, with its rule, that Threshold, Network and Assess show."""
@@ -82,7 +72,7 @@ class Workspace:
     def read_upload(self, content: bytes, name: str) -> None:
         from gravida.cohorts.choices import ReadingChoices
 
-        self._read(Upload(content, name, ReadingChoices()), Selection())
+        self._read(Upload(content, name, ReadingChoices()), Columns())
 
     def answer(self, answer: Answer) -> None:
         """Reads the file again, with one of the reader's questions answered."""
@@ -91,10 +81,10 @@ class Workspace:
         )
         upload = waiting or self.work.upload
         assert upload is not None
-        selection = Selection() if waiting else self.work.selection
-        self._read(replace(upload, choices=upload.choices.answer(answer)), selection)
+        columns = Columns() if waiting else self.work.columns
+        self._read(replace(upload, choices=upload.choices.answer(answer)), columns)
 
-    def _read(self, upload: Upload, selection: Selection) -> None:
+    def _read(self, upload: Upload, columns: Columns) -> None:
         """A file that cannot be read leaves the work in hand as it is."""
         from gravida.cohorts.table import read_table
 
@@ -104,7 +94,7 @@ class Workspace:
             self.unread = Unread(upload, error)
         else:
             self._replace_work(Work(upload, table))
-            self.select(selection)
+            self.select(columns)
 
     def load_example(self, name: str) -> None:
         """Opens an example and fits it."""
@@ -113,7 +103,7 @@ class Workspace:
 
         example = EXAMPLES[name]
         self._replace_work(Work(table=example.table()))
-        self.select(Selection(example.outcome, predictors=example.predictors, date=example.date))
+        self.select(Columns(example.outcome, predictors=example.predictors, date=example.date))
         cohort = self.work.cohort
         assert cohort is not None
 
@@ -124,17 +114,15 @@ class Workspace:
 
         self.fitting = Job("Fitting the models", fit_once)
 
-    def select(self, selection: Selection) -> None:
-        from gravida.cohorts.building import make_cohort
-
+    def select(self, columns: Columns) -> None:
         table = self.work.table
-        if table is None or selection == self.work.selection:
+        if table is None or columns == self.work.columns:
             return
         self.cancel_fitting()
-        self.work = Work(self.work.upload, table, selection)
-        if selection.outcome and selection.predictors:
+        self.work = Work(self.work.upload, table, columns)
+        if columns.outcome and columns.predictors:
             try:
-                self.work = replace(self.work, cohort=make_cohort(table, **vars(selection)))
+                self.work = replace(self.work, cohort=columns.cohort(table))
             except InputError as error:
                 self.work = replace(self.work, problem=error)
 
@@ -158,7 +146,7 @@ class Workspace:
         assert self.work.analysis is not None
         assert self.work.chosen is not None
         if kind != self.work.chosen.model.recipe.kind:
-            self._choose(self.work.analysis[kind].with_rule(self.work.chosen.rule))
+            self._choose(self.work.analysis[kind].with_rule(self.work.chosen.chosen_rule))
 
     def choose_rule(self, rule: Rule) -> None:
         assert self.work.chosen is not None
@@ -190,7 +178,7 @@ class Workspace:
         if self.fitting and (analysis := self.fitting.result):
             best, before = analysis[analysis.ranking[0]], self.work.chosen
             self.work, self.fitting = replace(self.work, analysis=analysis), None
-            self._choose(best.with_rule(before.rule) if before else best)
+            self._choose(best.with_rule(before.chosen_rule) if before else best)
             self.edition += 1
 
 

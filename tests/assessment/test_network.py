@@ -7,7 +7,6 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import trustworthiness
 
 from gravida.assessment.network import in_first_test, patient_network, surroundings
-from gravida.assessment.similar import standardised
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from gravida.models.splits import CrossValidation, DateSplit
@@ -32,7 +31,7 @@ def test_similar_women_sit_together_more_than_on_principal_components(network):
 
 def test_neighbours_are_the_nearest_in_the_graph_models_space(network):
     model = fit(network.cohort, Recipe("graph"))
-    points = standardised(model, network.cohort.values)[network.positions]
+    points = model.preparation(network.cohort.values)[network.positions]
     nearest = np.sort(cdist(points, points), axis=1)[:, 1:21]
     found = np.array([network.similar_to(node).distances for node in range(len(points))])
     assert found == pytest.approx(nearest, abs=1e-3)

@@ -5,7 +5,6 @@ from scipy.spatial.distance import cdist
 
 from gravida.cohorts.examples import EXAMPLES
 from gravida.estimators.graph_classifier import read_out
-from gravida.models.encoding import encode
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from tests.benchmarks.harness import Comparison, seconds
@@ -17,7 +16,7 @@ def run():
     model = fit(cohort, Recipe("graph", tuned=setting))
     her = cohort.values.iloc[[0]] + np.array([v.kind == "number" for v in cohort.variables])
     labels = np.vstack([np.column_stack([cohort.outcome == 1, cohort.outcome == 0]), [0, 0]])
-    women = [model.preparation.transform(encode(values, cohort.variables)) for values in (cohort.values, her)]
+    women = [model.preparation(values) for values in (cohort.values, her)]
 
     def rebuild():
         everyone = np.vstack(women)

@@ -1,5 +1,6 @@
 """What every row of the catalogue must do."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -21,7 +22,7 @@ NEW, TRUE_RISK = planted(3000, seed=1, gaps=0.05)
 
 @cache
 def validated(kind):
-    return validate(COHORT, [kind], CrossValidation(folds=3, repeats=1))[kind]
+    return validate(COHORT, [kind], CrossValidation(folds=2, repeats=1))[kind]
 
 
 @cache
@@ -52,8 +53,10 @@ def test_a_planted_signal_is_found(kind):
     assert auroc(NEW.outcome, new_risks(kind)) > 0.5 + 0.5 * (best - 0.5)
 
 
-def test_risks_are_calibrated(kind):
-    risk = new_risks(kind)
+@pytest.mark.parametrize("weight", [1, 20])
+def test_risks_are_calibrated_whatever_the_weighting(kind, weight):
+    weighted = replace(validated(kind).model.recipe, weight=weight)
+    risk = new_risks(kind) if weight == 1 else fit(COHORT, weighted).predict(NEW.values).risk
     assert risk.min() > 0
     for women in (risk < np.median(risk), risk >= np.median(risk)):
         assert risk[women].mean() == pytest.approx(TRUE_RISK[women].mean(), abs=0.05)

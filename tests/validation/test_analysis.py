@@ -85,10 +85,11 @@ def test_a_woman_unlike_anyone_is_counted_and_not_dropped():
 
 
 def test_one_models_failure_costs_no_other_and_quotes_no_value(monkeypatch):
-    def broken():
-        raise ValueError("Jane's value")
-
-    monkeypatch.setitem(catalogue.CATALOGUE, "graph", replace(catalogue.CATALOGUE["graph"], build=broken))
+    monkeypatch.setitem(
+        catalogue.CATALOGUE,
+        "graph",
+        replace(catalogue.CATALOGUE["graph"], estimator="builtins:float", fixed={"Jane": 1}),
+    )
     analysis = validate(planted(300)[0], split=ONCE)
     assert list(analysis.models) == ["logistic"]
     [finding] = analysis_findings(analysis)

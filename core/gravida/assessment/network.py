@@ -9,7 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.assessment.layout import Places, lay_out, lay_out_around
-from gravida.assessment.similar import NEIGHBOURS, SimilarWomen, similar_women, standardised
+from gravida.assessment.similar import NEIGHBOURS, SimilarWomen, similar_women
 from gravida.cohorts.cohort import Cohort
 from gravida.estimators.standardiser import Standardiser
 from gravida.models.encoding import content_order, encode, variable_of_column
@@ -110,7 +110,7 @@ def patient_network(cohort: Cohort, most: int = MOST_DRAWN) -> PatientNetwork:
 
 def surroundings(model: FittedModel, values: pd.DataFrame) -> Surroundings:
     similar = similar_women(model, values)
-    offsets = standardised(model, model.cohort.values.iloc[similar.positions]) - standardised(model, values)
+    offsets = model.preparation(model.cohort.values.iloc[similar.positions]) - model.preparation(values)
     return Surroundings(similar, lay_out_around(offsets), _pairs(_nearest(offsets)[:, :1]))
 
 

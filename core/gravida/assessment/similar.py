@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from gravida.arrays import Floats, Ints
 from gravida.estimators.graph import TIE
-from gravida.models.encoding import content_order, encode
+from gravida.models.encoding import content_order
 from gravida.models.fitting import FittedModel
 
 NEIGHBOURS = 20
@@ -36,15 +36,10 @@ class SimilarWomen:
         return int(np.isnan(self.outcome).sum())
 
 
-def standardised(model: FittedModel, values: pd.DataFrame) -> Floats:
-    """Women as points, between which distance is dissimilarity."""
-    return model.preparation.transform(encode(values, model.cohort.variables))
-
-
 def similar_women(model: FittedModel, values: pd.DataFrame, count: int = NEIGHBOURS) -> SimilarWomen:
     """For one row of values. Women who tie for the last places fill them in proportion to their outcomes."""
     cohort, count = model.cohort, min(count, len(model.cohort))
-    distances = cdist(standardised(model, values), standardised(model, cohort.values))[0]
+    distances = cdist(model.preparation(values), model.preparation(cohort.values))[0]
     reach = np.partition(distances, count - 1)[count - 1]
     near = np.flatnonzero(distances <= reach * TIE)
     near = near[content_order(cohort.take(near))]

@@ -1,5 +1,6 @@
 """The women that a model learns from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -52,6 +53,12 @@ class Cohort:
     @property
     def women_with_gaps(self) -> int:
         return int(self.values.isna().any(axis=1).sum())
+
+    def only(self, names: Iterable[str]) -> Self:
+        """The same women with only these variables."""
+        wanted = set(names)
+        variables = tuple(variable for variable in self.variables if variable.name in wanted)
+        return replace(self, variables=variables, values=self.values[[v.name for v in variables]])
 
     def take(self, rows: Ints | Flags) -> Self:
         """The same cohort with only these women."""

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from gravida.arrays import Floats, Ints
+from gravida.arrays import Flags, Floats, Ints
 from gravida.estimators.graph import Graph, Nodes, gather_nodes
 from gravida.estimators.spreading import Spreader
 
@@ -53,6 +53,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: Floats) -> Floats:
         cases, non_cases = self.labels_.sum(axis=0)
         return read_out(self.spread(X), self.readout, cases / (cases + non_cases))
+
+    def predict(self, X: Floats) -> Flags:
+        return self.decision_function(X) >= 0
 
     def out_of_fold_scores(
         self, X: Floats, y: Floats, folds: Ints, grid: Sequence[Mapping[str, Any]]

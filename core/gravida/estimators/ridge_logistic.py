@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from gravida.arrays import Floats, Ints
+from gravida.arrays import Flags, Floats, Ints
 from gravida.metrics.logistic import fit_logistic, with_intercept
 
 
@@ -17,14 +17,20 @@ class RidgeLogistic(ClassifierMixin, BaseEstimator):
     def __init__(self, penalty: float = 1.0) -> None:
         self.penalty = penalty
 
-    def fit(self, X: Floats, y: Floats) -> Self:
+    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
         self.classes_ = np.array([0, 1])
-        fitted = fit_logistic(with_intercept(X), y, penalty=self.penalty, start=_null_model(X, y))
+        weights = 1.0 if sample_weight is None else sample_weight
+        fitted = fit_logistic(
+            with_intercept(X), y, weights=weights, penalty=self.penalty, start=_null_model(X, y)
+        )
         self.intercept_, self.coef_ = fitted.coefficients[0], fitted.coefficients[1:]
         return self
 
     def decision_function(self, X: Floats) -> Floats:
         return X @ self.coef_ + self.intercept_
+
+    def predict(self, X: Floats) -> Flags:
+        return self.decision_function(X) >= 0
 
     def out_of_fold_scores(
         self, X: Floats, y: Floats, folds: Ints, grid: Sequence[Mapping[str, Any]]

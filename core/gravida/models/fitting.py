@@ -1,27 +1,33 @@
-"""The one fit: impute, scale, tune, estimate and calibrate, from the training women alone."""
+"""The one fit: select, prepare, tune, estimate and calibrate, from the training women alone."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.estimators.familiarity import Familiarity
-from gravida.estimators.risk_map import RiskMap, fit_risk_map
-from gravida.estimators.standardiser import Standardiser
-from gravida.metrics.calibration import log_odds
+from gravida.estimators.risk_map import RiskMap
 from gravida.metrics.discrimination import RocCurve, roc_curve
-from gravida.metrics.logistic import log_loss
-from gravida.models.catalogue import model_kind
-from gravida.models.encoding import content_order, encode, variable_of_column
+from gravida.models.encoding import content_order, encode
+from gravida.models.preparation import Preparation
 from gravida.models.recipe import Recipe
-from gravida.models.splits import deal_folds, require_events, smaller_class
+from gravida.models.selection import Selection, pooled_ranks, select_variables
+from gravida.models.splits import inner_folds, require_events
+from gravida.models.training import (
+    choose_setting,
+    held_out_scores,
+    learns_from,
+    out_of_fold_scores,
+    prepare,
+    raw_score,
+    require_feasible,
+    train,
+)
 
-INNER_FOLDS = 5
-# In log-likelihood: what one more parameter costs under Akaike's criterion.
-CLEARLY_BETTER = 1.0
 # Rounding makes a woman's risk, and so her flag, identical alone and in a batch.
 RISK_DECIMALS = 9
 COMMON_PROFILE = 0.02
@@ -39,13 +45,20 @@ class Prediction:
 class FittedModel:
     recipe: Recipe
     """With its tuned values."""
-    cohort: Cohort
-    preparation: Standardiser
-    estimator: BaseEstimator
+    candidates: Cohort
+    """The training women, with every variable that was offered."""
+    selection: Selection | None
+    preparation: Preparation
+    estimator: Any
     risk_map: RiskMap
     familiarity: Familiarity
     out_of_fold_risk: Floats
     """For each woman of the cohort, from a fit that did not know her outcome."""
+
+    @cached_property
+    def cohort(self) -> Cohort:
+        """The training women, with the variables that the model uses."""
+        return self.candidates.only(self.selection.kept) if self.selection else self.candidates
 
     @property
     def training_curve(self) -> RocCurve:
@@ -54,40 +67,51 @@ class FittedModel:
         return roc_curve(self.cohort.outcome[known], self.out_of_fold_risk[known])
 
     def predict(self, values: pd.DataFrame) -> Prediction:
-        women = encode(values, self.cohort.variables)
-        score = self.estimator.decision_function(self.preparation.transform(women))
-        return Prediction(_risk(self.risk_map, score), np.isnan(score) | self.familiarity.is_unlike(women))
+        score = raw_score(self.estimator, self.preparation(values))
+        unlike = self.familiarity.is_unlike(encode(values, self.cohort.variables))
+        return Prediction(_risk(self.risk_map, score), np.isnan(score) | unlike)
 
 
 def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
+    require_feasible(cohort, recipe)
     require_events(cohort, 2, "to fit a model", "Choose a commoner outcome or a larger cohort.")
-    kind, order = model_kind(recipe.kind), content_order(cohort)
-    women = cohort.take(order)
-    encoded, known = encode(women.values, women.variables), women.labelled
-    used = known | kind.uses_unlabelled
-    preparation = Standardiser(variable_of_column(women.variables)).fit(encoded[used])
-    X, y = preparation.transform(encoded), women.outcome
+    order = content_order(cohort)
+    candidates = cohort.take(order)
+    folds = inner_folds(candidates, recipe.seed)
+    selection = select_variables(candidates, folds, recipe.seed) if recipe.select else None
+    women = candidates.only(selection.kept) if selection else candidates
+    preparation = prepare(women, recipe)
+    X, y = preparation(women.values), women.outcome
 
-    rng = np.random.default_rng(recipe.seed)
-    folds = deal_folds(y, women.mothers, min(INNER_FOLDS, smaller_class(women)), rng)
-    grid = kind.grid if recipe.tuned is None else (recipe.tuned,)
-    scores = kind.build().out_of_fold_scores(X[used], y[used], folds[used], grid)
-    best, risk_map = _best_calibrated(y[known], scores[:, known[used]])
-    estimator = kind.build().set_params(**grid[best]).fit(X[used], y[used])
-
-    score = np.empty(len(y))
-    score[used] = scores[best]
-    if (direct := ~used | _in_common_profile(X)).any():
-        score[direct] = estimator.decision_function(X[direct])
+    if selection:
+        scores = _scores_with_own_ranking(candidates, recipe, folds, len(selection.kept))
+    else:
+        scores = out_of_fold_scores(recipe, X, y, folds)
+    choice = choose_setting(y, scores)
+    setting, score = recipe.grid[choice.position], scores[choice.position]
+    estimator = train(recipe, setting, X, y)
+    if (direct := ~learns_from(recipe, y) | _in_common_profile(X)).any():
+        score[direct] = raw_score(estimator, X[direct])
     return FittedModel(
-        replace(recipe, tuned=grid[best]),
+        replace(recipe, tuned=setting),
         cohort,
+        selection,
         preparation,
         estimator,
-        risk_map,
-        Familiarity().fit(encoded[known]),
-        _risk(risk_map, score)[np.argsort(order)],
+        choice.risk_map,
+        Familiarity().fit(encode(women.values[women.labelled], women.variables)),
+        _risk(choice.risk_map, score)[np.argsort(order)],
     )
+
+
+def _scores_with_own_ranking(cohort: Cohort, recipe: Recipe, folds: Ints, count: int) -> Floats:
+    """Variables that were ranked with a woman's outcome flatter her score, and would make the calibration
+    overconfident. So each inner fold ranks them anew."""
+    scores = np.empty((len(recipe.grid), len(cohort)))
+    for held in (folds == fold for fold in range(folds.max() + 1)):
+        women = cohort.only(pooled_ranks(cohort.take(~held), recipe.seed).index[:count])
+        scores[:, held] = held_out_scores(recipe, prepare(women, recipe)(women.values), women.outcome, held)
+    return scores
 
 
 def _risk(risk_map: RiskMap, score: Floats) -> Floats:
@@ -95,22 +119,11 @@ def _risk(risk_map: RiskMap, score: Floats) -> Floats:
     return np.clip(risk_map(score).round(RISK_DECIMALS), least, 1 - least)
 
 
-def _best_calibrated(outcome: Floats, scores: Floats) -> tuple[int, RiskMap]:
-    """The first, and so plainest, setting whose calibrated risks are about as likely as any.
-
-    With few events this is steadier than the highest AUROC, which mostly picks noise.
-    """
-    maps = [fit_risk_map(outcome, score) for score in scores]
-    losses = [log_loss(outcome, log_odds(to_risk(s))) for to_risk, s in zip(maps, scores, strict=True)]
-    best = int(np.flatnonzero(np.array(losses) <= min(losses) + CLEARLY_BETTER)[0])
-    return best, maps[best]
-
-
-def _in_common_profile(ordered: Floats) -> Flags:
+def _in_common_profile(X: Floats) -> Flags:
     """Women who share all their values with many others.
 
     New women like them get one risk and are flagged all or none. Their out-of-fold risks differ by fold,
     so a rule that read those would think it could flag a part of them.
     """
-    profile = np.append(0, (ordered[1:] != ordered[:-1]).any(axis=1).cumsum())
-    return np.bincount(profile)[profile] >= max(COMMON_PROFILE * len(ordered), 20)
+    profile = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(X), index=False))[0]
+    return np.bincount(profile)[profile] >= max(COMMON_PROFILE * len(X), 20)

@@ -14,6 +14,7 @@ from gravida.errors import InputError
 from gravida.models.encoding import content_order
 
 NEVER_HELD_OUT = -1
+INNER_FOLDS = 5
 MAX_REPEATS = 100
 LEAST_EVENTS_A_SIDE = 5
 
@@ -29,6 +30,12 @@ def deal_folds(outcome: Floats, mothers: Ints | None, folds: int, rng: np.random
     return fold[card]
 
 
+def inner_folds(cohort: Cohort, seed: int) -> Ints:
+    """The folds that tune and calibrate within a training set."""
+    folds = min(INNER_FOLDS, smaller_class(cohort))
+    return deal_folds(cohort.outcome, cohort.mothers, folds, np.random.default_rng(seed))
+
+
 def smaller_class(cohort: Cohort) -> int:
     """How many of the rarer class can be dealt apart: mothers, where they are known."""
     affected, unaffected = cohort.outcome == 1, cohort.outcome == 0
@@ -36,6 +43,12 @@ def smaller_class(cohort: Cohort) -> int:
         return int(min(affected.sum(), unaffected.sum()))
     ever_affected = np.unique(cohort.mothers[affected])
     return min(len(ever_affected), len(np.setdiff1d(cohort.mothers[unaffected], ever_affected)))
+
+
+def random_test(cohort: Cohort, share: float, rng: np.random.Generator) -> Flags:
+    """One stratified split: this share of the affected, of the unaffected and of the unknown."""
+    place = deal_folds(cohort.outcome, cohort.mothers, len(cohort), rng)
+    return np.floor((place + 1) * share) > np.floor(place * share)
 
 
 def require_events(cohort: Cohort, least: int, purpose: str, remedy: str) -> None:

@@ -51,7 +51,7 @@ class SavedAnalysis:
 
 
 def to_bytes(validated: ValidatedModel, choices: ReadingChoices = AS_READ) -> bytes:
-    cohort = layout.store_cohort(validated.model.cohort)
+    cohort = layout.store_cohort(validated.model.candidates)
     validation = layout.store_validation(validated.split, validated.held_out)
     manifest = {
         "saved_on": date.today().isoformat(),

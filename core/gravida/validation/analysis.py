@@ -10,14 +10,15 @@ import numpy as np
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.decisions.operating_point import OperatingPoint
-from gravida.decisions.rules import DEFAULT_RULE, Rule
+from gravida.decisions.rules import Rule
 from gravida.errors import InputError
 from gravida.metrics.discrimination import RocCurve, auroc_difference
 from gravida.metrics.estimate import Estimate
-from gravida.models.catalogue import DEFAULT_KINDS
+from gravida.models.catalogue import DEFAULT_KINDS, model_kind
 from gravida.models.fitting import FittedModel, Prediction, fit
 from gravida.models.recipe import Recipe
 from gravida.models.splits import NEVER_HELD_OUT, CrossValidation, Split
+from gravida.models.training import require_feasible
 from gravida.parallel import Progress, no_progress, run_all
 from gravida.validation.held_out import HeldOutPredictions
 
@@ -31,7 +32,12 @@ class ValidatedModel:
     model: FittedModel
     split: Split
     held_out: HeldOutPredictions
-    rule: Rule = DEFAULT_RULE
+    chosen_rule: Rule | None = None
+
+    @property
+    def rule(self) -> Rule:
+        """The user's, or else the kind's own."""
+        return self.chosen_rule or model_kind(self.model.recipe.kind).rule
 
     @cached_property
     def operating_point(self) -> OperatingPoint:
@@ -45,8 +51,8 @@ class ValidatedModel:
         risk[self.held_out.rows] = self.held_out.risk.mean(axis=0)
         return risk
 
-    def with_rule(self, rule: Rule) -> "ValidatedModel":
-        return replace(self, rule=rule)
+    def with_rule(self, rule: Rule | None) -> "ValidatedModel":
+        return replace(self, chosen_rule=rule)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +100,10 @@ def validate(
     if not recipes:
         raise InputError("Choose at least one model.")
     folds = split.assign(cohort, seed)
+    failures = {
+        kind: why for kind in recipes if (why := _attempt(partial(require_feasible, cohort), recipes[kind]))
+    }
+    recipes = {kind: recipe for kind, recipe in recipes.items() if kind not in failures}
     tests = [repeat == fold for repeat in folds for fold in range(folds.max() + 1)]
     jobs: list[Callable[[Recipe], Any]] = [
         *(partial(_fit_fold, cohort, test) for test in tests),
@@ -103,14 +113,14 @@ def validate(
         [partial(_attempt, job, recipe) for job in jobs for recipe in recipes.values()], progress
     )
 
-    validated, failures = {}, {}
+    validated = {}
     for position, kind in enumerate(recipes):
         *fold_results, model = own = results[position :: len(recipes)]
         if reasons := [result for result in own if isinstance(result, str)]:
             failures[kind] = reasons[0]
         else:
             validated[kind] = ValidatedModel(
-                replace(model, cohort=cohort), split, _gather(cohort, folds, fold_results)
+                replace(model, candidates=cohort), split, _gather(cohort, folds, fold_results)
             )
     if not validated:
         raise InputError(" ".join(failures.values()))
@@ -127,7 +137,7 @@ def _attempt(job: Callable[[Recipe], Any], recipe: Recipe) -> Any:
     try:
         return job(recipe)
     except InputError as error:
-        return f"{recipe.label}: {error}"
+        return str(error) if recipe.label in str(error) else f"{recipe.label}: {error}"
     except Exception as error:
         # A library's message may quote a patient's values, so only its type is passed on.
         return f"{recipe.label} could not be fitted to this cohort ({type(error).__name__})."

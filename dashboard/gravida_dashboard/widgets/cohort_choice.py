@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import streamlit as st
 
 from gravida.cohorts.building import outcome_values
+from gravida.cohorts.columns import Columns
 from gravida.cohorts.examples import EXAMPLES
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.summary import two_valued_columns, usable_columns
 from gravida.cohorts.table import Table
 from gravida_dashboard.widgets.reading import ask
 from gravida_dashboard.widgets.text import plain, show_error
-from gravida_dashboard.workspace import Selection, start_widget_at, widget_value, workspace
+from gravida_dashboard.workspace import start_widget_at, widget_value, workspace
 
 FORMATS = "CSV, Excel, OpenDocument, SPSS, Stata or Parquet, a row for each woman. It stays on this computer."
 
@@ -43,7 +44,7 @@ def choose_source() -> None:
 
 def choose_columns(table: Table) -> None:
     space = workspace()
-    chosen = space.work.selection
+    chosen = space.work.columns
     outcomes = space.keep("outcomes", table, lambda: two_valued_columns(table))
     with st.container(horizontal=True):
         outcome = _one_of("Outcome", outcomes, chosen.outcome)
@@ -62,10 +63,10 @@ def choose_columns(table: Table) -> None:
         names = [variable.name for variable in table.variables]
         date = _one_of("Date or year, to test on later women", names, chosen.date)
         mother = _one_of("Mother's identifier, to keep her pregnancies together", names, chosen.mother)
-    space.select(Selection(outcome, event, tuple(predictors), date, mother))
+    space.select(Columns(outcome, event, tuple(predictors), date, mother))
 
 
-def _choose_event(table: Table, outcome: str, chosen: Selection) -> str | None:
+def _choose_event(table: Table, outcome: str, chosen: Columns) -> str | None:
     """Yes and 1 explain themselves. Between any other two values, nothing is chosen for her."""
     values = outcome_values(table, outcome)
     obvious = values[-1] if values and table.variable(outcome).kind == "binary" else None

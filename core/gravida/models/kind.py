@@ -1,0 +1,54 @@
+"""What a row of the catalogue says."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from itertools import product
+from pkgutil import resolve_name
+from typing import Any
+
+from gravida.decisions.rules import DEFAULT_RULE, Rule
+
+Setting = Mapping[str, Any]
+
+
+def grid(**choices: Sequence[Any]) -> tuple[Setting, ...]:
+    """Every combination, the last name varying fastest. List the plainest choice first: it wins near-ties."""
+    return tuple(dict(zip(choices, values, strict=True)) for values in product(*choices.values()))
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    name: str
+    label: str
+    summary: str
+    estimator: str
+    """Its class, as "module:Class", imported only when it is fitted.
+
+    It has scikit-learn's `fit` and `predict`, and `decision_function` or `predict_proba`. It may offer
+    `out_of_fold_scores(X, y, folds, grid)` as a shortcut for a fit in each fold with each setting.
+    """
+    fixed: Setting = field(default_factory=dict)
+    grid: tuple[Setting, ...] = ({},)
+    """The settings to tune over. Saved analyses hold them as JSON."""
+    uses_unlabelled: bool = False
+    takes_weight: bool = True
+    """Whether its `fit` takes `sample_weight`, through which the training weight acts."""
+    rule: Rule = DEFAULT_RULE
+    most_women: int | None = None
+    """Beyond this it would take too long, and says so before it starts."""
+    extra: str = ""
+    """The optional dependencies that it needs."""
+
+    @property
+    def installed(self) -> bool:
+        return find_spec(self.estimator.partition(":")[0].partition(".")[0]) is not None
+
+    @property
+    def how_to_install(self) -> str:
+        return f'{self.label} is not installed. In Gravida\'s folder, run: pip install ".[{self.extra}]"'
+
+    def build(self, setting: Setting, seed: int) -> Any:
+        estimator = resolve_name(self.estimator)(**{**self.fixed, **setting})
+        seeded = [name for name in estimator.get_params() if name.endswith("random_state")]
+        return estimator.set_params(**dict.fromkeys(seeded, seed))

@@ -1,0 +1,28 @@
+"""Lee et al., Scientific Reports 2022;12:15793."""
+
+from dataclasses import replace
+
+from gravida.models.kind import ModelKind, grid
+
+GRAPH = ModelKind(
+    "graph",
+    "Patient network",
+    "Graph-based semi-supervised learning: outcomes spread between similar women, also by way of those "
+    "lost to follow-up.",
+    "gravida.estimators.graph_classifier:GraphClassifier",
+    grid=grid(
+        neighbours=(None, 200, 20), width=(1.0, 0.3), smoothing=(0.3, 10.0), readout=("share", "difference")
+    ),
+    uses_unlabelled=True,
+    takes_weight=False,
+)
+KINDS = (
+    GRAPH,
+    replace(
+        GRAPH,
+        name="graph-labelled",
+        label="Patient network, followed women only",
+        summary="The same, without the women lost to follow-up: it shows what they add.",
+        uses_unlabelled=False,
+    ),
+)

@@ -1,0 +1,113 @@
+"""Training an estimator on prepared women. Scores here are raw: they rank women, and are not risks."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import logit
+
+from gravida.arrays import Flags, Floats, Ints
+from gravida.cohorts.cohort import Cohort
+from gravida.errors import InputError
+from gravida.estimators.risk_map import RiskMap, fit_risk_map
+from gravida.metrics.calibration import log_odds
+from gravida.metrics.logistic import log_loss
+from gravida.models.catalogue import model_kind
+from gravida.models.kind import Setting
+from gravida.models.preparation import Preparation, learn_preparation
+from gravida.models.recipe import Recipe
+
+# In log-likelihood: what one more parameter costs under Akaike's criterion.
+CLEARLY_BETTER = 1.0
+# A tree's vote of exactly 0 or 1 has no log-odds, and would rule the calibration if it came close.
+VOTE_MARGIN = 0.002
+SMOTE_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    position: int
+    """In the grid."""
+    risk_map: RiskMap
+
+
+def require_feasible(cohort: Cohort, recipe: Recipe) -> None:
+    kind = model_kind(recipe.kind)
+    if not kind.installed:
+        raise InputError(kind.how_to_install)
+    if kind.most_women and len(cohort) > kind.most_women:
+        raise InputError(
+            f"{kind.label} is too slow for {len(cohort):,} women: it takes up to {kind.most_women:,}. "
+            "Choose another model."
+        )
+
+
+def learns_from(recipe: Recipe, outcome: Floats) -> Flags:
+    return ~np.isnan(outcome) | model_kind(recipe.kind).uses_unlabelled
+
+
+def prepare(cohort: Cohort, recipe: Recipe) -> Preparation:
+    women = cohort.take(learns_from(recipe, cohort.outcome))
+    return learn_preparation(women, recipe.imputation, recipe.discretise, recipe.seed)
+
+
+def train(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Any:
+    """The fitted estimator. Its `predict` is the method's own decision rule."""
+    kind, used = model_kind(recipe.kind), learns_from(recipe, y)
+    X, y = _with_smote(X[used], y[used], recipe.seed) if recipe.smote else (X[used], y[used])
+    weights = {"sample_weight": np.where(y == 1, recipe.weight, 1.0)} if _weighted(recipe) else {}
+    estimator = kind.build(setting, recipe.seed)
+    estimator.fit(X, y if kind.uses_unlabelled else y.astype(int), **weights)
+    return estimator
+
+
+def raw_score(estimator: Any, X: Floats) -> Floats:
+    if hasattr(estimator, "decision_function"):
+        return np.asarray(estimator.decision_function(X), dtype=float)
+    vote = np.asarray(estimator.predict_proba(X)[:, 1], dtype=float)
+    return logit(VOTE_MARGIN + (1 - 2 * VOTE_MARGIN) * vote)
+
+
+def out_of_fold_scores(recipe: Recipe, X: Floats, y: Floats, folds: Ints) -> Floats:
+    """A row for each setting of the recipe's grid."""
+    estimator, used = model_kind(recipe.kind).build({}, recipe.seed), learns_from(recipe, y)
+    scores = np.empty((len(recipe.grid), len(y)))
+    if hasattr(estimator, "out_of_fold_scores") and not recipe.smote and not _weighted(recipe):
+        scores[:, used] = estimator.out_of_fold_scores(X[used], y[used], folds[used], recipe.grid)
+    else:
+        for fold in range(folds.max() + 1):
+            scores[:, folds == fold] = held_out_scores(recipe, X, y, folds == fold)
+    return np.where(used, scores, np.nan)
+
+
+def held_out_scores(recipe: Recipe, X: Floats, y: Floats, held: Flags) -> Floats:
+    return np.array(
+        [raw_score(train(recipe, setting, X[~held], y[~held]), X[held]) for setting in recipe.grid]
+    )
+
+
+def choose_setting(y: Floats, scores: Floats) -> Choice:
+    """The first, and so plainest, setting whose calibrated out-of-fold risks are about as likely as any.
+
+    With few events this is steadier than the highest AUROC, which mostly picks noise.
+    """
+    y, scores = y[~np.isnan(y)], scores[:, ~np.isnan(y)]
+    maps = [fit_risk_map(y, score) for score in scores]
+    losses = np.array([log_loss(y, log_odds(risk(s))) for risk, s in zip(maps, scores, strict=True)])
+    position = int(np.flatnonzero(losses <= losses.min() + CLEARLY_BETTER)[0])
+    return Choice(position, maps[position])
+
+
+def _weighted(recipe: Recipe) -> bool:
+    return recipe.weight != 1 and model_kind(recipe.kind).takes_weight
+
+
+def _with_smote(X: Floats, y: Floats, seed: int) -> tuple[Floats, Floats]:
+    from imblearn.over_sampling import SMOTE
+
+    known = ~np.isnan(y)
+    neighbours = min(SMOTE_NEIGHBOURS, int((y == 1).sum()) - 1, int((y == 0).sum()) - 1)
+    if neighbours < 1:
+        raise InputError("SMOTE needs at least two affected women in every training fold.")
+    evened, outcome = SMOTE(k_neighbors=neighbours, random_state=seed).fit_resample(X[known], y[known])
+    return np.vstack([evened, X[~known]]), np.append(outcome, y[~known])

@@ -1,0 +1,1 @@
+"""The five papers' own protocols, read by one runner."""

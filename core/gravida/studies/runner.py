@@ -1,0 +1,55 @@
+"""Running any study, on its simulated cohort or on the user's own."""
+
+from dataclasses import dataclass
+
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.columns import Columns
+from gravida.cohorts.simulated.registry import simulate
+from gravida.cohorts.table import Table, read_table
+from gravida.errors import InputError
+from gravida.models.encoding import content_order
+from gravida.models.splits import require_events
+from gravida.parallel import Progress, no_progress
+from gravida.studies.study import Results, Run, Study
+
+STUDIES: dict[str, Study] = {module.STUDY.name: module.STUDY for module in ()}
+LEAST_EVENTS = 15
+MAX_REPEATS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class StudyRun:
+    study: Study
+    cohort: Cohort
+    repeats: int
+    results: Results
+
+
+def study_named(name: str) -> Study:
+    if name not in STUDIES:
+        raise InputError(f"There is no study '{name}'. Choose from {', '.join(STUDIES)}.")
+    return STUDIES[name]
+
+
+def run_study(
+    name: str,
+    table: Table | None = None,
+    columns: Columns | None = None,
+    *,
+    repeats: int | None = None,
+    full: bool = False,
+    seed: int = 0,
+    progress: Progress = no_progress,
+) -> StudyRun:
+    """With no table, on the simulated cohort. With no columns, the table must have the paper's own."""
+    study = study_named(name)
+    if repeats is None:
+        repeats = study.full_repeats if full else study.quick_repeats
+    if not 1 <= repeats <= MAX_REPEATS or not 0 <= seed < 2**30:
+        raise InputError(f"A study takes 1 to {MAX_REPEATS:,} repeats, and a seed from 0 to {2**30 - 1:,}.")
+    if table is None:
+        table = read_table(simulate(name, seed=seed).women, "Simulated cohort")
+    cohort = study.cohort(table, columns)
+    require_events(cohort, LEAST_EVENTS, "for a study", "Choose a commoner outcome or a larger cohort.")
+    cohort = cohort.take(content_order(cohort))
+    return StudyRun(study, cohort, repeats, study.protocol(Run(cohort, table, repeats, full, seed, progress)))

@@ -1,0 +1,91 @@
+"""What a study is, and what it gives. The runner, the page and the command know nothing more of one."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from gravida.arrays import Floats
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.columns import Columns
+from gravida.cohorts.table import Table
+from gravida.parallel import Progress
+
+Measures = Mapping[str, Mapping[str, float]]
+"""For each model, its figures by name: `auroc`, `sensitivity` and so on."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """How to draw an exhibit's table, by the names of its columns."""
+
+    kind: Literal["line", "bar"]
+    """Bars lie on their side, and `x` names each bar."""
+    x: str
+    y: str
+    by: str | None = None
+    """A line, or a colour of bars, for each value of this column."""
+    between: tuple[str, str] | None = None
+    """The columns with the two ends of each value's whisker."""
+    log_x: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    """One of the paper's tables or figures, with our numbers. A column of the paper's own says "Published"."""
+
+    title: str
+    note: str
+    table: pd.DataFrame
+    chart: Chart | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class RawOutputs:
+    """A network's outputs for untouched women, which are not risks."""
+
+    outcome: Floats
+    output: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    headline: str
+    models: Measures
+    exhibits: tuple[Exhibit, ...]
+    raw_outputs: RawOutputs | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    cohort: Cohort
+    table: Table
+    """For columns beside the predictors. `cohort.values.index` names the cohort's rows in it."""
+    repeats: int
+    full: bool
+    """Whether the paper's full size was asked for."""
+    seed: int
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    title: str
+    citation: str
+    about: str
+    """The paper's question and method, in two sentences."""
+    repeats_of: str
+    """What is repeated, in the plural: "splits"."""
+    quick_repeats: int
+    full_repeats: int
+    published: Measures
+    differences: tuple[str, ...]
+    """What we do otherwise than the paper, and what we chose where it is silent."""
+    papers_cohort: Callable[[Table], Cohort]
+    """From a table with the paper's own columns, or the simulated cohort's."""
+    protocol: Callable[[Run], Results]
+
+    def cohort(self, table: Table, columns: Columns | None) -> Cohort:
+        return columns.cohort(table) if columns else self.papers_cohort(table)
