@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn import metrics
 
 from gravida.metrics.calibration import calibration
 from gravida.metrics.confusion import count_flags
-from gravida.metrics.discrimination import CURVE_POINTS, auroc, roc_curve
+from gravida.metrics.discrimination import CURVE_POINTS, auroc, average_precision, roc_curve
 
 OUTCOME = np.array([0.0, 0, 1, 1])
 
@@ -37,4 +37,19 @@ def test_a_long_curve_is_thinned_and_keeps_its_area_and_ends():
     assert np.isfinite(curve.thresholds).all()
     assert curve.counts.flagged_share[[0, -1]].tolist() == [1, 0]
     area = -np.trapezoid(curve.counts.sensitivity, curve.counts.false_positive_rate)
-    assert area == pytest.approx(roc_auc_score(outcome, risk), abs=1e-4)
+    assert area == pytest.approx(metrics.roc_auc_score(outcome, risk), abs=1e-4)
+
+
+def test_the_papers_measures_agree_with_scikit_learn():
+    rng = np.random.default_rng(0)
+    score = rng.random(300).round(1)
+    outcome, flagged = (rng.random(300) < score / 3).astype(float), score > 0.6
+    counts = count_flags(outcome, flagged)
+    specificity, sensitivity = metrics.recall_score(outcome, flagged, average=None)
+    assert counts.accuracy == pytest.approx(metrics.accuracy_score(outcome, flagged))
+    assert counts.balanced_accuracy == pytest.approx(metrics.balanced_accuracy_score(outcome, flagged))
+    assert counts.f1 == pytest.approx(metrics.f1_score(outcome, flagged))
+    assert counts.mcc == pytest.approx(metrics.matthews_corrcoef(outcome, flagged))
+    assert counts.g_mean == pytest.approx(np.sqrt(sensitivity * specificity))
+    assert counts.weighted_accuracy(0.7) == pytest.approx(0.7 * sensitivity + 0.3 * specificity)
+    assert average_precision(outcome, score) == pytest.approx(metrics.average_precision_score(outcome, score))

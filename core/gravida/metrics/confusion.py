@@ -54,6 +54,32 @@ class Confusion(Generic[Count]):
         return self.sensitivity - self.false_positive_rate
 
     @property
+    def accuracy(self) -> Count:
+        return ratio(self.tp + self.tn, self.women)
+
+    @property
+    def balanced_accuracy(self) -> Count:
+        return self.weighted_accuracy(0.5)
+
+    def weighted_accuracy(self, weight: float) -> Count:
+        """Sensitivity counts for `weight`, and specificity for the rest."""
+        return weight * self.sensitivity + (1 - weight) * self.specificity
+
+    @property
+    def g_mean(self) -> Count:
+        return (self.sensitivity * self.specificity) ** 0.5
+
+    @property
+    def f1(self) -> Count:
+        return ratio(2 * self.tp, 2 * self.tp + self.fp + self.fn)
+
+    @property
+    def mcc(self) -> Count:
+        """Matthews' correlation between flag and outcome: NaN when all or none are flagged."""
+        margins = (self.tp + self.fp) * (self.tp + self.fn) * (self.tn + self.fp) * (self.tn + self.fn)
+        return ratio(self.tp * self.tn - self.fp * self.fn, margins**0.5)
+
+    @property
     def flagged_share(self) -> Count:
         return ratio(self.tp + self.fp, self.women)
 

@@ -70,6 +70,11 @@ def auroc(outcome: Floats, score: Floats) -> float:
     return placements(outcome, score).auroc
 
 
+def average_precision(outcome: Floats, score: Floats) -> float:
+    """The area under the precision-recall curve: the mean predictive value at each case's own score."""
+    return float(count_at(outcome, score, score[outcome == 1]).ppv.mean())
+
+
 def delong_interval(repeats: list[Placements], floor: float = 0.0) -> Estimate:
     """The mean over repeats, with DeLong's interval.
 
