@@ -2,9 +2,9 @@
 
 from gravida.errors import InputError
 from gravida.models.kind import ModelKind
-from gravida.models.kinds import lee, reference
+from gravida.models.kinds import alqahtani, lee, reference
 
-SOURCES = (reference, lee)
+SOURCES = (reference, lee, alqahtani)
 CATALOGUE = {kind.name: kind for source in SOURCES for kind in source.KINDS}
 DEFAULT_KINDS = ("graph", "logistic")
 

@@ -1,0 +1,66 @@
+"""Alqahtani 2025, doi:10.20945/2359-4292-2025-0168. The forest and logistic regression complete its ten.
+
+The libraries' defaults suit large cohorts, and learn a few dozen events by heart. So the trees here are
+shallow, and the alternative with one split a tree, which has no interactions, comes first.
+"""
+
+from gravida.models.kind import ModelKind, grid
+
+KINDS = (
+    ModelKind(
+        "hist-gradient-boosting",
+        "Histogram gradient boosting",
+        "Small trees, each correcting the last, on values sorted into bins: quick on large cohorts.",
+        "sklearn.ensemble:HistGradientBoostingClassifier",
+        grid=grid(max_depth=(1, 3), max_iter=(50,), l2_regularization=(5.0,), early_stopping=(False,)),
+    ),
+    ModelKind(
+        "lightgbm",
+        "LightGBM",
+        "Boosted trees that grow leaf by leaf, from the LightGBM library.",
+        "lightgbm:LGBMClassifier",
+        fixed={"n_jobs": 1, "verbose": -1, "deterministic": True, "force_col_wise": True},
+        grid=grid(num_leaves=(2, 6), reg_lambda=(5.0,)),
+    ),
+    ModelKind(
+        "catboost",
+        "CatBoost",
+        "Boosted symmetric trees, from the CatBoost library.",
+        "catboost:CatBoostClassifier",
+        # It lists only the parameters that it was given, so the seed is named here to be found.
+        fixed={"thread_count": 1, "verbose": False, "allow_writing_files": False, "random_state": 0},
+        grid=grid(depth=(1, 3), iterations=(100,), learning_rate=(0.08,), border_count=(32,)),
+        extra="catboost",
+    ),
+    ModelKind(
+        "gradient-boosting",
+        "Gradient boosting",
+        "Friedman's original: small trees, each fitted to what the earlier ones got wrong.",
+        "sklearn.ensemble:GradientBoostingClassifier",
+        grid=grid(max_depth=(2,), n_estimators=(50,), min_samples_leaf=(20,)),
+        most_women=100_000,
+    ),
+    ModelKind(
+        "xgboost",
+        "XGBoost",
+        "Boosted trees with a penalty on each leaf, from the XGBoost library.",
+        "xgboost:XGBClassifier",
+        fixed={"n_jobs": 1, "verbosity": 0},
+        grid=grid(max_depth=(1, 3), n_estimators=(60,), learning_rate=(0.1,), reg_lambda=(5.0,)),
+    ),
+    ModelKind(
+        "adaboost",
+        "AdaBoost",
+        "Fifty one-question rules, each giving more weight to the women whom the earlier ones got wrong.",
+        "sklearn.ensemble:AdaBoostClassifier",
+        most_women=100_000,
+    ),
+    ModelKind(
+        "naive-bayes",
+        "Naive Bayes",
+        "Adds up each variable's evidence, as if the variables were unrelated and normally distributed.",
+        "sklearn.naive_bayes:GaussianNB",
+        # Else a rare trait that no affected woman had would have no variance, and rule the outcome out.
+        grid=grid(var_smoothing=(0.1, 1.0)),
+    ),
+)
