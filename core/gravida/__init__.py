@@ -20,6 +20,8 @@ _HOMES = {
     "validate": "validation.analysis",
     "assess": "assessment.scoring",
     "score": "assessment.scoring",
+    "Columns": "cohorts.columns",
+    "run_study": "studies.runner",
     "save": "storage.saved",
     "open_analysis": "storage.saved",
 }

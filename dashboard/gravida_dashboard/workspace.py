@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from gravida.decisions.rules import Rule
     from gravida.models.recipe import Recipe
     from gravida.models.splits import Split
+    from gravida.parallel import Progress
     from gravida.validation.analysis import Analysis, ValidatedModel
 
 Value = TypeVar("Value")
@@ -67,6 +68,7 @@ class Workspace:
     fitting: Job[Analysis] | None = None
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
+    _jobs: dict[str, tuple[Hashable, Job[Any]]] = field(default_factory=dict)
     _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     def read_upload(self, content: bytes, name: str) -> None:
@@ -107,7 +109,7 @@ class Workspace:
         cohort = self.work.cohort
         assert cohort is not None
 
-        def fit_once(progress: Callable[[float], None]) -> Analysis:
+        def fit_once(progress: Progress) -> Analysis:
             if name not in _FITTED_EXAMPLES:
                 _FITTED_EXAMPLES[name] = validate(cohort, progress=progress)
             return _FITTED_EXAMPLES[name]
@@ -165,6 +167,18 @@ class Workspace:
         if name not in self._kept or self._kept[name][0] != inputs:
             self._kept[name] = (inputs, compute())
         return self._kept[name][1]
+
+    def start(self, name: str, inputs: Hashable, label: str, work: Callable[[Progress], object]) -> None:
+        """Runs work in the background, in place of any earlier job of this name."""
+        if name in self._jobs:
+            self._jobs[name][1].cancel()
+        self._jobs[name] = (inputs, Job(label, work))
+
+    def job(self, name: str, inputs: Hashable) -> Job[Any] | None:
+        """The job of this name, unless it was started for other inputs."""
+        if name in self._jobs and self._jobs[name][0] != inputs:
+            self._jobs.pop(name)[1].cancel()
+        return self._jobs[name][1] if name in self._jobs else None
 
     def _choose(self, chosen: ValidatedModel) -> None:
         self.work = self.last_fitted = replace(self.work, chosen=chosen)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 import plotly.graph_objects as go
 
+from gravida.models.selection import Selection
 from gravida.reporting.style import GUIDE, blank_figure, line
 from gravida.reporting.wording import describe_rule, figure, percent, with_interval
 from gravida.validation.analysis import Analysis, ValidatedModel
@@ -76,3 +77,15 @@ def settings_table(analysis: Analysis) -> pd.DataFrame:
         chosen = ", ".join(f"{name} {'all' if value is None else value}" for name, value in tuned.items())
         rows.append({"Model": validated.model.recipe.label, "Tuned settings": chosen.replace("_", " ")})
     return pd.DataFrame(rows)
+
+
+def rank_table(selection: Selection) -> pd.DataFrame:
+    ranks = selection.ranks.round(1).map("{:g}".format)
+    kept = ["yes" if name in selection.kept else "no" for name in ranks.index]
+    return ranks.assign(Kept=kept).reset_index(names="Variable")
+
+
+def elimination_figure(selection: Selection, simulated: bool) -> go.Figure:
+    plot = blank_figure("Variables kept", "AUROC of the patient network", simulated=simulated, height=320)
+    plot.add_scatter(x=selection.curve.index, y=selection.curve, mode="lines+markers", line=line(0))
+    return plot.add_vline(len(selection.kept), line=GUIDE)

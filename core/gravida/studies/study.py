@@ -33,7 +33,7 @@ class Chart:
 
 @dataclass(frozen=True, eq=False)
 class Exhibit:
-    """One of the paper's tables or figures, with our numbers. A column of the paper's own says "Published"."""
+    """A table or figure of the paper, with our numbers. A column of the paper's own says "Published"."""
 
     title: str
     note: str

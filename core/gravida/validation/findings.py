@@ -7,6 +7,8 @@ from gravida.validation.analysis import Analysis
 def analysis_findings(analysis: Analysis) -> list[Finding]:
     findings = [Finding("model_failed", why, "The other models stand.") for why in analysis.failures.values()]
     for validated in analysis.models.values():
+        if notice := getattr(validated.model.estimator, "notice_", ""):
+            findings.append(Finding("model_notice", f"{validated.model.recipe.label}: {notice}", ""))
         if validated.held_out.auroc.low <= 0.5:
             message = f"{validated.model.recipe.label} is not shown to beat chance."
             findings.append(Finding("no_better_than_chance", message, "Do not use it for a woman's care."))

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from gravida.decisions.rules import Rule
     from gravida.validation.analysis import ValidatedModel
 
+FITTING_OPTIONS = ("seed", "weight", "imputation", "select", "smote", "discretise")
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file(parser)
@@ -22,6 +24,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N")
     parser.add_argument("--save", metavar="PATH", help="keep the first kind named; the file is patient data")
     parser.add_argument("--json", action="store_true")
+    fitting = parser.add_argument_group("how each model is fitted")
+    fitting.add_argument(
+        "--weight", type=float, default=1, metavar="W", help="the training weight, 1 to 1,000"
+    )
+    fitting.add_argument(
+        "--imputation", default="mean", help="mean, mean-matching, nearest-neighbour or regression"
+    )
+    fitting.add_argument("--select", action="store_true", help="rank the variables, and eliminate backwards")
+    fitting.add_argument("--smote", action="store_true", help="even out the classes in each training fold")
+    fitting.add_argument("--discretise", action="store_true", help="cut measurements into bands")
     split = parser.add_argument_group("who is held out")
     split.add_argument("--folds", type=int, default=5, metavar="N", help="default: 5")
     split.add_argument("--repeats", type=int, default=3, metavar="N", help="default: 3")
@@ -31,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     split.add_argument("--mother", metavar="COL", help="keep one mother's pregnancies in one fold")
     rule = parser.add_argument_group("who is flagged").add_mutually_exclusive_group()
-    rule.add_argument("--false-positive-rate", type=float, default=0.1, metavar="P", help="default: 0.1")
+    rule.add_argument("--false-positive-rate", type=float, metavar="P", help="default: 0.1")
     rule.add_argument("--sensitivity", type=float, metavar="P")
     rule.add_argument("--youden", action="store_true")
     rule.add_argument("--threshold", type=float, metavar="T", help="a risk, from 0 to 1")
@@ -44,13 +56,14 @@ def run(options: Namespace) -> None:
     from gravida.models.catalogue import DEFAULT_KINDS
     from gravida.models.recipe import Recipe
     from gravida.models.splits import CrossValidation, DateSplit
-    from gravida.reporting.model_figures import flagging_table, model_table
+    from gravida.reporting.model_figures import flagging_table, model_table, rank_table
     from gravida.reporting.wording import describe_split, verdict
     from gravida.storage.saved import save
     from gravida.validation.analysis import validate
     from gravida.validation.findings import analysis_findings
 
-    recipes, rule = [Recipe(kind, options.seed) for kind in options.model or DEFAULT_KINDS], _rule(options)
+    fitting = {name: getattr(options, name) for name in FITTING_OPTIONS}
+    recipes, rule = [Recipe(kind, **fitting) for kind in options.model or DEFAULT_KINDS], _rule(options)
     table = read_file(options)
     cohort = make_cohort(
         table, options.outcome, options.predictors, options.event, options.date, options.mother
@@ -78,6 +91,8 @@ def run(options: Namespace) -> None:
         print(f"Tested by {describe_split(split)}. {verdict(analysis)}\n")
         print_table(model_table(analysis))
         print_table(flagging_table(models.values()))
+        if selection := next(iter(models.values())).model.selection:
+            print_table(rank_table(selection))
         print_findings(findings)
     if options.save:
         if recipes[0].kind not in models:
@@ -86,14 +101,16 @@ def run(options: Namespace) -> None:
         tell(f"Saved {recipes[0].kind} to {options.save}. It is patient data: keep it as such.")
 
 
-def _rule(options: Namespace) -> Rule:
+def _rule(options: Namespace) -> Rule | None:
     from gravida.decisions.rules import Rule
 
     if options.threshold is not None:
         return Rule("risk", options.threshold)
     if options.sensitivity is not None:
         return Rule("sensitivity", options.sensitivity)
-    return Rule("youden") if options.youden else Rule("false-positive-rate", options.false_positive_rate)
+    if options.false_positive_rate is not None:
+        return Rule("false-positive-rate", options.false_positive_rate)
+    return Rule("youden") if options.youden else None
 
 
 def _figures(validated: ValidatedModel) -> dict[str, Any]:
@@ -111,5 +128,6 @@ def _figures(validated: ValidatedModel) -> dict[str, Any]:
         "sensitivity": point.counts.sensitivity,
         "specificity": point.counts.specificity,
         "unlike_anyone": held_out.unlike_women,
+        "variables": [variable.name for variable in validated.model.cohort.variables],
         "tuned": validated.model.recipe.tuned,
     }

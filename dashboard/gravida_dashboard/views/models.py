@@ -2,16 +2,22 @@
 
 import streamlit as st
 
-from gravida.reporting.model_figures import model_table, roc_figure, settings_table
+from gravida.reporting.model_figures import (
+    elimination_figure,
+    model_table,
+    rank_table,
+    roc_figure,
+    settings_table,
+)
 from gravida.reporting.wording import describe_split, verdict
 from gravida.validation.analysis import Analysis
 from gravida.validation.findings import analysis_findings
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.widgets.fit_form import show_fit_form
 from gravida_dashboard.widgets.needs import need_cohort, offer_last_fitted
-from gravida_dashboard.widgets.progress import show_progress
+from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.widgets.results import show_figure, show_findings, show_table
-from gravida_dashboard.widgets.text import plain, show_error, show_simulated
+from gravida_dashboard.widgets.text import plain, show_simulated
 from gravida_dashboard.workspace import workspace
 
 
@@ -22,10 +28,7 @@ def show() -> None:
     space = workspace()
     with st.container():
         show_simulated(cohort.simulated)
-        if space.fitting and space.fitting.problem:
-            show_error(space.fitting.problem)
-        elif space.fitting and space.fitting.running:
-            show_progress(space.fitting)
+        show_job(space.fitting)
     with st.container():
         if space.work.analysis:
             _show_results(space.work.analysis)
@@ -54,3 +57,13 @@ def _show_results(analysis: Analysis) -> None:
         link_to("threshold", "Choose whom to flag")
         with st.expander("What tuning chose"):
             show_table(settings_table(analysis))
+    if selection := best.model.selection:
+        with st.expander(f"{len(selection.kept)} of {len(selection.ranks)} variables were kept"):
+            ranks, curve = st.columns([3, 2], gap="large")
+            with ranks:
+                show_table(rank_table(selection))
+            with curve:
+                show_figure(elimination_figure(selection, analysis.cohort.simulated), "Backward elimination")
+                st.caption(
+                    "This curve is of the women who ranked the variables, so it flatters. The table above does not."
+                )

@@ -1,11 +1,17 @@
-"""Which models to fit, and how to test them."""
+"""Which models to fit, and how to fit and test them."""
+
+from typing import Any
 
 import streamlit as st
 
 from gravida.models.catalogue import CATALOGUE, DEFAULT_KINDS
+from gravida.models.preparation import IMPUTATIONS
 from gravida.models.recipe import Recipe
 from gravida.models.splits import MAX_REPEATS, CrossValidation, DateSplit, Split
+from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
+
+WEIGHTS = (1, 1.5, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
 
 
 def show_fit_form() -> None:
@@ -16,16 +22,57 @@ def show_fit_form() -> None:
             list(CATALOGUE),
             default=DEFAULT_KINDS,
             format_func=lambda kind: CATALOGUE[kind].label,
-            help="\n\n".join(f"**{kind.label}.** {kind.summary}" for kind in CATALOGUE.values()),
-            key="kinds",
-            persist_state="session",
+            select_all=False,
+            wrap=True,
+            **_kept("kinds"),
         )
+        for kind in (CATALOGUE[name] for name in kinds):
+            st.caption(plain(f"{kind.label}: {kind.summary}" if kind.installed else kind.how_to_install))
+        with st.expander("How they are fitted"):
+            options = _choose_options(kinds)
         with st.expander("How they are tested"):
             split = _choose_split()
-            seed = st.number_input("Seed", 0, 2**31 - 1, 0, key="seed", persist_state="session", width=160)
+            seed = st.number_input("Seed", 0, 2**31 - 1, 0, width=160, **_kept("seed"))
         if st.button("Fit again" if space.work.analysis else "Fit the models", type="primary"):
-            space.fit([Recipe(kind, seed) for kind in kinds], split, seed)
+            space.fit([Recipe(kind, seed, **options) for kind in kinds], split, seed)
             st.rerun()
+
+
+def _kept(key: str) -> dict[str, Any]:
+    return {"key": key, "persist_state": "session"}
+
+
+def _choose_options(kinds: list[str]) -> dict[str, Any]:
+    left, right = st.columns(2, gap="large")
+    weight = left.select_slider(
+        "Training weight",
+        WEIGHTS,
+        format_func="{:,}".format,
+        help="How many unaffected women an affected one counts for while a model learns. It refits the model, "
+        "and the risks are calibrated afterwards. To flag more women, move the threshold instead.",
+        **_kept("weight"),
+    )
+    if weight != 1 and (
+        deaf := [CATALOGUE[kind].label for kind in kinds if not CATALOGUE[kind].takes_weight]
+    ):
+        left.caption(f"No weight applies to: {plain('; '.join(deaf))}.")
+    return {
+        "weight": float(weight),
+        "imputation": left.selectbox(
+            "Fill gaps by", list(IMPUTATIONS), format_func=IMPUTATIONS.__getitem__, **_kept("imputation")
+        ),
+        "select": right.checkbox(
+            "Keep only the most useful variables",
+            help="Four rankings, pooled, then backward elimination, done again in every fold. It is slow.",
+            **_kept("select"),
+        ),
+        "smote": right.checkbox(
+            "Even out the classes by SMOTE",
+            help="Invents affected women between real ones, in the training folds only.",
+            **_kept("smote"),
+        ),
+        "discretise": right.checkbox("Cut measurements into bands", **_kept("discretise")),
+    }
 
 
 def _choose_split() -> Split:
@@ -34,25 +81,12 @@ def _choose_split() -> Split:
         ["By cross-validation", "By date"],
         horizontal=True,
         help="A split by date needs a date or year column, chosen on the Cohort page.",
-        key="split",
-        persist_state="session",
+        **_kept("split"),
     )
     with st.container(horizontal=True):
         if way == "By date":
-            share = st.slider(
-                "Latest women to test on",
-                10,
-                60,
-                30,
-                5,
-                "%d%%",
-                key="later",
-                persist_state="session",
-                width=340,
-            )
+            share = st.slider("Latest women to test on", 10, 60, 30, 5, "%d%%", width=340, **_kept("later"))
             return DateSplit(share / 100)
-        folds = st.number_input("Folds", 2, 20, 5, key="folds", persist_state="session", width=160)
-        repeats = st.number_input(
-            "Repeats", 1, MAX_REPEATS, 3, key="repeats", persist_state="session", width=160
-        )
+        folds = st.number_input("Folds", 2, 20, 5, width=160, **_kept("folds"))
+        repeats = st.number_input("Repeats", 1, MAX_REPEATS, 3, width=160, **_kept("repeats"))
         return CrossValidation(folds, repeats)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from gravida_dashboard.navigation import link_to
-from gravida_dashboard.widgets.progress import show_progress
+from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.widgets.text import plain, show_simulated
 from gravida_dashboard.workspace import widget_value, workspace
 
@@ -29,7 +29,7 @@ def need_model() -> ValidatedModel | None:
     """The chosen model, under a control that chooses another."""
     space = workspace()
     if space.fitting and space.fitting.running:
-        show_progress(space.fitting)
+        show_job(space.fitting)
     elif space.work.chosen is None and need_cohort():
         st.info("This page needs a fitted model.")
         link_to("models", "Fit the models")

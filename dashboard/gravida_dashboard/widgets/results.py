@@ -7,8 +7,11 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from gravida.cohorts.findings import Finding
+from gravida.cohorts.writing import to_csv
 from gravida.reporting.style import PLOT_CONFIG
 from gravida_dashboard.widgets.text import plain
+
+MOST_HTML_ROWS = 70
 
 
 def show_figure(figure: go.Figure, description: str) -> None:
@@ -17,8 +20,21 @@ def show_figure(figure: go.Figure, description: str) -> None:
 
 
 def show_table(table: pd.DataFrame) -> None:
-    """A short table, as HTML: it wraps, prints and can be read aloud, and pandas escapes its text."""
+    """As HTML, which wraps, prints and can be read aloud, unless it is long. Either way its text stays text."""
+    if len(table) > MOST_HTML_ROWS:
+        st.dataframe(table, hide_index=True)
+        return
     st.html(f'<div class="results" tabindex="0">{table.to_html(index=False, border=0, na_rep="")}</div>')
+
+
+def offer_csv(label: str, table: pd.DataFrame, name: str, simulated: bool) -> None:
+    def content() -> bytes:
+        # With the byte-order mark, Excel reads the file as UTF-8.
+        return to_csv(table.assign(Simulated="yes") if simulated else table).encode("utf-8-sig")
+
+    st.download_button(
+        label, content, f"{name}.csv", "text/csv", on_click="ignore", icon=":material/download:"
+    )
 
 
 def show_findings(findings: Sequence[Finding]) -> None:

@@ -1,0 +1,92 @@
+"""A study's tables and figures."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from gravida.models.catalogue import CATALOGUE
+from gravida.reporting.style import COLOURS, blank_figure, line, plain
+from gravida.reporting.wording import UNDEFINED, figure
+from gravida.studies.runner import StudyRun
+from gravida.studies.study import Chart, Exhibit, Measures
+
+ACRONYMS = {"auroc", "auc", "tpr", "tnr", "fpr", "ppv", "npv", "mcc", "f1", "pr"}
+PATTERNS = ("", "/", ".", "x", "\\", "-")
+MOST_MARKERS = 40
+
+
+def exhibit_figure(exhibit: Exhibit, simulated: bool) -> go.Figure:
+    chart, table = exhibit.chart, exhibit.table
+    assert chart is not None
+    groups = list(table.groupby(chart.by, sort=False)) if chart.by else [("", table)]
+    if chart.kind == "bar":
+        plot = blank_figure(chart.y, "", simulated=simulated, height=min(150 + 22 * len(table), 900))
+        plot.update_yaxes(type="category", autorange="reversed")
+    else:
+        plot = blank_figure(chart.x, chart.y, simulated=simulated)
+        plot.update_xaxes(type="log" if chart.log_x else "-")
+    for position, (name, rows) in enumerate(groups):
+        plot.add_trace(_trace(chart, rows, position).update(name=plain(str(name))))
+    return plot.update_layout(showlegend=chart.by is not None)
+
+
+def _trace(chart: Chart, rows: pd.DataFrame, position: int) -> go.Bar | go.Scatter:
+    values, whiskers = rows[chart.y], None
+    if chart.between:
+        low, high = chart.between
+        whiskers = {"array": rows[high] - values, "arrayminus": values - rows[low], "thickness": 1}
+    if chart.kind == "bar":
+        marker = {
+            "color": COLOURS[position % len(COLOURS)],
+            "pattern_shape": PATTERNS[position % len(PATTERNS)],
+        }
+        names = [plain(str(name)) for name in rows[chart.x]]
+        return go.Bar(y=names, x=values, orientation="h", error_x=whiskers, marker=marker)
+    mode = "lines+markers" if len(rows) <= MOST_MARKERS else "lines"
+    return go.Scatter(x=rows[chart.x], y=values, error_y=whiskers, mode=mode, line=line(position))
+
+
+def in_words(table: pd.DataFrame) -> pd.DataFrame:
+    """Numbers as text, with the same decimals down a column."""
+
+    def column_text(column: pd.Series) -> pd.Series:
+        if pd.api.types.is_bool_dtype(column):
+            return column.map({True: "yes", False: "no"})
+        if not pd.api.types.is_numeric_dtype(column):
+            return column.fillna(UNDEFINED)
+        known = column.dropna()
+        exact = (places for places in range(3) if ((known.round(places) - known).abs() < 1e-9).all())
+        decimals = next(exact, 4 if known.abs().max() < 0.05 else 3)
+        return column.astype(float).map(lambda value: figure(value, decimals))
+
+    return table.apply(column_text)
+
+
+def beside_published(run: StudyRun) -> pd.DataFrame:
+    """Each figure that the paper gives, beside ours."""
+    ours: Measures = run.results.models
+    heading = "Ours, on simulated women" if run.cohort.simulated else "Ours, on this cohort"
+    return pd.DataFrame(
+        {
+            "Model": CATALOGUE[kind].label if kind in CATALOGUE else kind,
+            "Measure": measure_label(measure),
+            heading: ours.get(kind, {}).get(measure, float("nan")),
+            "Published, on the paper's cohort": value,
+        }
+        for kind, measures in run.study.published.items()
+        for measure, value in measures.items()
+    )
+
+
+def measure_label(key: str) -> str:
+    label = " ".join(word.upper() if word in ACRONYMS else word for word in key.split("_"))
+    return label[0].upper() + label[1:]
+
+
+def describe_run(run: StudyRun) -> str:
+    cohort = run.cohort
+    who = "simulated women" if cohort.simulated else f"rows of {cohort.name}"
+    caution = " This shows the method; it says nothing of the paper's results." if cohort.simulated else ""
+    return (
+        f"{len(cohort):,} {who}, {cohort.events:,} affected; {run.repeats:,} {run.study.repeats_of} "
+        f"(at full size, {run.study.full_repeats:,}).{caution}"
+    )

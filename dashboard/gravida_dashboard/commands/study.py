@@ -1,0 +1,67 @@
+"""Run a paper's own protocol, on its simulated cohort or on a file."""
+
+from argparse import ArgumentParser, Namespace
+
+from gravida.errors import InputError
+from gravida_dashboard.commands.output import print_json, print_progress, print_table
+from gravida_dashboard.commands.reading import add_file, add_outcome, read_file
+
+NAMES = "hypertension, gestational-diabetes, lupus, heart-defects or hypertension-in-diabetes"
+MOST_PRINTED_ROWS = 60
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help=NAMES)
+    add_file(parser, nargs="?")
+    add_outcome(parser, required=False)
+    parser.add_argument(
+        "--predictors", nargs="+", metavar="COL", help="for a file without the paper's columns"
+    )
+    parser.add_argument("--date", metavar="COL", help="for a protocol that tests on later women")
+    parser.add_argument("--mother", metavar="COL", help="keep one mother's pregnancies together")
+    parser.add_argument("--repeats", type=int, metavar="N")
+    parser.add_argument("--full", action="store_true", help="the paper's full size, and not the quick form")
+    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    parser.add_argument("--json", action="store_true")
+
+
+def run(options: Namespace) -> None:
+    from gravida.cohorts.columns import Columns
+    from gravida.reporting.exhibits import beside_published, describe_run, in_words
+    from gravida.studies.runner import run_study
+
+    columns = None
+    if any((options.outcome, options.predictors, options.event, options.date, options.mother)):
+        if not (options.outcome and options.predictors):
+            raise InputError("To choose the columns, give both --outcome and --predictors.")
+        columns = Columns(
+            options.outcome, options.event, tuple(options.predictors), options.date, options.mother
+        )
+    table = read_file(options) if options.file else None
+    size = {"repeats": options.repeats, "full": options.full}
+    done = run_study(options.name, table, columns, **size, seed=options.seed, progress=print_progress)
+    study, results = done.study, done.results
+    if options.json:
+        print_json(
+            {
+                "study": study.name,
+                "simulated": done.cohort.simulated,
+                "rows": len(done.cohort),
+                "events": done.cohort.events,
+                "repeats": done.repeats,
+                "models": results.models,
+                "published": study.published,
+                "differences": study.differences,
+                "tables": {exhibit.title: exhibit.table.to_dict("records") for exhibit in results.exhibits},
+            }
+        )
+        return
+    print(f"{study.title}: {study.citation}\n{describe_run(done)}\n{results.headline}\n")
+    for exhibit in results.exhibits:
+        print(f"{exhibit.title}\n{exhibit.note}")
+        if exhibit.chart and len(exhibit.table) > MOST_PRINTED_ROWS:
+            print("(A figure: see the Studies page, or --json.)\n")
+        else:
+            print_table(in_words(exhibit.table))
+    print_table(in_words(beside_published(done)))
+    print("What we did differently", *study.differences, sep="\n- ")

@@ -1,0 +1,89 @@
+"""What does each published method do, on its example or on my cohort?"""
+
+from functools import partial
+
+import streamlit as st
+
+from gravida.reporting.exhibits import beside_published, describe_run, exhibit_figure, in_words
+from gravida.studies.runner import STUDIES, StudyRun, run_study
+from gravida.studies.study import Exhibit, Study
+from gravida_dashboard.navigation import link_to
+from gravida_dashboard.widgets.progress import show_job
+from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
+from gravida_dashboard.widgets.shift import show_shift
+from gravida_dashboard.widgets.text import plain, show_simulated
+from gravida_dashboard.workspace import workspace
+
+SIMULATED, OWN, PAPERS = "Its simulated cohort", "My cohort", "My file, by the paper's columns"
+
+
+def show() -> None:
+    st.title("Studies")
+    name = st.selectbox(
+        "Study",
+        list(STUDIES),
+        format_func=lambda name: STUDIES[name].title,
+        key="study",
+        persist_state="session",
+        label_visibility="collapsed",
+        width=560,
+    )
+    study = STUDIES[name]
+    st.markdown(f"{plain(study.about)} :gray[{plain(study.citation)}]")
+    if run := _offer_run(study):
+        _show_run(run)
+
+
+def _offer_run(study: Study) -> StudyRun | None:
+    space, work = workspace(), workspace().work
+    sources = [SIMULATED, *[OWN] * bool(work.cohort), *[PAPERS] * bool(work.upload)]
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        source = st.segmented_control(
+            "Run it on", sources, default=SIMULATED, required=True, label_visibility="collapsed",
+            key=f"study-source-{len(sources)}", persist_state="session",
+        )  # fmt: skip
+        full = st.toggle(
+            "Full size",
+            help=f"{study.full_repeats:,} {study.repeats_of} instead of {study.quick_repeats:,}. It can take long.",
+            key="study-full",
+            persist_state="session",
+        )
+        asked = st.button("Run the study", type="primary")
+        if work.table is None:
+            link_to("cohort", "Or bring your own cohort")
+    table, columns = (None if source == SIMULATED else work.table), (work.columns if source == OWN else None)
+    job_name, inputs = f"study-{study.name}-{source}-{full}", (table, columns)
+    if asked:
+        run = partial(run_study, study.name, table, columns, full=full)
+        space.start(job_name, inputs, "Running the study", lambda progress: run(progress=progress))
+    with st.container():
+        return show_job(space.job(job_name, inputs))
+
+
+def _show_run(run: StudyRun) -> None:
+    show_simulated(run.cohort.simulated)
+    st.markdown(f"#### {plain(run.results.headline)}", anchors=False)
+    st.caption(plain(describe_run(run)))
+    if run.results.raw_outputs:
+        show_shift(run.results.raw_outputs)
+    titles = {exhibit.title: exhibit for exhibit in run.results.exhibits}
+    comparison = "Beside the published figures"
+    shown = st.pills(
+        "Tables and figures", [*titles, comparison], default=next(iter(titles)), required=True,
+        format_func=plain, wrap=True, key=f"exhibit-{hash(tuple(titles))}",
+    )  # fmt: skip
+    if shown == comparison:
+        show_table(in_words(beside_published(run)))
+    else:
+        _show_exhibit(titles[shown], run.cohort.simulated)
+    with st.expander("What we did differently from the paper"):
+        st.markdown("\n".join(f"- {plain(difference)}" for difference in run.study.differences))
+
+
+def _show_exhibit(exhibit: Exhibit, simulated: bool) -> None:
+    st.caption(plain(exhibit.note))
+    if exhibit.chart:
+        show_figure(exhibit_figure(exhibit, simulated), exhibit.title)
+    with st.expander("Its numbers") if exhibit.chart else st.container():
+        show_table(in_words(exhibit.table))
+        offer_csv("Download the table", exhibit.table, exhibit.title, simulated)
