@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from gravida.cohorts.simulated import hypertension
+from gravida.cohorts.simulated import hypertension, lupus
 from gravida.cohorts.simulated.simulation import Simulation
 from gravida.errors import InputError
 
-GENERATORS = {"hypertension": hypertension}
+GENERATORS = {"hypertension": hypertension, "lupus": lupus}
 MAX_ROWS = 2_000_000
 
 

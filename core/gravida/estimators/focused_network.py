@@ -1,0 +1,142 @@
+"""Ma's network, which takes a longer step after a batch with more affected women.
+
+Ma et al., BMC Medical Informatics and Decision Making 2021;21:127.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+
+from gravida.arrays import Flags, Floats, Ints
+from gravida.estimators.network_stack import (
+    SIGMOID,
+    Division,
+    EarlyStopping,
+    Stack,
+    Values,
+    divide,
+    sigmoid,
+    with_constant,
+)
+
+BASE_RATE = 1.0
+STOPPING_SHARE = 104 / 338
+
+
+def learning_rate(cases: Values, step: Values) -> Values:
+    """The paper's equation 2. With batches of one woman it is its equation 4, the per-sample rate."""
+    return BASE_RATE + cases * step
+
+
+def descend(stack: Stack, X: Values, y: Values, steps: Values) -> None:
+    """One step of each network on its own batch, down the mean of half the two outputs' squared errors."""
+    done = stack.forward(X)
+    output = sigmoid(_log_odds(done.logits))
+    rate = learning_rate(np.einsum("nb->n", y), steps)
+    slope = (output - y) * SIGMOID.slope(output) * (2 / y.shape[1] * rate)[:, None]
+    both = np.empty_like(done.logits)
+    both[..., 0], both[..., 1] = slope, -slope
+    for layer, move in zip(stack.layers, stack.gradients(done, both), strict=True):
+        layer -= move
+
+
+def _log_odds(logits: Values) -> Values:
+    """The two outputs sum to 1, so the first is the sigmoid of the difference between their logits."""
+    return logits[..., 0] - logits[..., 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Networks:
+    """Trained networks, each with its own start and its own division of the women."""
+
+    stack: Stack
+    low: Floats
+    span: Floats
+    division: Division
+    converged: Flags
+    """Whether it did better, on its stopping women, than giving everyone the same output."""
+
+    def log_odds(self, X: Floats, networks: Ints) -> Floats:
+        """A row for each of these networks."""
+        inputs = with_constant((X - self.low) / self.span)
+        return np.array(
+            [_log_odds(self.stack.take(one).forward(inputs).logits)[0] for one in networks[:, None]]
+        )
+
+
+class FocusedNetwork(ClassifierMixin, BaseEstimator):
+    """Scores by the mean log-odds of several networks, since one alone varies too much to calibrate."""
+
+    def __init__(
+        self,
+        hidden: int = 14,
+        batch: int = 13,
+        step: float = 0.2,
+        networks: int = 8,
+        epochs: int = 200,
+        patience: int = 15,
+        random_state: int = 0,
+    ) -> None:
+        self.hidden = hidden
+        self.batch = batch
+        self.step = step
+        self.networks = networks
+        self.epochs = epochs
+        self.patience = patience
+        self.random_state = random_state
+
+    def fit(self, X: Floats, y: Floats) -> Self:
+        self.classes_ = np.array([0, 1])
+        self.networks_ = self.train(X, y, [np.arange(len(y))] * self.networks)
+        return self
+
+    def decision_function(self, X: Floats) -> Floats:
+        return self.networks_.log_odds(X, np.arange(self.networks)).mean(axis=0)
+
+    def predict(self, X: Floats) -> Flags:
+        return self.decision_function(X) >= 0
+
+    def out_of_fold_scores(
+        self, X: Floats, y: Floats, folds: Ints, grid: Sequence[Mapping[str, Any]]
+    ) -> Floats:
+        """A row for each setting. All the folds' networks train in one stack."""
+        scores = np.empty((len(grid), len(y)))
+        for row, setting in zip(scores, grid, strict=True):
+            model = clone(self).set_params(**setting)
+            without = np.repeat(np.unique(folds), model.networks)
+            trained = model.train(X, y, [np.flatnonzero(folds != fold) for fold in without])
+            for fold in np.unique(folds):
+                held = folds == fold
+                row[held] = trained.log_odds(X[held], np.flatnonzero(without == fold)).mean(axis=0)
+        return scores
+
+    def train(self, X: Floats, y: Floats, pools: Sequence[Ints], steps: Floats | None = None) -> Networks:
+        """A network for each pool of rows, with its own step if `steps` are given."""
+        rng = np.random.default_rng(self.random_state)
+        low, span = X.min(axis=0), np.ptp(X, axis=0)
+        span[span == 0] = 1
+        inputs, target = with_constant((X - low) / span, np.float32), np.asarray(y, np.float32)
+        own_steps = np.full(len(pools), self.step if steps is None else steps, np.float32)
+        division = divide(y, pools, STOPPING_SHARE, rng)
+        stack = Stack.random(len(pools), (X.shape[1], self.hidden, 2), SIGMOID, rng)
+
+        stopping, active = EarlyStopping(stack, self.patience), np.arange(len(pools))
+        for _ in range(self.epochs):
+            order, step = (
+                division.training[active][:, rng.permutation(division.training.shape[1])],
+                own_steps[active],
+            )
+            for start in range(0, order.shape[1], self.batch):
+                rows = order[:, start : start + self.batch]
+                descend(stack, inputs.take(rows, axis=0), target.take(rows), step)
+            aside = division.stopping[active]
+            output = sigmoid(_log_odds(stack.forward(inputs.take(aside, axis=0)).logits))
+            going = stopping.goes_on(active, stack, ((output - target.take(aside)) ** 2).mean(axis=1))
+            if not going.any():
+                break
+            active, stack = active[going], stack.take(going)
+        converged = stopping.error < target[division.stopping].var(axis=1)
+        return Networks(stopping.best, low, span, division, converged)

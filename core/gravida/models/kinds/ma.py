@@ -1,0 +1,48 @@
+"""Ma et al., BMC Medical Informatics and Decision Making 2021;21:127."""
+
+from gravida.models.kind import ModelKind, grid
+
+NETWORK = "gravida.estimators.focused_network:FocusedNetwork"
+KINDS = (
+    ModelKind(
+        "focused-network",
+        "Focused neural network",
+        "Learns from 13 women at a time, and takes a longer step the more of them are affected.",
+        NETWORK,
+        takes_weight=False,
+        most_women=20_000,
+    ),
+    ModelKind(
+        "per-sample-network",
+        "Per-sample neural network",
+        "The older method: learns from one woman at a time, with a longer step if she is affected.",
+        NETWORK,
+        fixed={"hidden": 8, "batch": 1, "patience": 5},
+        takes_weight=False,
+        most_women=3000,
+    ),
+    ModelKind(
+        "tree",
+        "Decision tree",
+        "Splits the women in two, again and again, by one variable at a time.",
+        "sklearn.tree:DecisionTreeClassifier",
+        fixed={"max_leaf_nodes": 101},
+        grid=grid(min_samples_leaf=(0.05, 0.01)),
+    ),
+    ModelKind(
+        "bagged-trees",
+        "Bagged trees",
+        "The mean of 30 decision trees, each grown on its own resample of the women.",
+        "sklearn.ensemble:RandomForestClassifier",
+        fixed={"n_estimators": 30, "max_features": None, "min_samples_leaf": 5},
+        most_women=50_000,
+    ),
+    ModelKind(
+        "discriminant",
+        "Linear discriminant",
+        "The straight line that best parts the affected from the unaffected, if both spread alike.",
+        "sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
+        fixed={"solver": "lsqr", "shrinkage": 0.001},
+        takes_weight=False,
+    ),
+)
