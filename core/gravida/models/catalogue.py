@@ -2,9 +2,9 @@
 
 from gravida.errors import InputError
 from gravida.models.kind import ModelKind
-from gravida.models.kinds import alqahtani, lee, ma, reference
+from gravida.models.kinds import alqahtani, lee, luo, ma, reference
 
-SOURCES = (reference, lee, ma, alqahtani)
+SOURCES = (reference, lee, ma, luo, alqahtani)
 CATALOGUE = {kind.name: kind for source in SOURCES for kind in source.KINDS}
 DEFAULT_KINDS = ("graph", "logistic")
 

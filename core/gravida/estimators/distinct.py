@@ -1,0 +1,39 @@
+"""Women who share all their values need be worked on only once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gravida.arrays import Floats, Ints
+
+LARGEST_KEY = 2**62
+
+
+@dataclass(frozen=True, eq=False)
+class DistinctRows:
+    rows: Floats
+    """In order of first appearance."""
+    counts: Ints
+    inverse: Ints
+    """Each woman's place in `rows`, so that `rows[inverse]` is the table again."""
+
+    def total(self, values: Floats) -> Floats:
+        """For each distinct row, the sum of its women's values."""
+        return np.bincount(self.inverse, values, len(self.rows)).astype(float)
+
+
+def distinct_rows(*columns: Floats | Ints) -> DistinctRows:
+    """Of these tables or single columns, side by side. It is exact, and a gap equals a gap."""
+    table = np.column_stack(columns).astype(float, copy=False)
+    key, keys = np.zeros(len(table), dtype=np.int64), 1
+    for column in np.ascontiguousarray(table.T):
+        codes, levels = pd.factorize(column)
+        if keys * (len(levels) + 1) > LARGEST_KEY:
+            key, keys = pd.factorize(key)[0], len(table)
+        key, keys = key * (len(levels) + 1) + codes + 1, keys * (len(levels) + 1)
+    inverse = pd.factorize(key)[0]
+    counts = np.bincount(inverse)
+    example = np.empty(len(counts), dtype=np.int64)
+    example[inverse] = np.arange(len(table))
+    return DistinctRows(table[example], counts, inverse)
