@@ -62,10 +62,13 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     ) -> Floats:
         """Each woman's score with her fold's labels hidden, a row for each setting.
 
-        All folds share a graph and its factorisation, and both readouts share a solve.
+        With a row of `folds` for each repeat, each setting has a row for each repeat. All folds and
+        repeats share a graph and its factorisation, and both readouts share a solve.
         """
-        nodes = gather_nodes(X)
-        labels = hide_folds(nodes, y, folds)
+        nodes, repeats = gather_nodes(X), np.atleast_2d(folds)
+        labels = np.vstack([hide_folds(nodes, y, repeat).T for repeat in repeats]).T
+        widths = repeats.max(axis=1, keepdims=True) + 1
+        labelling = repeats % widths + widths.cumsum(axis=0) - widths
         scores, graph, solved = [], None, None
         for setting in ({**self.get_params(), **change} for change in grid):
             shape = (setting["neighbours"], setting["width"], setting["smoothing"])
@@ -73,9 +76,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
                 graph = _graph(nodes, *shape[:2])
             if shape != solved:
                 spread = _spreader(graph, shape[2]).spread(labels).reshape(len(labels), -1, 2)
-                solved = shape
-            scores.append(read_out(spread[nodes.of_woman, folds], setting["readout"], float(np.nanmean(y))))
-        return np.array(scores)
+                hers, solved = spread[nodes.of_woman, labelling].reshape(-1, 2), shape
+            scores.append(read_out(hers, setting["readout"], float(np.nanmean(y))))
+        return np.reshape(scores, (len(grid), *folds.shape))
 
 
 def hide_folds(nodes: Nodes, outcome: Floats, folds: Ints) -> Floats:

@@ -29,9 +29,12 @@ class Spreader:
         self._factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
 
     def spread(self, labels: Floats) -> Floats:
-        """The value of an unlabelled woman in each node, for each column of the nodes' label totals."""
-        totals = cho_solve(self._factor, labels, check_finite=False) * self.graph.nodes.sizes[:, None]
-        return self.graph.weights @ totals * (self.mu / (1 + self.mu * self._degrees))[:, None]
+        """The value of an unlabelled woman in each node, for each column of the nodes' label totals.
+
+        It is the node's mean, less what its women's own labels add to that.
+        """
+        own = labels / (self.graph.nodes.sizes * (1 + self.mu * self._degrees))[:, None]
+        return cho_solve(self._factor, labels, check_finite=False) - own
 
     def spread_to(self, women: Floats, labels: Floats) -> Floats:
         """The value of each new woman in the graph that holds the training women and her alone.
