@@ -2,11 +2,15 @@
 
 import numpy as np
 
-from gravida.cohorts.simulated import hypertension, lupus
+from gravida.cohorts.simulated import hypertension, hypertension_in_diabetes, lupus
 from gravida.cohorts.simulated.simulation import Simulation
 from gravida.errors import InputError
 
-GENERATORS = {"hypertension": hypertension, "lupus": lupus}
+GENERATORS = {
+    "hypertension": hypertension,
+    "lupus": lupus,
+    "hypertension-in-diabetes": hypertension_in_diabetes,
+}
 MAX_ROWS = 2_000_000
 
 

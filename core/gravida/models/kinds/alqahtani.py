@@ -1,26 +1,36 @@
 """Alqahtani 2025, doi:10.20945/2359-4292-2025-0168. The forest and logistic regression complete its ten.
 
 The libraries' defaults suit large cohorts, and learn a few dozen events by heart. So the trees here are
-shallow, and the alternative with one split a tree, which has no interactions, comes first.
+shallow, and the alternative with one split a tree, which has no interactions, comes first. Where a
+library allows, leaves are restrained by weight and not by rows, so a count of women can stand for their rows.
 """
 
 from gravida.models.kind import ModelKind, grid
 
 KINDS = (
     ModelKind(
+        "neural-network",
+        "Neural network",
+        "Three layers of 50, 25 and 15 units, with dropout against overfitting.",
+        "gravida.estimators.dropout_network:DropoutNetwork",
+        most_women=100_000,
+    ),
+    ModelKind(
         "hist-gradient-boosting",
         "Histogram gradient boosting",
         "Small trees, each correcting the last, on values sorted into bins: quick on large cohorts.",
         "sklearn.ensemble:HistGradientBoostingClassifier",
-        grid=grid(max_depth=(1, 3), max_iter=(50,), l2_regularization=(5.0,), early_stopping=(False,)),
+        fixed={"max_iter": 50, "early_stopping": False, "l2_regularization": 5.0, "min_samples_leaf": 1},
+        grid=grid(max_depth=(1, 3)),
     ),
     ModelKind(
         "lightgbm",
         "LightGBM",
         "Boosted trees that grow leaf by leaf, from the LightGBM library.",
         "lightgbm:LGBMClassifier",
-        fixed={"n_jobs": 1, "verbose": -1, "deterministic": True, "force_col_wise": True},
-        grid=grid(num_leaves=(2, 6), reg_lambda=(5.0,)),
+        fixed={"reg_lambda": 5.0, "min_child_weight": 1.0, "min_child_samples": 0, "min_data_in_bin": 1}
+        | {"n_jobs": 1, "verbose": -1, "deterministic": True, "force_col_wise": True},
+        grid=grid(num_leaves=(2, 6)),
     ),
     ModelKind(
         "catboost",
@@ -28,8 +38,9 @@ KINDS = (
         "Boosted symmetric trees, from the CatBoost library.",
         "catboost:CatBoostClassifier",
         # It lists only the parameters that it was given, so the seed is named here to be found.
-        fixed={"thread_count": 1, "verbose": False, "allow_writing_files": False, "random_state": 0},
-        grid=grid(depth=(1, 3), iterations=(100,), learning_rate=(0.08,), border_count=(32,)),
+        fixed={"iterations": 100, "learning_rate": 0.08, "border_count": 32, "random_state": 0}
+        | {"thread_count": 1, "verbose": False, "allow_writing_files": False},
+        grid=grid(depth=(1, 3)),
         extra="catboost",
     ),
     ModelKind(
@@ -45,8 +56,8 @@ KINDS = (
         "XGBoost",
         "Boosted trees with a penalty on each leaf, from the XGBoost library.",
         "xgboost:XGBClassifier",
-        fixed={"n_jobs": 1, "verbosity": 0},
-        grid=grid(max_depth=(1, 3), n_estimators=(60,), learning_rate=(0.1,), reg_lambda=(5.0,)),
+        fixed={"n_estimators": 60, "learning_rate": 0.1, "reg_lambda": 5.0, "n_jobs": 1, "verbosity": 0},
+        grid=grid(max_depth=(1, 3)),
     ),
     ModelKind(
         "adaboost",

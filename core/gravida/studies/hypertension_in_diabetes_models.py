@@ -1,0 +1,120 @@
+"""Alqahtani's ten models on one split: tuned, tested, and asked what they rely on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.utils.class_weight import compute_sample_weight
+
+from gravida.arrays import Floats
+from gravida.cohorts.cohort import Cohort
+from gravida.estimators.distinct import distinct_rows
+from gravida.metrics.confusion import count_flags
+from gravida.metrics.discrimination import auroc, auroc_interval
+from gravida.models.catalogue import model_kind
+from gravida.models.kind import Setting, grid
+from gravida.models.preparation import Preparation, learn_preparation
+from gravida.models.splits import inner_folds, random_test
+from gravida.models.training import choose_setting, raw_score
+from gravida.validation.importance import Importance, permutation_importance
+
+TEST_SHARE = 0.3
+SHUFFLES = 30
+
+
+@dataclass(frozen=True)
+class Contender:
+    kind: str
+    own_grid: tuple[Setting, ...] = ()
+    """In place of the catalogue's."""
+    counted: bool = False
+    """Whether one row weighted by a count gives the same model as that many rows."""
+    balanced: bool = False
+
+    @property
+    def grid(self) -> tuple[Setting, ...]:
+        return self.own_grid or model_kind(self.kind).grid
+
+    def train(self, setting: Setting, X: Floats, y: Floats, seed: int) -> Any:
+        weight = compute_sample_weight("balanced", y) if self.balanced else np.ones(len(y))
+        if self.counted:
+            distinct = distinct_rows(X, y)
+            X, y, weight = distinct.rows[:, :-1], distinct.rows[:, -1], distinct.total(weight)
+        return model_kind(self.kind).build(setting, seed).fit(X, y.astype(int), sample_weight=weight)
+
+
+FOREST = Contender("forest", grid(n_estimators=(100,), min_samples_leaf=(1,)))
+CONTENDERS = (
+    Contender("neural-network"),
+    Contender("hist-gradient-boosting", counted=True),
+    Contender("lightgbm", counted=True),
+    Contender("catboost"),
+    Contender("gradient-boosting", grid(max_depth=(1, 3)), counted=True),
+    Contender("xgboost", counted=True),
+    Contender("adaboost", counted=True),
+    FOREST,
+    Contender("naive-bayes"),
+    Contender("logistic", counted=True, balanced=True),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Sides:
+    training: Cohort
+    test: Cohort
+    preparation: Preparation
+
+
+def split_women(cohort: Cohort, seed: int) -> Sides:
+    test = random_test(cohort, TEST_SHARE, np.random.default_rng(seed))
+    training = cohort.take(~test)
+    imputation = "regression" if cohort.women_with_gaps else "mean"
+    return Sides(training, cohort.take(test), learn_preparation(training, imputation, seed=seed))
+
+
+def tune_and_test(contender: Contender, cohort: Cohort, seed: int) -> dict[str, float]:
+    """The model's row of the paper's Table 2, on the split of this seed."""
+    sides = split_women(cohort, seed)
+    X, y = sides.preparation(sides.training.values), sides.training.outcome
+    folds = inner_folds(sides.training, seed)
+    held_out = [folds == fold for fold in range(folds.max() + 1)]
+    scores = np.empty((len(contender.grid), len(y)))
+    for row, setting in zip(scores, contender.grid, strict=True):
+        for held in held_out:
+            row[held] = _score(contender.train(setting, X[~held], y[~held], seed), X[held])
+    chosen = choose_setting(y, scores).position
+    accuracies = [accuracy(y[held], scores[chosen, held]) for held in held_out]
+
+    score = _score(contender.train(contender.grid[chosen], X, y, seed), sides.preparation(sides.test.values))
+    area, counts = auroc_interval(sides.test.outcome, score), count_flags(sides.test.outcome, score > 0)
+    return {
+        "auroc": area.value,
+        "auroc_low": area.low,
+        "auroc_high": area.high,
+        "precision": counts.ppv,
+        "recall": counts.sensitivity,
+        "f1": counts.f1,
+        "cv_accuracy": float(np.mean(accuracies)),
+        "cv_accuracy_sd": float(np.std(accuracies)),
+    }
+
+
+def forest_importance(cohort: Cohort, seed: int) -> dict[str, Importance]:
+    sides = split_women(cohort, seed)
+    forest = FOREST.train(
+        FOREST.grid[0], sides.preparation(sides.training.values), sides.training.outcome, seed
+    )
+    measures = {"accuracy": accuracy, "AUROC": auroc}
+    return permutation_importance(
+        lambda values: raw_score(forest, sides.preparation(values)), sides.test, measures, SHUFFLES, seed
+    )
+
+
+def accuracy(outcome: Floats, score: Floats) -> float:
+    """A raw score above 0 is a probability above one half."""
+    return float(np.mean((score > 0) == outcome))
+
+
+def _score(estimator: Any, X: Floats) -> Floats:
+    distinct = distinct_rows(X)
+    return raw_score(estimator, distinct.rows)[distinct.inverse]
