@@ -2,9 +2,9 @@
 
 from gravida.errors import InputError
 from gravida.models.kind import ModelKind
-from gravida.models.kinds import alqahtani, lee, luo, ma, reference
+from gravida.models.kinds import alqahtani, lee, luo, ma, qiu, reference
 
-SOURCES = (reference, lee, ma, luo, alqahtani)
+SOURCES = (reference, lee, qiu, ma, luo, alqahtani)
 CATALOGUE = {kind.name: kind for source in SOURCES for kind in source.KINDS}
 DEFAULT_KINDS = ("graph", "logistic")
 

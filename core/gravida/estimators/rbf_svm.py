@@ -1,0 +1,50 @@
+"""A support vector machine that ranks women usefully when few are affected."""
+
+from typing import Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.kernel_approximation import Nystroem
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC, LinearSVC
+
+from gravida.arrays import Flags, Floats
+
+MOST_WOMEN_EXACTLY = 1500
+LANDMARKS = 200
+
+
+class RbfSvm(ClassifierMixin, BaseEstimator):
+    """The kernel is `exp(-distance^2 / total variance)`.
+
+    The affected women together weigh at least as much as the unaffected. Otherwise the best margin calls
+    everyone unaffected, and its scores are noise.
+
+    The exact solver's time grows with the square of the women. Beyond `MOST_WOMEN_EXACTLY`, the kernel is
+    Nystroem's approximation from `LANDMARKS` random women, and the hinge loss is squared.
+    """
+
+    def __init__(self, cost: float = 0.1, random_state: int = 0) -> None:
+        self.cost = cost
+        self.random_state = random_state
+
+    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
+        self.classes_ = np.array([0, 1])
+        weights = np.ones(len(y)) if sample_weight is None else sample_weight
+        weights = weights * np.where(y == 1, max(weights[y == 0].sum() / weights[y == 1].sum(), 1), 1)
+        weights /= weights.mean()
+        gamma = 1 / (X.var(axis=0).sum() or 1.0)
+        if len(y) <= MOST_WOMEN_EXACTLY:
+            self.machine_ = SVC(C=self.cost, gamma=gamma, tol=1e-3).fit(X, y, sample_weight=weights)
+        else:
+            self.machine_ = make_pipeline(
+                Nystroem(gamma=gamma, n_components=LANDMARKS, random_state=self.random_state),
+                LinearSVC(C=self.cost, dual=False, tol=1e-3),
+            ).fit(X, y, linearsvc__sample_weight=weights)
+        return self
+
+    def decision_function(self, X: Floats) -> Floats:
+        return self.machine_.decision_function(X)
+
+    def predict(self, X: Floats) -> Flags:
+        return self.decision_function(X) >= 0
