@@ -3,16 +3,30 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.variables import Variable
+from gravida.estimators.discretiser import Discretiser
+from gravida.estimators.imputers import MeanMatchingImputer, NearestNeighbourImputer, RegressionImputer
 from gravida.estimators.standardiser import Standardiser
-from gravida.models.encoding import encode, variable_of_column
+from gravida.models.encoding import encode, in_column_order, variable_of_column
 
 # By name, as a user would say it.
-IMPUTATIONS = {"mean": "the mean"}
+IMPUTATIONS = {
+    "mean": "the mean",
+    "mean-matching": "predictive mean matching",
+    "nearest-neighbour": "the most similar women",
+    "regression": "regression on her other values",
+}
+# The mean needs no step of its own: the standardiser puts any gap there.
+IMPUTERS: dict[str, Any] = {
+    "mean-matching": MeanMatchingImputer,
+    "nearest-neighbour": NearestNeighbourImputer,
+    "regression": RegressionImputer,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,5 +45,13 @@ class Preparation:
 def learn_preparation(
     cohort: Cohort, imputation: str = "mean", discretise: bool = False, seed: int = 0
 ) -> Preparation:
-    X = encode(cohort.values, cohort.variables)
-    return Preparation(cohort.variables, (Standardiser(variable_of_column(cohort.variables)).fit(X),))
+    """Intervals and scales are learned from the values that were recorded, not from filled gaps."""
+    X, columns = encode(cohort.values, cohort.variables), variable_of_column(cohort.variables)
+    steps = []
+    if imputation in IMPUTERS:
+        is_number = np.array([variable.kind == "number" for variable in in_column_order(cohort.variables)])
+        steps.append(IMPUTERS[imputation](columns, is_number, seed).fit(X))
+    if discretise:
+        steps.append(Discretiser().fit(X))
+        X = steps[-1].transform(X)
+    return Preparation(cohort.variables, (*steps, Standardiser(columns).fit(X)))

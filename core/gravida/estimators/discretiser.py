@@ -1,0 +1,38 @@
+"""Cutting measurements into intervals."""
+
+from typing import Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from gravida.arrays import Floats, Ints
+
+
+class Discretiser(BaseEstimator):
+    """Numbers each column's intervals from 0. They hold about equally many women, and equal values stay
+    together. A column with no more values than `intervals` keeps them all apart."""
+
+    def __init__(self, intervals: int = 5) -> None:
+        self.intervals = intervals
+
+    def fit(self, X: Floats) -> Self:
+        self.cuts_ = [self._cuts(column[~np.isnan(column)]) for column in X.T]
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        """A gap stays a gap."""
+        return np.where(np.isnan(X), np.nan, self.codes(X))
+
+    def codes(self, X: Floats) -> Ints:
+        return np.array(
+            [np.searchsorted(cuts, column) for cuts, column in zip(self.cuts_, X.T, strict=True)]
+        ).T
+
+    def _cuts(self, known: Floats) -> Floats:
+        values, counts = np.unique(known, return_counts=True)
+        # Off centre, so that a new woman's rounded value does not land on a cut.
+        between = values[:-1] + np.diff(values) * 0.499
+        if len(values) <= self.intervals:
+            return between
+        wanted = np.arange(1, self.intervals) * len(known) / self.intervals
+        return between[np.unique(np.abs(counts.cumsum()[:-1, None] - wanted).argmin(axis=0))]

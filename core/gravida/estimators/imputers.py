@@ -1,0 +1,105 @@
+"""Filling a woman's gaps from her other values and from the training women.
+
+A variable's columns are filled together, so a category always gets exactly one level. Each gap is filled
+from what she does have, never from another filled gap or from the other women being scored.
+"""
+
+from abc import ABC, abstractmethod
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+from scipy.special import expit
+from sklearn.base import BaseEstimator
+
+from gravida.arrays import Flags, Floats, Ints
+from gravida.estimators.standardiser import Standardiser
+from gravida.metrics.logistic import fit_logistic, with_intercept
+
+# A random sample of this many keeps the time linear in the size of the cohort.
+MOST_DONORS = 2000
+NEAREST = 5
+RIDGE = 1.0
+ROWS_AT_ONCE = 2000
+# Matrix products differ in their last digits between one row and many, which must not break a tie.
+DECIMALS = 7
+
+
+class Imputer(ABC, BaseEstimator):
+    def __init__(self, variable_of_column: Ints, is_number: Flags, random_state: int = 0) -> None:
+        """`is_number` has an entry for each variable."""
+        self.variable_of_column = variable_of_column
+        self.is_number = is_number
+        self.random_state = random_state
+
+    def fit(self, X: Floats) -> Self:
+        self.standardiser_ = Standardiser(self.variable_of_column).fit(X)
+        self.women_ = X[np.random.default_rng(self.random_state).permutation(len(X))]
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        """A variable that no training woman had stays a gap."""
+        filled = X.copy()
+        for variable in np.unique(self.variable_of_column[np.isnan(X).any(axis=0)]):
+            columns = self.variable_of_column == variable
+            lacking = np.isnan(X[:, columns.argmax()])
+            donors = self.women_[np.flatnonzero(~np.isnan(self.women_[:, columns.argmax()]))[:MOST_DONORS]]
+            if len(donors):
+                others = np.where(columns, 0.0, self.standardiser_.transform(donors))
+                values = self._estimate(X[lacking], others, donors[:, columns], self.is_number[variable])
+                filled[np.ix_(lacking, columns)] = values if self.is_number[variable] else _likeliest(values)
+        return filled
+
+    @abstractmethod
+    def _estimate(self, women: Floats, donors: Floats, values: Floats, is_number: bool) -> Floats:
+        """The women's value, or each level's chance, from the donors' standardised others and `values`."""
+
+
+class MeanMatchingImputer(Imputer):
+    """Predictive mean matching (Little, J Bus Econ Stat 1988;6:287): the real value of one of the five
+    donors whose predicted value is nearest to hers. Her own values seed the draw."""
+
+    def _estimate(self, women: Floats, donors: Floats, values: Floats, is_number: bool) -> Floats:
+        known = self.standardiser_.transform(women)
+        slopes = _linear_fit(donors, (values - values.mean(axis=0)) / (values.std() or 1.0))[1:]
+        count = min(NEAREST, len(donors))
+        tree = KDTree((donors @ slopes).round(DECIMALS))
+        _, nearest = tree.query((known @ slopes).round(DECIMALS), k=range(1, count + 1))
+        draw = pd.util.hash_pandas_object(pd.DataFrame(known.astype(np.float32)), index=False) % count
+        return values[nearest[np.arange(len(women)), draw.to_numpy(dtype=int)]]
+
+
+class NearestNeighbourImputer(Imputer):
+    """The mean, or the commonest level, of the five donors most like her in the variables that she has."""
+
+    def _estimate(self, women: Floats, donors: Floats, values: Floats, is_number: bool) -> Floats:
+        count, means = min(NEAREST, len(donors)), []
+        for some in np.split(women, range(ROWS_AT_ONCE, len(women), ROWS_AT_ONCE)):
+            # The squared distance, less her own squares, which are the same for every donor.
+            distance = ~np.isnan(some) @ (donors**2).T - 2 * self.standardiser_.transform(some) @ donors.T
+            nearest = np.argpartition(distance.round(DECIMALS), count - 1, axis=1)[:, :count]
+            means.append(values[nearest].mean(axis=1))
+        return np.vstack(means)
+
+
+class RegressionImputer(Imputer):
+    """Linear regression for a number, kept within the donors' range; logistic for each level of the rest."""
+
+    def _estimate(self, women: Floats, donors: Floats, values: Floats, is_number: bool) -> Floats:
+        known = with_intercept(self.standardiser_.transform(women))
+        if is_number:
+            return np.clip(known @ _linear_fit(donors, values), values.min(), values.max())
+        fits = [fit_logistic(with_intercept(donors), level, penalty=RIDGE) for level in values.T]
+        return expit(known @ np.column_stack([fit.coefficients for fit in fits])).round(DECIMALS)
+
+
+def _linear_fit(X: Floats, values: Floats) -> Floats:
+    design = with_intercept(X)
+    ridge = np.diag(np.append(0.0, np.full(X.shape[1], RIDGE)))
+    return np.linalg.solve(design.T @ design + ridge, design.T @ values)
+
+
+def _likeliest(chances: Floats) -> Floats:
+    levels = chances.shape[1]
+    return chances.round() if levels == 1 else np.eye(levels)[chances.argmax(axis=1)]
