@@ -11,4 +11,37 @@ KINDS = (
         grid=grid(cost=(0.1, 1.0)),
         most_women=200_000,
     ),
+    ModelKind(
+        "chaid",
+        "CHAID tree",
+        "Splits women into groups, several at a time, wherever a chi-square test finds that they differ.",
+        "gravida.estimators.chaid:ChaidTree",
+    ),
+    ModelKind(
+        "bayesian-network",
+        "Bayesian network",
+        "Learns which variables depend on which, and predicts from those tied to the outcome.",
+        "gravida.estimators.bayesian_network:BayesianNetwork",
+    ),
+    ModelKind(
+        "forward-logistic",
+        "Forward logistic regression",
+        "Adds one variable at a time, for as long as the next is significant.",
+        "gravida.estimators.forward_logistic:ForwardLogistic",
+    ),
+    ModelKind(
+        "boosted-perceptron",
+        "Boosted neural network",
+        "Ten small networks, each attending most to the women whom those before it got wrong.",
+        "gravida.estimators.boosted_perceptron:BoostedPerceptron",
+        most_women=200_000,
+    ),
+    ModelKind(
+        "hybrid",
+        "Cost-sensitive hybrid",
+        "Forward logistic regression, a support vector machine and a CHAID tree vote, each as strongly as "
+        "it is confident. The training weight sets how much a missed case counts.",
+        "gravida.estimators.hybrid:Hybrid",
+        most_women=100_000,
+    ),
 )
