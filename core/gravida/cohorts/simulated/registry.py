@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from gravida.cohorts.simulated import hypertension, hypertension_in_diabetes, lupus
+from gravida.cohorts.simulated import gestational_diabetes, hypertension, hypertension_in_diabetes, lupus
 from gravida.cohorts.simulated.simulation import Simulation
 from gravida.errors import InputError
 
 GENERATORS = {
     "hypertension": hypertension,
+    "gestational-diabetes": gestational_diabetes,
     "lupus": lupus,
     "hypertension-in-diabetes": hypertension_in_diabetes,
 }
