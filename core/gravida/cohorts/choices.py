@@ -1,6 +1,6 @@
 """Everything about reading a file that the user can overrule or be asked. None leaves it to the reader."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
@@ -49,6 +49,8 @@ class ReadingChoices:
     visits: Literal["rows", "columns"] | None = None
     """Whether a REDCap export's visits stay as rows, or are set side by side in one row a woman."""
     columns: Mapping[str, ColumnChoices] = field(default_factory=dict)
+    sums: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """A new column's name, and the questionnaire items that are added up to make it."""
 
     def column(self, name: str) -> ColumnChoices:
         return self.columns.get(find_name(name, self.columns) or name, ColumnChoices())
@@ -57,8 +59,15 @@ class ReadingChoices:
         changed = {find_name(name, self.columns) or name: replace(self.column(name), **settings)}
         return replace(self, columns={**self.columns, **changed})
 
+    def with_sum(self, name: str, items: Sequence[str]) -> Self:
+        """In place of any sum of that name. With no items, it is only taken away."""
+        others = {key: given for key, given in self.sums.items() if key != find_name(name, self.sums)}
+        return replace(self, sums={**others, name.strip(): tuple(items)} if items else others)
+
     def answer(self, answer: Answer) -> Self:
         """These choices with a question answered. Codes and replacements add to those already given."""
+        if answer.setting == "sums":
+            return self.with_sum(answer.column, answer.value)
         if not answer.column:
             return replace(self, **{answer.setting: answer.value})
         value, given = answer.value, self.column(answer.column)
@@ -74,7 +83,8 @@ class ReadingChoices:
     def to_json(self) -> dict[str, Any]:
         """Only what was chosen, so that a setting added later leaves old files valid."""
         columns = {name: _chosen(column) for name, column in self.columns.items()}
-        return {"version": VERSION, **_chosen(replace(self, columns={})), "columns": columns}
+        sums = {"sums": {name: list(items) for name, items in self.sums.items()}} if self.sums else {}
+        return {"version": VERSION, **_chosen(replace(self, columns={})), "columns": columns, **sums}
 
     @classmethod
     def from_json(cls, saved: Any) -> Self:
@@ -85,7 +95,8 @@ class ReadingChoices:
             columns = {name: _restored(ColumnChoices, c) for name, c in settings.pop("columns", {}).items()}
             if any(column.measure and column.measure not in MEASURES for column in columns.values()):
                 raise KeyError("measure")
-            return replace(_restored(cls, settings), columns=columns)
+            restored = _restored(cls, settings)
+            return replace(restored, columns=columns, sums={n: tuple(i) for n, i in restored.sums.items()})
         except (AttributeError, KeyError, TypeError) as error:
             raise InputError("The saved reading choices are damaged. Make the choices again.") from error
 
@@ -110,5 +121,5 @@ def _fits(value: Any, hint: Any) -> bool:
     if origin is tuple:
         return isinstance(value, list) and all(isinstance(item, str) for item in value)
     if origin is Mapping:
-        return all(isinstance(item, str) for item in value.values())
+        return all(_fits(item, get_args(hint)[1]) for item in value.values())
     return any(_fits(value, option) for option in get_args(hint)) if origin else type(value) is hint

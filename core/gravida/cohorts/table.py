@@ -1,7 +1,7 @@
 """The one reader: a file as a hospital keeps it, typed, with an account of every change and every doubt."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,6 +19,7 @@ from gravida.cohorts.reading.layout import Layout, find_table
 from gravida.cohorts.reading.notation import amount_of, find_name, folded
 from gravida.cohorts.reading.numbers import Conventions
 from gravida.cohorts.reading.sources import read_grid
+from gravida.cohorts.reading.sums import derive_sums
 from gravida.cohorts.variables import Variable
 from gravida.errors import InputError
 
@@ -27,7 +28,7 @@ from gravida.errors import InputError
 class Table:
     name: str
     variables: tuple[Variable, ...]
-    """The file's columns, and those made from them: the halves of 120/80, and BMI."""
+    """The file's columns, and those made from them: the halves of 120/80, BMI and sums."""
     values: pd.DataFrame = field(repr=False)
     """Indexed by the row's number as a spreadsheet shows it. A cell that cannot be read yet is a gap."""
     cells: pd.DataFrame = field(repr=False)
@@ -69,6 +70,22 @@ class Table:
         ):
             raise OpenQuestion(question)
         return variable
+
+    def with_sums(self, sums: Mapping[str, Sequence[str]]) -> "Table":
+        """This table with a column more for each of these sums of its columns."""
+        if not sums:
+            return self
+        made = derive_sums(self.columns, sums)
+        values = pd.DataFrame({name: column.values for name, column in made.items()}, self.values.index)
+        return replace(
+            self,
+            variables=(*self.variables, *(column.variable for column in made.values())),
+            values=pd.concat([self.values, values], axis=1),
+            choices=replace(self.choices, sums={**self.choices.sums, **{n: tuple(sums[n]) for n in sums}}),
+            changes=(*self.changes, *(change for column in made.values() for change in column.changes)),
+            questions=(*self.questions, *(q for c in made.values() for q in c.questions if q.code == "sum")),
+            columns={**self.columns, **made},
+        )
 
 
 def read_table(
@@ -113,7 +130,7 @@ def read_table(
         sheets=grid.sheets,
         columns=columns,
         conventions=conventions,
-    )
+    ).with_sums(choices.sums)
 
 
 def _identifies(header: str, layout: Layout, choices: ReadingChoices) -> bool:

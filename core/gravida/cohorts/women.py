@@ -19,9 +19,12 @@ from gravida.cohorts.reading.headers import read_header
 from gravida.cohorts.reading.notation import YES_NO, find_name, folded
 from gravida.cohorts.reading.numbers import Conventions
 from gravida.cohorts.reading.sources import cell_text
+from gravida.cohorts.reading.sums import add_up
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.errors import InputError
+
+_RECORD = re.compile(r"^(?!.*(phone|tel|mobile|fax)).*(id\b|mrn|record|number|\bno\b|\bnr\b)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +51,11 @@ def read_women(table: Table, variables: Sequence[Variable]) -> Women:
         if not question.column:
             raise OpenQuestion(question)
     for variable in variables:
-        source = _source(table, variable)
-        if source.cells is None:
+        # Where there is no such column, `variable` says so and names the nearest.
+        source = _source(table, variable) or table.columns[table.variable(variable.name).name]
+        if source.cells is None and (items := table.choices.sums.get(source.variable.name)):
+            columns[variable.name] = add_up(variable.name, [_read_item(table, item, rows) for item in items])
+        elif source.cells is None:
             columns[variable.name] = source
         else:
             choices = table.choices.column(source.variable.name)
@@ -74,7 +80,17 @@ def read_woman(answers: Mapping[str, object], variables: Sequence[Variable]) -> 
     return _gather(columns, rows)
 
 
-def _source(table: Table, variable: Variable) -> Column:
+def has_variable(table: Table, variable: Variable) -> bool:
+    return _source(table, variable) is not None
+
+
+def own_identifier(table: Table) -> dict[str, pd.Series]:
+    """The column, as typed, by which a scored list leads back to its women: a record number before a name."""
+    numbers = [name for name in table.identifiers if _RECORD.search(name)]
+    return {name: table.cells[name] for name in (numbers or table.identifiers)[:1]}
+
+
+def _source(table: Table, variable: Variable) -> Column | None:
     """The column of the same name, or else the only one that is the same measure."""
     if name := find_name(variable.name, table.columns):
         return table.columns[name]
@@ -95,7 +111,14 @@ def _source(table: Table, variable: Variable) -> Column:
             answers = tuple(Answer(f"In {u}", "measure", f"{measure.key}:{u}", name) for u in measure.units)
             message = f"Say which unit {quoted(name)} is in: {listed(list(measure.units))}."
             raise OpenQuestion(Question("measure", name, message, (), answers))
-    return table.columns[table.variable(variable.name).name]
+    return None
+
+
+def _read_item(table: Table, name: str, rows: Ints) -> Column:
+    """One of a sum's items, read afresh so that an answer that is no score stops that woman alone."""
+    item = table.columns[table.variable(name).name]
+    variable = Variable(name, "binary" if item.variable.kind == "binary" else "number")
+    return _read_as(variable, item.cells, rows, "", table.choices.column(name), table.conventions)
 
 
 def _read_as(

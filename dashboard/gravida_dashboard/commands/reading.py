@@ -87,6 +87,14 @@ def add_file(parser: ArgumentParser, nargs: str | None = None) -> None:
             metavar=takes,
             help=option.help,
         )
+    parser.add_argument(
+        "--sum",
+        dest="sums",
+        action="append",
+        nargs="+",
+        metavar=("NAME", "COL"),
+        help="make a column NAME by adding up questionnaire items",
+    )
 
 
 def add_outcome(parser: ArgumentParser, required: bool = True) -> None:
@@ -102,10 +110,17 @@ def read_file(options: Namespace, saved: ReadingChoices | None = None) -> Table:
     for option in OPTIONS:
         for words in getattr(options, option.setting) or ():
             choices = choices.answer(option.answer(words))
+    for name, *items in options.sums or ():
+        if not items:
+            raise InputError("--sum takes a name, and then two or more columns to add up.")
+        choices = choices.with_sum(name, items)
     # Choices are checked when they are restored, and these came from outside as well.
     table = read_table(options.file, choices=ReadingChoices.from_json(choices.to_json()))
     for name in choices.columns.keys() - (saved.columns if saved else ()):
         table.variable(name)
+    for _, *items in options.sums or ():
+        for item in items:
+            table.variable(item)
     return table
 
 

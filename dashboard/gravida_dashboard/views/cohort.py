@@ -10,7 +10,7 @@ from gravida.reporting.wording import percent
 from gravida_dashboard.navigation import go_to
 from gravida_dashboard.widgets.cohort_choice import choose_columns, choose_source
 from gravida_dashboard.widgets.needs import offer_last_fitted
-from gravida_dashboard.widgets.reading import ask, show_reading
+from gravida_dashboard.widgets.reading import ask, choose_sums, show_reading
 from gravida_dashboard.widgets.results import show_findings, show_table
 from gravida_dashboard.widgets.text import show_error, show_simulated
 from gravida_dashboard.workspace import workspace
@@ -26,6 +26,7 @@ def show() -> None:
     choice, summary = st.columns(2, gap="large")
     with choice:
         choose_columns(table)
+        choose_sums(table)
     with summary:
         if isinstance(space.work.problem, OpenQuestion):
             ask(space.work.problem.question)

@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from gravida.cohorts.simulated import gestational_diabetes, hypertension, hypertension_in_diabetes, lupus
+from gravida.cohorts.simulated import (
+    gestational_diabetes,
+    heart_defects,
+    hypertension,
+    hypertension_in_diabetes,
+    lupus,
+)
 from gravida.cohorts.simulated.simulation import Simulation
 from gravida.errors import InputError
 
@@ -10,6 +16,7 @@ GENERATORS = {
     "hypertension": hypertension,
     "gestational-diabetes": gestational_diabetes,
     "lupus": lupus,
+    "heart-defects": heart_defects,
     "hypertension-in-diabetes": hypertension_in_diabetes,
 }
 MAX_ROWS = 2_000_000

@@ -1,6 +1,7 @@
 """Luo et al., PLOS ONE 2017."""
 
-from gravida.models.kind import ModelKind
+from gravida.decisions.rules import Rule
+from gravida.models.kind import ModelKind, grid
 
 KINDS = (
     ModelKind(
@@ -8,5 +9,30 @@ KINDS = (
         "Random forest",
         "The average of 100 trees, each grown on a resample of the women.",
         "gravida.estimators.forest:Forest",
+    ),
+    ModelKind(
+        "weighted-svm",
+        "Weighted support vector machine",
+        "A straight boundary, with the few affected women counting as much as all the others. For rare "
+        "outcomes.",
+        "gravida.estimators.weighted_svm:WeightedSvm",
+        grid=grid(cost=(0.01, 0.0001, 1.0)),
+        takes_weight=False,
+    ),
+    ModelKind(
+        "weighted-forest",
+        "Weighted random forest",
+        "500 trees, with the few affected women counting twice as much as all the others. For rare outcomes.",
+        "gravida.estimators.weighted_forest:WeightedForest",
+        takes_weight=False,
+    ),
+    ModelKind(
+        "youden-logistic",
+        "Logistic regression with Youden's cut",
+        "Ordinary logistic regression, flagging from the risk at which sensitivity plus specificity peaks.",
+        "gravida.estimators.ridge_logistic:RidgeLogistic",
+        # Just enough to keep the coefficients finite when a variable separates the classes.
+        fixed={"penalty": 0.01},
+        rule=Rule("youden"),
     ),
 )
