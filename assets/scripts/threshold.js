@@ -58,7 +58,7 @@ function explorer(root) {
 
   function send(request) {
     dragged = typing = null;
-    component.setStateValue("request", { ...request, turn: ++turn });
+    if (!component.data.local) component.setStateValue("request", { ...request, turn: ++turn });
   }
 
   for (const slider of sliders) {
@@ -89,6 +89,8 @@ function explorer(root) {
   return (latest) => {
     component = latest;
     const { data } = component;
+    // A local explorer tells Python nothing, so a rerun with the same table must leave its thumb alone.
+    if (data.local && JSON.stringify(data.lookup) === JSON.stringify(lookup)) return;
     // What the user has done since this answer was made comes first; her release brings a fresh one.
     if (dragged !== null || data.turn < turn) return;
     ({ turn, lookup } = data);

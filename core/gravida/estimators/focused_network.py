@@ -48,6 +48,10 @@ def _log_odds(logits: Values) -> Values:
     return logits[..., 0] - logits[..., 1]
 
 
+def _output(stack: Stack, inputs: Values, rows: Ints) -> Values:
+    return sigmoid(_log_odds(stack.forward(inputs.take(rows, axis=0)).logits))
+
+
 @dataclass(frozen=True, eq=False)
 class Networks:
     """Trained networks, each with its own start and its own division of the women."""
@@ -56,6 +60,8 @@ class Networks:
     low: Floats
     span: Floats
     division: Division
+    stopping_output: Floats
+    """Each network's outputs for its own stopping women."""
     converged: Flags
     """Whether it did better, on its stopping women, than giving everyone the same output."""
 
@@ -125,18 +131,17 @@ class FocusedNetwork(ClassifierMixin, BaseEstimator):
 
         stopping, active = EarlyStopping(stack, self.patience), np.arange(len(pools))
         for _ in range(self.epochs):
-            order, step = (
-                division.training[active][:, rng.permutation(division.training.shape[1])],
-                own_steps[active],
-            )
+            order = rng.permutation(division.training[active], axis=1)
+            step = own_steps[active]
             for start in range(0, order.shape[1], self.batch):
                 rows = order[:, start : start + self.batch]
                 descend(stack, inputs.take(rows, axis=0), target.take(rows), step)
             aside = division.stopping[active]
-            output = sigmoid(_log_odds(stack.forward(inputs.take(aside, axis=0)).logits))
-            going = stopping.goes_on(active, stack, ((output - target.take(aside)) ** 2).mean(axis=1))
+            error = ((_output(stack, inputs, aside) - target.take(aside)) ** 2).mean(axis=1)
+            going = stopping.goes_on(active, stack, error)
             if not going.any():
                 break
             active, stack = active[going], stack.take(going)
         converged = stopping.error < target[division.stopping].var(axis=1)
-        return Networks(stopping.best, low, span, division, converged)
+        output = _output(stopping.best, inputs, division.stopping).astype(float)
+        return Networks(stopping.best, low, span, division, output, converged)

@@ -1,6 +1,6 @@
 """All that the threshold sliders can show, worked out beforehand for a browser to look up."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,13 +70,13 @@ def threshold_lookup(held_out: HeldOutPredictions) -> Lookup:
         for name, scale in scales.items()
     }
     counts = count_at(held_out.outcome, held_out.risk, thresholds)
-    return Lookup(sliders, {"roc": _roc_chart(held_out)}, _rows(BY_HAND, thresholds, counts, scales))
+    return Lookup(sliders, {"roc": roc_chart(held_out.curve.counts)}, rows_at(thresholds, counts, scales))
 
 
 def chosen_row(held_out: HeldOutPredictions, point: OperatingPoint) -> Rows:
     """The operating point's own figures, which may lie between two stops."""
     counts = Confusion(*(np.array([count]) for count in vars(point.counts).values()))
-    return _rows(point.rule, np.array([point.threshold]), counts, _scales(held_out))
+    return rows_at(np.array([point.threshold]), counts, _scales(held_out), point.rule)
 
 
 def _scales(held_out: HeldOutPredictions) -> dict[str, Scale]:
@@ -84,8 +84,14 @@ def _scales(held_out: HeldOutPredictions) -> dict[str, Scale]:
     return {"cost-ratio": cost_ratio_scale(decades), "shift": shift_scale(decades)}
 
 
-def _rows(rule: Rule, thresholds: Floats, counts: Confusion[Floats], scales: Mapping[str, Scale]) -> Rows:
-    words = list(map(consequences, thresholds, map(Confusion, counts.tp, counts.fp, counts.fn, counts.tn)))
+def rows_at(
+    thresholds: Floats,
+    counts: Confusion[Floats],
+    scales: Mapping[str, Scale],
+    rule: Rule = BY_HAND,
+    wording: Callable[[float, Confusion[float]], dict[str, str]] = consequences,
+) -> Rows:
+    words = list(map(wording, thresholds, map(Confusion, counts.tp, counts.fp, counts.fn, counts.tn)))
     totals = {"affected": counts.tp + counts.fn, "unaffected": counts.fp + counts.tn, "all": counts.women}
     return Rows(
         rule.name,
@@ -97,8 +103,8 @@ def _rows(rule: Rule, thresholds: Floats, counts: Confusion[Floats], scales: Map
     )
 
 
-def _roc_chart(held_out: HeldOutPredictions) -> Chart:
-    cells = np.unique((_roc_points(held_out.curve.counts) * [1, -1] * CURVE_CELLS).round(), axis=0)
+def roc_chart(counts: Confusion[Floats]) -> Chart:
+    cells = np.unique((_roc_points(counts) * [1, -1] * CURVE_CELLS).round(), axis=0)
     curve = " ".join(f"{x:g},{y:g}" for x, y in np.abs(cells) * 100 / CURVE_CELLS)
     ticks = [Tick(share, f"{share}%") for share in range(0, 101, 25)]
     return Chart(curve, ticks, ticks)

@@ -47,6 +47,12 @@ def shift_scale(decades: int) -> Scale:
     return _scale(stops, {threshold: shift_words(threshold) for threshold in marked})
 
 
+def raw_shift_scale() -> Scale:
+    """Ma's range for a network's raw output: shifts from -20% to 25%, evenly spaced."""
+    stops = np.arange(70, 24, -1) / 100
+    return _scale(stops, {threshold: shift_words(threshold) for threshold in (0.7, 0.6, 0.5, 0.4, 0.25)})
+
+
 def _round_numbers(low: int, high: int) -> Floats:
     """From 10^low to 10^high. Read from text, each is the very float that a user would type."""
     spelt = [f"{tenths}e{power - 1}" for power in range(low, high) for tenths in ROUND_TENTHS]

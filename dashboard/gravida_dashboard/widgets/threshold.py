@@ -4,23 +4,16 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-import streamlit as st
-
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
 from gravida.reporting.threshold_lookup import chosen_row, threshold_lookup
 from gravida.reporting.threshold_words import typed_rule
 from gravida.validation.analysis import ValidatedModel
-from gravida_dashboard.widgets.assets import asset
+from gravida_dashboard.widgets.explorer import explorer
 from gravida_dashboard.workspace import widget_value, workspace
 
 KEY = "threshold-explorer"
-EXPLORER = st.components.v2.component(
-    "threshold_explorer",
-    html=asset("scripts/threshold.html"),
-    css=asset("styles/threshold.css"),
-    js=asset("scripts/threshold.js"),
-)
+EXPLORER = explorer("threshold")
 
 
 def show_explorer(validated: ValidatedModel) -> None:

@@ -25,7 +25,7 @@ KINDS = (
         "tree",
         "Decision tree",
         "Splits the women in two, again and again, by one variable at a time.",
-        "sklearn.tree:DecisionTreeClassifier",
+        "gravida.estimators.smoothed_tree:SmoothedTree",
         fixed={"max_leaf_nodes": 101},
         grid=grid(min_samples_leaf=(0.05, 0.01)),
     ),

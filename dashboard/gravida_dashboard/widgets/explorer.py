@@ -1,0 +1,18 @@
+"""A slider with its 2x2 table and ROC curve, which moves in the browser."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from gravida_dashboard.widgets.assets import asset
+
+
+def explorer(name: str) -> Callable[..., object]:
+    """The component whose markup is in `scripts/NAME.html`."""
+    parts = {part: asset(f"scripts/{part}.html") for part in ("confusion", "roc")}
+    return st.components.v2.component(
+        f"{name}_explorer",
+        html=asset(f"scripts/{name}.html").format(**parts),
+        css=asset("styles/threshold.css"),
+        js=asset("scripts/threshold.js"),
+    )
