@@ -25,14 +25,22 @@ def rank_variables(X: Floats, y: Floats, variable_of_column: Ints, seed: int) ->
     svm = LinearSVC(C=0.1, class_weight="balanced", dual=False)
     return {
         "SVM-RFE": _eliminate(lambda kept: svm.fit(X[:, kept], y).coef_[0], variable_of_column),
-        "Logistic RFE": _eliminate(lambda kept: RidgeLogistic().fit(X[:, kept], y).coef_, variable_of_column),
+        "Logistic RFE": _eliminate(lambda kept: _logistic_coefficients(X[:, kept], y), variable_of_column),
         "Forest, Gini": by_forest("gini"),
         "Forest, entropy": by_forest("entropy"),
     }
 
 
+def _logistic_coefficients(X: Floats, y: Floats) -> Floats:
+    """Ridge coefficients lie in the span of the rows, the smaller space when columns outnumber rows."""
+    if X.shape[1] <= len(X):
+        return RidgeLogistic().fit(X, y).coef_
+    basis = np.linalg.qr(X.T).Q
+    return basis @ RidgeLogistic().fit(X @ basis, y).coef_
+
+
 def _eliminate(coefficients: Callable[[Flags], Floats], variable_of_column: Ints) -> Floats:
-    """Recursive feature elimination: drop the weakest variable, or the weakest half of very many, and refit."""
+    """Recursive elimination: drop the weakest variable, or half of very many, and refit."""
     ranks = np.ones(variable_of_column.max() + 1)
     left = np.arange(len(ranks))
     while len(left) > 1:

@@ -10,7 +10,7 @@ from gravida.errors import InputError
 from gravida.models.encoding import content_order
 from gravida.models.splits import require_events
 from gravida.parallel import Progress, no_progress
-from gravida.studies import heart_defects, hypertension_in_diabetes, lupus
+from gravida.studies import heart_defects, hypertension, hypertension_in_diabetes, lupus
 from gravida.studies.study import Results, Run, Study
 
 STUDIES: dict[str, Study] = {
@@ -18,6 +18,7 @@ STUDIES: dict[str, Study] = {
     for module in (
         lupus,
         heart_defects,
+        hypertension,
         hypertension_in_diabetes,
     )
 }
