@@ -75,6 +75,8 @@ def papers_cohort(table: Table) -> Cohort:
 
 def protocol(run: Run) -> Results:
     cohort = run.cohort.take(run.cohort.labelled)
+    if cohort.values.nunique().max() < 2:
+        raise InputError("Every woman has the same values of the predictors. Choose predictors that vary.")
     obstacles = {contender.kind: _obstacle(contender, cohort) for contender in CONTENDERS}
     contenders = [contender for contender in CONTENDERS if not obstacles[contender.kind]]
     works: list[Callable[[Cohort, int], Any]] = [forest_importance]
@@ -118,8 +120,8 @@ def _models_exhibit(measures: pd.DataFrame, cohort: Cohort) -> Exhibit:
     return Exhibit(
         "The models on the test women (Table 2)",
         "Means over the splits; the interval is that of one test set. A woman is flagged above a probability "
-        "of one half, and precision counts only the splits in which someone was. Giving everyone the commoner "
-        f"outcome has an accuracy of {blind:.3f}.",
+        "of one half, and precision counts only the splits in which someone was. Giving everyone the "
+        f"commoner outcome has an accuracy of {blind:.3f}.",
         table.reset_index(names="Model"),
         Chart("bar", "Model", "AUROC", between=(HEADERS["auroc_low"], HEADERS["auroc_high"])),
     )
@@ -140,8 +142,8 @@ def _importance_exhibit(measure: str, splits: list[Importance]) -> Exhibit:
     )
     return Exhibit(
         f"Importance by {measure}" + (" (Figure 1)" if measure == "accuracy" else ""),
-        f"How much the forest's {measure} on the test women falls when one variable is shuffled: the mean and "
-        f"SD of {SHUFFLES} shuffles, averaged over the splits. The paper keeps a variable above twice its SD.",
+        f"How much the forest's {measure} on the test women falls when a variable is shuffled: the mean "
+        f"and SD of {SHUFFLES} shuffles, averaged over the splits. The paper keeps those above twice the SD.",
         table.sort_values(fall, ascending=False, kind="stable").reset_index(names="Variable"),
         Chart("bar", "Variable", fall, between=ends),
     )
@@ -160,10 +162,11 @@ STUDY = Study(
     differences=(
         "The paper made one split and does not give its seed. We average several, since the split moves an "
         "AUROC by more than most models differ.",
-        "It gives no grids. The boosted models choose between trees of one split and deeper ones, by their "
-        "calibrated likelihood over the five folds. The network and the 100-tree forest are not tuned.",
+        "It gives no grids. The gradient boosters choose between trees of one split and deeper ones, and "
+        "logistic regression its penalty, by calibrated likelihood over the five folds. The network, the "
+        "100-tree forest, AdaBoost and naive Bayes are not tuned.",
         "Logistic regression weights the classes equally, as the paper's recall of 0.666 suggests.",
-        "Obese means a BMI above 30, which gives the paper's count. Age group and BMI class enter as numbers.",
+        "Obese means a BMI above 30, which gives the paper's count. Age group and BMI class are numbers.",
         "The network stops when its loss on 15% of the training women has not fallen for 10 epochs.",
         "Gaps are filled by regression on the training women alone. The paper's file has none.",
         "We add importance by AUROC, because accuracy hardly moves when one outcome is much the commoner.",

@@ -53,7 +53,7 @@ CONTENDERS = (
     Contender("xgboost", counted=True),
     Contender("adaboost", counted=True),
     FOREST,
-    Contender("naive-bayes"),
+    Contender("naive-bayes", grid(var_smoothing=(1e-9,))),
     Contender("logistic", counted=True, balanced=True),
 )
 

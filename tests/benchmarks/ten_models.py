@@ -1,0 +1,77 @@
+"""One split of Alqahtani's study on its own data, against the same grids in plain library calls.
+
+Both run on one core. scikit-learn's network has no dropout, which only makes the baseline cheaper.
+"""
+
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.inspection import permutation_importance
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV
+from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
+
+from gravida.cohorts.table import read_table
+from gravida.models.catalogue import model_kind
+from gravida.studies.hypertension_in_diabetes import papers_cohort
+from gravida.studies.hypertension_in_diabetes_models import (
+    CONTENDERS,
+    SHUFFLES,
+    forest_importance,
+    split_women,
+    tune_and_test,
+)
+from tests.benchmarks.harness import Comparison, seconds
+from tests.shared_files import shared
+
+
+def plain_search(contender):
+    estimator, grid = model_kind(contender.kind).build({}, 0), contender.grid
+    if contender.kind == "neural-network":
+        stopping = {"early_stopping": True, "validation_fraction": 0.15}
+        estimator = MLPClassifier((50, 25, 15), batch_size=256, random_state=0, **stopping)
+    elif contender.kind == "forest":
+        estimator = RandomForestClassifier(random_state=0)
+    elif contender.kind == "logistic":
+        estimator = LogisticRegression(class_weight="balanced")
+        grid = [{"C": 1 / setting["penalty"]} for setting in grid]
+    settings = [{name: [value] for name, value in setting.items()} for setting in grid]
+    return GridSearchCV(estimator, settings, scoring=("roc_auc", "accuracy"), refit="roc_auc")
+
+
+def run():
+    cohort = papers_cohort(read_table(shared("data/brfss2015_5050.csv.zip")))
+    sides = split_women(cohort, 0)
+    (X, y), (X_test, y_test) = (
+        (women.values.to_numpy(), women.outcome.astype(int)) for women in (sides.training, sides.test)
+    )
+    ours, plain, falls = {}, {}, {}
+
+    def run_ours():
+        ours.update({c.kind: tune_and_test(c, cohort, 0)["auroc"] for c in CONTENDERS})
+        falls["ours"] = forest_importance(cohort, 0)["accuracy"].mean
+
+    def run_plain():
+        centre, scale = X.mean(axis=0), X.std(axis=0)
+        models = {c.kind: plain_search(c).fit((X - centre) / scale, y).best_estimator_ for c in CONTENDERS}
+        test = (X_test - centre) / scale
+        plain.update({kind: roc_auc_score(y_test, m.predict_proba(test)[:, 1]) for kind, m in models.items()})
+        found = permutation_importance(
+            models["forest"],
+            test,
+            y_test,
+            scoring=("accuracy", "roc_auc"),
+            n_repeats=SHUFFLES,
+            random_state=0,
+        )
+        falls["plain"] = found["accuracy"].importances_mean
+
+    # Neither side is charged for importing a library or compiling the forest.
+    for contender in CONTENDERS:
+        contender.train(contender.grid[0], X[::100], y[::100], 0).predict(X[:1])
+    with threadpool_limits(1):
+        times = seconds(run_ours, 1), seconds(run_plain, 1)
+    gap, fall_gap = max(abs(ours[k] - plain[k]) for k in ours), abs(falls["ours"] - falls["plain"]).max()
+    agreement = f"AUROCs within {gap:.4f}, importances within {fall_gap:.4f}"
+    work = "Alqahtani's ten models and importances, one split of 35,346"
+    return [Comparison(work, "GridSearchCV and permutation_importance", *times, 5, agreement)]
