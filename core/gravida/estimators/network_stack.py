@@ -101,7 +101,7 @@ class Stack:
 
     def gradients(self, done: Pass, slope: Values) -> list[Values]:
         """A loss's gradient in each layer, from its slope in the logits. Masks suit rectifiers only."""
-        gradients = []
+        gradients: list[Values] = []
         for depth in reversed(range(len(self.layers))):
             gradients.append(done.inputs[depth].mT @ slope)
             if depth:

@@ -24,6 +24,7 @@ SIZES = (4, 6, 8, 10, 12, 14, 16, 18, 20)
 FIRST_SIZE, PAPERS_SIZE, PAPERS_STEP = 8, 14, 0.2
 # For each network of a sweep's setting.
 CONTENDERS_EACH = 25
+MOST_CONTENDERS = 5000
 NETWORKS_A_TRAINING_SET = 6
 QUICK_WOMEN, FULL_WOMEN = 1000, 5000
 # Networks x women in one stack: about a second's work.
@@ -66,7 +67,7 @@ def protocol(run: Run) -> Results:
 
 def _trials(repeats: int, most_networks: int, seed: int) -> Iterator[Trial]:
     groups = [
-        ("contest", FOCUSED, PAPERS_SIZE, (PAPERS_STEP,) * CONTENDERS_EACH * repeats),
+        ("contest", FOCUSED, PAPERS_SIZE, (PAPERS_STEP,) * min(CONTENDERS_EACH * repeats, MOST_CONTENDERS)),
         *(("rate", kind, FIRST_SIZE, STEPS * repeats) for kind in (FOCUSED, PER_SAMPLE)),
         *(("size", FOCUSED, size, (PAPERS_STEP,) * repeats) for size in SIZES),
     ]
@@ -77,13 +78,13 @@ def _trials(repeats: int, most_networks: int, seed: int) -> Iterator[Trial]:
 
 
 def _headline(best: Finalist, contenders: int, women: Women) -> str:
-    raw = best.untouched
+    raw, who = best.untouched, "later" if women.dated else "untouched"
     counts = count_flags(raw.outcome, raw.output >= 0.5 - PAPERS_SHIFT)
     area = auroc_interval(raw.outcome, raw.output)
     return (
-        f"In {len(raw.outcome):,} {'later' if women.dated else 'untouched'} women, the best of {contenders:,} "
-        f"networks found {counts.tp:,.0f} of the {raw.outcome.sum():,.0f} affected, with {counts.fp:,.0f} false "
-        f"alarms: AUROC {area.value:.2f} ({area.low:.2f} to {area.high:.2f})."
+        f"In {len(raw.outcome):,} {who} women, the best of {contenders:,} "
+        f"networks found {counts.tp:,.0f} of the {raw.outcome.sum():,.0f} affected, with {counts.fp:,.0f} "
+        f"false alarms: AUROC {area.value:.2f} ({area.low:.2f} to {area.high:.2f})."
     )
 
 
@@ -91,8 +92,8 @@ STUDY = Study(
     name="lupus",
     title="Fetal loss in lupus (Ma 2021)",
     citation="Ma et al., BMC Medical Informatics and Decision Making 2021;21:127.",
-    about="Can a small neural network learn to foresee fetal loss in lupus from a few dozen cases? It takes a "
-    "longer step after each batch with more cases, and its threshold is then lowered to miss fewer.",
+    about="Can a small neural network learn to foresee fetal loss in lupus from a few dozen cases? It takes "
+    "a longer step after each batch with more cases, and its threshold is then lowered to miss fewer.",
     repeats_of="networks a setting",
     quick_repeats=40,
     full_repeats=120,
@@ -102,15 +103,15 @@ STUDY = Study(
         "first-trimester model. Its list of 29 is not in its text: ours completes the ones that it names.",
         "The latest 28% of women are left untouched, or a random 28% where there are no dates. Each network "
         "trains on its own stratified 69% of the others, and the rest stop its training.",
-        "Urine protein in g/24h or g/day enters as its excess over 0.5, with a blank as none, as in the paper. "
-        "Other gaps take the mean.",
+        "Urine protein in g/24h or g/day enters as its excess over 0.5, with a blank as none, as in the "
+        "paper. Other gaps take the mean.",
         "We chose sigmoid units and squared error. Training ends after 15 epochs with no gain (5 for the "
         "per-sample network), or at 200, and the best epoch is kept.",
         "A network has not converged if it does no better than giving every woman the same output. The paper "
         "discards such networks; we also count them.",
-        f"The contest has {CONTENDERS_EACH} times as many networks as a setting, all with the paper's 14 units "
-        "and step of 0.2. The winner has the highest 0.7 × sensitivity + 0.3 × specificity with no shift. The "
-        "per-sample network shown is the best of its sweep. Both are reported at a shift of 25%.",
+        f"The contest has {CONTENDERS_EACH} times as many networks as a setting, all with the paper's "
+        "14 units and step of 0.2. The winner has the highest 0.7 × sensitivity + 0.3 × specificity with no "
+        "shift. The per-sample network shown is the best of its sweep. Both are reported at a shift of 25%.",
         "The shift table is that of the one winner; the paper's is a mean over several.",
         "The other models keep one setting each, and their own thresholds. Boosting has 50 or 60 rounds, not "
         "500. SMOTE has five neighbours and evens the classes, in the training women only.",

@@ -33,7 +33,7 @@ def best_network(best: Finalist, contenders: pd.DataFrame, women: Women) -> Exhi
     ]
     note = (
         f"The best of {len(contenders):,} networks, of which {(~contenders['converged']).sum():,} did not "
-        "converge, with the threshold shifted by 25%. The women who chose it flatter it: trust the untouched."
+        "converge, with the threshold shifted by 25%. Only the untouched women test it fairly."
     )
     if women.left_out:
         note += (

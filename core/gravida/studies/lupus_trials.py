@@ -76,7 +76,7 @@ def winner(tried: Sequence[Tried]) -> Finalist:
 
 
 def try_comparator(women: Women, recipe: Recipe) -> dict[str, float]:
-    """Trained on as many of the earlier women as a network is, and judged by its own rule on the untouched."""
+    """Trained on as many women as a network is, and judged by its own rule on the untouched."""
     rng = np.random.default_rng(recipe.seed)
     rows = divide(women.y, [np.arange(len(women.y))], STOPPING_SHARE, rng).training[0]
     estimator = train(recipe, UNRESTRAINED.get(recipe.kind, recipe.grid[-1]), women.X[rows], women.y[rows])
