@@ -10,12 +10,13 @@ from gravida.errors import InputError
 from gravida.models.encoding import content_order
 from gravida.models.splits import require_events
 from gravida.parallel import Progress, no_progress
-from gravida.studies import heart_defects, hypertension, hypertension_in_diabetes, lupus
+from gravida.studies import gestational_diabetes, heart_defects, hypertension, hypertension_in_diabetes, lupus
 from gravida.studies.study import Results, Run, Study
 
 STUDIES: dict[str, Study] = {
     module.STUDY.name: module.STUDY
     for module in (
+        gestational_diabetes,
         lupus,
         heart_defects,
         hypertension,

@@ -75,6 +75,17 @@ CODED = (
     Coded("Glutamyl transpeptidase", 1.87, 0.237, 0, 0, "liver", -0.6),
     Coded("Alkaline phosphatase", 1.69, 0.218, 1, 0, "liver", 0.3),
 )
+PREDICTORS = (
+    "Aged over 35",
+    "Years married",
+    "Height (cm)",
+    "Pregnancies",
+    "Husband's age (years)",
+    "Age (years)",
+    "BMI (kg/m²)",
+    "Non-native",
+    *(f"{result.name} code" for result in CODED),
+)
 
 
 def simulate(rows: int, rng: np.random.Generator) -> Simulation:
@@ -101,26 +112,19 @@ def simulate(rows: int, rng: np.random.Generator) -> Simulation:
         + 0.55 * traits["metabolism"]
         + 0.15 * (traits["inflammation"] + traits["liver"] + traits["red cells"])
     )
-    return simulation(
-        {
-            "Aged over 35": yes_no(age > 35),
-            "Years married": with_gaps(married, 165),
-            "Height (cm)": with_gaps(rng.normal(160.14, 4.799, rows).clip(130, 177).round(), 4),
-            "Pregnancies": _skewed(like(older, 0.4), 2.13, 1.3, 0).clip(0, 12).round(),
-            "Husband's age (years)": with_gaps(husband, 6),
-            "Age (years)": with_gaps(age.round(), 4),
-            "BMI (kg/m²)": with_gaps(bmi, 5),
-            "Non-native": yes_no(chance(rng, 0.118, -0.2 * older), unknown=rng.random(rows) < 80 / ROWS),
-            **{
-                f"{result.name} code": with_gaps(
-                    _code(result, like(traits[result.trait], result.loading)), result.missing
-                )
-                for result in CODED
-            },
-            OUTCOME: yes_no(rng.random(rows) < risk),
-        },
-        risk,
+    columns = (
+        yes_no(age > 35),
+        with_gaps(married, 165),
+        with_gaps(rng.normal(160.14, 4.799, rows).clip(130, 177).round(), 4),
+        _skewed(like(older, 0.4), 2.13, 1.3, 0).clip(0, 12).round(),
+        with_gaps(husband, 6),
+        with_gaps(age.round(), 4),
+        with_gaps(bmi, 5),
+        yes_no(chance(rng, 0.118, -0.2 * older), unknown=rng.random(rows) < 80 / ROWS),
+        *(with_gaps(_code(each, like(traits[each.trait], each.loading)), each.missing) for each in CODED),
+        yes_no(rng.random(rows) < risk),
     )
+    return simulation(dict(zip((*PREDICTORS, OUTCOME), columns, strict=True)), risk)
 
 
 def _skewed(normal: Floats, mean: float, sd: float, floor: float) -> Floats:

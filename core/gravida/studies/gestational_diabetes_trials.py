@@ -1,0 +1,109 @@
+"""Qiu et al.'s fits: six methods, and the hybrid at each training weight."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from sklearn.preprocessing import MinMaxScaler
+
+from gravida.arrays import Flags, Floats
+from gravida.cohorts.cohort import Cohort
+from gravida.estimators.hybrid import Hybrid
+from gravida.models.catalogue import model_kind
+from gravida.models.recipe import Recipe
+from gravida.models.splits import deal_folds, random_test
+from gravida.models.training import prepare, require_feasible, train
+from gravida.parallel import Progress, run_all
+
+TEST_SHARE = 0.1
+WEIGHTS = (1, 1.5, 5, 10, 100, 1000)
+TRAINING, FOLDS, TEST = "Training", "Cross-validation", "Test"
+
+
+@dataclass(frozen=True)
+class Method:
+    kind: str
+    weight: float = 1
+
+    @property
+    def label(self) -> str:
+        label = model_kind(self.kind).label
+        return label if self.weight == 1 else f"{label}, weight {self.weight:,}"
+
+
+LOGISTIC, NETWORK, PERCEPTRON = map(Method, ("forward-logistic", "bayesian-network", "boosted-perceptron"))
+SVM, TREE, HYBRID = map(Method, ("svm", "chaid", "hybrid"))
+SIX = (LOGISTIC, NETWORK, PERCEPTRON, SVM, TREE, HYBRID)
+SWEEP = tuple(Method(HYBRID.kind, weight) for weight in WEIGHTS)
+ALL = (*SIX, *SWEEP[1:])
+
+
+@dataclass(frozen=True, eq=False)
+class Calls:
+    """What one fit said of one group of women."""
+
+    stage: str
+    method: Method
+    outcome: Floats
+    score: Floats
+    confidence: Floats
+
+    @property
+    def flagged(self) -> Flags:
+        """By the paper's rule: "affected" is the likelier class, or wins the vote."""
+        return self.score >= 0
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    calls: Sequence[Calls]
+    notice: str
+    """The hybrid's, if in any split none of its members was good enough."""
+
+    def of(self, method: Method, stage: str) -> list[Calls]:
+        return [calls for calls in self.calls if (calls.method, calls.stage) == (method, stage)]
+
+
+def run_trials(cohort: Cohort, repeats: int, folds: int, seed: int, progress: Progress) -> Trials:
+    for method in SIX:
+        require_feasible(cohort, Recipe(method.kind))
+    rng, plans = np.random.default_rng(seed), []
+    for _ in range(repeats):
+        test = random_test(cohort, TEST_SHARE, rng)
+        women, fold = cohort.take(~test), np.full(len(cohort), -1)
+        fold[~test] = deal_folds(women.outcome, women.mothers, folds, rng)
+        plans.append((~test, {TRAINING: ~test, TEST: test}))
+        plans += [(~test & (fold != each), {FOLDS: fold == each}) for each in range(folds)]
+    # A task is two weights' fits: few enough to cancel promptly, and enough to be worth preparing the women.
+    pairs = [SWEEP[start : start + 2] for start in range(0, len(SWEEP), 2)]
+    parts = run_all([partial(_fit, cohort, *plan, pair, seed) for plan in plans for pair in pairs], progress)
+    return Trials([calls for part in parts for calls in part.calls], max(part.notice for part in parts))
+
+
+def _fit(
+    cohort: Cohort, training: Flags, stages: Mapping[str, Flags], hybrids: Sequence[Method], seed: int
+) -> Trials:
+    recipe = Recipe(HYBRID.kind, seed, imputation="mean-matching", discretise=True)
+    X = prepare(cohort.take(training), recipe)(cohort.values)
+    X = MinMaxScaler().fit(X[training]).transform(X)
+
+    def fitted(method: Method) -> Any:
+        return train(
+            Recipe(method.kind, seed, weight=method.weight), {}, X[training], cohort.outcome[training]
+        )
+
+    models, notice = {method: fitted(method) for method in hybrids}, ""
+    if hybrid := models.get(HYBRID):
+        models |= {LOGISTIC: hybrid.logistic_, SVM: hybrid.svm_, TREE: hybrid.tree_}
+        models |= {method: fitted(method) for method in (NETWORK, PERCEPTRON)}
+        notice = hybrid.notice_ if TEST in stages else ""
+    calls = []
+    for method, model in models.items():
+        for stage, women in stages.items():
+            score = model.decision_function(X[women])
+            confidence = model.confidence(X[women]) if isinstance(model, Hybrid) else expit(np.abs(score))
+            calls.append(Calls(stage, method, cohort.outcome[women], score, confidence))
+    return Trials(calls, notice)
