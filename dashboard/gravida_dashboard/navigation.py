@@ -14,16 +14,19 @@ class Page:
 
     @property
     def title(self) -> str:
-        return self.name.capitalize()
+        return self.name.replace("_", " ").capitalize()
 
 
 PAGES = (
     Page("start", ""),
     Page("assess", "Clinic"),
+    Page("clinic_list", "Clinic"),
+    Page("library", "Clinic"),
     Page("cohort", "Research"),
     Page("models", "Research"),
     Page("threshold", "Research"),
     Page("network", "Research"),
+    Page("studies", "Research"),
 )
 
 
