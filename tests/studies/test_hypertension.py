@@ -51,6 +51,7 @@ def clinic():
             "Marker": marker.round(3),
             "Noise": rng.normal(size=women).round(3),
             "Age (years)": rng.integers(20, 42, women),
+            "BMI (kg/m²)": np.resize(np.arange(19, 36), women),
             "Parity": rng.integers(0, 3, women),
             "PlGF (pg/mL)": np.where(rng.random(women) < 0.1, np.nan, np.exp(3.6 + 0.4 * placenta).round(1)),
             "Affected": np.where(rng.random(women) < 0.05, np.nan, outcome),
@@ -146,14 +147,14 @@ def test_the_short_acog_rule_needs_one_high_or_two_moderate_factors():
             (25, 22.0, "no", "yes", 1),
             (40, None, "no", None, 0),
         ],
-        columns=["Age (years)", "BMI", "Nulliparous", "Chronic hypertension", "Flag"],
+        columns=["Age (years)", "BMI (kg/m²)", "Nulliparous", "Chronic hypertension", "Flag"],
     )
     table = read_table(frame)
-    guideline = find_guideline(make_cohort(table, "Flag", ["BMI"]), table)
+    guideline = find_guideline(make_cohort(table, "Flag", ["BMI (kg/m²)"]), table)
     assert guideline.flagged.tolist() == frame["Flag"].astype(bool).tolist()
     assert "diabetes" in guideline.absent
 
-    of_hypertension = find_guideline(make_cohort(table, "Chronic hypertension", ["BMI"]), table)
+    of_hypertension = find_guideline(make_cohort(table, "Chronic hypertension", ["BMI (kg/m²)"]), table)
     assert "chronic hypertension" in of_hypertension.absent
 
 
@@ -181,5 +182,6 @@ def test_the_opt_trial_runs_and_says_what_it_lacks():
     assert set(results.models) == KINDS
     assert results.models["logistic"]["training_auroc"] > 0.6
     assert "names no dates" in shown["The test"].note
+    assert "guideline's variables and rule are left out" in shown["The test"].note
     assert "PlGF is left out" in shown["The test"].note
     assert "drawn at random" in shown["Learning from few outcomes"].note

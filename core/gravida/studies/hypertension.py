@@ -65,8 +65,13 @@ def protocol(run: Run) -> Results:
     models, left_out = _feasible_models(cohort)
     if guideline:
         sets = {GUIDELINE: guideline.cohort, **sets}
+        if guideline.absent:
+            left_out.append(f"The guideline's variables lack {', '.join(guideline.absent)}.")
     else:
-        left_out.append("The guideline's variables and rule are left out: too few of its factors were found.")
+        left_out.append(
+            "The guideline's variables and rule are left out: too few columns are known to hold its factors. "
+            "Say which do on the Cohort page, or use headers such as Age (years) and Chronic hypertension."
+        )
     tuned = tune([Entry(m, *named) for m in models for named in sets.items()], design, _stage(run, 0.2, 0.9))
     scores = run_all(
         [partial(hidden_scores, one, test.women, run.seed) for one in tuned], _stage(run, 0.9, 0.97)
@@ -196,7 +201,7 @@ STUDY = Study(
         "includes those lost to follow-up."
     ),
     repeats_of="five-fold cross-validations",
-    quick_repeats=2,
+    quick_repeats=5,
     full_repeats=100,
     published={
         "graph": {"auroc": 0.811, "sensitivity": 0.727, "specificity": 0.800, "training_auroc": 0.885},

@@ -12,6 +12,7 @@ from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 
 HIGH, MODERATE = 2, 1
+LEAST_FACTORS = 3
 
 
 def _has(column: pd.Series) -> pd.Series:
@@ -49,19 +50,18 @@ class Guideline:
 
 
 def find_guideline(cohort: Cohort, table: Table) -> Guideline | None:
-    """None if the file's columns could flag nobody."""
-    points, possible = np.zeros(len(cohort)), 0
+    """None if the file has so few of its factors that it would be another rule."""
+    points = np.zeros(len(cohort))
     variables, absent = [], []
     for factor in FACTORS:
         for measure, present in factor.sources.items():
             if variable := _column(cohort, table, measure):
                 points += factor.points * present(_values(cohort, table, variable)).to_numpy(bool)
-                possible += factor.points
                 variables.append(variable)
                 break
         else:
             absent.append(factor.label)
-    if possible < HIGH:
+    if len(variables) < LEAST_FACTORS:
         return None
     values = table.values.loc[cohort.values.index, [variable.name for variable in variables]]
     women = replace(cohort, variables=tuple(variables), values=values)
