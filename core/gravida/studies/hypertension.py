@@ -70,7 +70,7 @@ def protocol(run: Run) -> Results:
     else:
         left_out.append(
             "The guideline's variables and rule are left out: too few columns are known to hold its factors. "
-            "Say which do on the Cohort page, or use headers such as Age (years) and Chronic hypertension."
+            "Use headers such as Age (years), BMI (kg/m²) and Chronic hypertension."
         )
     tuned = tune([Entry(m, *named) for m in models for named in sets.items()], design, _stage(run, 0.2, 0.9))
     scores = run_all(
