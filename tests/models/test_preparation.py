@@ -45,7 +45,7 @@ def test_a_new_womans_gaps_come_close_to_the_hidden_truth(imputation):
     assert (X[~gaps] == truth[~gaps]).all()
     assert (X - truth)[gaps[:, 4], 4].std() < 0.35 * truth[:, 4].std()
     assert (np.sort(X[:, :3]) == [0, 0, 1]).all()
-    assert (X == truth)[gaps[:, 0], :3].all(axis=1).mean() > 0.75
+    assert (truth == X)[gaps[:, 0], :3].all(axis=1).mean() > 0.75
 
 
 def test_mean_matching_gives_only_values_that_a_donor_has():

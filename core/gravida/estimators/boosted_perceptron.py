@@ -81,8 +81,8 @@ class BoostedPerceptron(ClassifierMixin, BaseEstimator):
         """By Adam on all the women at once, from a start that gives everyone the same odds."""
         inputs = design.shape[1]
         units = max(3, round(np.sqrt(inputs)))
-        start = [[logit(weights @ y)], np.zeros(units), rng.normal(0, 0.5 / np.sqrt(inputs), inputs * units)]
-        best = current = Perceptron(units, np.concatenate(start))
+        hidden = rng.normal(0, 0.5 / np.sqrt(inputs), inputs * units)
+        best = current = Perceptron(units, np.hstack([logit(weights @ y), np.zeros(units), hidden]))
         learning = design[~watched], y[~watched], weights[~watched]
         design, y, weights = design[watched], y[watched], weights[watched]
         least_loss, best_cycle = log_loss(y, best.log_odds(design), weights), 0

@@ -17,6 +17,11 @@ from gravida.metrics.discrimination import auroc
 
 LEAST_AUROC = 0.6
 FOLDS = 3
+NO_MEMBER_PASSED = (
+    f"None of the hybrid's three members reached an AUROC of {LEAST_AUROC} on the training women "
+    "(the best had {:.3f}). Its own rule would discard them all, so all three vote instead. "
+    "It may be little better than chance."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +54,7 @@ class Hybrid(ClassifierMixin, BaseEstimator):
         members = [self.logistic_, self.svm_, self.tree_]
         passed = [member for member in members if member.auroc >= LEAST_AUROC]
         self.voters_ = passed or members
-        self.notice_ = (
-            ""
-            if passed
-            else f"None of the hybrid's three members reached an AUROC of {LEAST_AUROC} on the training women "
-            f"(the best had {max(member.auroc for member in members):.3f}). Its own rule would discard them all; "
-            "all three vote instead, and it may be little better than chance."
-        )
+        self.notice_ = "" if passed else NO_MEMBER_PASSED.format(max(member.auroc for member in members))
         return self
 
     def decision_function(self, X: Floats) -> Floats:

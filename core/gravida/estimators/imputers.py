@@ -97,7 +97,7 @@ class RegressionImputer(Imputer):
 def _linear_fit(X: Floats, values: Floats) -> Floats:
     design = with_intercept(X)
     ridge = np.diag(np.append(0.0, np.full(X.shape[1], RIDGE)))
-    return np.linalg.solve(design.T @ design + ridge, design.T @ values)
+    return np.asarray(np.linalg.solve(design.T @ design + ridge, design.T @ values), dtype=float)
 
 
 def _likeliest(chances: Floats) -> Floats:

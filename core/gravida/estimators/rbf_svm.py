@@ -12,16 +12,20 @@ from gravida.arrays import Flags, Floats
 
 MOST_WOMEN_EXACTLY = 1500
 LANDMARKS = 200
+MOST_OF_A_CLASS = 5000
+# At the usual 1, the kernel is so narrow that it draws an island round each of a few dozen cases.
+SHARPNESS = 0.3
 
 
 class RbfSvm(ClassifierMixin, BaseEstimator):
-    """The kernel is `exp(-distance^2 / total variance)`.
+    """The kernel is `exp(-SHARPNESS * distance^2 / total variance)`.
 
     The affected women together weigh at least as much as the unaffected. Otherwise the best margin calls
     everyone unaffected, and its scores are noise.
 
     The exact solver's time grows with the square of the women. Beyond `MOST_WOMEN_EXACTLY`, the kernel is
-    Nystroem's approximation from `LANDMARKS` random women, and the hinge loss is squared.
+    Nystroem's approximation from `LANDMARKS` random women, and the hinge loss is squared and halved, which
+    keeps its slope at the boundary. A class beyond `MOST_OF_A_CLASS` is a random sample of that many.
     """
 
     def __init__(self, cost: float = 0.1, random_state: int = 0) -> None:
@@ -31,15 +35,19 @@ class RbfSvm(ClassifierMixin, BaseEstimator):
     def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
         self.classes_ = np.array([0, 1])
         weights = np.ones(len(y)) if sample_weight is None else sample_weight
-        weights = weights * np.where(y == 1, max(weights[y == 0].sum() / weights[y == 1].sum(), 1), 1)
+        ratio = max(weights[y == 1].sum() / weights[y == 0].sum(), 1)
+        shuffled = np.random.default_rng(self.random_state).permutation(len(y))
+        rows = np.sort(np.hstack([shuffled[y[shuffled] == each][:MOST_OF_A_CLASS] for each in (0, 1)]))
+        X, y, weights = X[rows], y[rows], weights[rows]
+        weights = weights * np.where(y == 1, ratio * weights[y == 0].sum() / weights[y == 1].sum(), 1)
         weights /= weights.mean()
-        gamma = 1 / (X.var(axis=0).sum() or 1.0)
+        gamma = SHARPNESS / (X.var(axis=0).sum() or 1.0)
         if len(y) <= MOST_WOMEN_EXACTLY:
             self.machine_ = SVC(C=self.cost, gamma=gamma, tol=1e-3).fit(X, y, sample_weight=weights)
         else:
             self.machine_ = make_pipeline(
                 Nystroem(gamma=gamma, n_components=LANDMARKS, random_state=self.random_state),
-                LinearSVC(C=self.cost, dual=False, tol=1e-3),
+                LinearSVC(C=self.cost / 2, dual=False, tol=1e-3),
             ).fit(X, y, linearsvc__sample_weight=weights)
         return self
 

@@ -42,6 +42,6 @@ KINDS = (
         "Forward logistic regression, a support vector machine and a CHAID tree vote, each as strongly as "
         "it is confident. The training weight sets how much a missed case counts.",
         "gravida.estimators.hybrid:Hybrid",
-        most_women=100_000,
+        most_women=200_000,
     ),
 )
