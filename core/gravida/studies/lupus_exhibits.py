@@ -37,7 +37,7 @@ def best_network(best: Finalist, contenders: pd.DataFrame, women: Women) -> Exhi
     )
     if women.left_out:
         note += (
-            f" The networks drew on a sample of {len(women.y):,} women, {women.y.sum():,.0f} of them affected, "
+            f" The networks drew on {len(women.y):,} women, {women.y.sum():,.0f} of them affected, "
             f"and left {women.left_out:,} unused."
         )
     return Exhibit("The best network", note, pd.DataFrame(rows).rename(columns=HEADERS))

@@ -33,9 +33,9 @@ KINDS = (
         "bagged-trees",
         "Bagged trees",
         "The mean of 30 decision trees, each grown on its own resample of the women.",
-        "sklearn.ensemble:RandomForestClassifier",
+        "gravida.estimators.forest:Forest",
         fixed={"n_estimators": 30, "max_features": None, "min_samples_leaf": 5},
-        most_women=50_000,
+        most_women=20_000,
     ),
     ModelKind(
         "discriminant",
