@@ -3,6 +3,7 @@
 Both run on one core. scikit-learn's network has no dropout, which only makes the baseline cheaper.
 """
 
+import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression
@@ -13,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from gravida.cohorts.table import read_table
 from gravida.models.catalogue import model_kind
+from gravida.models.encoding import in_column_order
 from gravida.studies.hypertension_in_diabetes import papers_cohort
 from gravida.studies.hypertension_in_diabetes_models import (
     CONTENDERS,
@@ -23,6 +25,8 @@ from gravida.studies.hypertension_in_diabetes_models import (
 )
 from tests.benchmarks.harness import Comparison, seconds
 from tests.shared_files import shared
+
+TIMED_SHUFFLES = 5
 
 
 def plain_search(contender):
@@ -43,35 +47,34 @@ def run():
     cohort = papers_cohort(read_table(shared("data/brfss2015_5050.csv.zip")))
     sides = split_women(cohort, 0)
     (X, y), (X_test, y_test) = (
-        (women.values.to_numpy(), women.outcome.astype(int)) for women in (sides.training, sides.test)
+        (sides.preparation(women.values), women.outcome.astype(int)) for women in (sides.training, sides.test)
     )
-    ours, plain, falls = {}, {}, {}
+    ours, models, plain, falls = {}, {}, {}, {}
 
     def run_ours():
         ours.update({c.kind: tune_and_test(c, cohort, 0)["auroc"] for c in CONTENDERS})
         falls["ours"] = forest_importance(cohort, 0)["accuracy"].mean
 
     def run_plain():
-        centre, scale = X.mean(axis=0), X.std(axis=0)
-        models = {c.kind: plain_search(c).fit((X - centre) / scale, y).best_estimator_ for c in CONTENDERS}
-        test = (X_test - centre) / scale
-        plain.update({kind: roc_auc_score(y_test, m.predict_proba(test)[:, 1]) for kind, m in models.items()})
-        found = permutation_importance(
-            models["forest"],
-            test,
-            y_test,
-            scoring=("accuracy", "roc_auc"),
-            n_repeats=SHUFFLES,
-            random_state=0,
-        )
-        falls["plain"] = found["accuracy"].importances_mean
+        models.update({c.kind: plain_search(c).fit(X, y).best_estimator_ for c in CONTENDERS})
+        plain.update({k: roc_auc_score(y_test, m.predict_proba(X_test)[:, 1]) for k, m in models.items()})
+
+    def shuffle_plain():
+        settings = {"scoring": ("accuracy", "roc_auc"), "n_repeats": TIMED_SHUFFLES, "random_state": 0}
+        found = permutation_importance(models["forest"], X_test, y_test, **settings)
+        names = [variable.name for variable in in_column_order(cohort.variables)]
+        falls["plain"] = pd.Series(found["accuracy"].importances_mean, names)
 
     # Neither side is charged for importing a library or compiling the forest.
     for contender in CONTENDERS:
         contender.train(contender.grid[0], X[::100], y[::100], 0).predict(X[:1])
     with threadpool_limits(1):
-        times = seconds(run_ours, 1), seconds(run_plain, 1)
+        times = (
+            seconds(run_ours, 1),
+            seconds(run_plain, 1) + seconds(shuffle_plain, 1) * SHUFFLES / TIMED_SHUFFLES,
+        )
     gap, fall_gap = max(abs(ours[k] - plain[k]) for k in ours), abs(falls["ours"] - falls["plain"]).max()
     agreement = f"AUROCs within {gap:.4f}, importances within {fall_gap:.4f}"
     work = "Alqahtani's ten models and importances, one split of 35,346"
-    return [Comparison(work, "GridSearchCV and permutation_importance", *times, 5, agreement)]
+    baseline = f"GridSearchCV; permutation_importance, scaled from {TIMED_SHUFFLES} shuffles of {SHUFFLES}"
+    return [Comparison(work, baseline, *times, 5, agreement)]

@@ -75,8 +75,6 @@ def papers_cohort(table: Table) -> Cohort:
 
 def protocol(run: Run) -> Results:
     cohort = run.cohort.take(run.cohort.labelled)
-    if cohort.values.nunique().max() < 2:
-        raise InputError("Every woman has the same values of the predictors. Choose predictors that vary.")
     obstacles = {contender.kind: _obstacle(contender, cohort) for contender in CONTENDERS}
     contenders = [contender for contender in CONTENDERS if not obstacles[contender.kind]]
     works: list[Callable[[Cohort, int], Any]] = [forest_importance]

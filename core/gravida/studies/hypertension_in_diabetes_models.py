@@ -8,6 +8,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
+from gravida.errors import InputError
 from gravida.estimators.distinct import distinct_rows
 from gravida.metrics.confusion import count_flags
 from gravida.metrics.discrimination import auroc, auroc_interval
@@ -36,6 +37,8 @@ class Contender:
         return self.own_grid or model_kind(self.kind).grid
 
     def train(self, setting: Setting, X: Floats, y: Floats, seed: int) -> Any:
+        if not (X[0] != X).any():
+            raise InputError("All or nearly all the women have the same values. Choose predictors that vary.")
         weight = compute_sample_weight("balanced", y) if self.balanced else np.ones(len(y))
         if self.counted:
             distinct = distinct_rows(X, y)
