@@ -22,6 +22,7 @@ _HOMES = {
     "score": "assessment.scoring",
     "Columns": "cohorts.columns",
     "run_study": "studies.runner",
+    "screen": "clinical.screening",
     "save": "storage.saved",
     "open_analysis": "storage.saved",
 }

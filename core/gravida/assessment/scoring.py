@@ -8,7 +8,8 @@ import pandas as pd
 
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.table import Table
-from gravida.cohorts.women import Women, read_woman, read_women
+from gravida.cohorts.women import Women, own_identifier, read_woman, read_women
+from gravida.notes import joined, marked
 from gravida.validation.analysis import ValidatedModel
 
 UNLIKE = "No estimate: unlike anyone in the cohort."
@@ -35,8 +36,9 @@ def assess(validated: ValidatedModel, answers: Mapping[str, object]) -> Assessme
 
 
 def score(validated: ValidatedModel, table: Table) -> pd.DataFrame:
-    """`risk`, `flagged` and `note` for each row. A bad row gets its note, and the others are scored."""
-    return score_women(validated, read_women(table, validated.model.cohort.variables))
+    """Her identifier, `risk`, `flagged` and `note`. A bad row gets its note, and the others are scored."""
+    scored = score_women(validated, read_women(table, validated.model.cohort.variables))
+    return pd.DataFrame(own_identifier(table) | dict(scored.items()))
 
 
 def score_women(validated: ValidatedModel, women: Women) -> pd.DataFrame:
@@ -52,8 +54,8 @@ def score_women(validated: ValidatedModel, women: Women) -> pd.DataFrame:
     given = refusal == ""
     notes = (
         refusal,
-        _listing("Outside the cohort's range", outside),
-        np.where(given, _listing("Missing, and filled in from the cohort", gaps), ""),
+        marked(outside, ", ", "Outside the cohort's range: {}."),
+        np.where(given, marked(gaps, ", ", "Missing, and filled in from the cohort: {}."), ""),
         np.where(given & cohort.simulated, SIMULATED, ""),
     )
     flagged = np.where(prediction.risk >= validated.operating_point.threshold, "yes", "no")
@@ -61,7 +63,7 @@ def score_women(validated: ValidatedModel, women: Women) -> pd.DataFrame:
         {
             "risk": np.where(given, prediction.risk, np.nan),
             "flagged": np.where(given, flagged, ""),
-            "note": [" ".join(filter(None, parts)) for parts in zip(*notes, strict=True)],
+            "note": joined(*notes),
         },
         index=values.index,
     )
@@ -78,11 +80,3 @@ def _most_gaps(cohort: Cohort) -> float:
     """Half her values may be missing, or more where validation covered such women, but never all."""
     shares = cohort.values.isna().to_numpy().mean(axis=1)
     return min(max(0.5, float(np.quantile(shares, 0.99))), 1 - 0.5 / len(cohort.variables))
-
-
-def _listing(heading: str, marks: pd.DataFrame) -> np.ndarray:
-    """For each row, the marked columns' names under a heading; "" where none is marked."""
-    listing, marked = np.full(len(marks), "", dtype=object), marks.to_numpy(bool)
-    rows, names = marked.any(axis=1), marks.columns.to_numpy()
-    listing[rows] = [f"{heading}: {', '.join(names[row])}." for row in marked[rows]]
-    return listing

@@ -28,16 +28,19 @@ class Outcome:
 def make_cohort(
     table: Table,
     outcome: str,
-    predictors: Sequence[str],
+    predictors: Sequence[str] | None,
     event: str | None = None,
     date: str | None = None,
     mother: str | None = None,
 ) -> Cohort:
-    """`date` names a column of dates or years; `mother` one that is equal for one mother's pregnancies."""
+    """`date` names a column of dates or years; `mother` one that is equal for one mother's pregnancies.
+
+    With `predictors=None`, the cohort serves only to evaluate risks that the file already holds.
+    """
     result = read_outcome(table, outcome, event)
-    if not predictors:
+    if predictors is not None and not predictors:
         raise InputError("There are no predictors. Choose at least one column to predict the outcome from.")
-    variables = tuple(dict.fromkeys(_predictor(table, name, result.name) for name in predictors))
+    variables = tuple(dict.fromkeys(_predictor(table, name, result.name) for name in predictors or ()))
     if mother and table.variable(mother) in variables:
         raise InputError(f"{quoted(mother)} identifies the mother, so it cannot also be a predictor.")
     values = table.values[[variable.name for variable in variables]]

@@ -24,4 +24,4 @@ class Columns:
         # Imported here, so that the dashboard's first page paints without pandas.
         from gravida.cohorts.building import make_cohort
 
-        return make_cohort(table, **vars(self))
+        return make_cohort(table, **vars(self) | {"predictors": self.predictors or None})

@@ -17,7 +17,8 @@ def in_column_order(variables: Sequence[Variable]) -> list[Variable]:
 
 def encode(values: pd.DataFrame, variables: Sequence[Variable]) -> Floats:
     """A column for a number, a yes/no answer or a pair of levels; else one a level. Gaps stay NaN."""
-    return np.column_stack([_encode(values[v.name], v) for v in in_column_order(variables)])
+    columns = [_encode(values[variable.name], variable) for variable in in_column_order(variables)]
+    return np.column_stack(columns) if columns else np.empty((len(values), 0))
 
 
 def variable_of_column(variables: Sequence[Variable]) -> Ints:

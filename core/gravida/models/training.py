@@ -33,6 +33,8 @@ class Choice:
 
 def require_feasible(cohort: Cohort, recipe: Recipe) -> None:
     kind = model_kind(recipe.kind)
+    if not cohort.variables:
+        raise InputError("There are no predictors. Choose at least one column to predict the outcome from.")
     if not kind.installed:
         raise InputError(kind.how_to_install)
     if kind.most_women and len(cohort) > kind.most_women:

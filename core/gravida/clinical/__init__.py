@@ -1,0 +1,1 @@
+"""Guideline rules, alerts and the competing-risks model: what needs no cohort."""

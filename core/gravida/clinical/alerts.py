@@ -1,0 +1,73 @@
+"""Values that need attention today, whatever any risk says."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gravida.arrays import Flags
+from gravida.clinical.visits import Visits
+
+
+@dataclass(frozen=True)
+class Alert:
+    code: str
+    title: str
+    meaning: str
+    applies: Callable[[Visits], Flags]
+    urgent: bool = False
+
+
+def _pressure_from(women: Visits, systolic: float, diastolic: float) -> Flags:
+    return (women["systolic"] >= systolic) | (women["diastolic"] >= diastolic)
+
+
+def _diabetic_range(women: Visits) -> Flags:
+    # To the laboratory's own precision: 48 mmol/mol is 6.5%, and 126 mg/dL is 7.0 mmol/L.
+    return (women["fasting_glucose"].round(2) >= 7) | (women["hba1c"].round(2) >= 6.5)
+
+
+ALERTS = (
+    Alert(
+        "severe_hypertension",
+        "Severe hypertension",
+        "Systolic 160 or more, or diastolic 110 or more. This is urgent.",
+        lambda women: _pressure_from(women, 160, 110),
+        urgent=True,
+    ),
+    Alert(
+        "hypertension",
+        "Raised blood pressure",
+        "Systolic 140 or more, or diastolic 90 or more. If confirmed, this is chronic hypertension, "
+        "itself a high-risk factor.",
+        lambda women: _pressure_from(women, 140, 90) & ~_pressure_from(women, 160, 110),
+    ),
+    Alert(
+        "overt_diabetes",
+        "Glucose in the diabetic range",
+        "Fasting glucose 7.0 mmol/L or more, or HbA1c 6.5% or more.",
+        _diabetic_range,
+    ),
+    Alert(
+        "severe_anaemia",
+        "Severe anaemia",
+        "Haemoglobin under 7 g/dL.",
+        lambda women: women["haemoglobin"].round(6) < 7,
+        urgent=True,
+    ),
+    Alert(
+        "anaemia",
+        "Anaemia",
+        "Haemoglobin under 11 g/dL.",
+        lambda women: (women["haemoglobin"].round(6) >= 7) & (women["haemoglobin"].round(6) < 11),
+    ),
+)
+
+
+def unconfirmed_hypertension(women: Visits) -> Flags:
+    """A reading that could not be read may have been a high one."""
+    raised = _pressure_from(women, 140, 90) | women.is_faulty("systolic", "diastolic")
+    return raised & (women["chronic_hypertension"] != 1)
+
+
+def unconfirmed_diabetes(women: Visits) -> Flags:
+    raised = _diabetic_range(women) | women.is_faulty("fasting_glucose", "hba1c")
+    return raised & (women["diabetes"] != 1)

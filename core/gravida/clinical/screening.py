@@ -1,0 +1,54 @@
+"""A whole clinic list, by the guidelines and the competing-risks model."""
+
+import numpy as np
+import pandas as pd
+
+from gravida.clinical.alerts import ALERTS
+from gravida.clinical.competing_risks import preterm_risks
+from gravida.clinical.guidelines import GUIDELINES
+from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, known_measures, read_visits
+from gravida.cohorts.table import Table
+from gravida.cohorts.women import own_identifier
+from gravida.errors import InputError
+from gravida.notes import joined, marked
+
+RISK_DECIMALS = 8
+# The headers of a complete list, with the measure that each gives.
+TEMPLATE = {
+    "age": "age",
+    "height_cm": "height",
+    "weight_kg": "weight",
+    **{key: key for key in ("gestation", "fetuses", "ethnicity", "parity", *OF_A_PREVIOUS_PREGNANCY)},
+    "previous_delivery_weeks": "previous_delivery_weeks",
+    "interval_years": "interval",
+    **{key: key for key in ("diabetes", *HISTORY, "systolic", "diastolic", "uterine_pi", "plgf_mom")},
+    "haemoglobin_g_dl": "haemoglobin",
+    "fasting_glucose_mmol_l": "fasting_glucose",
+}
+
+
+def screen(table: Table) -> pd.DataFrame:
+    """A row a woman. A value that cannot be read counts as unknown, withholds her risk, and is in her note."""
+    if not known_measures(table):
+        raise InputError(
+            f"No column of this file is a known variable. Name them as here: {', '.join(TEMPLATE)}."
+        )
+    women = read_visits(table)
+    risks = preterm_risks(women)
+    results = {
+        **{guideline.name: guideline.verdicts(women) for guideline in GUIDELINES},
+        "preterm_preeclampsia_risk": risks.risk.round(RISK_DECIMALS),
+        "alerts": marked({alert.code: alert.applies(women) for alert in ALERTS}),
+        "note": joined(np.array(women.problems, object), np.array(risks.notes, object)),
+    }
+    identifier = own_identifier(table) or {"id": table.values.index}
+    return pd.DataFrame(identifier | results, index=table.values.index)
+
+
+def describe_columns(table: Table) -> str:
+    """A misspelt header must not pass unnoticed: it could hide an alert."""
+    found = known_measures(table)
+    absent = [header for header, key in TEMPLATE.items() if key not in found]
+    if absent:
+        return f"Not in the file, and so unknown for everyone: {', '.join(absent)}."
+    return "Every column of the blank list was found."

@@ -1,0 +1,18 @@
+"""Apply the guidelines and the competing-risks model to a clinic list, as CSV."""
+
+from argparse import ArgumentParser, Namespace
+
+from gravida_dashboard.commands.output import print_csv, tell
+from gravida_dashboard.commands.reading import add_file, read_file
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file(parser)
+
+
+def run(options: Namespace) -> None:
+    from gravida.clinical.screening import describe_columns, screen
+
+    table = read_file(options)
+    print_csv(screen(table))
+    tell(describe_columns(table))

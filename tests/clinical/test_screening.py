@@ -1,0 +1,138 @@
+import io
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gravida.clinical.checklist import checklist
+from gravida.clinical.competing_risks import preterm_risks
+from gravida.clinical.guidelines import ACOG, GUIDELINES, NICE_GDM
+from gravida.clinical.posterior import preterm_risk
+from gravida.clinical.screening import TEMPLATE, screen
+from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, read_visit, read_visits
+from gravida.cohorts.table import read_table
+from tests.clinical.quadrature import risk_by_quadrature
+from tests.dashboard.commands import gravida
+
+HERE = Path(__file__).parent
+CASES = pd.read_csv(HERE / "cases.csv", dtype=str, keep_default_na=False)
+EXPECTED = pd.read_csv(HERE / "cases.expected.csv")
+LOW_RISK = CASES.set_index("id").loc["low_risk"].rename(TEMPLATE).to_dict()
+
+
+def woman(**changes):
+    return read_visit(LOW_RISK | changes)
+
+
+def screened(frame):
+    return screen(read_table(frame.to_csv(index=False).encode())).reset_index(drop=True)
+
+
+def test_the_command_gives_the_expected_results():
+    ours = pd.read_csv(io.StringIO(gravida("screen", HERE / "cases.csv").out))
+    pd.testing.assert_frame_equal(ours[EXPECTED.columns], EXPECTED, rtol=1e-4)
+
+
+def test_other_units_give_the_same_results():
+    numbers = CASES[["height_cm", "weight_kg", "haemoglobin_g_dl", "fasting_glucose_mmol_l"]].replace(
+        "", None
+    )
+    converted = numbers.astype(float) * [1 / 2.54, 1 / 0.45359237, 10, 18]
+    converted.columns = ["Height (in)", "Weight (lb)", "Hb (g/L)", "Fasting glucose (mg/dL)"]
+    ours = screened(CASES.drop(columns=numbers.columns).join(converted))
+    pd.testing.assert_frame_equal(ours, screened(CASES))
+
+
+def test_one_bad_row_gets_its_note_and_keeps_its_alert():
+    women = CASES.copy()
+    women.loc[women["id"] == "severe_pressure", "height_cm"] = "1.64"
+    ours, bad = screened(women), women["id"] == "severe_pressure"
+    pd.testing.assert_frame_equal(ours[~bad], screened(CASES)[~bad])
+    [row] = ours[bad].to_dict("records")
+    assert "may be in m" in row["note"]
+    assert (row["alerts"], np.isnan(row["preterm_preeclampsia_risk"])) == ("severe_hypertension", True)
+
+
+def test_a_pressure_that_cannot_be_read_never_gives_a_negative():
+    assert checklist(ACOG, woman(systolic=80, diastolic=165)).verdict == "undetermined"
+
+
+def test_an_absent_column_is_named_and_an_identifier_is_kept_as_typed(tmp_path):
+    women = CASES.head(3).drop(columns="systolic").assign(id=["007", "0420", "9"])
+    women.to_csv(tmp_path / "list.csv", index=False)
+    result = gravida("screen", tmp_path / "list.csv")
+    assert "unknown for everyone: systolic" in result.err
+    assert [line.split(",")[0] for line in result.out.splitlines()] == ["id", "007", "0420", "9"]
+
+
+def test_the_closed_form_equals_quadrature():
+    rng = np.random.default_rng(0)
+    means = rng.uniform(25, 70, 200)
+    moms = np.where(rng.random((200, 3)) < 0.3, np.nan, 10 ** rng.normal(0, [0.08, 0.25, 0.4], (200, 3)))
+    assert preterm_risk(means, moms) == pytest.approx(list(map(risk_by_quadrature, means, moms)), rel=1e-7)
+
+
+def test_a_plgf_concentration_is_divided_by_its_published_median():
+    # At 11+0, 69 kg and 35 years, a white woman's median is the analyser's intercept alone.
+    hers = woman(gestation="11+0", age=35, plgf=0.5 * 10**1.542535524, plgf_analyser="Roche Cobas")
+    assert preterm_risks(hers).moms[0, 2] == pytest.approx(0.5)
+    assert "PlGF analyser" in preterm_risks(woman(plgf=20)).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"gestation": "10+6"}, "11+0 to 14+1"),
+        ({"gestation": "14+2"}, "11+0 to 14+1"),
+        ({"ivf": ""}, "IVF"),
+        ({"parity": 1}, "Gestation at the previous birth"),
+        ({"diastolic": ""}, "Diastolic"),
+        ({"hba1c": "48 mmol/mol"}, "undiagnosed diabetes"),
+    ],
+)
+def test_outside_the_model_there_is_no_number_and_a_reason(changes, reason):
+    result = preterm_risks(woman(**changes))
+    assert np.isnan(result.risk[0])
+    assert reason in result.notes[0]
+
+
+def test_a_limit_is_never_applied_silently():
+    at_limit, beyond = (preterm_risks(woman(age=age, systolic="", diastolic="")) for age in (55, 58))
+    assert at_limit.risk == beyond.risk
+    assert (at_limit.notes, beyond.notes) == ([""], ["Age counts as 55 years, the model's limit."])
+
+
+def test_bmi_of_exactly_30_is_not_over_30():
+    assert checklist(NICE_GDM, woman(height=160, weight=76.8)).verdict == "negative"
+    assert checklist(NICE_GDM, woman(height=160, weight=76.9)).high == ("BMI over 30",)
+
+
+def test_a_checklist_names_what_would_settle_it():
+    assert checklist(ACOG, woman(kidney_disease="")).questions == ("Kidney disease",)
+    assert checklist(ACOG, woman(systolic=142)).questions == ("Confirming chronic hypertension",)
+    assert checklist(ACOG, woman(parity=1, interval=2, low_income="yes")).may_consider
+
+
+def test_undetermined_means_that_the_unknown_answers_could_change_it():
+    """Against trying every way of filling in the blanks."""
+    rng, answers = np.random.default_rng(0), (*HISTORY, *OF_A_PREVIOUS_PREGNANCY)
+    choices = dict.fromkeys(answers, ("no", "yes")) | {
+        "age": (30, 41),
+        "fetuses": (1, 2),
+        "interval": (2, 12),
+    }
+    rows = []
+    for case in range(150):
+        hers = (
+            LOW_RISK | {key: pair[int(rng.random() < 0.06)] for key, pair in choices.items()} | {"parity": 1}
+        )
+        blanks = rng.choice(list(choices), 3, replace=False)
+        for filling in [("",) * 3, *product(*(choices[key] for key in blanks))]:
+            rows.append(hers | dict(zip(blanks, filling, strict=True)) | {"id": case})
+    headers = {key: header for header, key in TEMPLATE.items()}
+    women = read_visits(read_table(pd.DataFrame(rows).astype(str).rename(columns=headers)))
+    for guideline in GUIDELINES:
+        for with_blanks, *filled in guideline.verdicts(women).reshape(150, 9):
+            assert with_blanks == (filled[0] if len(set(filled)) == 1 else "undetermined")
