@@ -1,5 +1,4 @@
 import os
-import time
 from functools import partial
 
 import pytest
@@ -8,7 +7,7 @@ from gravida import parallel
 
 
 def slowly(value):
-    time.sleep(0.11)
+    sum(range(1_000_000))
     return value, os.getpid()
 
 

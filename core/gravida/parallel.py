@@ -1,7 +1,8 @@
 """Running many fits, with progress."""
 
 from collections.abc import Callable, Sequence
-from time import perf_counter
+from statistics import fmean
+from time import thread_time
 from typing import TypeVar
 
 from joblib import Parallel, delayed
@@ -21,12 +22,14 @@ def no_progress(share: float) -> None:
 def run_all(tasks: Sequence[Callable[[], Result]], progress: Progress = no_progress) -> list[Result]:
     """The tasks' results, in order."""
     results: list[Result] = []
-    started = perf_counter()
+    costs: list[float] = []
     for task in tasks:
+        # Processor time, because on a busy machine more processes would not help.
+        started = thread_time()
         results.append(task())
+        costs.append(thread_time() - started)
         progress(len(results) / len(tasks))
-        elapsed, left = perf_counter() - started, len(tasks) - len(results)
-        if left > 1 and elapsed > 0.2 and elapsed / len(results) * left > 3 * WORKER_START_SECONDS:
+        if _worth_workers(costs, left=len(tasks) - len(results)):
             break
     if rest := tasks[len(results) :]:
         # Without max_nbytes=None, joblib would write patients' rows to temporary files.
@@ -39,3 +42,13 @@ def run_all(tasks: Sequence[Callable[[], Result]], progress: Progress = no_progr
             except BaseException as cancellation:
                 finished.throw(cancellation)
     return results
+
+
+def _worth_workers(costs: Sequence[float], left: int) -> bool:
+    # The first task also pays for imports, so it counts only if it is long.
+    typical = fmean(costs[1:] or costs)
+    return (
+        left > 1
+        and (len(costs) > 2 or typical > WORKER_START_SECONDS)
+        and typical * left > 3 * WORKER_START_SECONDS
+    )

@@ -24,4 +24,4 @@ def test_it_is_scipys_natural_spline_between_the_knots_and_straight_beyond():
     natural = CubicSpline(knots, log_odds(knots), bc_type="natural")
     between = np.linspace(knots[0], knots[-1], 30)
     assert log_odds(between) == pytest.approx(natural(between))
-    assert np.diff(log_odds(knots[-1] + np.arange(4))) == pytest.approx(natural(knots[-1], 1))
+    assert np.diff(log_odds(knots[-1] + np.arange(4))) == pytest.approx(float(natural(knots[-1], 1)))
