@@ -15,20 +15,22 @@ class Cancelled(BaseException):
 
 
 class Job(Generic[Result]):
-    """Starts at once. When it is done, it has a result or a problem."""
+    """Starts at once. When it is done, it has a result or a problem, unless it was cancelled."""
 
     def __init__(self, label: str, work: Callable[[Callable[[float], None]], Result]) -> None:
-        self.label = label
-        self.share = 0.0
+        self.label, self._work = label, work
         self.result: Result | None = None
         self.problem: InputError | None = None
-        self._cancelled = Event()
-        self._thread = Thread(target=self._run, args=(work,), daemon=True)
-        self._thread.start()
+        self.start()
 
     @property
     def running(self) -> bool:
         return self._thread.is_alive() and not self._cancelled.is_set()
+
+    def start(self) -> None:
+        self.share, self._cancelled = 0.0, Event()
+        self._thread = Thread(target=self._run, args=(self._cancelled,), daemon=True)
+        self._thread.start()
 
     def wait(self, seconds: float) -> None:
         self._thread.join(seconds)
@@ -36,15 +38,15 @@ class Job(Generic[Result]):
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def _report(self, share: float) -> None:
-        if self._cancelled.is_set():
-            raise Cancelled
-        self.share = share
+    def _run(self, cancelled: Event) -> None:
+        def report(share: float) -> None:
+            if cancelled.is_set():
+                raise Cancelled
+            self.share = share
 
-    def _run(self, work: Callable[[Callable[[float], None]], Result]) -> None:
         try:
-            result = work(self._report)
-            self._report(1.0)
+            result = self._work(report)
+            report(1.0)
             self.result = result
         except Cancelled:
             pass

@@ -2,7 +2,8 @@
 
 import socket
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager
 from importlib.resources import files
 from typing import Any
 
@@ -68,8 +69,14 @@ def serve(port: int | None, open_browser: bool) -> None:
         Middleware(TrustedHostMiddleware, allowed_hosts=LOCAL_HOSTS, www_redirect=False),
         Middleware(SameOriginOnly),
     ]
+    st.App(app.main, middleware=guards, lifespan=_loading_libraries).run(config=config)
+
+
+@asynccontextmanager
+async def _loading_libraries(_: st.App) -> AsyncIterator[None]:
+    # Not sooner: the views register their components with the running server.
     app.LIBRARIES.start()
-    st.App(app.main, middleware=guards).run(config=config)
+    yield
 
 
 def _require_free(address: str, port: int) -> None:

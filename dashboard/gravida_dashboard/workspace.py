@@ -5,7 +5,7 @@ The modelling libraries are imported where they are used, so that Start paints w
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -25,8 +25,11 @@ if TYPE_CHECKING:
     from gravida.models.splits import Split
     from gravida.parallel import Progress
     from gravida.validation.analysis import Analysis, ValidatedModel
+    from gravida_dashboard.widgets.visit_form import Entered
 
 Value = TypeVar("Value")
+HER = "her-"
+QUICK_SECONDS = 0.3
 # Examples hold nobody's upload, so one fit serves every visitor.
 _FITTED_EXAMPLES: dict[str, Analysis] = {}
 
@@ -57,6 +60,14 @@ class Work:
     analysis: Analysis | None = None
     chosen: ValidatedModel | None = None
     """The model, with its rule, that Threshold, Network and Assess show."""
+    saved_choices: ReadingChoices | None = None
+
+    @property
+    def choices(self) -> ReadingChoices:
+        """How its file was read."""
+        choices = self.table.choices if self.table is not None else self.saved_choices
+        assert choices is not None
+        return choices
 
 
 @dataclass
@@ -66,6 +77,11 @@ class Workspace:
     """Kept, so that a wrong turn on the Cohort page costs nothing."""
     unread: Unread | None = None
     fitting: Job[Analysis] | None = None
+    opening: str | None = None
+    """The saved analysis that is to become the work in hand."""
+    entered: tuple[ValidatedModel | None, Entered] | None = None
+    """The woman whose result is on show, and the local model that it was asked of."""
+    women_seen: int = 0
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
     _jobs: dict[str, tuple[Hashable, Job[Any]]] = field(default_factory=dict)
@@ -122,7 +138,7 @@ class Workspace:
             return
         self.cancel_fitting()
         self.work = Work(self.work.upload, table, columns)
-        if columns.outcome and columns.predictors:
+        if columns.outcome:
             try:
                 self.work = replace(self.work, cohort=columns.cohort(table))
             except InputError as error:
@@ -179,6 +195,44 @@ class Workspace:
         if name in self._jobs and self._jobs[name][0] != inputs:
             self._jobs.pop(name)[1].cancel()
         return self._jobs[name][1] if name in self._jobs else None
+
+    def ensure(
+        self, name: str, inputs: Hashable, label: str, work: Callable[[Progress], Value]
+    ) -> Job[Value]:
+        """The job for these inputs, started if need be. A quick one is done by the time this returns."""
+        if self.job(name, inputs) is None:
+            self.start(name, inputs, label, work)
+            self._jobs[name][1].wait(QUICK_SECONDS)
+        return self._jobs[name][1]
+
+    def take_up(self, saved: ValidatedModel, choices: ReadingChoices) -> None:
+        """Makes a saved model the work in hand."""
+        from gravida.validation.analysis import Analysis
+
+        cohort = saved.model.candidates
+        analysis = Analysis(cohort, {saved.model.recipe.kind: saved}, {})
+        self._replace_work(Work(saved_choices=choices, cohort=cohort, analysis=analysis))
+        self._choose(saved)
+        self.opening = None
+
+    def her_key(self, name: str) -> str:
+        """For a widget that holds one of the woman's values."""
+        return f"{HER}{self.women_seen}-{name}"
+
+    def fill_her_blanks(self, answers: Mapping[str, str], blank: str) -> None:
+        """What was already answered stays."""
+        for name, answer in answers.items():
+            if widget_value(self.her_key(name)) in (None, blank):
+                st.session_state[self.her_key(name)] = answer
+
+    def withdraw_result(self) -> None:
+        self.entered = None
+
+    def next_woman(self) -> None:
+        for key in [key for key in st.session_state if str(key).startswith(HER)]:
+            del st.session_state[key]
+        self.entered = None
+        self.women_seen += 1
 
     def _choose(self, chosen: ValidatedModel) -> None:
         self.work = self.last_fitted = replace(self.work, chosen=chosen)

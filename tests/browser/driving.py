@@ -128,7 +128,9 @@ def open_page(page, title):
     link.click()
     if page.viewport_size == PHONE:
         page.mouse.click(PHONE["width"] - 5, PHONE["height"] / 2)  # the sidebar stays over the page
-    expect(page.get_by_role("heading", level=1, name=title)).to_be_visible()
+    expect(
+        page.get_by_role("heading", level=1, name="Gravida" if title == "Start" else title)
+    ).to_be_visible()
     settle(page)
 
 

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.clinic import card, enter, show_her_result
 from tests.browser.driving import choose, fit_example, open_page, settle, upload, words
 from tests.browser.sliding import hold, slider, slot
 from tests.browser.test_network import click_a_node
@@ -24,22 +25,16 @@ def drag_both_sliders(page):
 
 
 def score_a_woman(page, numbers, answers):
-    open_page(page, "Assess")
-    for name, value in numbers.items():
-        box = page.get_by_role("textbox", name=words(name))
-        expect(box).to_have_value("")
-        box.fill(value)
-    for name, answer in answers.items():
-        choose(page, words(name), answer)
-    page.get_by_role("button", name="Estimate her risk").click()
-    risk = page.get_by_test_id("stMetricValue")
-    share, women = re.fullmatch(r"([\d.]+)%, or 1 in ([\d.,]+)", risk.inner_text()).groups()
+    enter(page, numbers, answers)
+    show_her_result(page)
+    result = card(page, "Local model")
+    share, women = re.fullmatch(
+        r"([\d.]+)%, or 1 in ([\d.,]+)", result.locator(".answer").inner_text()
+    ).groups()
     assert float(share) * float(women) == pytest.approx(100, rel=0.06)
-    expect(page.get_by_text(re.compile("lagged at the threshold"))).to_be_visible()
+    expect(result).to_contain_text("lagged at the threshold")
     expect(page.locator(".network canvas")).to_be_visible()
-
-    box.press("5")
-    expect(risk).to_have_count(0)
+    return result
 
 
 def test_from_the_uploaded_opt_trial_to_a_scored_woman(page):
@@ -56,9 +51,9 @@ def test_from_the_uploaded_opt_trial_to_a_scored_woman(page):
     drag_both_sliders(page)
     open_page(page, "Network")
     assert click_a_node(page).startswith("Row ")
-    score_a_woman(
-        page, {"Age": "31", "BMI": "33,5"}, {"Black": "yes", "Hypertension": "no", "Diabetes": "no"}
-    )
+    open_page(page, "Assess")
+    own = {re.compile("^Age$"): "31", "BMI": "33,5"}
+    score_a_woman(page, own, {"Ethnicity": "Black", "Hypertension": "no", "Use.Tob": "no"})
 
 
 def test_from_the_simulated_example_to_a_scored_woman(page):
@@ -66,10 +61,18 @@ def test_from_the_simulated_example_to_a_scored_woman(page):
     drag_both_sliders(page)
     open_page(page, "Network")
     assert click_a_node(page).startswith("Row ")
-    pressures = {"Systolic pressure at 8": "128", "Diastolic pressure at 8": "80"}
-    pressures |= {"Systolic pressure at 12": "126", "Diastolic pressure at 12": "79"}
-    score_a_woman(page, pressures | {"Age": "35", "Haemoglobin": "11,8"}, {"Previous pre-eclampsia": "no"})
-    expect(page.get_by_text("Simulated data: not for care")).to_be_visible()
+    open_page(page, "Assess")
+    expect(page.get_by_role("combobox", name="Local model")).to_have_value("No local model")
+    choose(page, "Local model", "SIMULATED. Patient network: Pregnancy hypertension")
+    numbers = {"Age": "35", "Previous births": "0", "Height": "162", "Weight": "62", "Haemoglobin": "11,8"}
+    numbers |= {"Systolic": "126", "Diastolic": "79", "Weight before pregnancy": "61"}
+    numbers |= {
+        "Systolic pressure at an earlier visit": "128",
+        "Diastolic pressure at an earlier visit": "80",
+    }
+    result = score_a_woman(page, numbers, {})
+    expect(result).to_contain_text("SIMULATED DATA")
+    expect(result).not_to_contain_text("filled in")
 
 
 def test_bad_files_get_their_cause_and_the_work_is_kept(page):

@@ -87,6 +87,6 @@ def describe_run(run: StudyRun) -> str:
     who = "simulated women" if cohort.simulated else f"rows of {cohort.name}"
     caution = " This shows the method; it says nothing of the paper's results." if cohort.simulated else ""
     return (
-        f"{len(cohort):,} {who}, {cohort.events:,} affected; {run.repeats:,} {run.study.repeats_of} "
+        f"{len(cohort):,} {who}, {cohort.events:,} affected; {run.study.repeats_of}: {run.repeats:,} "
         f"(at full size, {run.study.full_repeats:,}).{caution}"
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from datetime import date
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 
@@ -97,6 +98,12 @@ def _restore(archive: Archive) -> SavedAnalysis:
     return SavedAnalysis(
         validated, ReadingChoices.from_json(manifest["reading"]), manifest["saved_on"], change
     )
+
+
+def model_version(validated: ValidatedModel) -> str:
+    """A short name for the record, which changes with the model's risks or its threshold."""
+    risks = np.append(np.sort(validated.model.out_of_fold_risk), validated.operating_point.threshold)
+    return sha256(risks.round(5).tobytes()).hexdigest()[:8]
 
 
 def _check_values(validated: ValidatedModel) -> Floats:

@@ -1,58 +1,61 @@
-"""What is this woman's risk?"""
+"""What is this woman's risk, and what do the guidelines say?"""
+
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from gravida.assessment.scoring import Assessment, assess
-from gravida.assessment.similar import similar_women
-from gravida.cohorts.variables import Variable
-from gravida.reporting.network_wording import describe_similar
-from gravida.reporting.wording import one_in, percent
+from gravida.assessment.uncertainty import jackknife
+from gravida.assessment.visit import assess_locally, assess_visit
+from gravida.reporting.visit_words import visit_words
 from gravida.validation.analysis import ValidatedModel
-from gravida_dashboard.widgets.needs import need_model
-from gravida_dashboard.widgets.network import show_her_place
-from gravida_dashboard.widgets.text import plain
+from gravida_dashboard.jobs import Job
+from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
+from gravida_dashboard.widgets.progress import show_job
+from gravida_dashboard.widgets.text import plain, show_simulated
+from gravida_dashboard.widgets.visit_form import Entered, choose_units, show_form
+from gravida_dashboard.widgets.visit_result import offer_print, show_result
 from gravida_dashboard.workspace import workspace
 
 
 def show() -> None:
-    st.title("Assess")
-    if not (validated := need_model()):
-        return
-    form, result = st.columns(2, gap="large")
-    with form:
-        fields = st.container(horizontal=True)
-        with fields:
-            answers = {variable.name: _ask(variable) for variable in validated.model.cohort.variables}
-        asked = st.button("Estimate her risk", type="primary")
-    # A result is kept only for the very values that it was asked for.
-    inputs = (validated, tuple(answers.items()))
-    pending = workspace().keep("assessment", inputs, list[Assessment])
-    if asked:
-        pending[:] = [assess(validated, answers)]
-    with result:
-        if pending:
-            _show_result(validated, pending[0])
-        else:
-            st.caption("Enter her values, and leave blank what is not known.")
-
-
-def _ask(variable: Variable) -> str | None:
-    label, key = plain(variable.name), f"her-{workspace().edition}-{variable.name}"
-    if variable.kind == "number":
-        return st.text_input(label, key=key, live=True, autocomplete="off", width=220)
-    options = variable.levels if variable.kind == "category" else ("no", "yes")
-    return st.selectbox(label, options, index=None, placeholder="unknown", key=key, width=220)
-
-
-def _show_result(validated: ValidatedModel, assessment: Assessment) -> None:
-    if assessment.risk is None:
-        st.warning(plain(assessment.note))
-        return
-    outcome, threshold = validated.model.cohort.outcome_name, validated.operating_point.threshold
-    st.metric(f"Her risk: {plain(outcome)}", f"{percent(assessment.risk)}, or {one_in(assessment.risk)}")
-    st.markdown(
-        f"**{'Flagged' if assessment.flagged else 'Not flagged'}** at the threshold of "
-        f"{percent(threshold)} ({one_in(threshold)}). {plain(assessment.note)}"
+    space = workspace()
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    with bar:
+        st.title("Assess")
+        choice = choose_local_model()
+    with st.container():
+        local = ready_model(choice)
+    validated = local.validated if local else None
+    # The refits behind her interval are made while the form is being filled in.
+    refits = validated and space.ensure(
+        "refits", validated.model, "Working out the interval", partial(jackknife, validated.model)
     )
-    st.markdown(describe_similar(similar_women(validated.model, assessment.values)))
-    show_her_place(validated, assessment.values, key="her-place")
+    # A result belongs to the model that it was asked of.
+    if space.entered and space.entered[0] is validated:
+        _show_result(bar, space.entered[1], validated, refits)
+        return
+    space.withdraw_result()
+    with bar:
+        choose_units()
+        st.button("Next woman", on_click=space.next_woman)
+    with st.container():
+        show_simulated(bool(validated and validated.model.cohort.simulated))
+    if entered := show_form(validated.model.cohort.variables if validated else ()):
+        space.entered = (validated, entered)
+        st.rerun()
+
+
+def _show_result(
+    bar: DeltaGenerator, entered: Entered, validated: ValidatedModel | None, refits: Job | None
+) -> None:
+    space = workspace()
+    local = validated and assess_locally(validated, entered.woman, entered.others, refits and refits.result)
+    words = visit_words(assess_visit(entered.woman), local)
+    with bar:
+        st.button("Change her values", on_click=space.withdraw_result)
+        offer_print(words)
+        st.button("Next woman", on_click=space.next_woman, type="primary")
+    st.markdown(plain(words.summary))
+    show_result(words, local)
+    show_job(refits)

@@ -14,6 +14,8 @@ def show_job(job: Job[Result] | None) -> Result | None:
         _show_progress(job)
     elif job and job.problem:
         show_error(job.problem)
+    elif job and job.result is None:
+        st.button(f"{job.label} was cancelled. Start again", on_click=job.start, type="tertiary")
     return job.result if job else None
 
 

@@ -1,5 +1,7 @@
 """How a file was read, and the reader's questions."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from gravida.cohorts.questions import Answer, Question, listed
@@ -10,12 +12,14 @@ from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
 
 
-def ask(question: Question) -> None:
+def ask(question: Question, answer_with: Callable[[Answer], None] | None = None) -> None:
     st.warning(plain(question.message))
     with st.container(horizontal=True):
         for answer in question.answers:
             key = f"answer-{question.code}-{question.column}-{answer.label}"
-            st.button(plain(answer.label), key=key, on_click=workspace().answer, args=(answer,))
+            st.button(
+                plain(answer.label), key=key, on_click=answer_with or workspace().answer, args=(answer,)
+            )
 
 
 def choose_sums(table: Table) -> None:

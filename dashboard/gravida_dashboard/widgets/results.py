@@ -27,7 +27,7 @@ def show_table(table: pd.DataFrame) -> None:
     st.html(f'<div class="results" tabindex="0">{table.to_html(index=False, border=0, na_rep="")}</div>')
 
 
-def offer_csv(label: str, table: pd.DataFrame, name: str, simulated: bool) -> None:
+def offer_csv(label: str, table: pd.DataFrame, name: str, simulated: bool = False) -> None:
     def content() -> bytes:
         # With the byte-order mark, Excel reads the file as UTF-8.
         return to_csv(table.assign(Simulated="yes") if simulated else table).encode("utf-8-sig")

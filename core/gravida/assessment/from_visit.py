@@ -1,0 +1,39 @@
+"""A local model's values, taken from the clinic form wherever its variables are known ones."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from gravida.clinical.visits import Visits
+from gravida.cohorts.measures import MEASURES, WEIGHT_OF
+from gravida.cohorts.variables import Variable
+
+DERIVED = ("bmi", "black", "nulliparous")
+
+
+def from_the_form(variables: Sequence[Variable]) -> list[Variable]:
+    """Not a category, whose levels are the cohort's own, nor one of two columns that claim one measure."""
+    claims = Counter(variable.measure for variable in variables)
+    return [
+        variable
+        for variable in variables
+        if variable.measure
+        and claims[variable.measure] == 1
+        and variable.kind == ("binary" if variable.measure == "diabetes" else MEASURES[variable.measure].kind)
+        and variable.kind != "category"
+    ]
+
+
+def measures_needed(variables: Sequence[Variable]) -> list[str]:
+    """What the form must ask for this model: a weight in place of its BMI, and nothing that follows."""
+    keys = (variable.measure for variable in from_the_form(variables) if variable.measure not in DERIVED)
+    return list(dict.fromkeys(WEIGHT_OF.get(key, key) for key in keys))
+
+
+def answers_from(woman: Visits, variables: Sequence[Variable]) -> dict[str, float]:
+    """In each variable's own unit. NaN where the form was left blank."""
+    answers = {}
+    for variable in from_the_form(variables):
+        measure = MEASURES[variable.measure]
+        value = measure.convert(woman[measure.key], measure.unit, variable.unit or measure.unit)
+        answers[variable.name] = float(value[0])
+    return answers

@@ -1,0 +1,59 @@
+"""All that can be said of one clinic visit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from gravida.assessment.from_visit import answers_from
+from gravida.assessment.reasons import Reason, reasons
+from gravida.assessment.scoring import Assessment, assess
+from gravida.assessment.similar import SimilarWomen, similar_women
+from gravida.assessment.uncertainty import Jackknife
+from gravida.clinical.alerts import ALERTS, Alert
+from gravida.clinical.checklist import Checklist, checklist
+from gravida.clinical.competing_risks import PretermRisks, preterm_risks
+from gravida.clinical.guidelines import GUIDELINES
+from gravida.clinical.visits import Visits
+from gravida.metrics.estimate import Estimate
+from gravida.validation.analysis import ValidatedModel
+
+
+@dataclass(frozen=True, eq=False)
+class LocalResult:
+    validated: ValidatedModel
+    assessment: Assessment
+    interval: Estimate | None = None
+    reasons: tuple[Reason, ...] = ()
+    similar: SimilarWomen | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class VisitResult:
+    woman: Visits
+    alerts: tuple[Alert, ...]
+    checklists: tuple[Checklist, ...]
+    preterm: PretermRisks
+
+
+def assess_visit(woman: Visits) -> VisitResult:
+    alerts = (alert for alert in ALERTS if alert.applies(woman)[0])
+    return VisitResult(
+        woman,
+        tuple(sorted(alerts, key=lambda alert: not alert.urgent)),
+        tuple(checklist(guideline, woman) for guideline in GUIDELINES),
+        preterm_risks(woman),
+    )
+
+
+def assess_locally(
+    validated: ValidatedModel, woman: Visits, others: Mapping[str, object], refits: Jackknife | None
+) -> LocalResult:
+    """`others` holds the model's variables that the form does not know. Without refits there is no interval."""
+    model = validated.model
+    assessment = assess(validated, {**answers_from(woman, model.cohort.variables), **others})
+    if assessment.risk is None:
+        return LocalResult(validated, assessment)
+    values = assessment.values
+    interval = refits.interval(values) if refits else None
+    return LocalResult(
+        validated, assessment, interval, tuple(reasons(model, values)), similar_women(model, values)
+    )

@@ -1,0 +1,211 @@
+"""A visit's result in words, the same on screen, in the note and in print."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from importlib.metadata import version
+
+import numpy as np
+import pandas as pd
+
+from gravida.assessment.reasons import Reason
+from gravida.assessment.scoring import SIMULATED
+from gravida.assessment.visit import LocalResult, VisitResult
+from gravida.clinical import competing_risks
+from gravida.clinical.alerts import Alert
+from gravida.clinical.checklist import Checklist
+from gravida.clinical.guidelines import NEGATIVE, NOT_APPLICABLE, POSITIVE, UNDETERMINED
+from gravida.clinical.visits import Visits
+from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.variables import Variable
+from gravida.reporting.network_wording import describe_similar
+from gravida.reporting.wording import describe_split, figure, one_in, percent, with_interval
+from gravida.storage.saved import model_version
+
+VERDICTS = {
+    POSITIVE: "Criteria met",
+    NEGATIVE: "Criteria not met",
+    UNDETERMINED: "Undetermined",
+    NOT_APPLICABLE: "Does not apply",
+}
+LEVELS = {"delfia": "DELFIA", "roche_cobas": "Roche Cobas", "yes": "Yes, type unknown"}
+MOST_REASONS = 3
+
+
+@dataclass(frozen=True)
+class Card:
+    """One result. It names its outcome and its source, so that no two are taken for one."""
+
+    outcome: str
+    source: str
+    answer: str
+    tone: str
+    lines: tuple[str, ...]
+    risk: float | None = None
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class VisitWords:
+    summary: str
+    alerts: tuple[Alert, ...]
+    checklists: tuple[Card, ...]
+    cautions: tuple[str, ...]
+    preterm: Card
+    local: Card | None
+    given: tuple[str, ...]
+    unknown: tuple[str, ...]
+    stamp: str
+    example: bool
+
+
+def visit_words(result: VisitResult, local: LocalResult | None, example: bool = False) -> VisitWords:
+    woman = result.woman
+    asked = {MEASURES[key].label: describe_value(woman, key) for key in woman.faults.columns}
+    if local:
+        hers = local.assessment.values.iloc[0]
+        own = [v for v in local.validated.model.cohort.variables if not v.measure or v.kind == "category"]
+        asked |= {variable.name: _value(variable, hers[variable.name]) for variable in own}
+    raised = [c.guideline.cautions for c in result.checklists if c.verdict == POSITIVE or c.may_consider]
+    standing = _what_stands(result)
+    return VisitWords(
+        summary(woman),
+        result.alerts,
+        tuple(map(_checklist_card, result.checklists)),
+        tuple(filter(None, dict.fromkeys(raised))),
+        _preterm_card(result, standing),
+        _local_card(local, standing) if local else None,
+        tuple(f"{label}: {value}" for label, value in asked.items() if value),
+        tuple(label for label, value in asked.items() if not value),
+        f"Gravida {version('gravida')}, {date.today():%d %B %Y}. Not a certified medical device.",
+        example,
+    )
+
+
+def level_label(level: str) -> str:
+    return LEVELS.get(level, level.replace("_", " ").capitalize().replace("asian", "Asian"))
+
+
+def describe_value(woman: Visits, key: str) -> str:
+    """With its unit; "" where it is unknown."""
+    measure, value = MEASURES[key], woman.values[key].iloc[0]
+    if pd.isna(value):
+        return ""
+    if measure.kind == "category":
+        return level_label(value)
+    if measure.unit == "weeks":
+        return "{}+{} weeks".format(*divmod(round(value * 7), 7))
+    return f"{_value(measure.variable(), value)} {measure.unit}".strip()
+
+
+def summary(woman: Visits) -> str:
+    """The values that were worked out or converted, so that a slip shows at once."""
+    pressure = f"{woman['systolic'][0]:.0f}/{woman['diastolic'][0]:.0f} mmHg"
+    mean_pressure = woman.mean_arterial_pressure[0]
+    parts = (
+        *(describe_value(woman, key) for key in ("age", "gestation", "height", "weight")),
+        "" if np.isnan(woman["bmi"][0]) else f"BMI {woman['bmi'][0]:.1f}",
+        "" if np.isnan(mean_pressure) else f"{pressure}, mean arterial pressure {mean_pressure:.0f}",
+    )
+    return " · ".join(filter(None, parts))
+
+
+def _value(variable: Variable, value: float | str) -> str:
+    if isinstance(value, str) or np.isnan(value):
+        return value if isinstance(value, str) else ""
+    return ("no", "yes")[int(value)] if variable.kind == "binary" else f"{float(f'{value:.4g}'):g}"
+
+
+def _listing(parts: Mapping[str, Sequence[str]]) -> list[str]:
+    return [f"{heading}: {'; '.join(items)}." for heading, items in parts.items() if items]
+
+
+def _checklist_card(checklist: Checklist) -> Card:
+    guideline, verdict = checklist.guideline, checklist.verdict
+    high = "High risk" if guideline.moderate else "Risk factors"
+    lines = _listing(
+        {high: checklist.high, "Moderate": checklist.moderate, "To settle it": checklist.questions}
+    )
+    if verdict == POSITIVE:
+        lines.insert(0, f"The guideline advises {guideline.advice}.")
+    elif verdict == NOT_APPLICABLE:
+        lines = ["She has diabetes already."]
+    elif checklist.may_consider:
+        lines.insert(0, "For this factor alone, the guideline says that aspirin may be considered.")
+    elif verdict == NEGATIVE:
+        lines.append("It takes one high or two moderate factors." if lines else "No risk factor was found.")
+    return Card(guideline.outcome, guideline.title, VERDICTS[verdict], verdict, tuple(lines))
+
+
+def _what_stands(result: VisitResult) -> str:
+    if result.alerts:
+        return "Whatever this risk, the alert above stands."
+    if any(checklist.verdict in (POSITIVE, UNDETERMINED) for checklist in result.checklists):
+        return "This risk does not overrule the guidelines above."
+    return ""
+
+
+def _both_ways(risk: float) -> str:
+    return f"{percent(risk)}, or {one_in(risk)}"
+
+
+def _preterm_card(result: VisitResult, standing: str) -> Card:
+    preterm, named = result.preterm, (competing_risks.OUTCOME, competing_risks.SOURCE)
+    risk, note = float(preterm.risk[0]), preterm.notes[0]
+    if np.isnan(risk):
+        return Card(*named, "No estimate", "none", (note.removeprefix("No estimate. "),))
+    measured = zip(competing_risks.MARKERS, preterm.moms[0], strict=True)
+    moms = [f"{marker} {figure(mom)} MoM" for marker, mom in measured if not np.isnan(mom)]
+    high = risk >= competing_risks.CUTOFF
+    lines = (
+        f"{'At or above' if high else 'Below'} the usual cut-off of {one_in(competing_risks.CUTOFF)}.",
+        f"From history alone, {one_in(preterm.history_risk[0])}. {'; '.join(moms)}."
+        if moms
+        else "From her history alone: no marker was given.",
+        note,
+    )
+    return Card(
+        *named, _both_ways(risk), POSITIVE if high else "none", tuple(filter(None, lines)), risk, standing
+    )
+
+
+def _local_card(local: LocalResult, standing: str) -> Card:
+    validated, assessment = local.validated, local.assessment
+    cohort, threshold = validated.model.cohort, validated.operating_point.threshold
+    source = f"Local model: {validated.model.recipe.label}, version {model_version(validated)}"
+    evidence = (
+        f"Learned from {len(cohort):,} women of {cohort.name}, {cohort.events:,} affected. "
+        f"AUROC {with_interval(validated.held_out.auroc)}, by {describe_split(validated.split)}."
+    )
+    warnings = [
+        "SIMULATED DATA: this model is not for care." * cohort.simulated,
+        "This model is not shown to beat chance." * (validated.held_out.auroc.low <= 0.5),
+    ]
+    if assessment.risk is None:
+        why = assessment.note.removeprefix("No estimate: ")
+        lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
+        return Card(
+            cohort.outcome_name, source, "No estimate", "none", lines, None, " ".join(warnings).strip()
+        )
+    interval = local.interval
+    details = (
+        (f"95% interval {percent(interval.low)} to {percent(interval.high)}. " if interval else "")
+        + f"{'Flagged' if assessment.flagged else 'Not flagged'} at the threshold of {percent(threshold)}.",
+        *_listing({"Raised by": _reasons(local.reasons, True), "Lowered by": _reasons(local.reasons, False)}),
+        assessment.note.removesuffix(SIMULATED).strip(),
+        describe_similar(local.similar) if local.similar else "",
+        evidence,
+    )
+    tone, warning = POSITIVE if assessment.flagged else "none", " ".join(filter(None, [*warnings, standing]))
+    answer = _both_ways(assessment.risk)
+    return Card(
+        cohort.outcome_name, source, answer, tone, tuple(filter(None, details)), assessment.risk, warning
+    )
+
+
+def _reasons(reasons: Sequence[Reason], raising: bool) -> list[str]:
+    return [
+        f"{r.variable.name} {_value(r.variable, r.hers)}, against {_value(r.variable, r.typical)} (×{r.ratio:.2g})"
+        for r in reasons
+        if (r.ratio > 1) == raising
+    ][:MOST_REASONS]

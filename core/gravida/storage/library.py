@@ -1,0 +1,86 @@
+"""The user's own saved analyses, in a folder that she alone can read."""
+
+import os
+import re
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from gravida.errors import InputError
+from gravida.storage.archive import read_manifest, write_privately
+
+SUFFIX = ".gravida"
+# What every system accepts as a file's name, and what cannot lead out of the folder.
+NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w ,.()+'-]{0,78}[\w)])?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Contents:
+    kind: str
+    outcome: str
+    women: int
+    events: int
+    simulated: bool
+    saved_on: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    modified: int
+    contents: Contents | None
+    """None for a file that is damaged, foreign, or from a newer release."""
+
+
+def folder() -> Path:
+    return Path(os.environ.get("GRAVIDA_DATA") or user_data_path("gravida", appauthor=False)) / "analyses"
+
+
+def entries() -> list[Entry]:
+    """From the manifests alone, so that listing fits nothing."""
+    paths = sorted(folder().glob(f"*{SUFFIX}"), key=lambda path: path.stem.casefold())
+    return [Entry(path.stem, path.stat().st_mtime_ns, _contents(path)) for path in paths if path.is_file()]
+
+
+def add(name: str, packed: bytes) -> None:
+    """Never in place of another: that takes a deliberate delete."""
+    name = name.strip()
+    if not NAME.fullmatch(name):
+        raise InputError(
+            "A name has up to 80 letters, digits, spaces and , . ( ) + ' -, and starts with a letter or digit."
+        )
+    if name.casefold() in (entry.name.casefold() for entry in entries()):
+        raise InputError(
+            f'There is already an analysis called "{name}". Choose another name, or delete that one.'
+        )
+    try:
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"The library's folder could not be made: {error.strerror}.") from None
+    write_privately(folder() / f"{name}{SUFFIX}", packed)
+
+
+def path_of(name: str) -> Path:
+    if name not in (entry.name for entry in entries()):
+        raise InputError(f'There is no saved analysis called "{name}".')
+    return folder() / f"{name}{SUFFIX}"
+
+
+def delete(name: str) -> None:
+    path_of(name).unlink()
+
+
+def _contents(path: Path) -> Contents | None:
+    try:
+        with zipfile.ZipFile(path) as members:
+            manifest = read_manifest(members)
+        cohort = manifest["cohort"]
+        counts = (int(cohort["women"]), int(cohort["events"]), bool(cohort["simulated"]))
+        return Contents(
+            str(manifest["recipe"]["kind"]), str(cohort["outcome"]), *counts, str(manifest["saved_on"])
+        )
+    except Exception:
+        # One damaged file, whatever its damage raises, must not hide the others.
+        return None

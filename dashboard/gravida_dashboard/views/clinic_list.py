@@ -1,0 +1,54 @@
+"""Who on this list needs attention?"""
+
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+
+from gravida.assessment.scoring import score
+from gravida.clinical.screening import TEMPLATE, describe_columns, screen
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.table import Table
+from gravida.reporting.list_words import describe_scores, describe_screening, on_screen
+from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
+from gravida_dashboard.widgets.other_file import use_file
+from gravida_dashboard.widgets.results import offer_csv, show_table
+from gravida_dashboard.widgets.text import plain, show_simulated
+
+GUIDELINES, LOCAL = "The guidelines and the competing-risks model", "A local model"
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    rows: pd.DataFrame
+    headline: str
+    note: str = ""
+
+
+def show() -> None:
+    st.title("Clinic list")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        way = st.radio("Score it by", [GUIDELINES, LOCAL], horizontal=True, label_visibility="collapsed")
+        choice = choose_local_model() if way == LOCAL else None
+    local = ready_model(choice)
+    if way == LOCAL and local is None:
+        st.info("Choose a local model. They are fitted on the Models page, and kept in the Library.")
+        return
+
+    def use(table: Table) -> Scored:
+        if local:
+            scores = score(local.validated, table)
+            return Scored(scores, describe_scores(scores, local.validated))
+        screening = screen(table)
+        return Scored(screening, describe_screening(screening), describe_columns(table))
+
+    choices, model = (local.choices, local.validated) if local else (ReadingChoices(), None)
+    if scored := use_file("A list, with a row for each woman", choices, model, use):
+        show_simulated(bool(model and model.model.cohort.simulated))
+        st.markdown(f"#### {plain(scored.headline)}", anchors=False)
+        st.caption(plain(scored.note))
+        offer_csv("Download the scored list", scored.rows, "scored list")
+        show_table(on_screen(scored.rows))
+    else:
+        headers = [variable.name for variable in model.model.cohort.variables] if model else list(TEMPLATE)
+        offer_csv("Download a blank list", pd.DataFrame(columns=["id", *headers]), "clinic list")

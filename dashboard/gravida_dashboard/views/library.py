@@ -1,0 +1,86 @@
+"""Which analyses have I kept?"""
+
+from pathlib import Path
+
+import streamlit as st
+
+from gravida.errors import InputError
+from gravida.models.catalogue import CATALOGUE
+from gravida.storage import library
+from gravida.storage.saved import open_analysis, to_bytes
+from gravida_dashboard.navigation import go_to, link_to
+from gravida_dashboard.widgets.local_model import open_entry
+from gravida_dashboard.widgets.needs import need_model
+from gravida_dashboard.widgets.text import plain, show_error
+from gravida_dashboard.workspace import workspace
+
+
+def show() -> None:
+    st.title("Library")
+    st.markdown(
+        "A saved analysis holds its cohort's values, without identifiers, so **it is patient data**. "
+        "It is kept on this computer, readable by you alone."
+    )
+    listing = st.container()
+    saving, importing = st.columns(2, gap="large")
+    for column, offer in ((saving, _offer_saving), (importing, _offer_importing)):
+        with column:
+            try:
+                offer()
+            except InputError as error:
+                show_error(error)
+    with listing:
+        for entry in (entries := library.entries()):
+            _show_entry(entry)
+        if not entries:
+            st.info("Nothing is saved yet.")
+
+
+def _show_entry(entry: library.Entry) -> None:
+    space = workspace()
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.markdown(f"**{plain(entry.name)}**  \n{plain(_describe(entry.contents))}", width="stretch")
+        if st.button("Open", key=f"open-{entry.name}"):
+            space.opening = entry.name
+        content = library.path_of(entry.name).read_bytes
+        name = f"{entry.name}{library.SUFFIX}"
+        st.download_button("Export", content, name, key=f"export-{entry.name}", on_click="ignore")
+        with st.popover("Delete", key=f"deleting-{entry.name}"):
+            st.button(
+                "Delete it for good", key=f"delete-{entry.name}", on_click=library.delete, args=(entry.name,)
+            )
+    if space.opening == entry.name and (saved := open_entry(entry)):
+        space.take_up(saved.model(accept_change=True), saved.choices)
+        go_to("models")
+
+
+def _describe(contents: library.Contents | None) -> str:
+    if contents is None:
+        return "This file is damaged, or was not saved by this Gravida or an earlier one."
+    model = CATALOGUE[contents.kind].label if contents.kind in CATALOGUE else contents.kind
+    women = f"{contents.women:,} {'SIMULATED ' * contents.simulated}women, {contents.events:,} affected"
+    return f"{contents.outcome}. {model}, from {women}. Saved on {contents.saved_on}."
+
+
+def _offer_saving() -> None:
+    st.subheader("Save the model in hand", anchor=False)
+    if workspace().work.chosen is None:
+        link_to("models", "Fit a model first")
+    elif validated := need_model():
+        with st.form("saving", border=False):
+            name = st.text_input("Name", autocomplete="off")
+            if st.form_submit_button("Save, with its threshold", type="primary"):
+                library.add(name, to_bytes(validated, workspace().work.choices))
+                st.success("Saved.")
+
+
+def _offer_importing() -> None:
+    st.subheader("Import", anchor=False)
+    upload = st.file_uploader("An exported analysis", max_upload_size=1024)
+    if upload:
+        name = st.text_input("Keep it as", Path(upload.name).stem, autocomplete="off")
+        if st.button("Import it"):
+            with st.spinner("Checking the analysis"):
+                open_analysis(upload.getvalue())
+            library.add(name, upload.getvalue())
+            st.success("Imported.")

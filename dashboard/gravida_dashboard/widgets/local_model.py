@@ -1,0 +1,75 @@
+"""Choosing a local model for the clinic: one that is in hand, or a saved one."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from gravida.cohorts.choices import ReadingChoices
+from gravida.storage import library
+from gravida.storage.saved import SavedAnalysis, open_analysis
+from gravida.validation.analysis import ValidatedModel
+from gravida_dashboard.widgets.progress import show_job
+from gravida_dashboard.widgets.text import plain
+from gravida_dashboard.workspace import workspace
+
+NONE = "No local model"
+
+
+@dataclass(frozen=True, eq=False)
+class LocalModel:
+    validated: ValidatedModel
+    choices: ReadingChoices
+
+
+def choose_local_model() -> ValidatedModel | library.Entry | None:
+    """Opens on the model in hand, unless it is of simulated women."""
+    space = workspace()
+    offered: dict[str, ValidatedModel | library.Entry | None] = {NONE: None}
+    default = NONE
+    if space.work.analysis and (chosen := space.work.chosen):
+        for kind, model in space.work.analysis.models.items():
+            cohort, is_chosen = model.model.cohort, kind == chosen.model.recipe.kind
+            label = _marked(f"{model.model.recipe.label}: {cohort.outcome_name}", cohort.simulated)
+            offered[label] = chosen if is_chosen else model
+            default = label if is_chosen and not cohort.simulated else default
+    for entry in library.entries():
+        if entry.contents:
+            offered[_marked(f"Saved: {entry.name}", entry.contents.simulated)] = entry
+    label = st.selectbox(
+        "Local model",
+        list(offered),
+        index=list(offered).index(default),
+        key=f"local-model-{space.edition}-{default}",
+        persist_state="session",
+        label_visibility="collapsed",
+        disabled=len(offered) == 1,
+        width=360,
+    )
+    return offered[label]
+
+
+def ready_model(choice: ValidatedModel | library.Entry | None) -> LocalModel | None:
+    space = workspace()
+    if isinstance(choice, library.Entry):
+        saved = open_entry(choice)
+        return LocalModel(saved.model(accept_change=True), saved.choices) if saved else None
+    if choice is None or space.work.chosen is None:
+        return None
+    rule = space.work.chosen.chosen_rule
+    return LocalModel(space.keep("ruled", (choice, rule), lambda: choice.with_rule(rule)), space.work.choices)
+
+
+def open_entry(entry: library.Entry) -> SavedAnalysis | None:
+    """Opens in the background. One that has changed is withheld until the user has accepted that."""
+    path = library.path_of(entry.name)
+    job = workspace().ensure("opening", entry, "Opening the analysis", lambda progress: open_analysis(path))
+    saved: SavedAnalysis | None = show_job(job)
+    if saved and saved.changed:
+        accepted = st.checkbox("I accept this change", key=f"accept-{entry}", persist_state="session")
+        st.warning(plain(saved.change_message))
+        return saved if accepted else None
+    return saved
+
+
+def _marked(label: str, simulated: bool) -> str:
+    return f"SIMULATED. {label}" if simulated else label

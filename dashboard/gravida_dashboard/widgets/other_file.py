@@ -1,0 +1,39 @@
+"""Reading a file that is not the cohort: a clinic list, or a second cohort."""
+
+from collections.abc import Callable, Hashable
+from functools import reduce
+from typing import TypeVar
+
+import streamlit as st
+
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.questions import Answer, OpenQuestion
+from gravida.cohorts.table import Table, read_table
+from gravida_dashboard.widgets.progress import show_job
+from gravida_dashboard.widgets.reading import ask
+from gravida_dashboard.workspace import workspace
+
+Result = TypeVar("Result")
+
+
+def use_file(
+    label: str, choices: ReadingChoices, inputs: Hashable, use: Callable[[Table], Result]
+) -> Result | None:
+    """What `use` makes of the uploaded file, once the reader's questions are answered."""
+    space, upload = workspace(), st.file_uploader(label, key=label)
+    identity = upload and upload.file_id
+    answers = space.keep(f"answers-{label}", identity, list[Answer])
+    if upload is None:
+        space.job(label, None)
+        return None
+    content, name, answered = upload.getvalue(), upload.name, reduce(ReadingChoices.answer, answers, choices)
+    job = space.ensure(
+        label,
+        (identity, len(answers), inputs),
+        "Reading the file",
+        lambda _: use(read_table(content, name, answered)),
+    )
+    if isinstance(job.problem, OpenQuestion):
+        ask(job.problem.question, answers.append)
+        return None
+    return show_job(job)

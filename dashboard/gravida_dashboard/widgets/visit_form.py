@@ -1,0 +1,153 @@
+"""The one form for a clinic visit. It starts blank, and every value is typed as text and read in core."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from gravida.assessment.from_visit import from_the_form, measures_needed
+from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, Visits, field, read_visit
+from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.variables import Variable
+from gravida.cohorts.women import read_woman
+from gravida.reporting.visit_words import level_label, summary
+from gravida_dashboard.widgets.text import plain
+from gravida_dashboard.workspace import widget_value, workspace
+
+TODAY = (
+    *("age", "gestation", "fetuses"),
+    *("parity", "ethnicity", "diabetes"),
+    *("height", "weight", "haemoglobin"),
+    *("systolic", "diastolic"),
+)
+MARKERS = (
+    "fasting_glucose",
+    "hba1c",
+    "uterine_pi",
+    "plgf",
+    "plgf_analyser",
+    "plgf_mom",
+    "uterine_pi_mom",
+    "map_mom",
+)
+LAST_BIRTH = ("previous_delivery_weeks", "interval")
+ON_THE_FORM = {*TODAY, *MARKERS, *LAST_BIRTH, *HISTORY, *OF_A_PREVIOUS_PREGNANCY}
+SHORT_LABELS = {
+    "age": "Age when due",
+    "fetuses": "Fetuses",
+    "diabetes": "Diabetes, type 1 or 2",
+    "systolic": "Systolic",
+    "diastolic": "Diastolic",
+    "uterine_pi": "Uterine artery PI",
+    "uterine_pi_mom": "Uterine artery PI",
+    "map_mom": "Mean pressure",
+    "plgf_mom": "PlGF",
+    "previous_delivery_weeks": "Last birth at",
+    "interval": "Last pregnancy",
+}
+UNIT_WORDS = {"gestation": "weeks+days", "interval": "years ago"}
+UNIT_CHOICES = {
+    "height": ("cm", "in"),
+    "weight": ("kg", "lb"),
+    "haemoglobin": ("g/dL", "g/L"),
+    "fasting_glucose": ("mmol/L", "mg/dL"),
+    "hba1c": ("%", "mmol/mol"),
+}
+UNKNOWN = "unknown"
+ABREAST = 3
+
+Answers = dict[str, str | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Entered:
+    woman: Visits
+    others: Answers
+    """The local model's variables that are not known ones."""
+
+
+def show_form(model_variables: Sequence[Variable]) -> Entered | None:
+    """What was entered, once the clinician asks for the result and every value can be read."""
+    own = [variable for variable in model_variables if variable not in from_the_form(model_variables)]
+    extra = [key for key in measures_needed(model_variables) if key not in ON_THE_FORM]
+    left, right = st.container(key="visit-form").columns([6, 5], gap="large")
+    with left.container(gap="xsmall"):
+        answers = _ask_measures(TODAY)
+        has_given_birth = read_visit({"parity": answers["parity"]})["parity"][0] > 0
+        answers |= _ask_measures(LAST_BIRTH if has_given_birth else ())
+        with st.expander("Glucose and markers, if measured"):
+            answers |= _ask_measures(MARKERS)
+        if extra or own:
+            st.markdown("**For the local model**")
+        answers |= _ask_measures(extra)
+        others = {v.name: _box(place, v, v.name, f"own-{v.name}") for v, place in _abreast(own)}
+    with right.container(gap=None):
+        history = _ask_history((*HISTORY, *(OF_A_PREVIOUS_PREGNANCY if has_given_birth else ())))
+    woman = read_visit(answers | history, {key: _unit(key) for key in answers})
+    problems = " ".join(filter(None, (*woman.problems, *(read_woman(others, own).problems if own else ()))))
+    with left.container():
+        if problems:
+            st.error(plain(problems))
+        elif worked_out := summary(woman):
+            st.caption(plain(worked_out))
+    with right.container(horizontal=True, horizontal_alignment="right"):
+        noes = {"diabetes": "none", **dict.fromkeys(history, "no")}
+        label = "None of the others" if "yes" in history.values() else "None of these"
+        st.button(label, on_click=workspace().fill_her_blanks, args=(noes, UNKNOWN), key="none-of-these")
+        asked = st.button("Show her result", type="primary")
+    return Entered(woman, others) if asked and not problems else None
+
+
+def choose_units() -> None:
+    with st.popover("Units"):
+        for key, units in UNIT_CHOICES.items():
+            st.radio(MEASURES[key].label, units, horizontal=True, key=f"unit-{key}", persist_state="session")
+        st.caption("These stay for the next woman. A unit typed after a number, as in 150 lb, comes first.")
+
+
+def _unit(key: str) -> str:
+    return widget_value(f"unit-{key.removesuffix('_before')}") or MEASURES[key].unit
+
+
+def _abreast(items: Sequence[Any]) -> list[tuple[Any, Any]]:
+    """Each item with its place, in rows, so that Tab moves across and then down."""
+    rows = [st.columns(ABREAST, vertical_alignment="bottom") for _ in range(0, len(items), ABREAST)]
+    return [(item, rows[at // ABREAST][at % ABREAST]) for at, item in enumerate(items)]
+
+
+def _ask_measures(keys: Sequence[str]) -> Answers:
+    answers = {}
+    for key, place in _abreast(keys):
+        unit = UNIT_WORDS.get(key, _unit(key))
+        label = SHORT_LABELS.get(key, MEASURES[key].label) + f" ({unit})" * bool(unit)
+        # Ethnicity's other names are for files; the form offers each level once.
+        variable = MEASURES[key].variable() if key == "ethnicity" else field(key)
+        answers[key] = _box(place, variable, label, key)
+    return answers
+
+
+def _box(place: Any, variable: Variable, label: str, name: str) -> str | None:
+    kept = {"key": workspace().her_key(name), "persist_state": "session"}
+    if variable.kind == "number":
+        # The number of births decides which questions follow, so it counts while it is typed.
+        return place.text_input(plain(label), autocomplete="off", live=name == "parity", **kept)
+    shown = level_label if name in MEASURES else str
+    return place.selectbox(
+        plain(label), variable.levels or ("no", "yes"), None, shown, placeholder=UNKNOWN, **kept
+    )
+
+
+def _ask_history(keys: Sequence[str]) -> Answers:
+    answers = {
+        key: st.radio(
+            MEASURES[key].label,
+            (UNKNOWN, "no", "yes"),
+            horizontal=True,
+            width="stretch",
+            key=workspace().her_key(key),
+            persist_state="session",
+        )
+        for key in keys
+    }
+    return {key: None if answer == UNKNOWN else answer for key, answer in answers.items()}

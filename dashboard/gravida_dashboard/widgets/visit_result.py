@@ -1,0 +1,39 @@
+"""A visit's result: on screen, for counselling and for the record."""
+
+import streamlit as st
+
+from gravida.assessment.visit import LocalResult
+from gravida.reporting.network_wording import women_table
+from gravida.reporting.templates import render
+from gravida.reporting.visit_words import VisitWords
+from gravida_dashboard.widgets.assets import asset
+from gravida_dashboard.widgets.network import show_her_place
+from gravida_dashboard.widgets.results import show_table
+from gravida_dashboard.workspace import workspace
+
+PRINT = st.components.v2.component(
+    "print",
+    html='<button type="button">Print</button>\n<iframe title="Her page, for printing"></iframe>',
+    css=asset("styles/print.css"),
+    js=asset("scripts/print.js"),
+)
+
+
+def offer_print(words: VisitWords) -> None:
+    PRINT(data=render("visit_page.html", words=words), width="content", key="print")
+
+
+def show_result(words: VisitWords, local: LocalResult | None) -> None:
+    st.html(f"<style>{asset('styles/visit.css')}</style>")
+    st.html(render("visit.html", words=words))
+    with st.expander("Note for her record"):
+        st.code(render("visit_note.txt", words=words), language=None, wrap_lines=True)
+    if risks := [card for card in (words.preterm, words.local) if card and card.risk is not None]:
+        with st.expander("For counselling: 1,000 women like her"):
+            for column, card in zip(st.columns(2, gap="large"), risks, strict=False):
+                column.html(render("icons.html", card=card))
+    if local and local.similar:
+        st.subheader("Her place among the most similar women", anchor=False)
+        show_her_place(local.validated, local.assessment.values, key="her-place")
+        if st.toggle("Show their records", key=workspace().her_key("records")):
+            show_table(women_table(local.validated, local.similar.positions))

@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+from gravida import CrossValidation, Recipe, make_cohort, read_table, validate
+from gravida.assessment.from_visit import answers_from, measures_needed
+from gravida.assessment.reasons import reasons
+from gravida.assessment.uncertainty import jackknife
+from gravida.assessment.visit import assess_locally, assess_visit
+from gravida.clinical.visits import read_visit
+from gravida.cohorts.examples import EXAMPLES
+from gravida.models.fitting import fit
+from gravida.reporting.templates import render
+from gravida.reporting.visit_words import visit_words
+from tests.clinical.test_screening import woman
+from tests.invented import planted
+
+
+def test_the_form_feeds_a_model_in_the_models_own_units():
+    table = read_table(
+        pd.DataFrame({"Weight (lb)": [120, 150], "Hb (g/L)": [118, 125], "Diabetes": ["no", "yes"]})
+    )
+    hers = read_visit({"weight": "68", "haemoglobin": "11,8", "diabetes": "type 2"})
+    expected = {"Weight (lb)": 68 / 0.45359237, "Hb (g/L)": 118, "Diabetes": 1}
+    assert answers_from(hers, table.variables) == pytest.approx(expected)
+
+
+def test_it_asks_for_a_weight_before_pregnancy_and_works_out_that_bmi():
+    variables = EXAMPLES["hypertension"].cohort().variables
+    assert {"weight_before", "systolic_earlier"} <= set(measures_needed(variables))
+    assert not {"bmi", "bmi_before"} & set(measures_needed(variables))
+    hers = answers_from(read_visit({"height": 160, "weight_before": 64, "parity": 0}), variables)
+    assert (hers["BMI before pregnancy (kg/m²)"], hers["Previous pre-eclampsia"]) == (25, 0)
+
+
+@pytest.mark.parametrize("kind", ["logistic", "graph"])
+def test_the_planted_causes_are_her_reasons(kind):
+    cohort, _ = planted(1000)
+    hers = cohort.values.iloc[[0]].assign(a=1.5, b=-1.5, c=0.3)
+    raised, lowered, *_ = reasons(fit(cohort, Recipe(kind)), hers)
+    assert (raised.variable.name, lowered.variable.name) == ("a", "b")
+    assert raised.ratio > 1.5 > 0.7 > lowered.ratio
+
+
+@pytest.mark.parametrize("kind", ["logistic", "graph"])
+def test_her_interval_covers_her_true_risk(kind):
+    covered, widths = [], []
+    for seed in range(15):
+        refits, (new, true_risk) = jackknife(fit(planted(400, seed)[0], Recipe(kind))), planted(8, 100 + seed)
+        for row, truth in enumerate(true_risk):
+            interval = refits.interval(new.values.iloc[[row]])
+            covered.append(interval.low <= truth <= interval.high)
+            widths.append(interval.high / interval.low)
+    assert np.mean(covered) >= 0.9
+    assert np.median(widths) < 8
+
+
+def test_the_note_keeps_the_order_and_a_low_risk_never_overrules():
+    rng = np.random.default_rng(0)
+    age, marked = rng.normal(30, 5, 500).round(), "<b>Late</b> loss"
+    table = read_table(
+        pd.DataFrame({"Age (years)": age, marked: 1 * (rng.random(500) < expit(age / 4 - 10))})
+    )
+    cohort = make_cohort(table, marked, ["Age (years)"])
+    validated = validate(cohort, ["logistic"], CrossValidation(repeats=1))["logistic"]
+    hers = woman(age=22, haemoglobin=6.5, kidney_disease="yes", sister_had_preeclampsia="")
+    words = visit_words(assess_visit(hers), assess_locally(validated, hers, {}, None))
+    note = render("visit_note.txt", words=words)
+    parts = (
+        "ALERT: Severe anaemia",
+        "ACOG",
+        "High risk: Kidney disease",
+        "before 37 weeks",
+        marked,
+        "Not known",
+    )
+    assert list(map(note.index, parts)) == sorted(map(note.index, parts))
+    assert note.count("the alert above stands") == 2
+    assert "A sister had pre-eclampsia" in words.unknown
+    assert "<b>" not in render("visit_page.html", words=words)

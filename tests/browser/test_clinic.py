@@ -1,0 +1,152 @@
+import io
+import re
+from pathlib import Path
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.browser.clinic import card, enter, show_her_result, tab_to
+from tests.browser.driving import LAPTOP, choose, dashboard, fit_example, open_page, settle, upload, visit
+
+CLINICAL = Path(__file__).parents[1] / "clinical"
+USUAL = {"Age": "30", "Gestation": "12+0", "Fetuses": "1", "Previous births": "0", "Ethnicity": "White"}
+USUAL |= {"Height": "164", "Weight": "69", "Systolic": "115", "Diastolic": "70"}
+
+
+def by_keyboard(page, typed, history=None):
+    """With no history, everything is answered by "None of these"."""
+    keys = page.keyboard
+    for label, value in typed.items():
+        tab_to(page, "combobox" if label == "Ethnicity" else "textbox", label)
+        keys.type(value)
+        if label == "Ethnicity":
+            expect(page.get_by_role("option")).to_have_count(1)
+            keys.press("ArrowDown")
+            keys.press("Enter")
+    for question, arrow in (history or {}).items():
+        tab_to(page, "radiogroup", question)
+        keys.press(arrow)
+    for button in ("Show her result",) if history else ("None of these", "Show her result"):
+        settle(page)
+        tab_to(page, "button", button)
+        keys.press("Enter")
+    expect(page.locator(".visit")).to_be_visible()
+
+
+def verdicts(page):
+    return page.locator(".checklists .answer").all_inner_texts()
+
+
+def next_woman(page):
+    tab_to(page, "button", "Next woman")
+    page.keyboard.press("Enter")
+    expect(page.locator(".visit")).to_have_count(0)
+    settle(page)
+    assert {box.input_value() for box in page.get_by_role("textbox").all()} == {""}
+    expect(page.get_by_role("radio", name="unknown", checked=True)).to_have_count(10)
+
+
+def test_three_women_by_keyboard_alone(page, server):
+    open_page(page, "Assess")
+    by_keyboard(page, USUAL | {"Systolic": "165", "Diastolic": "112"})
+    expect(page.locator(".visit > :first-child")).to_contain_text("Severe hypertension")
+    assert verdicts(page) == ["Undetermined", "Undetermined", "Criteria not met"]
+    # The expected risk of the case "severe_pressure".
+    expect(card(page, "Competing-risks")).to_contain_text("3.9%, or 1 in 26")
+    expect(card(page, "Competing-risks")).to_contain_text("the alert above stands")
+    box = page.locator(".visit").bounding_box()
+    assert box["y"] + box["height"] <= LAPTOP["height"]
+    next_woman(page)
+
+    by_keyboard(page, USUAL, history={"Chronic hypertension": "ArrowRight", "A sister": "ArrowLeft"})
+    assert verdicts(page) == ["Criteria met", "Criteria met", "Undetermined"]
+    expect(card(page, "NG3")).to_contain_text("First-degree relative with diabetes")
+    expect(card(page, "Competing-risks")).to_contain_text("No estimate")
+    next_woman(page)
+
+    twins = USUAL | {"Fetuses": "2", "Previous births": "1", "Last birth": "40", "Last pregnancy": "2"}
+    by_keyboard(page, twins)
+    assert verdicts(page) == ["Criteria met", "Criteria not met", "Criteria not met"]
+    expect(card(page, "Competing-risks")).to_contain_text("single fetus")
+    assert page.url == f"{server.url}/assess"
+    assert [path.name for path in server.folder.iterdir()] == ["server.log"]
+
+
+def test_a_unit_slip_is_named_and_her_record_fits_one_page(page):
+    open_page(page, "Assess")
+    numbers = {label: value for label, value in USUAL.items() if label != "Ethnicity"}
+    enter(
+        page, numbers | {"Height": "1.64", "Weight": "152 lb", "Haemoglobin": "10,8"}, {"Ethnicity": "White"}
+    )
+    page.get_by_role("button", name="None of these").click()
+    page.get_by_role("button", name="Show her result").click()
+    expect(page.get_by_role("alert")).to_contain_text("it may be in m")
+    enter(page, {"Height": "164"})
+    show_her_result(page)
+
+    page.get_by_text("For counselling").click()
+    expect(page.locator(".icons .affected")).to_have_count(4)
+    page.get_by_text("Note for her record").click()
+    expect(page.locator("code")).to_contain_text("Haemoglobin: 10.8 g/dL")
+    sheet = page.context.new_page()
+    sheet.set_content(page.locator("iframe[srcdoc]").get_attribute("srcdoc"))
+    expect(sheet.get_by_text("Not known, or not measured")).to_be_visible()
+    assert len(re.findall(rb"/Type /Page\b", sheet.pdf(format="Letter"))) == 1
+
+    page.get_by_role("button", name="Change her values").click()
+    expect(page.locator(".visit")).to_have_count(0)
+    expect(page.get_by_role("textbox", name="Weight")).to_have_value("152 lb")
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    return Path(started.value.path()).read_bytes()
+
+
+def test_a_list_goes_up_and_comes_down_scored(page):
+    open_page(page, "Clinic list")
+    upload(page, "list.csv", (CLINICAL / "cases.csv").read_bytes())
+    expect(page.get_by_text("Of 22 women, 3 have an alert")).to_be_visible()
+    expected = pd.read_csv(CLINICAL / "cases.expected.csv")
+    scored = pd.read_csv(io.BytesIO(download(page, "Download the scored list")))
+    pd.testing.assert_frame_equal(scored[expected.columns], expected, rtol=1e-4)
+
+
+def risk_by_local_model(page):
+    enter(
+        page,
+        {"Age": "34", "Height": "164", "Weight": "90"},
+        {"Ethnicity": "Black", "Previous pregnancy": "no"},
+    )
+    page.get_by_role("button", name="None of these").click()
+    show_her_result(page)
+    expect(card(page, "Local model")).to_contain_text("95% interval")
+    return card(page, "Local model").inner_text()
+
+
+def test_a_saved_model_survives_a_restart_and_an_export(browser, tmp_path):
+    with dashboard(folder=tmp_path) as first, visit(browser, first) as page:
+        fit_example(page)
+        open_page(page, "Library")
+        page.get_by_role("textbox", name="Name").fill("Ours")
+        page.get_by_role("button", name="Save, with its threshold").click()
+        exported = download(page, "Export")
+        open_page(page, "Assess")
+        before = risk_by_local_model(page)
+
+    with dashboard(folder=tmp_path) as second, visit(browser, second) as page:
+        open_page(page, "Assess")
+        choose(page, "Local model", "Saved: Ours")
+        assert risk_by_local_model(page) == before
+
+        open_page(page, "Library")
+        page.get_by_role("button", name="Delete", exact=True).click()
+        page.get_by_role("button", name="Delete it for good").click()
+        expect(page.get_by_text("Nothing is saved yet")).to_be_visible()
+        for name, content, answer in (("cut", exported[:900], "damaged"), ("whole", exported, "Imported")):
+            upload(page, f"{name}.gravida", content)
+            page.get_by_role("button", name="Import it").click()
+            expect(page.get_by_text(answer)).to_be_visible()
+        page.get_by_role("button", name="Open", exact=True).click()
+        expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
