@@ -1,6 +1,7 @@
 """The one random forest, for all the papers."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Literal, Self
 
 import numpy as np
@@ -72,6 +73,13 @@ class Forest(ClassifierMixin, BaseEstimator):
         self.roots_ = np.cumsum([0, *map(len, trees[:-1])])
         self.feature_importances_ = _shares(_shares(gains).sum(axis=0))
         return self
+
+    def cut_back(self, min_samples_split: int) -> Self:
+        """The predictions of a forest that stopped at this larger node size, without growing it."""
+        smaller = copy(self)
+        smaller.nodes_ = self.nodes_.copy()
+        smaller.nodes_["left"] *= self.nodes_["women"] >= min_samples_split
+        return smaller
 
     def predict_proba(self, X: Floats) -> Floats:
         share = self._mean_of_trees(X, as_votes=False)

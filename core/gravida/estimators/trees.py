@@ -9,12 +9,12 @@ from numba import njit
 
 from gravida.arrays import Floats, Ints
 
-NODE = np.dtype([("variable", "i4"), ("left", "i4"), ("value", "f8")])
-"""`value` is a split's threshold, or a leaf's weighted share of affected women. The right child follows the
-left one, and a leaf's `left` is 0."""
+NODE = np.dtype([("variable", "u4"), ("left", "u4"), ("threshold", "f8"), ("share", "f4"), ("women", "u4")])
+"""`share` is the weighted share of affected women. The right child follows the left; a leaf's `left` is 0."""
 WOMEN, WEIGHT, AFFECTED = range(3)
 # Stepping over this many empty levels costs about as much as sorting one.
 SORT_COST = 24
+BLOCK = 4096
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
 
@@ -64,7 +64,7 @@ def grow_trees(
                 women += mass[row, WOMEN]
                 total += mass[row, WEIGHT]
                 affected += mass[row, AFFECTED]
-            nodes[node]["left"], nodes[node]["value"] = 0, affected / total
+            nodes[node]["left"], nodes[node]["share"], nodes[node]["women"] = 0, affected / total, women
             if women < least_split or depth == most_depth or affected == 0 or affected == total:
                 continue
             least, chosen, cut = np.inf, -1, 0
@@ -79,7 +79,7 @@ def grow_trees(
                 impurity, below, above = _best_cut(held, tally, women, total, affected, least_leaf, entropy)
                 if impurity < least:
                     least, chosen, cut = impurity, v, below
-                    nodes[node]["value"] = (levels[v, below] + levels[v, above]) / 2
+                    nodes[node]["threshold"] = (levels[v, below] + levels[v, above]) / 2
             if chosen < 0:
                 continue
             importance[tree, chosen] += _impurity(total, affected, entropy) - least
@@ -163,10 +163,26 @@ def _partition(code: Ints, members: Ints, cut: int, spare: Ints) -> int:
 
 @compiled
 def add_leaves(nodes: np.ndarray, roots: Ints, X: Floats, as_votes: bool, sums: Floats) -> None:
-    """Adds to each row's sum her leaf's share in every tree, or its vote."""
-    for root in roots:
-        for row in range(len(X)):
-            node = nodes[root]
-            while node["left"]:
-                node = nodes[root + node["left"] + (X[row, node["variable"]] > node["value"])]
-            sums[row] += 1.0 * (node["value"] >= 0.5) if as_votes else node["value"]
+    """Adds to each row's sum her leaf's share in every tree, or its vote.
+
+    Rows descend a level at a time, so that the processor need not wait for one row's next node.
+    """
+    at, moving = np.zeros(BLOCK, np.uint32), np.zeros(BLOCK, np.uint32)
+    for first in range(0, len(X), BLOCK):
+        block, totals = X[first : first + BLOCK], sums[first : first + BLOCK]
+        for root in roots:
+            tree = nodes[root:]
+            for place in range(len(block)):
+                at[place], moving[place] = 0, place
+            count = len(block) if tree[0]["left"] else 0
+            while count:
+                still = 0
+                for row in moving[:count]:
+                    node = tree[at[row]]
+                    at[row] = node["left"] + (block[row, node["variable"]] > node["threshold"])
+                    moving[still] = row
+                    still += tree[at[row]]["left"] > 0
+                count = still
+            for place in range(len(block)):
+                share = tree[at[place]]["share"]
+                totals[place] += 1.0 * (share >= 0.5) if as_votes else share

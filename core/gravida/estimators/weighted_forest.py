@@ -1,12 +1,16 @@
 """The weighted random forest of Luo et al. (2017)."""
 
-from typing import Self
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from gravida.arrays import Floats, Ints
 from gravida.estimators.forest import Forest
+
+# Added to both classes' shares, since a share of exactly 0 has no log-odds.
+SMOOTHING = 0.002
 
 
 class WeightedForest(ClassifierMixin, BaseEstimator):
@@ -30,8 +34,25 @@ class WeightedForest(ClassifierMixin, BaseEstimator):
         self.classes_ = forest.classes_
         return self
 
-    def predict_proba(self, X: Floats) -> Floats:
-        return self.forest_.predict_proba(X)
+    def decision_function(self, X: Floats) -> Floats:
+        return _log_odds(self.forest_, X)
 
     def predict(self, X: Floats) -> Ints:
+        """By the trees' majority vote."""
         return self.forest_.predict(X)
+
+    def out_of_fold_scores(
+        self, X: Floats, y: Floats, folds: Ints, grid: Sequence[Mapping[str, Any]]
+    ) -> Floats:
+        """A row for each node size of the grid. One forest a fold, cut back, serves them all."""
+        sizes = [setting["node_size"] for setting in grid]
+        scores = np.empty((len(sizes), len(y)))
+        for held in (folds == fold for fold in range(folds.max() + 1)):
+            forest = clone(self).set_params(node_size=min(sizes)).fit(X[~held], y[~held]).forest_
+            scores[:, held] = [_log_odds(forest.cut_back(size + 1), X[held]) for size in sizes]
+        return scores
+
+
+def _log_odds(forest: Forest, X: Floats) -> Floats:
+    unaffected, affected = np.log(forest.predict_proba(X) + SMOOTHING).T
+    return affected - unaffected

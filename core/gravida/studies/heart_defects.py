@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Floats
+from gravida.arrays import Flags, Floats
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.reading.notation import find_name
@@ -61,7 +61,7 @@ def one_split(cohort: Cohort, seed: int, split: int) -> pd.DataFrame:
     return pd.DataFrame.from_dict(measures, orient="index")
 
 
-def _measures(outcome: Floats, score: Floats, flagged: np.ndarray) -> dict[str, float]:
+def _measures(outcome: Floats, score: Floats, flagged: Flags) -> dict[str, float]:
     counts = count_flags(outcome, flagged)
     return {
         "sensitivity": counts.sensitivity,
@@ -86,18 +86,18 @@ STUDY = Study(
     citation="Luo et al. Predicting congenital heart defects: a comparison of three data mining methods. "
     "PLOS ONE 2017.",
     about="Can a questionnaire find the 78 heart defects among 33,831 births? Its items are added up into "
-    "nine indicators, and two weighted models are compared with logistic regression over 1,000 random splits.",
+    "nine indicators, and two weighted models are compared with logistic regression over 1,000 splits.",
     repeats_of="splits",
-    quick_repeats=30,
+    quick_repeats=20,
     full_repeats=1000,
     published=PUBLISHED,
     differences=(
         "The paper's AUC is close to the mean of its sensitivity and specificity, so it seems to come from "
         "yes-or-no predictions. It stands beside our balanced accuracy; our AUROC comes from the scores.",
-        "The paper gives no grid. The support vector machine's cost is chosen from 0.0001, 0.01 and 1 by "
-        "3-fold cross-validation in each training set.",
-        "The forest keeps the settings that the paper's search chose: 500 trees, the square root of the "
-        "variables at each split (3 of 9), and a node size of 65.",
+        "The paper gives no grid. In each training set, 3-fold cross-validation chooses the support vector "
+        "machine's cost from 0.0001, 0.01 and 1, and the forest's node size from 65, 650 and 6,500.",
+        "The forest keeps the paper's other settings: 500 trees, and the square root of the number of "
+        "variables at each split (3 of 9).",
         "The forest's weights of 1 to 2 are those of the two classes as wholes, as in the paper's R package.",
         "Youden's cut is placed on the training women. The paper does not say on whom it placed it.",
         "Women with no outcome are left out, and a gap is filled with the training women's mean.",

@@ -24,6 +24,7 @@ KINDS = (
         "Weighted random forest",
         "500 trees, with the few affected women counting twice as much as all the others. For rare outcomes.",
         "gravida.estimators.weighted_forest:WeightedForest",
+        grid=grid(node_size=(65, 650, 6500)),
         takes_weight=False,
     ),
     ModelKind(
