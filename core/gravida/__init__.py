@@ -21,6 +21,7 @@ _HOMES = {
     "assess": "assessment.scoring",
     "score": "assessment.scoring",
     "Columns": "cohorts.columns",
+    "Exclusion": "cohorts.columns",
     "run_study": "studies.runner",
     "screen": "clinical.screening",
     "save": "storage.saved",

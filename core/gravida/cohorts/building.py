@@ -8,6 +8,8 @@ import pandas as pd
 
 from gravida.arrays import Floats, Ints
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.columns import Exclusion
+from gravida.cohorts.exclusions import exclude
 from gravida.cohorts.questions import Answer, OpenQuestion, Question, in_rows, listed, quoted
 from gravida.cohorts.reading.notation import GAPS, YES_NO, folded, number_text
 from gravida.cohorts.reading.sources import cell_text
@@ -32,11 +34,15 @@ def make_cohort(
     event: str | None = None,
     date: str | None = None,
     mother: str | None = None,
+    centre: str | None = None,
+    exclusions: Sequence[Exclusion] = (),
 ) -> Cohort:
     """`date` names a column of dates or years; `mother` one that is equal for one mother's pregnancies.
 
     With `predictors=None`, the cohort serves only to evaluate risks that the file already holds.
     """
+    eligible = exclude(table, exclusions)
+    table = eligible.table
     result = read_outcome(table, outcome, event)
     if predictors is not None and not predictors:
         raise InputError("There are no predictors. Choose at least one column to predict the outcome from.")
@@ -54,6 +60,8 @@ def make_cohort(
         dates=_years(table, date) if date else None,
         mothers=_mothers(table, mother, values, result.values) if mother else None,
         simulated=table.simulated,
+        centres=_classes(table, table.settled(centre), "the centre") if centre else None,
+        excluded=eligible.excluded,
     )
 
 
@@ -82,8 +90,8 @@ def read_outcome(table: Table, outcome: str, event: str | None = None) -> Outcom
     return Outcome(name, np.where(classes.codes < 0, np.nan, classes.codes == levels.index(chosen)), chosen)
 
 
-def _classes(table: Table, variable: Variable) -> pd.Categorical:
-    _check_usable(table, variable, "the outcome")
+def _classes(table: Table, variable: Variable, role: str = "the outcome") -> pd.Categorical:
+    _check_usable(table, variable, role)
     classes = pd.Categorical(table.values[variable.name])
     if variable.kind == "binary":
         return classes.rename_categories(lambda value: table.columns[variable.name].spellings[int(value)])

@@ -8,7 +8,26 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
+from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.variables import Variable
+from gravida.metrics.sample_size import SampleSize, minimum_sample_size
+
+
+@dataclass(frozen=True)
+class Excluded:
+    exclusion: Exclusion
+    women: int
+    unknown: int
+    """The women who stayed because their value is not known."""
+
+
+@dataclass(frozen=True)
+class FlowStep:
+    reason: str
+    left_out: int
+    remaining: int
+    unknown: int = 0
+    """The women who stayed because their value is not known."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +48,9 @@ class Cohort:
     mothers: Ints | None = None
     """Equal for the pregnancies of one mother; a code, not her identifier."""
     simulated: bool = False
+    centres: pd.Categorical | None = None
+    """Each woman's hospital or clinic; a gap where unknown."""
+    excluded: tuple[Excluded, ...] = ()
 
     def __len__(self) -> int:
         return len(self.outcome)
@@ -54,6 +76,22 @@ class Cohort:
     def women_with_gaps(self) -> int:
         return int(self.values.isna().any(axis=1).sum())
 
+    @property
+    def flow(self) -> tuple[FlowStep, ...]:
+        """From the file's rows to the women whose outcome is known."""
+        remaining = len(self) + sum(step.women for step in self.excluded)
+        steps = [FlowStep("In the file", 0, remaining)]
+        for step in self.excluded:
+            remaining -= step.women
+            steps.append(FlowStep(f"Excluded: {step.exclusion}", step.women, remaining, step.unknown))
+        return (*steps, FlowStep("Outcome unknown", self.unknown_outcomes, remaining - self.unknown_outcomes))
+
+    @property
+    def sample_size(self) -> SampleSize:
+        """Riley's minimum for a regression on these predictors."""
+        parameters = sum(len(v.levels) - 1 if v.kind == "category" else 1 for v in self.variables)
+        return minimum_sample_size(parameters, self.prevalence)
+
     def only(self, names: Iterable[str]) -> Self:
         """The same women with only these variables."""
         wanted = set(names)
@@ -68,4 +106,5 @@ class Cohort:
             outcome=self.outcome[rows],
             dates=None if self.dates is None else self.dates[rows],
             mothers=None if self.mothers is None else self.mothers[rows],
+            centres=None if self.centres is None else self.centres[rows],
         )

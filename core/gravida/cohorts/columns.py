@@ -1,13 +1,39 @@
-"""Which of a table's columns play which part."""
+"""Which of a table's columns play which part, and who is left out."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from gravida.errors import InputError
+
 if TYPE_CHECKING:
     from gravida.cohorts.cohort import Cohort
     from gravida.cohorts.table import Table
+
+COMPARISONS = ("is", "is not", "above", "below", "is missing")
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    """Leaves out the women of whom this is known to be true."""
+
+    column: str
+    comparison: str
+    """One of COMPARISONS."""
+    value: str = ""
+    """As the file writes it, in the column's own unit; a date as 2024-01-31."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "value", str(self.value).strip())
+        if self.comparison not in COMPARISONS or bool(self.value) == (self.comparison == "is missing"):
+            raise InputError(
+                'An exclusion is a column, then "is", "is not", "above" or "below" and a value, '
+                'or a column and "is missing".'
+            )
+
+    def __str__(self) -> str:
+        return f"{self.column} {self.comparison} {self.value}".strip()
 
 
 @dataclass(frozen=True)
@@ -19,6 +45,8 @@ class Columns:
     predictors: tuple[str, ...] = ()
     date: str | None = None
     mother: str | None = None
+    centre: str | None = None
+    exclusions: tuple[Exclusion, ...] = ()
 
     def cohort(self, table: Table) -> Cohort:
         # Imported here, so that the dashboard's first page paints without pandas.

@@ -1,11 +1,31 @@
 """What a user should know before she trusts a result. Each finding has a code and a remedy."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
+import re
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from gravida.cohorts import leaks
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.questions import listed, quoted
+from gravida.cohorts.reading.headers import header_words
+from gravida.cohorts.reading.notation import GAPS, folded
+from gravida.cohorts.variables import Variable
+
+if TYPE_CHECKING:
+    from gravida.cohorts.table import Table
 
 STEADY_EVENTS = 100
 MANY_GAPS = 0.5
+_HER_NUMBER = re.compile(r"(id|identifier|mrn|ssn|number|no|nr|num|code|#)$|^id\b|^(record|subject|patient)$")
+_NOT_HERS = re.compile(
+    r"phone|tel|mobile|fax|post|zip|site|cent(re|er)|clinic|doctor|midwife|ward|hospital id"
+)
+_ASPIRIN = re.compile(r"aspirin|acetylsalicyl")
+_NOT_TAKEN = re.compile(r"\b(no|not|non|none|never|nil|0|placebo|unknown|declined|allerg\w*|eligib\w*)\b")
 
 
 @dataclass(frozen=True)
@@ -15,19 +35,131 @@ class Finding:
     remedy: str
 
 
-def outcome_findings(events: int) -> list[Finding]:
-    if events >= STEADY_EVENTS:
-        return []
-    message = f"With {events} affected women, every figure is uncertain."
-    return [Finding("few_events", message, "Keep to a few predictors, and quote the intervals.")]
-
-
-def cohort_findings(cohort: Cohort) -> list[Finding]:
-    findings = outcome_findings(cohort.events)
-    if cohort.simulated:
-        findings.append(Finding("simulated", "These women are simulated.", "Use the results to learn only."))
+def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]:
+    """The gravest first. With the table that it was made from, columns outside the cohort are searched too."""
+    findings = [*_leaks(cohort), *_size(cohort), *_women(cohort, table)]
     gaps = cohort.values.isna().mean()
     for name, share in gaps[gaps > MANY_GAPS].items():
-        message = f'"{name}" is missing for {share:.0%} of women.'
+        message = f"{quoted(str(name))} is missing for {share:.0%} of women."
         findings.append(Finding("many_gaps", message, "Consider leaving it out."))
     return findings
+
+
+def table_findings(cohort: Cohort, table: Table) -> list[Finding]:
+    """For a cohort whose predictors are not chosen yet: every column is tried as one."""
+    usable = [v for v in table.variables if v.kind not in ("text", "date") and v.name != cohort.outcome_name]
+    values = table.values.loc[cohort.values.index, [v.name for v in usable]]
+    every = replace(cohort, variables=tuple(usable), values=values)
+    return [*_leaks(every), *_size(cohort), *_women(cohort, table)]
+
+
+def _leaks(cohort: Cohort) -> list[Finding]:
+    known = cohort.take(cohort.labelled)
+    affected = known.outcome == 1
+    found: dict[str, list[str]] = {code: [] for code in _LEAKS}
+    for variable in cohort.variables:
+        column = known.values[variable.name]
+        signs = {
+            "identifier_predictor": leaks.counts_the_rows(variable, cohort.values[variable.name]),
+            "after_outcome": leaks.named_as_late(variable),
+            "gives_away": leaks.values_give_away(variable, column, affected),
+            "gaps_give_away": leaks.gaps_give_away(column, affected),
+            "rules_out": leaks.rules_out(variable, column, affected),
+        }
+        for code in (code for code in signs if signs[code]):
+            found[code].append(quoted(variable.name))
+    return [
+        Finding(code, _LEAKS[code][0].format(listed(names, 30)), _LEAKS[code][1])
+        for code, names in found.items()
+        if names
+    ]
+
+
+_LEAKS = {
+    "gives_away": (
+        "The outcome can almost be read from {}.",
+        "Leave out what follows from the outcome, or its diagnosis or treatment.",
+    ),
+    "gaps_give_away": (
+        "The outcome shows in who has a value for {}.",
+        "Leave out what is recorded because of the outcome.",
+    ),
+    "after_outcome": (
+        "By its name, this is known only late in pregnancy or after the birth: {}.",
+        "Predict only from what is known at the first visit.",
+    ),
+    "identifier_predictor": (
+        "This numbers the women and measures nothing: {}.",
+        "Leave it out of the predictors.",
+    ),
+    "rules_out": (
+        "No woman with a yes in {} is affected.",
+        "If the outcome cannot apply to such women, exclude them.",
+    ),
+}
+
+
+def _size(cohort: Cohort) -> list[Finding]:
+    findings, women = [], int(cohort.labelled.sum())
+    if cohort.variables and women < (needed := cohort.sample_size.women):
+        message = (
+            f"{women:,} women with {cohort.events:,} affected are too few for these predictors: "
+            f"Riley's minimum is {needed:,}."
+        )
+        remedy = "Use fewer predictors or more women, and quote the intervals."
+        findings.append(Finding("few_events", message, remedy))
+    elif cohort.events < STEADY_EVENTS:
+        message = f"With {cohort.events} affected women, every figure is uncertain."
+        findings.append(Finding("few_events", message, "Keep to a few predictors, and quote the intervals."))
+    if cohort.simulated:
+        findings.append(Finding("simulated", "These women are simulated.", "Use the results to learn only."))
+    return findings
+
+
+def _women(cohort: Cohort, table: Table | None) -> list[Finding]:
+    variables = cohort.variables if table is None else table.variables
+    values = cohort.values if table is None else table.values.loc[cohort.values.index]
+    identifiers = () if table is None else table.identifiers
+    repeated = _repeated(values, identifiers) if cohort.mothers is None else []
+    return [*repeated, *(f for v in variables for f in _aspirin(v, values[v.name]))][: len(repeated) + 1]
+
+
+def _repeated(values: pd.DataFrame, identifiers: tuple[str, ...]) -> list[Finding]:
+    for name in identifiers:
+        if _HER_NUMBER.search(words := header_words(name)) and not _NOT_HERS.search(words):
+            numbers = values[name].dropna().str.lower()
+            numbers = numbers[~numbers.isin(GAPS)]
+            # An identifier that many rows share is a ward's, and not a woman's.
+            if 0 < (repeats := int(numbers.duplicated().sum())) <= 0.9 * len(numbers):
+                message = f"{quoted(name)} repeats in {repeats:,} of the rows, which flatters a model."
+                remedy = "Name it as the mother's identifier, so that her pregnancies stay together."
+                return [Finding("repeated_women", message, remedy)]
+    rest = values.drop(columns=list(identifiers))
+    # A row that is mostly gaps matches another too easily.
+    rest = rest[rest.isna().mean(axis=1) < 0.5]
+    if not (copies := int(rest.duplicated().sum())):
+        return []
+    alike = rest.apply(lambda column: (column.value_counts(normalize=True, dropna=False) ** 2).sum()).prod()
+    if alike * len(rest) ** 2 > leaks.BY_CHANCE or copies < 0.002 * len(rest):
+        return []
+    message = f"An earlier row is copied exactly in {copies:,} of the rows, which flatters a model."
+    return [Finding("repeated_women", message, "Remove the copies, or name the mother's identifier.")]
+
+
+def _aspirin(variable: Variable, column: pd.Series) -> list[Finding]:
+    words = header_words(variable.name)
+    named = bool(_ASPIRIN.search(words)) and not _NOT_TAKEN.search(words)
+    if variable.kind == "category":
+        levels = [level for level in variable.levels if named or _ASPIRIN.search(folded(level))]
+        treated = column.isin([level for level in levels if not _NOT_TAKEN.search(folded(level))]).sum()
+    elif named or (variable.kind == "binary" and words in ("asa", "lda")):
+        treated = 0 if variable.kind == "text" else column.count() - (column == 0).sum()
+    else:
+        treated = 0
+    if not treated:
+        return []
+    message = (
+        f"By {quoted(variable.name)}, {treated:,} of the women took aspirin. It prevents some pre-eclampsia, "
+        "so their outcomes understate the untreated risk."
+    )
+    return [Finding("aspirin", message, "Report it, and compare the results with those women excluded.")]

@@ -33,3 +33,8 @@ def usable_columns(table: Table) -> list[str]:
 def two_valued_columns(table: Table) -> list[str]:
     """Those that could be an outcome, perhaps once a stray value or two are settled."""
     return [name for name in usable_columns(table) if table.values[name].nunique() <= 10]
+
+
+def numeric_columns(table: Table) -> list[str]:
+    """Those that could be a risk or a marker."""
+    return [variable.name for variable in table.variables if variable.kind in ("number", "binary")]

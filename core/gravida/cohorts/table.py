@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from gravida.arrays import Flags
 from gravida.cohorts.choices import ColumnChoices, ReadingChoices
 from gravida.cohorts.questions import Change, OpenQuestion, Question, listed, quoted
 from gravida.cohorts.reading.clinical import check_pressures, derive_bmi, split_pressures
@@ -70,6 +71,29 @@ class Table:
         ):
             raise OpenQuestion(question)
         return variable
+
+    def take(self, kept: Flags) -> "Table":
+        """Only these women, without the categories and the questions that concern only the others."""
+        values = self.values[kept]
+
+        def still_open(questions: tuple[Question, ...]) -> tuple[Question, ...]:
+            return tuple(q for q in questions if not (q.column and q.rows) or values.index.isin(q.rows).any())
+
+        columns = {}
+        for name, column in self.columns.items():
+            variable = column.variable
+            if variable.kind == "category":
+                values[name] = values[name].cat.remove_unused_categories()
+                variable = replace(variable, levels=tuple(values[name].cat.categories))
+            columns[name] = column.take(kept, variable, still_open(column.questions))
+        return replace(
+            self,
+            variables=tuple(column.variable for column in columns.values()),
+            values=values,
+            cells=self.cells[kept],
+            questions=still_open(self.questions),
+            columns=columns,
+        )
 
     def with_sums(self, sums: Mapping[str, Sequence[str]]) -> "Table":
         """This table with a column more for each of these sums of its columns."""

@@ -1,12 +1,23 @@
 """A file and a cohort, in tables."""
 
+import math
+
 import pandas as pd
 
+from gravida.arrays import Flags
+from gravida.cohorts.baseline import compare_groups, is_symmetric
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.findings import STEADY_EVENTS
+from gravida.cohorts.questions import listed
 from gravida.cohorts.summary import column_summary
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
-from gravida.reporting.wording import percent
+from gravida.metrics.sample_size import ASSUMED_SHARE
+from gravida.reporting.wording import UNDEFINED, figure, percent
+
+FEWEST_SHOWN = 5
+"""A summary of fewer women comes too near to showing their own values."""
+MOST_PATTERNS = 10
 
 
 def column_table(table: Table) -> pd.DataFrame:
@@ -34,3 +45,94 @@ def _values(variable: Variable, column: pd.Series) -> str:
     if variable.kind == "binary":
         return f"{percent(column.mean())} yes"
     return f"{column.min():g} to {column.max():g}, median {column.median():g}"
+
+
+def flow_table(cohort: Cohort) -> pd.DataFrame:
+    first, *exclusions, last = cohort.flow
+    rows = [(first.reason, "", f"{first.remaining:,}", "")]
+    for step in exclusions:
+        note = f"{step.unknown:,} with no value stayed" if step.unknown else ""
+        rows.append((step.reason, f"{step.left_out:,}", f"{step.remaining:,}", note))
+    lost = "Never tested on, or counted as unaffected" if last.left_out else ""
+    rows.append((last.reason, f"{last.left_out:,}", f"{last.remaining:,}", lost))
+    split = f"{cohort.events:,} affected, {last.remaining - cohort.events:,} unaffected"
+    rows.append(("Analysed", "", f"{last.remaining:,}", split))
+    return pd.DataFrame(rows, columns=["Step", "Left out", "Women", "Note"])
+
+
+def baseline_table(cohort: Cohort) -> pd.DataFrame:
+    return _compared(cohort, {"Unaffected": cohort.outcome == 0, "Affected": cohort.outcome == 1})
+
+
+def follow_up_table(cohort: Cohort) -> pd.DataFrame:
+    """With no rows where nobody was lost."""
+    shown = cohort if cohort.unknown_outcomes else cohort.only(())
+    return _compared(shown, {"Followed": cohort.labelled, "Lost": ~cohort.labelled})
+
+
+def _compared(cohort: Cohort, groups: dict[str, Flags]) -> pd.DataFrame:
+    rows = []
+    for variable in cohort.variables:
+        parts = [cohort.values[variable.name][group] for group in groups.values()]
+        difference, both = compare_groups(variable, *parts), pd.concat(parts)
+        p = "<0.001" if difference.p < 0.001 else figure(difference.p, 3 if difference.p < 0.1 else 2)
+        ending = (f"{both.isna().sum():,}", p, difference.test)
+        if variable.kind == "number":
+            symmetric = is_symmetric(both)
+            label = f"{variable.name}, {'mean (SD)' if symmetric else 'median (quartiles)'}"
+            rows.append((label, *(_middle(part, symmetric, both.std()) for part in parts), *ending))
+        elif variable.kind == "binary":
+            rows.append((f"{variable.name}, n (%)", *(_count(part, 1) for part in parts), *ending))
+        else:
+            rows.append((f"{variable.name}, n (%)", "", "", *ending))
+            for level in variable.levels:
+                rows.append((f"\u2003{level}", *(_count(part, level) for part in parts), "", "", ""))
+    headings = [f"{name} (n = {group.sum():,})" for name, group in groups.items()]
+    return pd.DataFrame(rows, columns=["Variable", *headings, "Missing", "p", "Test"])
+
+
+def _middle(column: pd.Series, symmetric: bool, spread: float) -> str:
+    if column.count() < FEWEST_SHOWN:
+        return UNDEFINED
+    decimals = max(1, 1 - math.floor(math.log10(spread / 2))) if 0 < spread < math.inf else 1
+    if symmetric:
+        return f"{figure(column.mean(), decimals)} ({figure(column.std(), decimals)})"
+    low, middle, high = (figure(value, decimals) for value in column.quantile([0.25, 0.5, 0.75]))
+    return f"{middle} ({low} to {high})"
+
+
+def _count(column: pd.Series, value: str | int) -> str:
+    known, count = column.count(), (column == value).sum()
+    return f"{count:,} ({percent(count / known)})" if known >= FEWEST_SHOWN else UNDEFINED
+
+
+def gap_table(cohort: Cohort) -> pd.DataFrame:
+    """Which predictors are missing together, the commonest pattern first."""
+    gaps = cohort.values.isna()
+    gaps = gaps.loc[:, gaps.any()]
+    patterns = [("Nothing", len(cohort))]
+    if len(gaps.columns):
+        counts = gaps.value_counts()
+        lacking = counts.index.to_frame().to_numpy(bool)
+        shown = zip(lacking[:MOST_PATTERNS], counts, strict=False)
+        patterns = [(listed(list(gaps.columns[lacks])) or "Nothing", women) for lacks, women in shown]
+        if others := counts.iloc[MOST_PATTERNS:].sum():
+            patterns.append(("Other patterns", others))
+    rows = [(label, f"{women:,}", percent(women / len(cohort))) for label, women in patterns]
+    return pd.DataFrame(rows, columns=["Missing", "Women", "Share"])
+
+
+def describe_sample_size(cohort: Cohort) -> str:
+    women = int(cohort.labelled.sum())
+    has = f"This cohort has {women:,} with a known outcome, {cohort.events:,} of them affected"
+    if not cohort.variables:
+        return f"Testing an existing score takes at least {STEADY_EVENTS} affected women. {has}."
+    size = cohort.sample_size
+    enough = "enough" if women >= size.women else f"{size.women - women:,} too few"
+    return (
+        f"For {size.parameters} parameter{'s' * (size.parameters != 1)} at a prevalence of "
+        f"{percent(cohort.prevalence)}, Riley's minimum is {size.women:,} women, about "
+        f"{math.ceil(size.women * cohort.prevalence):,} of them affected. {has}: {enough}. This assumes a "
+        f"Cox-Snell R² of {size.r_squared:.2g} ({ASSUMED_SHARE:.0%} of the largest possible) and a "
+        "regression model; more flexible models need more women."
+    )

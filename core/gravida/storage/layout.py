@@ -5,7 +5,8 @@ from dataclasses import asdict, astuple
 import numpy as np
 import pandas as pd
 
-from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.cohort import Cohort, Excluded
+from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.variables import Variable
 from gravida.metrics.confusion import Confusion
 from gravida.metrics.discrimination import RocCurve
@@ -33,6 +34,7 @@ def store_cohort(cohort: Cohort) -> Archive:
         "women": len(cohort),
         "events": cohort.events,
         "variables": [asdict(variable) for variable in cohort.variables],
+        "excluded": [asdict(step) for step in cohort.excluded],
     }
     return Archive({"cohort": described}, arrays)
 
@@ -53,6 +55,10 @@ def restore_cohort(archive: Archive) -> Cohort:
         outcome=archive.arrays["outcome"],
         mothers=archive.arrays.get("mothers"),
         simulated=described["simulated"],
+        excluded=tuple(
+            Excluded(Exclusion(**step["exclusion"]), int(step["women"]), int(step["unknown"]))
+            for step in described.get("excluded", ())
+        ),
     )
 
 

@@ -16,8 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     import numpy as np
 
-    from gravida.cohorts.building import read_outcome
-    from gravida.cohorts.findings import Finding, outcome_findings
+    from gravida.cohorts.building import make_cohort, read_outcome
+    from gravida.cohorts.findings import Finding, table_findings
     from gravida.cohorts.questions import OpenQuestion
     from gravida.cohorts.summary import column_summary
 
@@ -29,7 +29,9 @@ def run(options: Namespace) -> None:
     findings = [Finding(q.code, q.message, settling_options(q)) for q in table.questions]
     events = int((outcome.values == 1).sum()) if outcome else None
     unknown = int(np.isnan(outcome.values).sum()) if outcome else None
-    findings += outcome_findings(events) if events else []
+    findings += (
+        table_findings(make_cohort(table, options.outcome, None, options.event), table) if events else []
+    )
     columns = column_summary(table)
     if options.json:
         print_json(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gravida.arrays import Floats, Ints
+from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.choices import ColumnChoices
 from gravida.cohorts.measures import MEASURES, Measure
 from gravida.cohorts.questions import Answer, Change, Question, quoted
@@ -37,6 +37,17 @@ class Column:
     suggestion: Question | None = None
     spellings: tuple[str, str] = ("0", "1")
     """How a binary column writes no and yes."""
+
+    def take(self, kept: Flags, variable: Variable, questions: tuple[Question, ...]) -> "Column":
+        places = np.cumsum(kept) - 1 if self.faults else kept
+        return replace(
+            self,
+            variable=variable,
+            cells=None if self.cells is None else self.cells.filter(kept),
+            values=self.values[kept],
+            questions=questions,
+            faults={int(places[at]): fault for at, fault in self.faults.items() if kept[at]},
+        )
 
 
 def text_column(name: str, cells: pa.Array) -> Column:

@@ -35,7 +35,7 @@ class Header:
     measure: Measure | None
 
 
-def _words(header: str) -> str:
+def header_words(header: str) -> str:
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)", " ", header)
     return " ".join(re.findall(r"[^\W_]+|[#%]", folded(spaced)))
 
@@ -47,16 +47,19 @@ def _gist(words: str) -> frozenset[str]:
 
 
 _GISTS = [
-    (measure, {_gist(_words(name)) for name in (key, measure.label, *measure.aliases.split(",")) if name})
+    (
+        measure,
+        {_gist(header_words(name)) for name in (key, measure.label, *measure.aliases.split(",")) if name},
+    )
     for key, measure in MEASURES.items()
 ]
 
 
 def read_header(header: str, unit: str = "") -> Header:
     """`unit` is one stated elsewhere: in a row of units, in the cells, or by the user."""
-    words = _words(header)
+    words = header_words(header)
     if bracket := re.fullmatch(r"(.*)[(\[]([^()\[\]]*)[)\]]", normalize("NFKC", header)):
-        stems = [(_words(bracket[1]), unit_of(bracket[2]))]
+        stems = [(header_words(bracket[1]), unit_of(bracket[2]))]
     else:
         parts = words.split()
         stems = [(" ".join(parts[:-n]).removesuffix(" in"), unit_of("".join(parts[-n:]))) for n in (3, 2, 1)]
@@ -73,7 +76,7 @@ def read_header(header: str, unit: str = "") -> Header:
 
 
 def looks_like_identifier(header: str, cells: pa.Array) -> bool:
-    words = _words(header)
+    words = header_words(header)
     sample = [word for cell in cells[:200].to_pylist() if (word := folded(cell))]
     if _IDENTIFIER.search(words):
         # "Has a phone" answered yes or no identifies nobody.

@@ -1,0 +1,81 @@
+"""Leaving women out, and counting them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gravida.arrays import Flags
+from gravida.cohorts.cohort import Excluded
+from gravida.cohorts.columns import Exclusion
+from gravida.cohorts.questions import listed, quoted
+from gravida.cohorts.reading.notation import YES_NO, amount_of, date_of, find_name, folded
+from gravida.cohorts.table import Table
+from gravida.cohorts.variables import Kind, Variable
+from gravida.errors import InputError
+
+_UNORDERED = ("is", "is not", "is missing")
+COMPARISONS_FOR: dict[Kind, tuple[str, ...]] = {
+    "number": ("above", "below", *_UNORDERED),
+    "date": ("above", "below", *_UNORDERED),
+    "binary": _UNORDERED,
+    "category": _UNORDERED,
+    "text": ("is missing",),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Eligible:
+    table: Table
+    excluded: tuple[Excluded, ...]
+
+
+def exclude(table: Table, exclusions: Sequence[Exclusion]) -> Eligible:
+    """In order, so that a woman is counted under the first exclusion that fits her."""
+    counted = []
+    for exclusion in exclusions:
+        variable = table.settled(exclusion.column)
+        column = table.values[variable.name]
+        fits = _fits(column, variable, exclusion)
+        if fits.all():
+            raise InputError(f"Excluding {quoted(str(exclusion))} leaves no women. Remove or change it.")
+        unknown = int(column[~fits].isna().sum())
+        counted.append(Excluded(replace(exclusion, column=variable.name), int(fits.sum()), unknown))
+        table = table.take(~fits)
+    return Eligible(table, tuple(counted))
+
+
+def _fits(column: pd.Series, variable: Variable, exclusion: Exclusion) -> Flags:
+    allowed = COMPARISONS_FOR[variable.kind]
+    if exclusion.comparison not in allowed:
+        raise InputError(
+            f"{quoted(variable.name)} cannot be compared by {quoted(exclusion.comparison)}. "
+            f"Use {' or '.join(map(quoted, allowed))}."
+        )
+    if exclusion.comparison == "is missing":
+        return column.isna().to_numpy()
+    compare = {"is": column.eq, "is not": column.ne, "above": column.gt, "below": column.lt}
+    return (compare[exclusion.comparison](_value(variable, exclusion.value)) & column.notna()).to_numpy()
+
+
+def _value(variable: Variable, text: str) -> Any:
+    word = folded(text)
+    value: Any
+    if variable.kind == "category":
+        value, wanted = find_name(text, variable.levels), f"one of {listed([*map(quoted, variable.levels)])}"
+    elif variable.kind == "binary":
+        value, wanted = (YES_NO | {"0": 0.0, "f": 0.0, "1": 1.0, "t": 1.0}).get(word), "yes or no"
+    elif variable.kind == "date":
+        days = {date_of(word, first) for first in (True, False)} - {None}
+        value, wanted = np.datetime64(days.pop()) if len(days) == 1 else None, "a date such as 2024-01-31"
+    else:
+        amount, wanted = amount_of(word), "a plain number, in the column's own unit"
+        value = None
+        if amount and amount.unit in ("", variable.unit):
+            value = amount.comma if amount.point is None else amount.point
+            value = None if "," in word and amount.comma not in (None, value) else value
+    if value is None:
+        raise InputError(f"To exclude by {quoted(variable.name)}, give {wanted}, and not {quoted(text)}.")
+    return value
