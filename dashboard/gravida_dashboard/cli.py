@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from gravida.cohorts.questions import OpenQuestion
 from gravida.errors import InputError
-from gravida_dashboard.commands import inspect, score, screen, serve, simulate, study, validate
+from gravida_dashboard.commands import evaluate, inspect, score, screen, serve, simulate, study, validate
 from gravida_dashboard.commands.reading import settling_options
 
 # Each imports the modelling package only when it runs, so that --help is instant.
-COMMANDS = (serve, inspect, validate, score, screen, study, simulate)
+COMMANDS = (serve, inspect, validate, score, evaluate, screen, study, simulate)
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from gravida.models.recipe import Recipe
     from gravida.models.splits import Split
     from gravida.parallel import Progress
+    from gravida.validation.adjustment import Adjustment
     from gravida.validation.analysis import Analysis, ValidatedModel
+    from gravida.validation.comparators import Comparators
+    from gravida.validation.contenders import Contender
     from gravida_dashboard.widgets.visit_form import Entered
 
 Value = TypeVar("Value")
@@ -60,6 +63,7 @@ class Work:
     analysis: Analysis | None = None
     chosen: ValidatedModel | None = None
     """The model, with its rule, that Threshold, Network and Assess show."""
+    comparators: Comparators | None = None
     saved_choices: ReadingChoices | None = None
 
     @property
@@ -137,7 +141,7 @@ class Workspace:
         if table is None or columns == self.work.columns:
             return
         self.cancel_fitting()
-        self.work = Work(self.work.upload, table, columns)
+        self.work = Work(self.work.upload, table, columns, comparators=self.work.comparators)
         if columns.outcome:
             try:
                 self.work = replace(self.work, cohort=columns.cohort(table))
@@ -164,12 +168,34 @@ class Workspace:
         assert self.work.analysis is not None
         assert self.work.chosen is not None
         if kind != self.work.chosen.model.recipe.kind:
-            self._choose(self.work.analysis[kind].with_rule(self.work.chosen.chosen_rule))
+            self._choose(_like(self.work.chosen, self.work.analysis[kind]))
 
     def choose_rule(self, rule: Rule) -> None:
         assert self.work.chosen is not None
         if rule != self.work.chosen.rule:
             self._choose(self.work.chosen.with_rule(rule))
+
+    def adjust(self, adjustment: Adjustment | None) -> None:
+        assert self.work.chosen is not None
+        if adjustment != self.work.chosen.adjustment:
+            self._choose(self.work.chosen.adjusted(adjustment))
+
+    def choose_comparators(self, comparators: Comparators) -> None:
+        self.work = replace(self.work, comparators=comparators)
+
+    def comparators(self) -> list[Contender]:
+        """Raises if one cannot be had from this cohort."""
+        from gravida.validation.comparators import compare
+
+        table, cohort, chosen, analysis = inputs = (
+            self.work.table,
+            self.work.cohort,
+            self.work.comparators,
+            self.work.analysis,
+        )
+        if table is None or cohort is None or chosen is None:
+            return []
+        return self.keep("comparators", inputs, lambda: compare(table, cohort, chosen, analysis))
 
     def return_to_last_fitted(self) -> None:
         assert self.last_fitted is not None
@@ -246,8 +272,14 @@ class Workspace:
         if self.fitting and (analysis := self.fitting.result):
             best, before = analysis[analysis.ranking[0]], self.work.chosen
             self.work, self.fitting = replace(self.work, analysis=analysis), None
-            self._choose(best.with_rule(before.chosen_rule) if before else best)
+            self._choose(_like(before, best) if before else best)
             self.edition += 1
+
+
+def _like(before: ValidatedModel, model: ValidatedModel) -> ValidatedModel:
+    """A rule and a stated prevalence carry over to another model. A recalibration belongs to its own."""
+    stated = before.adjustment and not before.adjustment.recalibrated_to
+    return model.with_rule(before.chosen_rule).at_prevalence(before.held_out.prevalence if stated else None)
 
 
 def workspace() -> Workspace:

@@ -8,17 +8,17 @@ import numpy as np
 from gravida.errors import InputError
 from gravida.metrics.discrimination import RocCurve
 
-RuleName = Literal["false-positive-rate", "sensitivity", "youden", "risk"]
+RuleName = Literal["false-positive-rate", "sensitivity", "flagged-share", "youden", "risk"]
 ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A target false-positive rate, a target sensitivity, Youden's cut, or a risk placed by hand."""
+    """A target false-positive rate, sensitivity or share flagged; Youden's cut; or a risk placed by hand."""
 
     name: RuleName = "false-positive-rate"
     value: float = 0.10
-    """The rate, the sensitivity or the risk. Youden's cut ignores it."""
+    """The target, or the risk. Youden's cut ignores it."""
 
     def __post_init__(self) -> None:
         if self.name not in get_args(RuleName):
@@ -38,6 +38,8 @@ class Rule:
                 index = np.flatnonzero(counts.false_positive_rate <= self.value + ROUNDING)[0]
             case "sensitivity":
                 index = np.flatnonzero(counts.sensitivity >= self.value - ROUNDING)[-1]
+            case "flagged-share":
+                index = np.abs(counts.flagged_share - self.value).argmin()
             case "youden":
                 # The two ends flag everyone and nobody, and tie at zero; neither is a cut.
                 gain = np.append(-np.inf, counts.youden_j[1:-1]) if len(counts.tp) > 2 else np.array([0, 1])

@@ -29,20 +29,26 @@ def log_odds(risk: Floats) -> Floats:
     return logit(np.clip(risk, RISK_MARGIN, 1 - RISK_MARGIN))
 
 
-def calibration(outcome: Floats, risks: Floats) -> Calibration:
-    """`risks` is one risk a woman, or a row of them for each repeat, whose figures are averaged."""
-    repeats = [astuple(_calibration(outcome, risk)) for risk in np.atleast_2d(risks)]
+def calibration(outcome: Floats, risks: Floats, prevalence: float | None = None) -> Calibration:
+    """`risks` is one risk a woman, or a row of them for each repeat, whose figures are averaged.
+
+    With a prevalence, the women are weighted so that this share of them is affected.
+    """
+    sampled = outcome.mean()
+    target = sampled if prevalence is None else prevalence
+    weights = np.where(outcome == 1, target / sampled, (1 - target) / (1 - sampled))
+    repeats = [astuple(_calibration(outcome, risk, weights)) for risk in np.atleast_2d(risks)]
     return Calibration(*np.mean(repeats, axis=0).tolist())
 
 
-def _calibration(outcome: Floats, risk: Floats) -> Calibration:
+def _calibration(outcome: Floats, risk: Floats, weights: Floats) -> Calibration:
     score = log_odds(risk)
     design = with_intercept(score)
-    level = fit_logistic(design[:, :1], outcome, offset=score)
-    line = fit_logistic(design, outcome, start=np.array([level.coefficients[0], 1.0]))
+    level = fit_logistic(design[:, :1], outcome, weights=weights, offset=score)
+    line = fit_logistic(design, outcome, weights=weights, start=np.array([level.coefficients[0], 1.0]))
     return Calibration(
-        brier=float(np.mean((risk - outcome) ** 2)),
-        observed_expected=ratio(float(outcome.sum()), float(risk.sum())) if risk.any() else np.nan,
+        brier=float(np.average((risk - outcome) ** 2, weights=weights)),
+        observed_expected=ratio(float(weights @ outcome), float(weights @ risk)) if risk.any() else np.nan,
         intercept=level.coefficients[0] if level.converged else np.nan,
         slope=line.coefficients[1] if line.converged and np.ptp(score) > 0 else np.nan,
     )

@@ -87,6 +87,19 @@ class Confusion(Generic[Count]):
     def missed_share(self) -> Count:
         return ratio(self.fn, self.women)
 
+    def net_benefit(self, threshold: Count) -> Count:
+        """True positives a woman, less false ones at the odds of the threshold (Vickers and Elkin, 2006)."""
+        odds = threshold / np.maximum(1 - threshold, np.finfo(float).eps)
+        return ratio(self.tp - self.fp * odds, self.women)
+
+    def at_prevalence(self, prevalence: float | None) -> "Confusion[Count]":
+        """As many women, with the same sensitivity and specificity, drawn from such a population."""
+        if prevalence is None:
+            return self
+        affected, unaffected = prevalence * self.women, (1 - prevalence) * self.women
+        tp, fp = self.sensitivity * affected, self.false_positive_rate * unaffected
+        return Confusion(tp, fp, affected - tp, unaffected - fp)
+
 
 def count_flags(outcome: Floats, flagged: Flags) -> Confusion[float]:
     """The table for these flags. With a row of flags for each repeat, the mean table."""

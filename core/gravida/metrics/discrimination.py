@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtr
 
 from gravida.arrays import Floats
-from gravida.metrics.confusion import Confusion, count_at
+from gravida.metrics.confusion import Confusion, count_at, ratio
 from gravida.metrics.estimate import Z_95, Estimate
 
 CURVE_POINTS = 2000
@@ -96,3 +97,17 @@ def auroc_difference(outcome: Floats, first: Floats, second: Floats) -> Estimate
     """The first's AUROC minus the second's, paired by woman and by repeat."""
     pairs = zip(*np.broadcast_arrays(np.atleast_2d(first), np.atleast_2d(second)), strict=True)
     return delong_interval([placements(outcome, a) - placements(outcome, b) for a, b in pairs], floor=-1.0)
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    z: float
+    p: float
+
+
+def delong_test(outcome: Floats, first: Floats, second: Floats) -> PairedTest:
+    """For two fixed scores of the same women. It is not valid for cross-validated ones."""
+    difference = placements(outcome, first) - placements(outcome, second)
+    # Scores that rank alike differ by nothing, with no variance: that is no evidence of a difference.
+    z = ratio(difference.auroc, difference.variance**0.5) if abs(difference.auroc) > 1e-12 else 0.0
+    return PairedTest(float(z), float(2 * ndtr(-abs(z))))

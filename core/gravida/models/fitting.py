@@ -52,8 +52,12 @@ class FittedModel:
     estimator: Any
     risk_map: RiskMap
     familiarity: Familiarity
-    out_of_fold_risk: Floats
+    out_of_fold_score: Floats
     """For each woman of the cohort, from a fit that did not know her outcome."""
+
+    @cached_property
+    def out_of_fold_risk(self) -> Floats:
+        return rounded(self.risk_map(self.out_of_fold_score))
 
     @cached_property
     def cohort(self) -> Cohort:
@@ -69,7 +73,7 @@ class FittedModel:
     def predict(self, values: pd.DataFrame) -> Prediction:
         score = raw_score(self.estimator, self.preparation(values))
         unlike = self.familiarity.is_unlike(encode(values, self.cohort.variables))
-        return Prediction(_risk(self.risk_map, score), np.isnan(score) | unlike)
+        return Prediction(rounded(self.risk_map(score)), np.isnan(score) | unlike)
 
 
 def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
@@ -100,7 +104,7 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
         estimator,
         choice.risk_map,
         Familiarity().fit(encode(women.values[women.labelled], women.variables)),
-        _risk(choice.risk_map, score)[np.argsort(order)],
+        score[np.argsort(order)],
     )
 
 
@@ -114,9 +118,9 @@ def _scores_with_own_ranking(cohort: Cohort, recipe: Recipe, folds: Ints, count:
     return scores
 
 
-def _risk(risk_map: RiskMap, score: Floats) -> Floats:
+def rounded(risk: Floats) -> Floats:
     least = 10.0**-RISK_DECIMALS
-    return np.clip(risk_map(score).round(RISK_DECIMALS), least, 1 - least)
+    return np.clip(risk.round(RISK_DECIMALS), least, 1 - least)
 
 
 def _in_common_profile(X: Floats) -> Flags:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import logit
+from sklearn.dummy import DummyClassifier
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
@@ -57,6 +58,9 @@ def train(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Any:
     """The fitted estimator. Its `predict` is the method's own decision rule."""
     kind, used = model_kind(recipe.kind), learns_from(recipe, y)
     X, y = _with_smote(X[used], y[used], recipe.seed) if recipe.smote else (X[used], y[used])
+    if not np.ptp(X, axis=0).any():
+        # With nothing to tell women apart, several libraries fail, and every model is the same.
+        return DummyClassifier().fit(X[~np.isnan(y)], y[~np.isnan(y)].astype(int))
     weights = {"sample_weight": np.where(y == 1, recipe.weight, 1.0)} if _weighted(recipe) else {}
     estimator = kind.build(setting, recipe.seed)
     estimator.fit(X, y if kind.uses_unlabelled else y.astype(int), **weights)

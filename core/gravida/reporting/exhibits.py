@@ -9,7 +9,7 @@ from gravida.reporting.wording import UNDEFINED, figure
 from gravida.studies.runner import StudyRun
 from gravida.studies.study import Chart, Exhibit, Measures
 
-ACRONYMS = {"auroc", "auc", "tpr", "tnr", "fpr", "ppv", "npv", "mcc", "f1", "pr"}
+ACRONYMS = {"auroc", "auc", "tpr", "tnr", "fpr", "ppv", "npv", "mcc", "f1", "pr", "cv", "sd"}
 PATTERNS = ("", "/", ".", "x", "\\", "-")
 MOST_MARKERS = 40
 

@@ -1,14 +1,13 @@
 """Models side by side."""
 
-from collections.abc import Iterable
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from gravida.models.selection import Selection
 from gravida.reporting.style import GUIDE, blank_figure, line
-from gravida.reporting.wording import describe_rule, figure, percent, with_interval
-from gravida.validation.analysis import Analysis, ValidatedModel
+from gravida.reporting.wording import figure, with_interval
+from gravida.validation.analysis import Analysis
 
 
 def roc_figure(analysis: Analysis) -> go.Figure:
@@ -46,24 +45,6 @@ def model_table(analysis: Analysis) -> pd.DataFrame:
                 "Observed / expected": figure(held_out.calibration.observed_expected),
                 "Calibration slope": figure(held_out.calibration.slope),
                 "Brier score": figure(held_out.calibration.brier, 4),
-            }
-        )
-    return pd.DataFrame(rows)
-
-
-def flagging_table(models: Iterable[ValidatedModel]) -> pd.DataFrame:
-    """What each model's threshold does."""
-    rows = []
-    for validated in models:
-        point = validated.operating_point
-        rows.append(
-            {
-                "Model": validated.model.recipe.label,
-                "Rule": describe_rule(point.rule),
-                "Flags from": percent(point.threshold),
-                "Flagged": percent(point.counts.flagged_share),
-                "Sensitivity": percent(point.counts.sensitivity),
-                "Specificity": percent(point.counts.specificity),
             }
         )
     return pd.DataFrame(rows)

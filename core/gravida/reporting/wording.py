@@ -43,6 +43,7 @@ def describe_rule(rule: Rule) -> str:
     return {
         "false-positive-rate": f"a {100 * rule.value:.3g}% false-positive rate",
         "sensitivity": f"{100 * rule.value:.3g}% sensitivity",
+        "flagged-share": f"{100 * rule.value:.3g}% of women flagged",
         "youden": "Youden's cut",
         "risk": "a threshold placed by hand",
     }[rule.name]

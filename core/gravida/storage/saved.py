@@ -16,6 +16,7 @@ from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from gravida.storage import layout
 from gravida.storage.archive import Archive, pack, unpack, write_privately
+from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
 
 LIBRARIES = ("gravida", "numpy", "pandas", "scikit-learn", "scipy")
@@ -53,12 +54,13 @@ class SavedAnalysis:
 
 def to_bytes(validated: ValidatedModel, choices: ReadingChoices = AS_READ) -> bytes:
     cohort = layout.store_cohort(validated.model.candidates)
-    validation = layout.store_validation(validated.split, validated.held_out)
+    validation = layout.store_validation(validated.split, validated.adjusted(None).held_out)
     manifest = {
         "saved_on": date.today().isoformat(),
         "libraries": {name: version(name) for name in LIBRARIES},
         "recipe": asdict(validated.model.recipe),
         "rule": asdict(validated.rule),
+        "adjustment": validated.adjustment and asdict(validated.adjustment),
         "threshold": validated.operating_point.threshold,
         # Where the table lay in its file says nothing about the next file.
         "reading": replace(choices, sheet=None, header_row=None).to_json(),
@@ -93,7 +95,7 @@ def _restore(archive: Archive) -> SavedAnalysis:
         layout.restore_split(archive),
         layout.restore_held_out(archive),
         Rule(**manifest["rule"]),
-    )
+    ).adjusted(manifest["adjustment"] and Adjustment(**manifest["adjustment"]))
     change = float(np.abs(_check_values(validated) - archive.arrays["check"]).max())
     return SavedAnalysis(
         validated, ReadingChoices.from_json(manifest["reading"]), manifest["saved_on"], change

@@ -20,6 +20,7 @@ from gravida.models.recipe import Recipe
 from gravida.models.splits import NEVER_HELD_OUT, CrossValidation, Split
 from gravida.models.training import require_feasible
 from gravida.parallel import Progress, no_progress, run_all
+from gravida.validation.adjustment import Adjustment, for_prevalence
 from gravida.validation.held_out import HeldOutPredictions
 
 DEFAULT_SPLIT = CrossValidation()
@@ -33,6 +34,9 @@ class ValidatedModel:
     split: Split
     held_out: HeldOutPredictions
     chosen_rule: Rule | None = None
+    adjustment: Adjustment | None = None
+    """Already applied to `model` and `held_out`."""
+    unadjusted: "ValidatedModel | None" = None
 
     @property
     def rule(self) -> Rule:
@@ -53,6 +57,20 @@ class ValidatedModel:
 
     def with_rule(self, rule: Rule | None) -> "ValidatedModel":
         return replace(self, chosen_rule=rule)
+
+    def adjusted(self, adjustment: Adjustment | None) -> "ValidatedModel":
+        """In place of any earlier adjustment."""
+        plain = (self.unadjusted or self).with_rule(self.chosen_rule)
+        if adjustment is None:
+            return plain
+        model, held_out = adjustment.of_model(plain.model), adjustment.of_predictions(plain.held_out)
+        return ValidatedModel(model, self.split, held_out, self.chosen_rule, adjustment, plain)
+
+    def at_prevalence(self, prevalence: float | None) -> "ValidatedModel":
+        """For a case-control sample: risks for a population in which this share is affected."""
+        return self.adjusted(
+            None if prevalence is None else for_prevalence(self.model.cohort.prevalence, prevalence)
+        )
 
 
 @dataclass(frozen=True, eq=False)

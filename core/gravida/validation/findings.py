@@ -1,7 +1,10 @@
 """What validation shows that a user must not overlook."""
 
+from collections.abc import Sequence
+
 from gravida.cohorts.findings import Finding
 from gravida.validation.analysis import Analysis
+from gravida.validation.contenders import Contender
 
 
 def analysis_findings(analysis: Analysis) -> list[Finding]:
@@ -12,4 +15,15 @@ def analysis_findings(analysis: Analysis) -> list[Finding]:
         if validated.held_out.auroc.low <= 0.5:
             message = f"{validated.model.recipe.label} is not shown to beat chance."
             findings.append(Finding("no_better_than_chance", message, "Do not use it for a woman's care."))
+    return findings
+
+
+def comparator_findings(comparators: Sequence[Contender]) -> list[Finding]:
+    findings = [Finding("comparator", f"{c.label}: {c.note}", "") for c in comparators if c.note]
+    for comparator in comparators:
+        if comparator.held_out.auroc.value < 0.5:
+            message = f"{comparator.label} ranks affected women lower: its AUROC is under 0.5."
+            findings.append(
+                Finding("backwards", message, "Check its direction, and which outcome is the event.")
+            )
     return findings

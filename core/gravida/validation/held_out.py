@@ -26,6 +26,8 @@ class HeldOutPredictions:
     """Who would get no estimate in clinic. They are counted in every figure all the same."""
     training_curves: tuple[tuple[RocCurve, ...], ...]
     """By repeat and fold: what a threshold rule could know without the held-out women."""
+    prevalence: float | None = None
+    """Of the population that the risks are for, where that is not these women's own."""
 
     @cached_property
     def auroc(self) -> Estimate:
@@ -33,7 +35,7 @@ class HeldOutPredictions:
 
     @cached_property
     def calibration(self) -> Calibration:
-        return calibration(self.outcome, self.risk)
+        return calibration(self.outcome, self.risk, self.prevalence)
 
     @cached_property
     def curve(self) -> RocCurve:

@@ -6,11 +6,12 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from gravida_dashboard.commands.comparing import add_comparators, add_rule, chosen_rule
+from gravida_dashboard.commands.evaluate import figures
 from gravida_dashboard.commands.output import print_findings, print_json, print_progress, print_table, tell
 from gravida_dashboard.commands.reading import add_file, add_outcome, read_file
 
 if TYPE_CHECKING:
-    from gravida.decisions.rules import Rule
     from gravida.validation.analysis import ValidatedModel
 
 FITTING_OPTIONS = ("seed", "weight", "imputation", "select", "smote", "discretise")
@@ -42,11 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--later-share", type=float, default=0.3, metavar="P", help="with --date; default: 0.3"
     )
     split.add_argument("--mother", metavar="COL", help="keep one mother's pregnancies in one fold")
-    rule = parser.add_argument_group("who is flagged").add_mutually_exclusive_group()
-    rule.add_argument("--false-positive-rate", type=float, metavar="P", help="default: 0.1")
-    rule.add_argument("--sensitivity", type=float, metavar="P")
-    rule.add_argument("--youden", action="store_true")
-    rule.add_argument("--threshold", type=float, metavar="T", help="a risk, from 0 to 1")
+    add_comparators(parser)
+    add_rule(parser)
 
 
 def run(options: Namespace) -> None:
@@ -56,14 +54,14 @@ def run(options: Namespace) -> None:
     from gravida.models.catalogue import DEFAULT_KINDS
     from gravida.models.recipe import Recipe
     from gravida.models.splits import CrossValidation, DateSplit
-    from gravida.reporting.model_figures import flagging_table, model_table, rank_table
+    from gravida.reporting.model_figures import model_table, rank_table
     from gravida.reporting.wording import describe_split, verdict
     from gravida.storage.saved import save
     from gravida.validation.analysis import validate
     from gravida.validation.findings import analysis_findings
 
     fitting = {name: getattr(options, name) for name in FITTING_OPTIONS}
-    recipes, rule = [Recipe(kind, **fitting) for kind in options.model or DEFAULT_KINDS], _rule(options)
+    recipes, rule = [Recipe(kind, **fitting) for kind in options.model or DEFAULT_KINDS], chosen_rule(options)
     table = read_file(options)
     cohort = make_cohort(
         table, options.outcome, options.predictors, options.event, options.date, options.mother
@@ -72,7 +70,10 @@ def run(options: Namespace) -> None:
         DateSplit(options.later_share) if options.date else CrossValidation(options.folds, options.repeats)
     )
     analysis = validate(cohort, recipes, split, options.seed, print_progress)
-    models = {kind: validated.with_rule(rule) for kind, validated in analysis.models.items()}
+    models = {
+        kind: validated.with_rule(rule).at_prevalence(options.prevalence)
+        for kind, validated in analysis.models.items()
+    }
     findings = [*cohort_findings(cohort), *analysis_findings(analysis)]
     if options.json:
         print_json(
@@ -90,7 +91,6 @@ def run(options: Namespace) -> None:
         )
         print(f"Tested by {describe_split(split)}. {verdict(analysis)}\n")
         print_table(model_table(analysis))
-        print_table(flagging_table(models.values()))
         if selection := next(iter(models.values())).model.selection:
             print_table(rank_table(selection))
         print_findings(findings)
@@ -101,33 +101,13 @@ def run(options: Namespace) -> None:
         tell(f"Saved {recipes[0].kind} to {options.save}. It is patient data: keep it as such.")
 
 
-def _rule(options: Namespace) -> Rule | None:
-    from gravida.decisions.rules import Rule
-
-    if options.threshold is not None:
-        return Rule("risk", options.threshold)
-    if options.sensitivity is not None:
-        return Rule("sensitivity", options.sensitivity)
-    if options.false_positive_rate is not None:
-        return Rule("false-positive-rate", options.false_positive_rate)
-    return Rule("youden") if options.youden else None
-
-
 def _figures(validated: ValidatedModel) -> dict[str, Any]:
-    held_out, point = validated.held_out, validated.operating_point
+    from gravida.validation.evaluation import evaluate_model
+
+    [result] = evaluate_model(validated).values()
     return {
-        "auroc": held_out.auroc.value,
-        "auroc_low": held_out.auroc.low,
-        "auroc_high": held_out.auroc.high,
-        "brier": held_out.calibration.brier,
-        "observed_expected": held_out.calibration.observed_expected,
-        "calibration_intercept": held_out.calibration.intercept,
-        "calibration_slope": held_out.calibration.slope,
-        "threshold": point.threshold,
-        "flagged_share": point.counts.flagged_share,
-        "sensitivity": point.counts.sensitivity,
-        "specificity": point.counts.specificity,
-        "unlike_anyone": held_out.unlike_women,
+        **figures(result),
+        "unlike_anyone": validated.held_out.unlike_women,
         "variables": [variable.name for variable in validated.model.cohort.variables],
         "tuned": validated.model.recipe.tuned,
     }

@@ -1,0 +1,61 @@
+"""What each contender does at its threshold."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from gravida.metrics.estimate import Estimate
+from gravida.reporting.wording import UNDEFINED, describe_rule, figure, percent, with_interval
+from gravida.validation.contenders import Contender
+from gravida.validation.evaluation import Evaluation
+
+SENSITIVITY_WEIGHT = 0.7
+
+
+def evaluation_table(results: Mapping[Contender, Evaluation]) -> pd.DataFrame:
+    """A column for each contender."""
+    columns = {c.label: _overall(result) | _at_threshold(c, result) for c, result in results.items()}
+    return pd.DataFrame(columns).reset_index(names="Measure")
+
+
+def flagging_table(results: Mapping[Contender, Evaluation]) -> pd.DataFrame:
+    columns = {contender.label: _at_threshold(contender, result) for contender, result in results.items()}
+    return pd.DataFrame(columns).reset_index(names="Measure")
+
+
+def _overall(result: Evaluation) -> dict[str, str]:
+    return {
+        "AUROC": with_interval(result.auroc),
+        "Observed / expected": figure(result.calibration.observed_expected),
+        "Calibration intercept": figure(result.calibration.intercept),
+        "Calibration slope": figure(result.calibration.slope),
+        "Brier score": figure(result.calibration.brier, 4),
+    }
+
+
+def _at_threshold(contender: Contender, result: Evaluation) -> dict[str, str]:
+    point, counts, rates = result.point, result.population, result.rates
+    basis = "cross-fitted" if point.cross_fitted else "apparent"
+    return {
+        "Set by": "its own criteria"
+        if contender.scale == "rule"
+        else f"{describe_rule(point.rule)} ({basis})",
+        "Flags from a risk of": percent(point.threshold) if contender.scale == "risk" else UNDEFINED,
+        "Women": f"{point.counts.women:,.0f}",
+        "Flagged per 1,000": figure(1000 * counts.flagged_share, 0),
+        "Missed per 1,000": figure(1000 * counts.missed_share, 1),
+        "Sensitivity": _share(rates.sensitivity),
+        "Specificity": _share(rates.specificity),
+        "Positive predictive value": _share(rates.ppv),
+        "Negative predictive value": _share(rates.npv),
+        "Net benefit per 1,000": figure(1000 * result.net_benefit, 1),
+        "G-mean": figure(counts.g_mean),
+        f"Weighted accuracy ({SENSITIVITY_WEIGHT})": figure(counts.weighted_accuracy(SENSITIVITY_WEIGHT)),
+        "MCC": figure(counts.mcc),
+        "F1": figure(counts.f1),
+    }
+
+
+def _share(estimate: Estimate) -> str:
+    value = percent(estimate.value)
+    return value if value == UNDEFINED else f"{value} ({percent(estimate.low)} to {percent(estimate.high)})"

@@ -1,0 +1,161 @@
+"""What a model must beat: the guidelines, the competing-risks model, and the user's own columns."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from gravida.arrays import Floats
+from gravida.clinical import competing_risks
+from gravida.clinical.guidelines import GUIDELINES, POSITIVE, Guideline
+from gravida.clinical.visits import HISTORY, Visits, read_visits
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.questions import quoted
+from gravida.cohorts.table import Table
+from gravida.errors import InputError
+from gravida.validation.analysis import Analysis
+from gravida.validation.contenders import Contender, Scale, given_predictions
+
+Direction = Literal["risk", "higher", "lower"]
+COMPETING_RISKS = "competing_risks"
+PUBLISHED = {
+    **{guideline.name: f"{guideline.title.partition(',')[0]} rule" for guideline in GUIDELINES},
+    COMPETING_RISKS: "Competing-risks model",
+}
+LEAST_FACTORS = 2
+# The model's own reference woman, for whatever a cohort does not record.
+REFERENCE = {
+    **dict.fromkeys(set(competing_risks.ALWAYS_NEEDED) & set(HISTORY) | {"smoker"}, 0.0),
+    "gestation": 12.0, "fetuses": 1.0, "height": 164.0, "nulliparous": 1.0, "previous_preeclampsia": 0.0,
+    "previous_delivery_weeks": 40.0, "interval": 2.0, "diabetes": "none",
+}
+
+
+@dataclass(frozen=True)
+class OwnColumn:
+    name: str
+    direction: Direction = "risk"
+    """A risk from 0 to 1, or a marker for which a higher, or a lower, value is worse. It is never guessed."""
+
+
+@dataclass(frozen=True)
+class Comparators:
+    published: tuple[str, ...] = ()
+    own: tuple[OwnColumn, ...] = ()
+    outcome_is_preterm: bool = False
+    """Whether the outcome is the competing-risks model's own. If not, it only ranks."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Scores:
+    name: str
+    label: str
+    scale: Scale
+    values: Floats
+    note: str = ""
+
+
+def compare(
+    table: Table, cohort: Cohort, chosen: Comparators, analysis: Analysis | None = None
+) -> list[Contender]:
+    """On the models' held-out women, if there are models."""
+    scores = [_own(table, cohort, column) for column in chosen.own]
+    if unknown := set(chosen.published) - set(PUBLISHED):
+        raise InputError(f"There is no comparator '{unknown.pop()}'. Choose from {', '.join(PUBLISHED)}.")
+    if chosen.published:
+        women = _visits(table, cohort)
+        scores += [_guideline(g, women) for g in GUIDELINES if g.name in chosen.published]
+        if COMPETING_RISKS in chosen.published:
+            scores.append(_competing_risks(women, chosen.outcome_is_preterm))
+    rows = next(iter(analysis.models.values())).held_out.rows if analysis else np.flatnonzero(cohort.labelled)
+    contenders = []
+    for score in scores:
+        held_out = given_predictions(cohort, score.values, rows, score.label)
+        without = len(rows) - len(held_out.rows)
+        note = f"{score.note} {f'{without:,} women have no value, and are left out of its figures.' * bool(without)}"
+        contenders.append(Contender(score.name, score.label, score.scale, held_out, note.strip()))
+    return contenders
+
+
+def _own(table: Table, cohort: Cohort, column: OwnColumn) -> _Scores:
+    variable = table.settled(column.name)
+    name = variable.name
+    if variable.kind not in ("number", "binary") or name == cohort.outcome_name:
+        raise InputError(f"{quoted(name)} cannot be evaluated: it must hold numbers, and not be the outcome.")
+    values = table.values.loc[cohort.values.index, name].to_numpy(float)
+    if column.direction != "risk":
+        scale: Scale = "rule" if variable.kind == "binary" else "marker"
+        flipped = (scale == "rule") - values if column.direction == "lower" else values
+        return _Scores(name, name, scale, flipped, f"A {column.direction} value is taken as worse.")
+    values = values / 100 if variable.unit == "%" else values
+    if (outside := (values < 0) | (values > 1)).any():
+        raise InputError(
+            f"{quoted(name)} is not a risk from 0 to 1: row {cohort.values.index[outside][0]} holds "
+            f"{values[outside][0]:g}. If it is in per cent, set its unit to %; if it is a marker, say which way is worse."
+        )
+    return _Scores(name, name, "risk", values)
+
+
+def _visits(table: Table, cohort: Cohort) -> Visits:
+    women, rows = read_visits(table), cohort.values.index
+    # An outcome that shares its name with a risk factor must not be read as that factor.
+    outcome = table.variable(cohort.outcome_name).measure
+    values = women.values.loc[rows].assign(**{outcome: np.nan} if outcome else {})
+    return Visits(values, women.faults.loc[rows], ())
+
+
+def _guideline(guideline: Guideline, women: Visits) -> _Scores:
+    label = PUBLISHED[guideline.name]
+    known = {factor.label: ~np.isnan(factor.present(women)) for factor in guideline.factors}
+    lacking = [factor for factor, where in known.items() if not where.any()]
+    if len(known) - len(lacking) < min(LEAST_FACTORS, len(guideline.moderate) + 1):
+        raise InputError(
+            f"The {label} needs known variables that this cohort lacks: {'; '.join(lacking)}. "
+            "If it has them under other names, confirm which they are."
+        )
+    note = f"A rule for {guideline.outcome.lower()}. An unknown answer counts as no."
+    note += f" Not recorded, so taken as absent: {'; '.join(lacking)}." * bool(lacking)
+    return _Scores(guideline.name, label, "rule", 1.0 * (guideline.verdicts(women) == POSITIVE), note)
+
+
+def _competing_risks(women: Visits, outcome_is_preterm: bool) -> _Scores:
+    label, filled = PUBLISHED[COMPETING_RISKS], women.supposing(REFERENCE)
+    values = filled.values
+    bmi = values["bmi"].fillna(values["bmi_before"])
+    weight = values["weight"].fillna(values["weight_before"]).fillna(bmi * (values["height"] / 100) ** 2)
+    ethnicity = values["ethnicity"].where(
+        values["ethnicity"].notna(), np.where(values["black"] == 1, "black", "white")
+    )
+    # A PlGF concentration means nothing without its analyser.
+    plgf = values["plgf"].where(values["plgf_analyser"].notna())
+    filled = replace(filled, values=values.assign(weight=weight, ethnicity=ethnicity, plgf=plgf)).supposing(
+        {}
+    )
+    risk = competing_risks.preterm_risks(filled).risk
+    if np.isnan(risk).all():
+        raise InputError(
+            f"The {label.lower()} needs age, and weight or BMI, as known variables, at 11+0 to 14+1 weeks."
+        )
+    assumed = [
+        f"{MEASURES[key].label}: {_said(key, value)}"
+        for key, value in sorted(REFERENCE.items())
+        if women.is_unknown(key).all()
+    ]
+    assumed += ["Ethnicity: white, unless Black"] * bool(women.is_unknown("ethnicity").all())
+    assumed += ["Weight: from before pregnancy, or from BMI"] * bool(women.is_unknown("weight").all())
+    assumed += ["PlGF: unused, for want of its analyser"] * bool(plgf.count() < values["plgf"].count())
+    note = "It predicts preterm pre-eclampsia" + ("." if outcome_is_preterm else ", so here it only ranks.")
+    note += f" Not recorded, so assumed: {'; '.join(assumed)}." * bool(assumed)
+    note += " A gap in her history is filled as for the model's reference woman."
+    return _Scores(COMPETING_RISKS, label, "risk" if outcome_is_preterm else "marker", risk, note)
+
+
+def _said(key: str, value: float | str) -> str:
+    if isinstance(value, str):
+        return value
+    return (
+        ("no", "yes")[int(value)]
+        if MEASURES[key].kind == "binary"
+        else f"{value:g} {MEASURES[key].unit}".strip()
+    )

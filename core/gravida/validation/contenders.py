@@ -1,0 +1,76 @@
+"""Whatever predicts the outcome, as one kind of thing, so that all share every figure and table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from gravida.arrays import Floats, Ints
+from gravida.cohorts.cohort import Cohort
+from gravida.errors import InputError
+from gravida.metrics.discrimination import roc_curve
+from gravida.models.splits import INNER_FOLDS, deal_folds
+from gravida.validation.analysis import ValidatedModel
+from gravida.validation.held_out import HeldOutPredictions
+
+Scale = Literal["risk", "marker", "rule"]
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    name: str
+    """A model's kind, a guideline's name, or a column's."""
+    label: str
+    scale: Scale
+    """What `held_out.risk` holds. Only a risk has a calibration; a marker only ranks; a rule is 1 or 0."""
+    held_out: HeldOutPredictions
+    note: str = ""
+    """What was lacking, and what was assumed."""
+
+    def weighted_to(self, prevalence: float | None) -> "Contender":
+        """A comparator's risks stay as they are: they were given for the population, whatever was sampled."""
+        return replace(self, held_out=replace(self.held_out, prevalence=prevalence))
+
+
+@dataclass(frozen=True, eq=False)
+class Paired:
+    """Two contenders on the women whom both have scored."""
+
+    outcome: Floats
+    first: Floats
+    second: Floats
+
+
+def model_contender(validated: ValidatedModel) -> Contender:
+    return Contender(validated.model.recipe.kind, validated.model.recipe.label, "risk", validated.held_out)
+
+
+def given_predictions(cohort: Cohort, scores: Floats, rows: Ints, label: str) -> HeldOutPredictions:
+    """Scores that nothing here was fitted to, for those of `rows` who have one.
+
+    Folds are dealt all the same, so that a threshold rule is never scored on the women who chose it.
+    """
+    rows = rows[~np.isnan(scores[rows]) & cohort.labelled[rows]]
+    outcome, scores = cohort.outcome[rows], scores[rows]
+    rarer = int(min(outcome.sum(), (1 - outcome).sum()))
+    if rarer < 2:
+        raise InputError(f'"{label}" needs values for at least two affected and two unaffected women.')
+    order, folds = np.lexsort((outcome, scores)), np.empty(len(rows), dtype=np.int64)
+    folds[order] = deal_folds(outcome[order], None, min(INNER_FOLDS, rarer), np.random.default_rng(0))
+    curves = tuple(
+        roc_curve(outcome[folds != fold], scores[folds != fold]) for fold in range(folds.max() + 1)
+    )
+    return HeldOutPredictions(
+        rows, outcome, folds[None], scores[None], np.zeros((1, len(rows)), bool), (curves,)
+    )
+
+
+def paired(first: Contender, second: Contender) -> Paired:
+    a, b = first.held_out, second.held_out
+    _, in_first, in_second = np.intersect1d(a.rows, b.rows, assume_unique=True, return_indices=True)
+    return Paired(a.outcome[in_first], a.risk[:, in_first], b.risk[:, in_second])
+
+
+def best_first(contenders: Sequence[Contender]) -> list[Contender]:
+    return sorted(contenders, key=lambda contender: -contender.held_out.auroc.value)

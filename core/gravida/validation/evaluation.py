@@ -1,0 +1,65 @@
+"""Every figure for one contender at one threshold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gravida.decisions.operating_point import OperatingPoint
+from gravida.decisions.rules import DEFAULT_RULE, Rule
+from gravida.metrics.calibration import Calibration
+from gravida.metrics.confusion import Confusion
+from gravida.metrics.estimate import Estimate
+from gravida.metrics.intervals import Rates, rates
+from gravida.validation.analysis import ValidatedModel
+from gravida.validation.contenders import Contender, model_contender
+
+# A rule's own flag: its scores are 1 and 0.
+AS_IT_FLAGS = Rule("risk", 0.5)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    auroc: Estimate
+    calibration: Calibration
+    youden_j: float
+    point: OperatingPoint
+    population: Confusion[float]
+    """The point's counts, at the prevalence that the figures are for."""
+    rates: Rates
+    net_benefit: float
+    """NaN where no threshold of risk gives the cost of a false alarm."""
+
+
+def operating_point(contender: Contender, rule: Rule) -> OperatingPoint:
+    """A threshold of risk means nothing for a marker, which then gets the default rule."""
+    if contender.scale == "rule":
+        rule = AS_IT_FLAGS
+    elif contender.scale == "marker" and rule.name == "risk":
+        rule = DEFAULT_RULE
+    return OperatingPoint(
+        rule, rule.threshold(contender.held_out.curve), contender.held_out.counts_under(rule)
+    )
+
+
+def evaluate(
+    contender: Contender, rule: Rule = DEFAULT_RULE, point: OperatingPoint | None = None
+) -> Evaluation:
+    """A model brings its own operating point, since its threshold comes from its training women."""
+    held_out, is_risk = contender.held_out, contender.scale == "risk"
+    point = point or operating_point(contender, rule)
+    population = point.counts.at_prevalence(held_out.prevalence)
+    cost_at = point.threshold if is_risk else rule.value if rule.name == "risk" else np.nan
+    return Evaluation(
+        held_out.auroc,
+        held_out.calibration if is_risk else Calibration(*[np.nan] * 4),
+        float(held_out.curve.counts.youden_j.max()),
+        point,
+        population,
+        rates(point.counts, held_out.prevalence),
+        float(population.net_benefit(cost_at)),
+    )
+
+
+def evaluate_model(validated: ValidatedModel) -> dict[Contender, Evaluation]:
+    contender = model_contender(validated)
+    return {contender: evaluate(contender, point=validated.operating_point)}

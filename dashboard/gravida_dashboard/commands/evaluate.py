@@ -1,0 +1,89 @@
+"""Evaluate risks, markers or guidelines against the outcome, with no model fitted."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from gravida.errors import InputError
+from gravida_dashboard.commands.comparing import add_comparators, add_rule, chosen_rule, comparators
+from gravida_dashboard.commands.output import print_findings, print_json, print_table
+from gravida_dashboard.commands.reading import add_file, add_outcome, read_file
+
+if TYPE_CHECKING:
+    from gravida.validation.evaluation import Evaluation
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file(parser)
+    add_outcome(parser)
+    add_comparators(parser)
+    add_rule(parser)
+    parser.add_argument("--json", action="store_true")
+
+
+def run(options: Namespace) -> None:
+    from gravida.cohorts.building import make_cohort
+    from gravida.decisions.rules import DEFAULT_RULE
+    from gravida.metrics.discrimination import delong_test
+    from gravida.reporting.evaluation_tables import evaluation_table
+    from gravida.validation.adjustment import require_prevalence
+    from gravida.validation.comparators import compare
+    from gravida.validation.contenders import paired
+    from gravida.validation.evaluation import evaluate
+    from gravida.validation.findings import comparator_findings
+
+    if not (options.risk or options.marker or options.published):
+        raise InputError("Say what to evaluate, with --risk, --marker or --published.")
+    if options.prevalence is not None:
+        require_prevalence(options.prevalence)
+    rule, table = chosen_rule(options) or DEFAULT_RULE, read_file(options)
+    cohort = make_cohort(table, options.outcome, None, options.event)
+    contenders = [c.weighted_to(options.prevalence) for c in compare(table, cohort, comparators(options))]
+    results = {contender: evaluate(contender, rule) for contender in contenders}
+    findings, test = comparator_findings(contenders), None
+    if len(contenders) > 1:
+        both = paired(*contenders[:2])
+        test = delong_test(both.outcome, both.first[0], both.second[0])
+    if not options.json:
+        print_table(evaluation_table(results))
+        if test:
+            print(f"The first two AUROCs, by DeLong's paired test: z = {test.z:.2f}, p = {test.p:.3g}")
+        print_findings(findings)
+        return
+    overall = {
+        "threshold": options.threshold,
+        "rows": len(cohort),
+        "events": cohort.events,
+        "unknown_outcomes": cohort.unknown_outcomes,
+        "delong_z": test and test.z,
+        "delong_p": test and test.p,
+        "findings": [asdict(finding) for finding in findings],
+    }
+    if taken := overall.keys() & {contender.name for contender in contenders}:
+        raise InputError(f"A column called '{taken.pop()}' would hide a key of the JSON. Rename it.")
+    print_json(overall | {contender.name: figures(result) for contender, result in results.items()})
+
+
+def figures(result: Evaluation) -> dict[str, Any]:
+    counts, calibration = result.point.counts, result.calibration
+    estimates = {"auroc": result.auroc, **vars(result.rates)}
+    infix = {"sensitivity": "_wilson", "specificity": "_wilson"}
+    return {
+        **{name: estimate.value for name, estimate in estimates.items()},
+        **{
+            f"{name}{infix.get(name, '')}_{end}": getattr(e, end)
+            for name, e in estimates.items()
+            for end in ("low", "high")
+        },
+        "brier": calibration.brier,
+        "observed_expected": calibration.observed_expected,
+        "calibration_intercept": calibration.intercept,
+        "calibration_slope": calibration.slope,
+        "youden_j": result.youden_j,
+        "threshold": result.point.threshold,
+        **{name: int(count) if count.is_integer() else count for name, count in vars(counts).items()},
+        "flagged_share": result.population.flagged_share,
+        "net_benefit": result.net_benefit,
+    }

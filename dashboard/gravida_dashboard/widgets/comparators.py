@@ -1,0 +1,55 @@
+"""Choosing what the models are compared with."""
+
+import streamlit as st
+
+from gravida.cohorts.summary import numeric_columns
+from gravida.errors import InputError
+from gravida.validation.comparators import COMPETING_RISKS, PUBLISHED, Comparators, Direction, OwnColumn
+from gravida.validation.contenders import Contender
+from gravida_dashboard.widgets.text import plain, show_error
+from gravida_dashboard.workspace import start_widget_at, workspace
+
+DIRECTIONS: dict[Direction, str] = {
+    "risk": "is a risk, from 0 to 1",
+    "higher": "higher is worse",
+    "lower": "lower is worse",
+}
+
+
+def choose_comparators() -> None:
+    space = workspace()
+    if (table := space.work.table) is None:
+        st.caption("Comparators need the cohort's file, which a saved analysis does not hold.")
+        return
+    chosen, columns = space.work.comparators or Comparators(), numeric_columns(table)
+
+    def starting_at(name: str, value: object) -> str:
+        start_widget_at(key := f"comparator-{name}-{space.edition}", value)
+        return key
+
+    left, right = st.columns(2, gap="large")
+    key = starting_at("published", list(chosen.published))
+    published = left.multiselect(
+        "Guidelines and published models", PUBLISHED, None, PUBLISHED.__getitem__, key, wrap=True
+    )
+    key = starting_at("preterm", chosen.outcome_is_preterm)
+    preterm = COMPETING_RISKS in published and left.checkbox("My outcome is preterm pre-eclampsia", key=key)
+    declared = {column.name: column.direction for column in chosen.own}
+    key = starting_at("own", list(declared))
+    own = []
+    for name in right.multiselect("Your own risk or marker", columns, key=key, select_all=False, wrap=True):
+        key = starting_at(f"direction-{name}", declared.get(name))
+        if direction := right.radio(
+            plain(name), DIRECTIONS, None, DIRECTIONS.__getitem__, key, horizontal=True
+        ):
+            own.append(OwnColumn(name, direction))
+    space.choose_comparators(Comparators(tuple(published), tuple(own), preterm))
+
+
+def comparators() -> list[Contender]:
+    """The chosen ones, or none and the reason."""
+    try:
+        return workspace().comparators()
+    except InputError as error:
+        show_error(error)
+        return []
