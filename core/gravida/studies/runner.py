@@ -13,16 +13,8 @@ from gravida.parallel import Progress, no_progress
 from gravida.studies import gestational_diabetes, heart_defects, hypertension, hypertension_in_diabetes, lupus
 from gravida.studies.study import Results, Run, Study
 
-STUDIES: dict[str, Study] = {
-    module.STUDY.name: module.STUDY
-    for module in (
-        gestational_diabetes,
-        lupus,
-        heart_defects,
-        hypertension,
-        hypertension_in_diabetes,
-    )
-}
+MODULES = (hypertension, gestational_diabetes, lupus, heart_defects, hypertension_in_diabetes)
+STUDIES: dict[str, Study] = {module.STUDY.name: module.STUDY for module in MODULES}
 LEAST_EVENTS = 15
 MAX_REPEATS = 10_000
 
