@@ -1,0 +1,59 @@
+"""The decision curve and the expected-cost curve, for print."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from gravida.reporting.style import GUIDE, blank_figure, line, plain
+from gravida.reporting.threshold_curves import (
+    EXPECTED_COST,
+    GUIDES,
+    NET_BENEFIT,
+    THRESHOLD_TITLE,
+    Measure,
+    curves,
+    plot,
+    reach_of,
+)
+from gravida.reporting.wording import figure, percent
+from gravida.validation.contenders import Contender
+
+TABLE_STEPS = np.array([0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8])
+
+
+def decision_figure(contenders: Sequence[Contender], threshold: float | None, simulated: bool) -> go.Figure:
+    return _figure(NET_BENEFIT, contenders, threshold, simulated)
+
+
+def cost_figure(contenders: Sequence[Contender], threshold: float | None, simulated: bool) -> go.Figure:
+    return _figure(EXPECTED_COST, contenders, threshold, simulated)
+
+
+def decision_table(contenders: Sequence[Contender]) -> pd.DataFrame:
+    """Net benefit per 1,000 women: a row for each way of flagging, and a column for each threshold."""
+    thresholds = (reach_of(contenders) * TABLE_STEPS).round(6)
+    rows = [
+        [curve.label, *(figure(value, 1) for value in curve.values)]
+        for curve in curves(NET_BENEFIT, contenders, thresholds)
+    ]
+    return pd.DataFrame(rows, columns=["Net benefit per 1,000, at", *(f"{100 * t:g}%" for t in thresholds)])
+
+
+def _figure(
+    measure: Measure, contenders: Sequence[Contender], threshold: float | None, simulated: bool
+) -> go.Figure:
+    drawn = plot(measure, contenders, threshold or 0.0)
+    chart = blank_figure(THRESHOLD_TITLE, measure.title, simulated=simulated)
+    for curve in drawn.curves:
+        stroke = GUIDES[curve.label] if curve.position is None else line(curve.position)
+        chart.add_scatter(
+            x=100 * drawn.thresholds, y=curve.values, name=plain(curve.label), mode="lines", line=stroke
+        )
+    if threshold:
+        chart.add_vline(
+            100 * threshold, line=GUIDE, annotation={"text": f"Threshold {percent(threshold)}"}, opacity=1
+        )
+    chart.update_xaxes(range=[0, 100 * drawn.reach], ticksuffix="%")
+    return chart.update_yaxes(range=[drawn.low, drawn.high], hoverformat=".1f")
