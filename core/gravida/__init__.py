@@ -16,6 +16,7 @@ _HOMES = {
     "Rule": "decisions.rules",
     "Recipe": "models.recipe",
     "CrossValidation": "models.splits",
+    "CentreSplit": "models.splits",
     "DateSplit": "models.splits",
     "validate": "validation.analysis",
     "assess": "assessment.scoring",

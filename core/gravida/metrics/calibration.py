@@ -41,14 +41,22 @@ def calibration(outcome: Floats, risks: Floats, prevalence: float | None = None)
     return Calibration(*np.mean(repeats, axis=0).tolist())
 
 
-def _calibration(outcome: Floats, risk: Floats, weights: Floats) -> Calibration:
-    score = log_odds(risk)
+def calibration_fits(outcome: Floats, score: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The coefficients with the log-odds as offset, then as predictor. NaN where a fit has none."""
     design = with_intercept(score)
     level = fit_logistic(design[:, :1], outcome, weights=weights, offset=score)
     line = fit_logistic(design, outcome, weights=weights, start=np.array([level.coefficients[0], 1.0]))
+    return (
+        np.where(level.converged, level.coefficients, np.nan),
+        np.where(line.converged and np.ptp(score) > 0, line.coefficients, np.nan),
+    )
+
+
+def _calibration(outcome: Floats, risk: Floats, weights: Floats) -> Calibration:
+    level, line = calibration_fits(outcome, log_odds(risk), weights)
     return Calibration(
         brier=float(np.average((risk - outcome) ** 2, weights=weights)),
         observed_expected=ratio(float(weights @ outcome), float(weights @ risk)) if risk.any() else np.nan,
-        intercept=level.coefficients[0] if level.converged else np.nan,
-        slope=line.coefficients[1] if line.converged and np.ptp(score) > 0 else np.nan,
+        intercept=level[0],
+        slope=line[1],
     )

@@ -71,9 +71,9 @@ def auroc(outcome: Floats, score: Floats) -> float:
     return placements(outcome, score).auroc
 
 
-def average_precision(outcome: Floats, score: Floats) -> float:
+def average_precision(outcome: Floats, score: Floats, prevalence: float | None = None) -> float:
     """The area under the precision-recall curve: the mean predictive value at each case's own score."""
-    return float(count_at(outcome, score, score[outcome == 1]).ppv.mean())
+    return float(count_at(outcome, score, score[outcome == 1]).at_prevalence(prevalence).ppv.mean())
 
 
 def delong_interval(repeats: list[Placements], floor: float = 0.0) -> Estimate:

@@ -10,12 +10,14 @@ import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.questions import quoted
 from gravida.errors import InputError
 from gravida.models.encoding import content_order
 
 NEVER_HELD_OUT = -1
 INNER_FOLDS = 5
 MAX_REPEATS = 100
+MAX_CENTRES = 50
 LEAST_EVENTS_A_SIDE = 5
 
 
@@ -116,4 +118,32 @@ def _dates(cohort: Cohort) -> Floats:
     return cohort.dates
 
 
-Split = CrossValidation | DateSplit
+@dataclass(frozen=True)
+class CentreSplit:
+    """Hold each centre out in turn. Women with no centre train."""
+
+    def assign(self, cohort: Cohort, seed: int) -> Ints:
+        if cohort.centres is None:
+            raise InputError("A split by centre needs a centre column, and this cohort names none.")
+        centre = pd.Series(cohort.centres.codes).where(cohort.centres.codes >= 0)
+        if cohort.mothers is not None:
+            # A mother seen at two centres is held out with one of them, and never trains her own model.
+            centre = centre.groupby(cohort.mothers).transform("min")
+        tested = np.unique(centre[cohort.labelled].dropna())
+        if not 2 <= len(tested) <= MAX_CENTRES:
+            raise InputError(
+                f"A split by centre needs 2 to {MAX_CENTRES} centres with known outcomes, and this cohort "
+                f"has {len(tested):,}. Choose another column, or use cross-validation."
+            )
+        folds = np.where(centre.isin(tested), np.searchsorted(tested, centre), NEVER_HELD_OUT)
+        remedy = "Use cross-validation, and read its results by centre."
+        for fold, code in enumerate(tested):
+            purpose = f"outside the centre {quoted(str(cohort.centres.categories[int(code)]))}"
+            require_events(cohort.take(folds != fold), LEAST_EVENTS_A_SIDE, purpose, remedy)
+        require_events(
+            cohort.take(folds != NEVER_HELD_OUT), LEAST_EVENTS_A_SIDE, "with a known centre", remedy
+        )
+        return folds[None, :]
+
+
+Split = CrossValidation | DateSplit | CentreSplit

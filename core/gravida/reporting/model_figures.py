@@ -1,53 +1,169 @@
-"""Models side by side."""
+"""Models and comparators on the same axes. Curves lie on fixed grids, so no point is one woman's."""
 
+from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
+from gravida.arrays import Floats
+from gravida.metrics.calibration_curve import calibration_curve
+from gravida.metrics.confusion import Confusion, count_flags
 from gravida.models.selection import Selection
-from gravida.reporting.style import GUIDE, blank_figure, line
-from gravida.reporting.wording import figure, with_interval
+from gravida.reporting.style import COLOURS, GUIDE, blank_figure, line, plain
 from gravida.validation.analysis import Analysis
+from gravida.validation.contenders import Contender
+
+SENSITIVITY = "Affected women flagged (sensitivity)"
+GRID = np.linspace(0, 1, 401)
+SHARE_AXIS = {"range": [-0.01, 1.01], "tickformat": ".0%"}
+SHAPES = ("diamond", "square", "triangle-up", "circle", "x")
+BIN_WIDTHS = np.outer([1e-5, 1e-4, 1e-3, 1e-2], [1, 2, 5]).ravel()
+MOST_BINS = 25
 
 
-def roc_figure(analysis: Analysis) -> go.Figure:
-    plot = blank_figure(
-        "Unaffected women flagged (false-positive rate)",
-        "Affected women flagged (sensitivity)",
-        simulated=analysis.cohort.simulated,
+def roc_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+    plot = blank_figure("Unaffected women flagged (false-positive rate)", SENSITIVITY, simulated=simulated)
+    _guide(plot, [0, 1], [0, 1])
+    for position, contender in enumerate(contenders):
+        if contender.scale == "rule":
+            counts = _own_flags(contender)
+            x, y = np.array([[counts.false_positive_rate], [counts.sensitivity]])
+        else:
+            curve = contender.held_out.curve.counts
+            found = np.interp(GRID, curve.false_positive_rate[::-1], curve.sensitivity[::-1])
+            x, y = np.append(0, GRID), np.append(0, found)
+        _draw(plot, position, contender, x, y, "Finds %{y:.0%}, with %{x:.1%} false positives")
+    return plot.update_xaxes(SHARE_AXIS).update_yaxes(SHARE_AXIS)
+
+
+def precision_recall_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+    """The dotted line is what flagging at random gives."""
+    plot = blank_figure(SENSITIVITY, "Flagged women affected (precision)", simulated=simulated)
+    _guide(plot, [0, 1], [_prevalence(contenders[0])] * 2)
+    for position, contender in enumerate(contenders):
+        if contender.scale == "rule":
+            counts = _own_flags(contender)
+            found, false = np.array([[counts.sensitivity], [counts.false_positive_rate]])
+        else:
+            # Precision is not linear between two thresholds, but the false-positive rate is.
+            curve, found = contender.held_out.curve.counts, GRID[4::4]
+            false = np.interp(-found, -curve.sensitivity, curve.false_positive_rate)
+        precision = Confusion(found, false, 1 - found, 1 - false).at_prevalence(_prevalence(contender)).ppv
+        _draw(
+            plot,
+            position,
+            contender,
+            found,
+            precision,
+            "Finds %{x:.0%}; %{y:.1%} of those flagged are affected",
+        )
+    return plot.update_xaxes(SHARE_AXIS).update_yaxes(rangemode="tozero", tickformat="~%")
+
+
+def calibration_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+    """Of those that give risks, each with its 95% band. On the dotted line, risks are true to their word."""
+    plot = blank_figure("Predicted risk", "Observed share affected", simulated=simulated)
+    _guide(plot, [0, 1], [0, 1])
+    widest, highest = 0.0, 0.0
+    for position, contender in enumerate(contenders):
+        held_out = contender.held_out
+        if contender.scale != "risk":
+            continue
+        if (curve := calibration_curve(held_out.outcome, held_out.risk, held_out.prevalence)) is None:
+            continue
+        red, green, blue = hex_to_rgb(line(position)["color"])
+        band = {"mode": "lines", "line_width": 0, "showlegend": False, "hoverinfo": "skip"}
+        for edge, y, fill in (("lower", curve.low, None), ("upper", curve.high, "tonexty")):
+            plot.add_scatter(
+                x=curve.predicted.round(6),
+                y=y.round(6),
+                name=plain(f"{contender.label}, {edge} 95% limit"),
+                legendgroup=str(position),
+                fill=fill,
+                fillcolor=f"rgba({red},{green},{blue},0.14)",
+                **band,
+            )
+        _draw(
+            plot,
+            position,
+            contender,
+            curve.predicted,
+            curve.observed,
+            "Predicted %{x:.1%}, observed %{y:.1%}",
+        )
+        widest, highest = max(widest, curve.predicted[-1]), max(highest, curve.observed.max())
+    if not widest:
+        plot.add_annotation(text="No curve can be drawn from these scores", x=0.5, y=0.8, showarrow=False)
+    plot.update_xaxes(range=[0, min(1.03 * widest, 1) or 1], tickformat="~%")
+    return plot.update_yaxes(range=[0, min(1.25 * max(widest, highest), 1) or 1], tickformat="~%")
+
+
+def risk_distribution_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+    """A panel for each that gives risks. The last bar holds all higher risks too."""
+    risks = [contender for contender in contenders if contender.scale == "risk"]
+    plot = blank_figure("", "", simulated=simulated, height=max(400, 100 + 150 * len(risks)))
+    if not risks:
+        return plot
+    plot.update_annotations(y=1, yanchor="top")
+    plot.set_subplots(len(risks), 1, shared_xaxes=True, vertical_spacing=0.2 / len(risks))
+    top = max(np.quantile(contender.held_out.risk, 0.99) for contender in risks)
+    width = BIN_WIDTHS[top <= MOST_BINS * BIN_WIDTHS][0]
+    starts = width * np.arange(max(np.ceil(top / width), 1))
+    for row, contender in enumerate(risks, 1):
+        for outcome, name, shape in ((0, "Unaffected", ""), (1, "Affected", "/")):
+            risk = contender.held_out.risk[:, contender.held_out.outcome == outcome]
+            plot.add_bar(
+                x=(starts + width / 2).round(6),
+                y=(np.histogram(risk, np.append(starts, np.inf))[0] / risk.size).round(4),
+                name=name,
+                meta=plain(contender.label),
+                legendgroup=name,
+                showlegend=row == 1,
+                marker={"color": COLOURS[outcome], "pattern": {"shape": shape, "solidity": 0.7}},
+                hovertemplate="%{y:.0%} have a risk near %{x:.2~%}",
+                row=row,
+                col=1,
+            )
+        above = {
+            "xref": "x domain",
+            "yref": "y domain",
+            "x": 0.5,
+            "y": 1,
+            "yanchor": "top",
+            "showarrow": False,
+        }
+        plot.add_annotation(text=plain(contender.label), row=row, col=1, **above)
+    plot.update_xaxes(tickformat="~%").update_yaxes(tickformat=".0%", title="Share of group")
+    return plot.update_xaxes(title="Predicted risk", row=len(risks), col=1)
+
+
+def _guide(plot: go.Figure, x: Sequence[float], y: Sequence[float]) -> None:
+    plot.add_scatter(x=x, y=y, mode="lines", line=GUIDE, showlegend=False, hoverinfo="skip")
+
+
+def _draw(plot: go.Figure, position: int, contender: Contender, x: Floats, y: Floats, hover: str) -> None:
+    """A contender keeps its colour and dash from one figure to the next."""
+    plot.add_scatter(
+        x=x.round(6),
+        y=y.round(6),
+        name=plain(contender.label),
+        legendgroup=str(position),
+        showlegend=True,
+        mode="markers" if contender.scale == "rule" else "lines",
+        line=line(position),
+        marker={"color": line(position)["color"], "size": 12, "symbol": SHAPES[position % len(SHAPES)]},
+        hovertemplate=hover,
     )
-    plot.add_scatter(x=[0, 1], y=[0, 1], mode="lines", line=GUIDE, showlegend=False, hoverinfo="skip")
-    for position, validated in enumerate(analysis.models.values()):
-        curve = validated.held_out.curve
-        plot.add_scatter(
-            x=curve.counts.false_positive_rate,
-            y=curve.counts.sensitivity,
-            customdata=curve.thresholds,
-            name=validated.model.recipe.label,
-            mode="lines",
-            line=line(position),
-            hovertemplate="From a risk of %{customdata:.1%}: finds %{y:.0%}, false positives %{x:.0%}",
-        )
-    axis = {"range": [-0.01, 1.01], "tickformat": ".0%"}
-    return plot.update_xaxes(axis).update_yaxes(axis)
 
 
-def model_table(analysis: Analysis) -> pd.DataFrame:
-    """A row a model, the best first."""
-    rows = []
-    for kind in analysis.ranking:
-        held_out, gap = analysis[kind].held_out, analysis.behind_best.get(kind)
-        rows.append(
-            {
-                "Model": analysis[kind].model.recipe.label,
-                "AUROC (95% interval)": with_interval(held_out.auroc),
-                "Behind the best by": with_interval(gap) if gap else "",
-                "Observed / expected": figure(held_out.calibration.observed_expected),
-                "Calibration slope": figure(held_out.calibration.slope),
-                "Brier score": figure(held_out.calibration.brier, 4),
-            }
-        )
-    return pd.DataFrame(rows)
+def _own_flags(rule: Contender) -> Confusion[float]:
+    return count_flags(rule.held_out.outcome, rule.held_out.risk == 1)
+
+
+def _prevalence(contender: Contender) -> float:
+    return contender.held_out.prevalence or float(contender.held_out.outcome.mean())
 
 
 def settings_table(analysis: Analysis) -> pd.DataFrame:

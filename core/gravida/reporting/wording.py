@@ -4,7 +4,7 @@ import math
 
 from gravida.decisions.rules import Rule
 from gravida.metrics.estimate import Estimate
-from gravida.models.splits import CrossValidation, Split
+from gravida.models.splits import CentreSplit, CrossValidation, Split
 from gravida.validation.analysis import Analysis
 
 UNDEFINED = "–"
@@ -53,6 +53,8 @@ def describe_split(split: Split) -> str:
     if isinstance(split, CrossValidation):
         repeated = f", repeated {split.repeats} times" if split.repeats > 1 else ""
         return f"stratified {split.folds}-fold cross-validation{repeated}"
+    if isinstance(split, CentreSplit):
+        return "holding out each centre in turn"
     return "training on earlier women and testing on later ones"
 
 

@@ -10,11 +10,15 @@ from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.variables import Variable
 from gravida.metrics.confusion import Confusion
 from gravida.metrics.discrimination import RocCurve
-from gravida.models.splits import CrossValidation, DateSplit, Split
+from gravida.models.splits import CentreSplit, CrossValidation, DateSplit, Split
 from gravida.storage.archive import Archive
 from gravida.validation.held_out import HeldOutPredictions
 
-SPLITS: dict[str, type[Split]] = {"cross-validation": CrossValidation, "date": DateSplit}
+SPLITS: dict[str, type[Split]] = {
+    "cross-validation": CrossValidation,
+    "date": DateSplit,
+    "centre": CentreSplit,
+}
 
 
 def store_cohort(cohort: Cohort) -> Archive:

@@ -54,10 +54,12 @@ def run(options: Namespace) -> None:
     from gravida.models.catalogue import DEFAULT_KINDS
     from gravida.models.recipe import Recipe
     from gravida.models.splits import CrossValidation, DateSplit
-    from gravida.reporting.model_figures import model_table, rank_table
+    from gravida.reporting.model_figures import rank_table
+    from gravida.reporting.model_tables import model_table
     from gravida.reporting.wording import describe_split, verdict
     from gravida.storage.saved import save
     from gravida.validation.analysis import validate
+    from gravida.validation.contenders import model_contender
     from gravida.validation.findings import analysis_findings
 
     fitting = {name: getattr(options, name) for name in FITTING_OPTIONS}
@@ -90,7 +92,7 @@ def run(options: Namespace) -> None:
             f"{len(cohort):,} women, {cohort.events:,} affected, {cohort.unknown_outcomes:,} with no outcome"
         )
         print(f"Tested by {describe_split(split)}. {verdict(analysis)}\n")
-        print_table(model_table(analysis))
+        print_table(model_table([model_contender(validated) for validated in models.values()]))
         if selection := next(iter(models.values())).model.selection:
             print_table(rank_table(selection))
         print_findings(findings)

@@ -4,13 +4,14 @@ import streamlit as st
 
 from gravida.reporting.model_figures import (
     elimination_figure,
-    model_table,
     rank_table,
     roc_figure,
     settings_table,
 )
+from gravida.reporting.model_tables import model_table
 from gravida.reporting.wording import describe_split, verdict
 from gravida.validation.analysis import Analysis
+from gravida.validation.contenders import model_contender
 from gravida.validation.findings import analysis_findings
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.widgets.fit_form import show_fit_form
@@ -39,10 +40,14 @@ def show() -> None:
 def _show_results(analysis: Analysis) -> None:
     best = analysis[analysis.ranking[0]]
     st.markdown(f"#### {plain(verdict(analysis))}", anchors=False)
-    show_table(model_table(analysis))
+    contenders = [model_contender(validated) for validated in analysis.models.values()]
+    show_table(model_table(contenders))
     curves, notes = st.columns([3, 2], gap="large")
     with curves:
-        show_figure(workspace().keep("roc", analysis, lambda: roc_figure(analysis)), "ROC curves")
+        show_figure(
+            workspace().keep("roc", analysis, lambda: roc_figure(contenders, analysis.cohort.simulated)),
+            "ROC curves",
+        )
     with notes:
         st.caption(
             f"From {len(best.held_out.outcome):,} women whom the models had not seen, "

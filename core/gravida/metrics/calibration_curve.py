@@ -1,0 +1,63 @@
+"""The observed share of affected women at each predicted risk, smoothed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from gravida.arrays import Floats
+from gravida.metrics.calibration import log_odds
+from gravida.metrics.estimate import Z_95
+from gravida.metrics.logistic import fit_logistic, with_intercept
+
+POINTS = 60
+EVENTS_FOR_FOUR_KNOTS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class CalibrationCurve:
+    predicted: Floats
+    observed: Floats
+    low: Floats
+    high: Floats
+
+
+def calibration_curve(
+    outcome: Floats, risks: Floats, prevalence: float | None = None
+) -> CalibrationCurve | None:
+    """A logistic fit on a restricted cubic spline of the log-odds, over the middle 98% of risks.
+
+    Repeats hold the same women, so their variances are averaged, and the spread between them is added.
+    There is no curve where the risks are all alike or part the outcomes completely.
+    """
+    scores = log_odds(np.atleast_2d(risks))
+    grid = np.linspace(*np.quantile(scores, [0.01, 0.99]), POINTS)
+    if grid[-1] - grid[0] < 1e-6:
+        return None
+    many = min(outcome.sum(), (1 - outcome).sum()) >= EVENTS_FOR_FOUR_KNOTS
+    knots = np.unique(np.quantile(scores, [0.05, 0.35, 0.65, 0.95] if many else [0.1, 0.5, 0.9]))
+    at, fitted, variances = _spline(grid, knots), [], []
+    for score in scores:
+        design = _spline(score, knots)
+        fit = fit_logistic(design, outcome)
+        if not fit.converged:
+            return None
+        risk = expit(design @ fit.coefficients)
+        covariance = np.linalg.pinv(design.T * (risk * (1 - risk)) @ design)
+        fitted.append(at @ fit.coefficients)
+        variances.append(np.sum(at @ covariance * at, axis=1))
+    # Sampling by outcome moves only the intercept.
+    centre = np.mean(fitted, axis=0) + (
+        0 if prevalence is None else logit(prevalence) - logit(outcome.mean())
+    )
+    margin = Z_95 * np.sqrt(np.mean(variances, axis=0) + np.var(fitted, axis=0))
+    return CalibrationCurve(expit(grid), expit(centre), expit(centre - margin), expit(centre + margin))
+
+
+def _spline(score: Floats, knots: Floats) -> Floats:
+    """Cubic between the knots and straight beyond them. With under three knots, a straight line."""
+    if len(knots) < 3:
+        return with_intercept(score)
+    cubes = np.maximum(score[:, None] - knots, 0) ** 3
+    slopes = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
+    return with_intercept(np.column_stack([score, (slopes[:, :-1] - slopes[:, -1:]) / np.ptp(knots)]))

@@ -1,0 +1,123 @@
+"""Models and comparators side by side, in numbers. No table holds a row for a woman."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from gravida.cohorts.cohort import Cohort
+from gravida.metrics.bootstrap import bootstrap
+from gravida.metrics.calibration import Calibration
+from gravida.metrics.discrimination import average_precision
+from gravida.metrics.estimate import Estimate
+from gravida.reporting.wording import UNDEFINED, figure, with_interval
+from gravida.validation.comparison import Difference, difference, differences
+from gravida.validation.contenders import Contender, best_first
+from gravida.validation.subgroups import subgroups
+
+AUROC = "AUROC (95% interval)"
+
+
+def comparison_verdict(contenders: Sequence[Contender]) -> str:
+    """Which ranks women best, and whether the difference is real."""
+    best, *others = best_first(contenders)
+    auroc = with_interval(best.held_out.auroc)
+    if best.held_out.auroc.low <= 0.5:
+        return f"No model is shown to beat chance. The highest AUROC is {auroc}."
+    if not others:
+        return f"{best.label} has an AUROC of {auroc}."
+    close = [other.label for other in others if difference(best, other).better is not best]
+    if not close:
+        return f"{best.label} ranks women clearly best, with an AUROC of {auroc}."
+    rivals = close[0] if len(close) == 1 else f"{len(close)} others"
+    return f"No clear difference between {best.label}, with an AUROC of {auroc}, and {rivals}."
+
+
+def model_table(contenders: Sequence[Contender]) -> pd.DataFrame:
+    """A row each, the best first. Women are counted where a comparator lacks a value for some."""
+    table = pd.DataFrame(map(_model_row, best_first(contenders)))
+    if not any(contender.scale == "risk" for contender in contenders):
+        table = table.loc[:, :"Average precision"]
+    return table if table["Women"].nunique() > 1 else table.drop(columns="Women")
+
+
+def _model_row(contender: Contender) -> dict[str, str]:
+    held_out = contender.held_out
+    fit = held_out.calibration if contender.scale == "risk" else Calibration(*[np.nan] * 4)
+    precision = [average_precision(held_out.outcome, risk, held_out.prevalence) for risk in held_out.risk]
+    return {
+        "Model": contender.label,
+        "Women": f"{len(held_out.rows):,}",
+        AUROC: with_interval(held_out.auroc),
+        "Average precision": figure(float(np.mean(precision))),
+        "Calibration intercept": figure(fit.intercept),
+        "Calibration slope": figure(fit.slope),
+        "Observed / expected": figure(fit.observed_expected),
+        "Brier score": figure(fit.brier, 4),
+    }
+
+
+def interval_table(contenders: Sequence[Contender]) -> pd.DataFrame:
+    """The measures of `model_table`, each with its 95% interval from 2,000 resamples of the women."""
+    rows = []
+    for contender in best_first(contenders):
+        held_out = contender.held_out
+        found = bootstrap(
+            held_out.outcome, held_out.risk, held_out.prevalence, are_risks=contender.scale == "risk"
+        )
+        rows.append(
+            {
+                "Model": contender.label,
+                "AUROC": _shown(found.auroc),
+                "Average precision": _shown(found.average_precision),
+                "Calibration intercept": _shown(found.intercept),
+                "Calibration slope": _shown(found.slope),
+                "Observed / expected": _shown(found.observed_expected),
+                "Brier score": _shown(found.brier, 4),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def difference_table(contenders: Sequence[Contender]) -> pd.DataFrame:
+    """Empty for a single contender. DeLong's p is given only between fixed scores."""
+    found = differences(contenders)
+    table = pd.DataFrame(
+        {
+            "Comparison": [f"{gap.first.label} minus {gap.second.label}" for gap in found],
+            "Women": [f"{gap.women:,}" for gap in found],
+            "Difference in AUROC (95% interval)": [_shown(gap.auroc, 3) for gap in found],
+            "DeLong's p": ["under 0.001" if gap.p < 0.001 else figure(gap.p, 3) for gap in found],
+            "Reading": [_reading(gap) for gap in found],
+        }
+    )
+    return table.drop(columns="DeLong's p") if all(np.isnan(gap.p) for gap in found) else table
+
+
+def _reading(gap: Difference) -> str:
+    if np.isnan(gap.auroc.value):
+        return "too few women in common"
+    return f"{gap.better.label} ranks better" if gap.better else "no clear difference"
+
+
+def subgroup_table(contender: Contender, groups: pd.Series, cohort: Cohort) -> pd.DataFrame:
+    """`groups` is indexed like the cohort's values."""
+    return pd.DataFrame(
+        {
+            "Group": group.name,
+            "Women": f"{group.women:,}",
+            "Affected": f"{group.events:,}",
+            AUROC: with_interval(group.auroc) if group.auroc else "too few to say",
+            "Observed / expected (95% interval)": _shown(group.observed_expected),
+        }
+        for group in subgroups(contender, groups, cohort)
+    )
+
+
+def centre_table(contender: Contender, cohort: Cohort) -> pd.DataFrame:
+    centres = pd.Series(cohort.centres, index=cohort.values.index)
+    return subgroup_table(contender, centres, cohort).rename(columns={"Group": "Centre"})
+
+
+def _shown(estimate: Estimate | None, decimals: int = 2) -> str:
+    return UNDEFINED if estimate is None or np.isnan(estimate.value) else with_interval(estimate, decimals)

@@ -1,0 +1,57 @@
+"""Whether one contender ranks women better than another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from gravida.metrics.discrimination import auroc_difference, delong_test
+from gravida.metrics.estimate import Estimate
+from gravida.models.catalogue import CATALOGUE
+from gravida.validation.contenders import Contender, best_first, paired
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    first: Contender
+    second: Contender
+    women: int
+    """Those whom both have scored."""
+    auroc: Estimate
+    """The first's minus the second's. NaN where they share too few women."""
+    p: float
+    """DeLong's, and NaN where a score is cross-validated."""
+
+    @property
+    def better(self) -> Contender | None:
+        return self.first if self.auroc.low > 0 else self.second if self.auroc.high < 0 else None
+
+
+def difference(first: Contender, second: Contender) -> Difference:
+    both = paired(first, second)
+    if min(both.outcome.sum(), (1 - both.outcome).sum()) < 2:
+        return Difference(first, second, len(both.outcome), Estimate(np.nan, np.nan, np.nan), np.nan)
+    fixed = _is_fixed(first) and _is_fixed(second)
+    p = delong_test(both.outcome, both.first[0], both.second[0]).p if fixed else np.nan
+    gap = auroc_difference(both.outcome, both.first, both.second)
+    return Difference(first, second, len(both.outcome), gap, p)
+
+
+def differences(contenders: Sequence[Contender]) -> list[Difference]:
+    """The best against each other one, and every comparator against all."""
+    ranked = best_first(contenders)
+    return [
+        difference(first, second)
+        for first, second in combinations(ranked, 2)
+        if first is ranked[0] or not (_is_fitted(first) and _is_fitted(second))
+    ]
+
+
+def _is_fitted(contender: Contender) -> bool:
+    return contender.name in CATALOGUE
+
+
+def _is_fixed(contender: Contender) -> bool:
+    """One function scored all the women, and it learned from none of them."""
+    return not (_is_fitted(contender) and contender.held_out.folds.any())
