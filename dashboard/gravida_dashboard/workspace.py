@@ -65,6 +65,9 @@ class Work:
     """The model, with its rule, that Threshold, Network and Assess show."""
     comparators: Comparators | None = None
     saved_choices: ReadingChoices | None = None
+    own_rule: Rule | None = None
+    own_prevalence: float | None = None
+    """These two are for the user's own risk column, while no model is fitted."""
 
     @property
     def choices(self) -> ReadingChoices:
@@ -105,6 +108,10 @@ class Workspace:
         assert upload is not None
         columns = Columns() if waiting else self.work.columns
         self._read(replace(upload, choices=upload.choices.answer(answer)), columns)
+
+    def read_again(self, choices: ReadingChoices) -> None:
+        assert self.work.upload is not None
+        self._read(replace(self.work.upload, choices=choices), self.work.columns)
 
     def _read(self, upload: Upload, columns: Columns) -> None:
         """A file that cannot be read leaves the work in hand as it is."""
@@ -171,9 +178,17 @@ class Workspace:
             self._choose(_like(self.work.chosen, self.work.analysis[kind]))
 
     def choose_rule(self, rule: Rule) -> None:
-        assert self.work.chosen is not None
-        if rule != self.work.chosen.rule:
+        if self.work.chosen is None:
+            self.work = replace(self.work, own_rule=rule)
+        elif rule != self.work.chosen.rule:
             self._choose(self.work.chosen.with_rule(rule))
+
+    def state_prevalence(self, prevalence: float | None) -> None:
+        """In place of any recalibration."""
+        if self.work.chosen is None:
+            self.work = replace(self.work, own_prevalence=prevalence)
+        else:
+            self._choose(self.work.chosen.at_prevalence(prevalence))
 
     def adjust(self, adjustment: Adjustment | None) -> None:
         assert self.work.chosen is not None
@@ -272,7 +287,7 @@ class Workspace:
         if self.fitting and (analysis := self.fitting.result):
             best, before = analysis[analysis.ranking[0]], self.work.chosen
             self.work, self.fitting = replace(self.work, analysis=analysis), None
-            self._choose(_like(before, best) if before else best)
+            self._choose(_like(before, best) if before else best.at_prevalence(self.work.own_prevalence))
             self.edition += 1
 
 
