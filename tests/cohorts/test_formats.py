@@ -232,3 +232,15 @@ def test_limits_are_refused_under_a_memory_cap_and_no_modelling_library_is_loade
         messages
     )
     assert libraries == "[]"
+
+
+def test_formula_errors_are_counted_on_their_own_sheet():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for sheet, ratio in ((book.active, 2), (book.create_sheet("Faulty"), "#DIV/0!")):
+        for row in (["Dose", "Ratio"], [1, ratio], [2, 0.5], [3, ratio], [4, 1.5]):
+            sheet.append(row)
+    book.save(file)
+    for name, counts in (("Sheet", []), ("Faulty", [2])):
+        table = read_table(file.getvalue(), choices=ReadingChoices(sheet=name))
+        assert [change.count for change in table.changes if "formula" in change.message] == counts
+        assert table.values["Ratio"].isna().sum() == sum(counts)

@@ -33,6 +33,8 @@ class ColumnChoices:
     impossible: Literal["missing", "keep"] | None = None
     weeks_and_days: bool | None = None
     """Whether 12.3 is 12 weeks and 3 days."""
+    from_one: bool | None = None
+    """Whether a count of births includes this pregnancy."""
     event: str | None = None
 
 

@@ -1,5 +1,6 @@
 """Leaving women out, and counting them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,11 +12,13 @@ from gravida.arrays import Flags
 from gravida.cohorts.cohort import Excluded
 from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.questions import listed, quoted
+from gravida.cohorts.reading.headers import header_words, hinted_measure, read_header
 from gravida.cohorts.reading.notation import YES_NO, amount_of, date_of, find_name, folded
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Kind, Variable
 from gravida.errors import InputError
 
+_TWINS = re.compile(r"twins?|(twin|multiple|multifetal) (pregnancy|gestation)")
 _UNORDERED = ("is", "is not", "is missing")
 COMPARISONS_FOR: dict[Kind, tuple[str, ...]] = {
     "number": ("above", "below", *_UNORDERED),
@@ -45,6 +48,26 @@ def exclude(table: Table, exclusions: Sequence[Exclusion]) -> Eligible:
         counted.append(Excluded(replace(exclusion, column=variable.name), int(fits.sum()), unknown))
         table = table.take(~fits)
     return Eligible(table, tuple(counted))
+
+
+def usual_exclusions(table: Table) -> dict[str, Exclusion]:
+    """Those that studies commonly make, by name, where the table seems to have a column for them."""
+    usual: dict[str, Exclusion] = {}
+    for variable in table.variables:
+        name, binary = variable.name, variable.kind == "binary"
+        likely = read_header(name).measure or hinted_measure(name)
+        key = variable.measure or (
+            likely.key if likely and table.choices.column(name).measure is None else ""
+        )
+        if binary and key == "chronic_hypertension":
+            usual.setdefault("No chronic hypertension", Exclusion(name, "is", "yes"))
+        elif binary and _TWINS.fullmatch(header_words(name)):
+            usual.setdefault("Singletons only", Exclusion(name, "is", "yes"))
+        elif variable.kind == "number" and key == "fetuses":
+            usual.setdefault("Singletons only", Exclusion(name, "above", "1"))
+        elif binary and key == "diabetes":
+            usual.setdefault("No diabetes before pregnancy", Exclusion(name, "is", "yes"))
+    return usual
 
 
 def _fits(column: pd.Series, variable: Variable, exclusion: Exclusion) -> Flags:

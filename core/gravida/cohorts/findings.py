@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 STEADY_EVENTS = 100
 MANY_GAPS = 0.5
-_HER_NUMBER = re.compile(r"(id|identifier|mrn|ssn|number|no|nr|num|code|#)$|^id\b|^(record|subject|patient)$")
+_HER_NUMBER = re.compile(r"(id|identifier|mrn|ssn|number|no|nr|num|code|#)$|^id\b|^(record|subject)$")
 _NOT_HERS = re.compile(
     r"phone|tel|mobile|fax|post|zip|site|cent(re|er)|clinic|doctor|midwife|ward|hospital id"
 )
@@ -85,11 +85,11 @@ _LEAKS = {
         "Leave out what is recorded because of the outcome.",
     ),
     "after_outcome": (
-        "By its name, this is known only late in pregnancy or after the birth: {}.",
+        "Known only late in pregnancy or after the birth, to judge by the name: {}.",
         "Predict only from what is known at the first visit.",
     ),
     "identifier_predictor": (
-        "This numbers the women and measures nothing: {}.",
+        "A running number, and no measurement: {}.",
         "Leave it out of the predictors.",
     ),
     "rules_out": (
@@ -121,7 +121,8 @@ def _women(cohort: Cohort, table: Table | None) -> list[Finding]:
     values = cohort.values if table is None else table.values.loc[cohort.values.index]
     identifiers = () if table is None else table.identifiers
     repeated = _repeated(values, identifiers) if cohort.mothers is None else []
-    return [*repeated, *(f for v in variables for f in _aspirin(v, values[v.name]))][: len(repeated) + 1]
+    treated = [finding for v in variables for finding in _aspirin(v, values[v.name])]
+    return repeated + treated[:1]
 
 
 def _repeated(values: pd.DataFrame, identifiers: tuple[str, ...]) -> list[Finding]:

@@ -23,8 +23,9 @@ _LATE = re.compile(
     r"|\bat (2\d|3\d|40) ?(w|wks?|weeks)\b|eclamp|\bgdm\b|\bgest\w* (diab|dm|hypert)|(diabetes|hbp) gest"
 )
 _EARLY = re.compile(
-    r"\b(prev|prior|hist|hx|fh|past|last|former|earlier|fam|relative|sister|own|ever|had|risk|score|prob"
-    r"|expected|estimated|planned|n|number|since|first (birth|delivery|baby|child))(ious\w*|ory|ily|ability)?\b"
+    r"\b(prev(ious\w*)?|prior|hist(ory)?|hx|fh|past|last|former|earlier|fam(ily)?|relative|sister|own|ever"
+    r"|had|risk|prob(ability)?|expected|estimated|planned|since|first (birth|delivery|baby|child))\b"
+    r"|^(n|number)\b|(eclampsia|gdm|diabetes) score"
     r"|^(mother s |maternal )?age at\b|^(mother s|maternal) birth ?weight"
 )
 

@@ -9,7 +9,7 @@ from gravida.errors import InputError
 
 @dataclass(frozen=True)
 class Change:
-    """Something done to the file in reading it. `count` is in cells, or in rows where `column` is empty."""
+    """Something done to the file in reading it. `count` is in cells, or in rows for a change to rows."""
 
     column: str
     message: str

@@ -53,6 +53,8 @@ def read_women(table: Table, variables: Sequence[Variable]) -> Women:
     for variable in variables:
         # Where there is no such column, `variable` says so and names the nearest.
         source = _source(table, variable) or table.columns[table.variable(variable.name).name]
+        if variable.measure and source.suggestion and source.suggestion.code == "from_one":
+            raise OpenQuestion(source.suggestion)
         if source.cells is None and (items := table.choices.sums.get(source.variable.name)):
             columns[variable.name] = add_up(variable.name, [_read_item(table, item, rows) for item in items])
         elif source.cells is None:

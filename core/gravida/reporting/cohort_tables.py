@@ -8,25 +8,37 @@ from gravida.arrays import Flags
 from gravida.cohorts.baseline import compare_groups, is_symmetric
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import STEADY_EVENTS
+from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import listed
 from gravida.cohorts.summary import column_summary
 from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Variable
+from gravida.cohorts.variables import Kind, Variable
 from gravida.metrics.sample_size import ASSUMED_SHARE
 from gravida.reporting.wording import UNDEFINED, figure, percent
 
 FEWEST_SHOWN = 5
 """A summary of fewer women comes too near to showing their own values."""
 MOST_PATTERNS = 10
+KINDS: dict[Kind, str] = {
+    "number": "number",
+    "binary": "yes or no",
+    "category": "category",
+    "date": "date",
+    "text": "text",
+}
 
 
 def column_table(table: Table) -> pd.DataFrame:
-    columns = column_summary(table).replace({"kind": {"binary": "yes or no"}}).round(2)
-    return columns.set_axis(["Column", "Read as", "Unit", "Missing", "Mean"], axis="columns")
+    columns = column_summary(table).replace({"kind": KINDS}).round(2)
+    columns.insert(2, "known", [MEASURES[v.measure].label if v.measure else "" for v in table.variables])
+    return columns.set_axis(["Column", "Read as", "Known as", "Unit", "Missing", "Mean"], axis="columns")
 
 
 def change_table(table: Table) -> pd.DataFrame:
-    rows = [(change.column or "The whole file", change.message, change.count) for change in table.changes]
+    rows = [
+        (change.column or "The whole file", change.message, f"{change.count:,}" if change.count else "")
+        for change in table.changes
+    ]
     return pd.DataFrame(rows, columns=["Where", "What was done", "Times"])
 
 

@@ -1,22 +1,26 @@
 """Show how a file is read: its women, its columns and its gaps."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from gravida_dashboard.commands.output import print_findings, print_json, print_table
-from gravida_dashboard.commands.reading import add_file, add_outcome, read_file, settling_options
+from gravida_dashboard.commands.reading import (
+    add_columns,
+    add_file,
+    chosen_columns,
+    read_file,
+    settling_options,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file(parser)
-    add_outcome(parser, required=False)
+    add_columns(parser, required=False)
     parser.add_argument("--json", action="store_true")
 
 
 def run(options: Namespace) -> None:
-    import numpy as np
-
-    from gravida.cohorts.building import make_cohort, read_outcome
+    from gravida.cohorts.exclusions import exclude
     from gravida.cohorts.findings import Finding, table_findings
     from gravida.cohorts.questions import OpenQuestion
     from gravida.cohorts.summary import column_summary
@@ -25,13 +29,14 @@ def run(options: Namespace) -> None:
     for question in table.questions:
         if not question.column:
             raise OpenQuestion(question)
-    outcome = read_outcome(table, options.outcome, options.event) if options.outcome else None
+    chosen = chosen_columns(options)
+    eligible = exclude(table, chosen.exclusions)
+    table = eligible.table
+    cohort = replace(chosen, exclusions=()).cohort(table) if chosen.outcome else None
+    events, unknown = (cohort.events, cohort.unknown_outcomes) if cohort else (None, None)
     findings = [Finding(q.code, q.message, settling_options(q)) for q in table.questions]
-    events = int((outcome.values == 1).sum()) if outcome else None
-    unknown = int(np.isnan(outcome.values).sum()) if outcome else None
-    findings += (
-        table_findings(make_cohort(table, options.outcome, None, options.event), table) if events else []
-    )
+    findings += table_findings(cohort, table) if cohort else []
+    suggestions = [Finding(q.code, q.message, settling_options(q)) for q in table.suggestions]
     columns = column_summary(table)
     if options.json:
         print_json(
@@ -41,13 +46,17 @@ def run(options: Namespace) -> None:
                 "unknown_outcomes": unknown,
                 "columns": columns.to_dict("records"),
                 "findings": [asdict(finding) for finding in findings],
+                "suggestions": [asdict(suggestion) for suggestion in suggestions],
+                "excluded": [asdict(step) for step in eligible.excluded],
                 "changes": [asdict(change) for change in table.changes],
             }
         )
         return
-    counts = f", {events:,} affected, {unknown:,} with no outcome" if outcome else ""
+    counts = f", {events:,} affected, {unknown:,} with no outcome" if cohort else ""
     print(f"{len(table):,} women{counts}\n")
     print_table(columns.round(3))
     for change in table.changes:
         print(f"- {change.column or 'File'}: {change.message} ({change.count:,})")
-    print_findings(findings)
+    for step in eligible.excluded:
+        print(f"- Excluded: {step.exclusion} ({step.women:,}; {step.unknown:,} with no value stayed)")
+    print_findings([*findings, *suggestions])

@@ -1,12 +1,14 @@
-"""The options that say how a file is read: one for each of the reading choices."""
+"""The options that say how a file is read and which columns are used, and the way back from each choice."""
 
 from __future__ import annotations
 
+import re
 import shlex
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from gravida.cohorts.columns import Columns, Exclusion
 from gravida.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from gravida.cohorts.questions import Answer, Question
     from gravida.cohorts.table import Table
 
+SINGLE_COLUMNS = ("outcome", "event", "date", "mother", "centre")
 YES_NO = {"yes": True, "no": False}
 
 
@@ -23,15 +26,22 @@ class Option:
     takes: str
     """Its arguments, as the help shows them."""
     help: str
+    name: str = ""
+    """The flag's own, where the setting's would be unclear or is taken."""
 
     @property
     def flag(self) -> str:
-        return "--replace" if self.setting == "replacements" else f"--{self.setting.replace('_', '-')}"
+        return f"--{self.name or self.setting.replace('_', '-')}"
+
+    @property
+    def of_column(self) -> bool:
+        return self.takes.startswith("COL ")
 
     def answer(self, words: list[str]) -> Answer:
         from gravida.cohorts.questions import Answer
 
-        column = words[0] if self.takes.startswith("COL ") else ""
+        words = [_unguarded(word) for word in words]
+        column = words[0] if self.of_column else ""
         return Answer("", self.setting, self._value(words[bool(column) :]), column)
 
     def _value(self, words: list[str]) -> Any:
@@ -41,11 +51,24 @@ class Option:
         values = {"yes|no": YES_NO.get(words[0]), "CODE": (words[0],), "NEW": (tuple(words),)}
         return int(words[0]) if last == "N" else values.get(last, words[0])
 
-    def spelled(self, answer: Answer) -> str:
-        """The words that give this answer."""
-        values = answer.value if isinstance(answer.value, tuple) else (answer.value,)
-        start = [self.flag, answer.column] if answer.column else [self.flag]
-        return " ".join(shlex.join([*start, *_words(value)]) for value in values)
+    def arguments(self, value: Any, column: str = "") -> list[str]:
+        """The words that give this setting this value."""
+        values = tuple(value.items()) if isinstance(value, dict) else value
+        start = (column,) if column else ()
+        return [
+            word
+            for one in (values if isinstance(values, tuple | list) else (values,))
+            for word in _option(self.flag, *start, *_words(one))
+        ]
+
+
+def _option(flag: str, *values: str) -> list[str]:
+    """A space in front keeps a value such as -Yes from being taken for an option."""
+    return [flag, *(f" {value}" if re.match(r"-(?!\d+$)", value) else value for value in values)]
+
+
+def _unguarded(word: str) -> str:
+    return word[1:] if word.startswith(" -") else word
 
 
 def _words(value: object) -> tuple[str, ...]:
@@ -64,12 +87,15 @@ OPTIONS = (
     Option("kind", "COL number|binary|category|date|text", "what a column holds"),
     Option("missing", "COL CODE", "a value that means missing"),
     Option("genuine", "COL CODE", "a value that only looks like a mark for missing"),
-    Option("replacements", "COL OLD NEW", "read one text as another"),
+    Option("replacements", "COL OLD NEW", "read one text as another", "replace"),
     Option("stray_text", "COL missing", "read all text among its numbers as missing"),
     Option("impossible", "COL missing|keep", "what to do with its impossible values"),
     Option("measure", "COL KEY[:UNIT]", "the known variable that it is, such as weight:lb"),
     Option("unit", "COL UNIT", "the unit of its bare numbers"),
     Option("weeks_and_days", "COL yes|no", "whether 12.3 is 12 weeks and 3 days"),
+    Option("from_one", "COL yes|no", "whether its count of births includes this pregnancy"),
+    Option("decimal", "COL .|,", "the decimal mark of this column alone", "decimal-of"),
+    Option("event", "COL VALUE", "its value for an affected woman, where it is the outcome", "event-of"),
     Option("identifier", "COL yes|no", "whether it identifies a woman"),
 )
 
@@ -81,7 +107,7 @@ def add_file(parser: ArgumentParser, nargs: str | None = None) -> None:
         takes = tuple(option.takes.split())
         group.add_argument(
             option.flag,
-            dest=option.setting,
+            dest=option.flag,
             action="append",
             nargs=len(takes),
             metavar=takes,
@@ -102,20 +128,80 @@ def add_outcome(parser: ArgumentParser, required: bool = True) -> None:
     parser.add_argument("--event", metavar="VALUE", help="the outcome's value for an affected woman")
 
 
-def read_file(options: Namespace, saved: ReadingChoices | None = None) -> Table:
+def add_columns(parser: ArgumentParser, required: bool = True) -> None:
+    """A command that takes --predictors, --date or --centre adds them itself."""
+    add_outcome(parser, required)
+    parser.add_argument("--mother", metavar="COL", help="her identifier, to keep her pregnancies together")
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        nargs="+",
+        metavar=("COL", "WORD"),
+        help="leave women out: COL is VALUE, COL is not VALUE, COL above N, COL below N or COL is missing",
+    )
+
+
+def chosen_columns(options: Namespace) -> Columns:
+    given = {name: _unguarded(word) for name in SINGLE_COLUMNS if (word := getattr(options, name, None))}
+    return Columns(
+        **given,
+        predictors=tuple(getattr(options, "predictors", None) or ()),
+        exclusions=tuple(_exclusion(*words) for words in options.exclude or ()),
+    )
+
+
+def _exclusion(column: str, *words: str) -> Exclusion:
+    if not words or " ".join(words) == "is missing":
+        return Exclusion(column.strip(), " ".join(words))
+    return Exclusion(column.strip(), " ".join(words[:-1]), words[-1])
+
+
+def column_arguments(columns: Columns) -> list[str]:
+    """The inverse of `chosen_columns`."""
+    given = {name: getattr(columns, name) for name in SINGLE_COLUMNS}
+    words = [word for name, value in given.items() if value for word in _option(f"--{name}", value)]
+    words += _option("--predictors", *columns.predictors) if columns.predictors else []
+    for exclusion in columns.exclusions:
+        value = [exclusion.value] if exclusion.value else []
+        words += _option("--exclude", exclusion.column, *exclusion.comparison.split(), *value)
+    return words
+
+
+def reading_arguments(choices: ReadingChoices) -> list[str]:
+    """The inverse of `chosen_reading`."""
+    chosen = choices.to_json()
+    return [
+        *(
+            word
+            for column, settings in {"": chosen, **chosen["columns"]}.items()
+            for option in OPTIONS
+            if option.of_column == bool(column) and option.setting in settings
+            for word in option.arguments(settings[option.setting], column)
+        ),
+        *(word for name, items in choices.sums.items() for word in _option("--sum", name, *items)),
+    ]
+
+
+def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> ReadingChoices:
     from gravida.cohorts.choices import ReadingChoices
-    from gravida.cohorts.table import read_table
 
     choices = saved or ReadingChoices()
     for option in OPTIONS:
-        for words in getattr(options, option.setting) or ():
+        for words in getattr(options, option.flag) or ():
             choices = choices.answer(option.answer(words))
     for name, *items in options.sums or ():
         if not items:
             raise InputError("--sum takes a name, and then two or more columns to add up.")
         choices = choices.with_sum(name, items)
     # Choices are checked when they are restored, and these came from outside as well.
-    table = read_table(options.file, choices=ReadingChoices.from_json(choices.to_json()))
+    return ReadingChoices.from_json(choices.to_json())
+
+
+def read_file(options: Namespace, saved: ReadingChoices | None = None) -> Table:
+    from gravida.cohorts.table import read_table
+
+    choices = chosen_reading(options, saved)
+    table = read_table(options.file, choices=choices)
     for name in choices.columns.keys() - (saved.columns if saved else ()):
         table.variable(name)
     for _, *items in options.sums or ():
@@ -126,12 +212,12 @@ def read_file(options: Namespace, saved: ReadingChoices | None = None) -> Table:
 
 def settling_options(question: Question) -> str:
     """A line for each answer: the option that gives it, and what it means."""
-    options = {option.setting: option for option in OPTIONS}
+    options = {(option.setting, option.of_column): option for option in OPTIONS}
     lines = []
     for answer in question.answers:
         if answer.setting == "event":
-            spelled = shlex.join(["--event", answer.value])
+            words = _option("--event", answer.value)
         else:
-            spelled = options[answer.setting].spelled(answer)
-        lines.append(f"\n  {spelled}    ({answer.label})")
+            words = options[answer.setting, bool(answer.column)].arguments(answer.value, answer.column)
+        lines.append(f"\n  {shlex.join(words)}    ({answer.label})")
     return "".join(lines)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from gravida.errors import InputError
 from gravida_dashboard.commands.output import print_json, print_progress, print_table
-from gravida_dashboard.commands.reading import add_file, add_outcome, read_file
+from gravida_dashboard.commands.reading import add_columns, add_file, chosen_columns, read_file
 
 NAMES = "hypertension, gestational-diabetes, lupus, heart-defects or hypertension-in-diabetes"
 MOST_PRINTED_ROWS = 60
@@ -13,12 +13,11 @@ MOST_PRINTED_ROWS = 60
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help=NAMES)
     add_file(parser, nargs="?")
-    add_outcome(parser, required=False)
+    add_columns(parser, required=False)
     parser.add_argument(
         "--predictors", nargs="+", metavar="COL", help="for a file without the paper's columns"
     )
     parser.add_argument("--date", metavar="COL", help="for a protocol that tests on later women")
-    parser.add_argument("--mother", metavar="COL", help="keep one mother's pregnancies together")
     parser.add_argument("--repeats", type=int, metavar="N")
     parser.add_argument("--full", action="store_true", help="the paper's full size, and not the quick form")
     parser.add_argument("--seed", type=int, default=0, metavar="N")
@@ -30,13 +29,10 @@ def run(options: Namespace) -> None:
     from gravida.reporting.exhibits import beside_published, describe_run, in_words
     from gravida.studies.runner import run_study
 
-    columns = None
-    if any((options.outcome, options.predictors, options.event, options.date, options.mother)):
-        if not (options.outcome and options.predictors):
-            raise InputError("To choose the columns, give both --outcome and --predictors.")
-        columns = Columns(
-            options.outcome, options.event, tuple(options.predictors), options.date, options.mother
-        )
+    chosen = chosen_columns(options)
+    columns = None if chosen == Columns() else chosen
+    if columns and not (columns.outcome and columns.predictors):
+        raise InputError("To choose the columns, give both --outcome and --predictors.")
     table = read_file(options) if options.file else None
     size = {"repeats": options.repeats, "full": options.full}
     done = run_study(options.name, table, columns, **size, seed=options.seed, progress=print_progress)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from gravida_dashboard.commands.comparing import add_comparators, add_rule, chosen_rule
 from gravida_dashboard.commands.evaluate import figures
 from gravida_dashboard.commands.output import print_findings, print_json, print_progress, print_table, tell
-from gravida_dashboard.commands.reading import add_file, add_outcome, read_file
+from gravida_dashboard.commands.reading import add_columns, add_file, chosen_columns, read_file
 
 if TYPE_CHECKING:
     from gravida.validation.analysis import ValidatedModel
@@ -19,7 +19,7 @@ FITTING_OPTIONS = ("seed", "weight", "imputation", "select", "smote", "discretis
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file(parser)
-    add_outcome(parser)
+    add_columns(parser)
     parser.add_argument("--predictors", nargs="+", action="extend", required=True, metavar="COL")
     parser.add_argument("--model", nargs="+", action="extend", metavar="KIND", help="default: graph logistic")
     parser.add_argument("--seed", type=int, default=0, metavar="N")
@@ -42,13 +42,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     split.add_argument(
         "--later-share", type=float, default=0.3, metavar="P", help="with --date; default: 0.3"
     )
-    split.add_argument("--mother", metavar="COL", help="keep one mother's pregnancies in one fold")
     add_comparators(parser)
     add_rule(parser)
 
 
 def run(options: Namespace) -> None:
-    from gravida.cohorts.building import make_cohort
     from gravida.cohorts.findings import cohort_findings
     from gravida.errors import InputError
     from gravida.models.catalogue import DEFAULT_KINDS
@@ -65,9 +63,7 @@ def run(options: Namespace) -> None:
     fitting = {name: getattr(options, name) for name in FITTING_OPTIONS}
     recipes, rule = [Recipe(kind, **fitting) for kind in options.model or DEFAULT_KINDS], chosen_rule(options)
     table = read_file(options)
-    cohort = make_cohort(
-        table, options.outcome, options.predictors, options.event, options.date, options.mother
-    )
+    cohort = chosen_columns(options).cohort(table)
     split = (
         DateSplit(options.later_share) if options.date else CrossValidation(options.folds, options.repeats)
     )
@@ -76,7 +72,7 @@ def run(options: Namespace) -> None:
         kind: validated.with_rule(rule).at_prevalence(options.prevalence)
         for kind, validated in analysis.models.items()
     }
-    findings = [*cohort_findings(cohort), *analysis_findings(analysis)]
+    findings = [*cohort_findings(cohort, table), *analysis_findings(analysis)]
     if options.json:
         print_json(
             {

@@ -5,13 +5,15 @@ import streamlit as st
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import cohort_findings
 from gravida.cohorts.questions import OpenQuestion
-from gravida.reporting.cohort_tables import predictor_table
+from gravida.cohorts.table import Table
 from gravida.reporting.wording import percent
 from gravida_dashboard.navigation import go_to
 from gravida_dashboard.widgets.cohort_choice import choose_columns, choose_source
+from gravida_dashboard.widgets.cohort_details import show_details
 from gravida_dashboard.widgets.needs import offer_last_fitted
-from gravida_dashboard.widgets.reading import ask, choose_sums, show_reading
-from gravida_dashboard.widgets.results import show_findings, show_table
+from gravida_dashboard.widgets.reading import ask, choose_sums, confirm_known_variables
+from gravida_dashboard.widgets.reading_choices import show_reading
+from gravida_dashboard.widgets.results import show_findings
 from gravida_dashboard.widgets.text import show_error, show_simulated
 from gravida_dashboard.workspace import workspace
 
@@ -33,17 +35,18 @@ def show() -> None:
         elif space.work.problem:
             show_error(space.work.problem)
         elif space.work.cohort:
-            _show_summary(space.work.cohort)
+            _show_summary(space.work.cohort, table)
         else:
             st.info(f"{len(table):,} women were read. Choose the outcome, and what may predict it.")
         offer_last_fitted()
-    if space.work.cohort:
-        with st.expander("The predictors, and their gaps"):
-            show_table(predictor_table(space.work.cohort))
+        confirm_known_variables(table)
+    with st.container():
+        if space.work.cohort:
+            show_details(space.work.cohort)
     show_reading(table)
 
 
-def _show_summary(cohort: Cohort) -> None:
+def _show_summary(cohort: Cohort, table: Table) -> None:
     with st.container(horizontal=True, gap="medium"):
         st.metric("Women", f"{len(cohort):,}", width="content")
         st.metric("Affected", f"{cohort.events:,}", width="content", help="The events.")
@@ -52,6 +55,10 @@ def _show_summary(cohort: Cohort) -> None:
         gaps = "Women who lack a predictor. They stay, and it is filled in from the training women."
         st.metric("With gaps", f"{cohort.women_with_gaps:,}", width="content", help=gaps)
     st.markdown(f"{percent(cohort.prevalence)} of the women with a known outcome were affected.")
-    show_findings(cohort_findings(cohort))
+    show_findings(workspace().keep("cohort-findings", cohort, lambda: cohort_findings(cohort, table)))
+    if not cohort.variables:
+        st.caption(
+            "Choose predictors to fit a model. Without any, you can test the guidelines or your own score."
+        )
     if st.button("Go on to the models", type="primary"):
         go_to("models")

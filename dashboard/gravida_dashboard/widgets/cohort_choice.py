@@ -10,7 +10,8 @@ from gravida.cohorts.examples import EXAMPLES
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.summary import two_valued_columns, usable_columns
 from gravida.cohorts.table import Table
-from gravida_dashboard.widgets.reading import ask
+from gravida_dashboard.widgets.cohort_exclusions import choose_exclusions
+from gravida_dashboard.widgets.reading import ask, reading
 from gravida_dashboard.widgets.text import plain, show_error
 from gravida_dashboard.workspace import start_widget_at, widget_value, workspace
 
@@ -23,7 +24,8 @@ def choose_source() -> None:
 
     def read() -> None:
         if upload := widget_value(key):
-            space.read_upload(upload.getvalue(), upload.name)
+            with reading():
+                space.read_upload(upload.getvalue(), upload.name)
 
     own, examples = st.columns(2, gap="large")
     own.file_uploader("Your own file", key=key, on_change=read, help=FORMATS)
@@ -59,11 +61,13 @@ def choose_columns(table: Table) -> None:
         placeholder="Choose what is known at the first visit",
         key=f"predictors-{space.edition}",
     )
-    with st.expander("Dates and repeat pregnancies"):
+    choose_exclusions(table)
+    with st.expander("Dates, centres and repeat pregnancies"):
         names = [variable.name for variable in table.variables]
         date = _one_of("Date or year, to test on later women", names, chosen.date)
+        centre = _one_of("Hospital or clinic, to test on other centres", columns, chosen.centre)
         mother = _one_of("Mother's identifier, to keep her pregnancies together", names, chosen.mother)
-    space.select(Columns(outcome, event, tuple(predictors), date, mother))
+    space.select(Columns(outcome, event, tuple(predictors), date, mother, centre, chosen.exclusions))
 
 
 def _choose_event(table: Table, outcome: str, chosen: Columns) -> str | None:

@@ -1,25 +1,43 @@
-"""How a file was read, and the reader's questions."""
+"""The reader's questions and suggestions."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import reduce
+from typing import Literal
 
 import streamlit as st
 
+from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.questions import Answer, Question, listed
 from gravida.cohorts.reading.sums import is_score
 from gravida.cohorts.table import Table
-from gravida.reporting.cohort_tables import change_table, column_table
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
+
+MOST_SUGGESTIONS = 6
+
+
+def reading() -> AbstractContextManager[None]:
+    """Shows only if the work inside it takes long enough to notice."""
+    return st.spinner("Reading the file", show_time=True)
+
+
+def read_again(choices: ReadingChoices) -> None:
+    with reading():
+        workspace().read_again(choices)
+
+
+def _answer(answer: Answer) -> None:
+    with reading():
+        workspace().answer(answer)
 
 
 def ask(question: Question, answer_with: Callable[[Answer], None] | None = None) -> None:
     st.warning(plain(question.message))
     with st.container(horizontal=True):
         for answer in question.answers:
-            key = f"answer-{question.code}-{question.column}-{answer.label}"
-            st.button(
-                plain(answer.label), key=key, on_click=answer_with or workspace().answer, args=(answer,)
-            )
+            key = f"answer-{question.message}-{answer.label}"
+            st.button(plain(answer.label), key=key, on_click=answer_with or _answer, args=(answer,))
 
 
 def choose_sums(table: Table) -> None:
@@ -33,9 +51,7 @@ def choose_sums(table: Table) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(f"{name}: {listed(items)}")
                 removal = Answer("Remove", "sums", (), name)
-                st.button(
-                    "Remove", key=f"sum-{name}", type="tertiary", on_click=space.answer, args=(removal,)
-                )
+                st.button("Remove", key=f"sum-{name}", type="tertiary", on_click=_answer, args=(removal,))
         scores = [v.name for v in table.variables if is_score(v) and v.name not in sums]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.text_input("Name of the sum", key=f"name-of-sum-{space.edition}", width=220)
@@ -43,12 +59,30 @@ def choose_sums(table: Table) -> None:
                 "Items", scores, select_all=False, wrap=True, key=f"items-{space.edition}"
             )
             if st.button("Add up", disabled=len(chosen) < 2):
-                space.answer(Answer("Add up", "sums", tuple(chosen), name.strip() or " + ".join(chosen)))
+                _answer(Answer("Add up", "sums", tuple(chosen), name.strip() or " + ".join(chosen)))
                 st.rerun()
 
 
-def show_reading(table: Table) -> None:
-    with st.expander("How the file was read"):
-        st.dataframe(workspace().keep("columns", table, lambda: column_table(table)), hide_index=True)
-        if table.changes:
-            st.dataframe(change_table(table), hide_index=True)
+def confirm_known_variables(table: Table) -> None:
+    work = workspace().work
+    shown = [q for q in table.suggestions if q.column != work.columns.outcome][:MOST_SUGGESTIONS]
+    if not shown or work.upload is None:
+        return
+
+    def offer(label: str, key: str, *answers: Answer, quiet: bool = False) -> None:
+        choices = reduce(ReadingChoices.answer, answers, table.choices)
+        kind: Literal["tertiary", "secondary"] = "tertiary" if quiet else "secondary"
+        st.button(plain(label), key=f"confirm-{key}", type=kind, on_click=read_again, args=(choices,))
+
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(
+            "**What are these columns?** The guidelines and the clinic form use only those you confirm."
+        )
+        for question in shown:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.text(question.column if question.code == "measure" else question.message, width=190)
+                for answer in question.answers:
+                    offer(answer.label, f"{question.column}-{answer.label}", answer, quiet=answer.value == "")
+        likeliest = [question.answers[0] for question in shown if question.code == "measure"]
+        if len(likeliest) == len(shown) > 1:
+            offer("Confirm the first answer for each", "all", *likeliest)

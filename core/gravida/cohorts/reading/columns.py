@@ -14,7 +14,7 @@ from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.choices import ColumnChoices
 from gravida.cohorts.measures import MEASURES, Measure
 from gravida.cohorts.questions import Answer, Change, Question, quoted
-from gravida.cohorts.reading.headers import read_header
+from gravida.cohorts.reading.headers import hinted_measure, read_header
 from gravida.cohorts.reading.notation import BOUND, YES_NO, amount_of, date_of, folded, number_text
 from gravida.cohorts.reading.numbers import Conventions, Numbers, read_numbers
 from gravida.cohorts.reading.words import Words
@@ -75,6 +75,8 @@ def read_column(
     elif kind == "binary":
         variable = Variable(name, kind, measure="diabetes" if named is MEASURES["diabetes"] else measure)
         values, extras["spellings"] = answers[words.codes], _read_binary(words, answers)
+        if choices.measure is None and (hinted := hinted_measure(name)):
+            extras["suggestion"] = _may_be(words, hinted, [""])
     elif kind == "date":
         variable, values = Variable(name, kind), _read_dates(words, conventions.day_first)[words.codes]
     else:
@@ -209,7 +211,19 @@ def _suggestion(words: Words, numbers: Numbers) -> Question | None:
     likely = numbers.likely
     if not likely or numbers.measure or not len(known := numbers.values[~np.isnan(numbers.values)]):
         return None
-    units = likely.likely_units(float(np.quantile(known, 0.5, method="lower"))) or list(likely.units)
+    if numbers.may_count_from_one:
+        counts = (
+            words.answer("It counts this pregnancy: subtract 1", "from_one", True),
+            words.answer("It counts previous births only", "from_one", False),
+            words.answer("Something else", "measure", ""),
+        )
+        message = f"{quoted(words.name)} is never 0. Does it count this pregnancy?"
+        return Question("from_one", words.name, message, (), counts)
+    median = float(np.quantile(known, 0.5, method="lower"))
+    return _may_be(words, likely, likely.likely_units(median) or list(likely.units))
+
+
+def _may_be(words: Words, likely: Measure, units: list[str]) -> Question:
     answers = [
         words.answer(likely.label + f" ({unit})" * bool(unit), "measure", f"{likely.key}:{unit}")
         for unit in units

@@ -28,6 +28,11 @@ _IDENTIFIER = re.compile(
 _CONTACT = re.compile(r"[^@\s]+@[^@\s]+\.\w+|(\+\d{1,3}[ -]?|\(\d{2,5}\) ?|0\d{2,4}[ -]|\d{3}-)[\d -]{7,14}")
 _RECORD_NUMBER = re.compile(r"0\d{3,}|\d{9,}|[a-z]{1,4}[-_/]?\d{3,}")
 
+_HINTS = {
+    "chronic_hypertension": re.compile(r"hypertension|htn|hbp pre|(urf )?chyper|essential hypertension"),
+    "smoker": re.compile(r"(use )?tob(acco)?( use)?"),
+}
+
 
 @dataclass(frozen=True)
 class Header:
@@ -73,6 +78,12 @@ def read_header(header: str, unit: str = "") -> Header:
             if gist in gists and (not stated or stated in measure.units):
                 return Header(stated, measure)
     return Header(unit or (stems[0][1] if bracket and stems else ""), None)
+
+
+def hinted_measure(header: str) -> Measure | None:
+    """What a yes-or-no column may be, where its header is too loose to settle it."""
+    words = header_words(header)
+    return next((MEASURES[key] for key, hint in _HINTS.items() if hint.fullmatch(words)), None)
 
 
 def looks_like_identifier(header: str, cells: pa.Array) -> bool:

@@ -37,6 +37,7 @@ class Numbers:
     measure: Measure | None
     """Confirmed, by the header or by the user."""
     likely: Measure | None
+    may_count_from_one: bool = False
 
 
 def read_numbers(words: Words, conventions: Conventions, unit: str) -> Numbers:
@@ -55,11 +56,18 @@ def read_numbers(words: Words, conventions: Conventions, unit: str) -> Numbers:
     if likely and choices.measure is None and not _could_be(likely, values, words):
         likely = None
     _ask_about_codes(words, values, likely)
-    measure = (
-        likely
-        if likely and unit in likely.units and (unit or choices.measure or _named(words, likely))
-        else None
-    )
+    confirmed = bool(likely and (unit or choices.measure or _named(words, likely)))
+    if likely is MEASURES["parity"]:
+        known = np.flatnonzero(~np.isnan(values))
+        if choices.from_one:
+            values -= 1
+            words.note(known, "Subtracted this pregnancy, as chosen")
+        if choices.from_one is not None:
+            confirmed = True
+        # Two women in five have had no birth, so ten with no zero among them are suspect.
+        elif not choices.measure and words.counts[known].sum() >= 10 and values[known].min() >= 1:
+            return Numbers(values, unit, None, likely, may_count_from_one=True)
+    measure = likely if likely and confirmed and unit in likely.units else None
     if measure and choices.impossible != "keep":
         wrong = [int(at) for at in np.flatnonzero(measure.impossible(values, unit)) if at not in words.faults]
         if choices.impossible == "missing":

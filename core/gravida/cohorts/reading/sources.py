@@ -4,12 +4,14 @@ import gzip
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, time
 from functools import partial
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import fromstring
 
 import pandas as pd
 import pyarrow as pa
@@ -67,14 +69,13 @@ def _from_bytes(data: bytes, sheet: str | None, packed: bool = False) -> Grid:
         archive = zipfile.ZipFile(io.BytesIO(data))
         _check_unpacked(sum(member.file_size for member in archive.infolist()))
         if packed or {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
-            _check_extents(archive)
-            return _from_workbook(data, sheet)
+            return _from_workbook(data, sheet, _survey_sheets(archive))
         files = [name for name in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", name)]
         if len(files) == 1:
             return _from_bytes(archive.read(files[0]), sheet, packed=True)
         return replace(_from_bytes(archive.read(_chosen(sheet, files)), None, True), sheets=tuple(files))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        return _from_workbook(data, sheet)
+        return _from_workbook(data, sheet, {})
     if data.startswith(b"PAR1") and b"\0" in data[-8:]:
         return _from_parquet(data)
     if re.match(rb"\$FL[23]|<stata_dta>|[\x68-\x73][\x01\x02]\x01", data):
@@ -91,18 +92,34 @@ def _check_unpacked(size: int) -> None:
         raise InputError("The file is larger than 1 GB unpacked. Export only the part that you need.")
 
 
-def _check_extents(workbook: zipfile.ZipFile) -> None:
-    """One cell in a far corner would make calamine allocate the whole rectangle."""
+def _survey_sheets(workbook: zipfile.ZipFile) -> dict[str, int]:
+    """Each xlsx sheet's formula errors, which calamine reads as blanks.
+
+    Also refuses a cell in a far corner, for which calamine would allocate the whole rectangle.
+    """
+    errors: Counter[str] = Counter()
     for name in workbook.namelist():
         if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-            rows, letters = 0, set()
+            rows, letters, tail = 0, set(), b""
             with workbook.open(name) as file:
                 while part := file.read(2**22):
                     letters |= set(re.findall(rb'<c r="([A-Z]+)\d+"[^>]*(?<!/)>', part))
                     last = re.match(rb'(?s).*<c r="[A-Z]+(\d+)"[^>]*(?<!/)>', part)
                     rows = max(rows, int(last[1]) if last else 0)
+                    errors[Path(name).name] += (tail + part).count(b' t="e"')
+                    tail = part[-5:]
             places = (sum((c - 64) * 26**i for i, c in enumerate(reversed(word))) for word in letters)
             check_size(rows, max(places, default=0))
+    if not errors.total():
+        return {}
+    links = fromstring(workbook.read("xl/_rels/workbook.xml.rels"))
+    files = {link.attrib["Id"]: Path(link.attrib["Target"]).name for link in links}
+    return {
+        sheet.attrib["name"]: errors[files[link]]
+        for sheet in fromstring(workbook.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        for key, link in sheet.items()
+        if key.endswith("}id")
+    }
 
 
 def _chosen(sheet: str | None, names: Sequence[str]) -> str:
@@ -115,7 +132,7 @@ def _chosen(sheet: str | None, names: Sequence[str]) -> str:
     raise OpenQuestion(Question("sheet", "", f"{problem}. Choose one of: {listed(names)}.", (), answers))
 
 
-def _from_workbook(data: bytes, wanted: str | None) -> Grid:
+def _from_workbook(data: bytes, wanted: str | None, errors: Mapping[str, int]) -> Grid:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -131,8 +148,10 @@ def _from_workbook(data: bytes, wanted: str | None) -> Grid:
         sheet = next(tables, None) or load(names[0])
     check_size(sheet.height - MARGIN, sheet.width)
     columns = [_texts(cells) for cells in zip(*sheet.to_python(skip_empty_area=False), strict=True)]
-    note = Change("", f"Read the sheet {quoted(sheet.name)}, one of {len(names)}", 0)
-    return Grid(columns, sheets=names, changes=(note,) * (len(names) > 1))
+    changes = [Change("", f"Read the sheet {quoted(sheet.name)}, one of {len(names)}", 0)] * (len(names) > 1)
+    if count := errors.get(sheet.name):
+        changes.append(Change("", "Read cells with a formula error, such as #DIV/0!, as missing", count))
+    return Grid(columns, sheets=names, changes=tuple(changes))
 
 
 def _from_parquet(data: bytes) -> Grid:

@@ -1,0 +1,79 @@
+"""Exclusions, known variables and overruling the reader, on the Cohort page."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import choose, settle, upload, words
+from tests.shared_files import shared
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+    settle(page)
+
+
+def open_cohort(page, name, content, outcome):
+    press(page, "Upload a cohort")
+    upload(page, name, content)
+    choose(page, "Outcome", outcome)
+
+
+def counts(page):
+    return page.get_by_test_id("stMetricValue")
+
+
+def test_excluding_women_and_reading_the_tables(page):
+    open_cohort(page, "opt.csv", shared("data/opt_trial.csv").read_bytes(), "Pre.eclamp")
+    expect(counts(page)).to_have_text(["823", "52", "28", "0"])
+    choose(page, "Predictors", "Age", "Birthweight")
+    expect(page.get_by_text("after the birth")).to_contain_text("Birthweight")
+    page.get_by_text("Exclude women").click()
+    press(page, "No chronic hypertension")
+    expect(page.get_by_role("row", name="Excluded: Hypertension is yes 25 798")).to_be_visible()
+    choose(page, "Leave out women whose", "Clinic")
+    choose(page, "Value", "NY")
+    page.get_by_role("button", name="Exclude", exact=True).click()
+    expect(page.get_by_role("row", name="Excluded: Clinic is NY")).to_be_visible()
+    press(page, "Excluded: Clinic is NY")
+    expect(counts(page).first).to_have_text("798")
+    press(page, "Confirm the first answer for each")
+    expect(page.get_by_text("What are these columns?")).to_have_count(0)
+    expect(counts(page).first).to_have_text("798")
+    shown = {
+        "Baseline": "Affected (n = 46)",
+        "Lost to follow-up": "Lost (n = 26)",
+        "Sample size": "Cox-Snell",
+    }
+    for tab, text in shown.items():
+        press(page, tab, "tab")
+        expect(page.get_by_text(text)).to_be_visible()
+
+
+def test_overruling_the_reader(page):
+    rows = [
+        f"{1 + i % 3},{55 if i < 4 else i % 9},{'<7' if i == 5 else 12},{int(i % 5 == 0)}" for i in range(40)
+    ]
+    open_cohort(page, "small.csv", "\n".join(["Parity,Dose,Assay,Ill", *rows, "Total,,,8"]).encode(), "Ill")
+    choose(page, "Predictors", "Dose")
+    press(page, "It counts this pregnancy")
+    page.get_by_text("How the file was read").click()
+    expect(page.get_by_role("row", name="Parity Subtracted this pregnancy, as chosen 40")).to_be_visible()
+
+    press(page, "Columns", "tab")
+    choose(page, "Change how a column is read", "Dose")
+    page.get_by_role("combobox", name="Values that mean missing").fill("55")
+    page.get_by_role("option", name="55").click()
+    page.keyboard.press("Escape")
+    press(page, "Apply")
+    expect(counts(page)).to_have_text(["40", "8", "0", "4"])
+    press(page, "Undo my choices")
+    expect(counts(page)).to_have_text(["40", "8", "0", "0"])
+
+    press(page, "Open questions", "tab")
+    expect(page.get_by_role("alert")).to_contain_text(words("<7"))
+    press(page, "Read each as its limit")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+    press(page, "Sheet and layout", "tab")
+    page.get_by_text("The last rows are women").click()
+    press(page, "Read again")
+    expect(page.get_by_role("alert").first).to_contain_text("row 42")

@@ -1,0 +1,58 @@
+import json
+import shlex
+from argparse import ArgumentParser
+from dataclasses import fields
+
+from gravida import Columns, Exclusion, ReadingChoices
+from gravida.cohorts.choices import ColumnChoices
+from gravida_dashboard.commands import reading
+from tests.dashboard.commands import gravida
+from tests.shared_files import shared
+
+
+def parsed(words):
+    parser = ArgumentParser()
+    reading.add_file(parser)
+    reading.add_columns(parser)
+    parser.add_argument("--predictors", nargs="+")
+    parser.add_argument("--date")
+    parser.add_argument("--centre")
+    return parser.parse_args(["file.csv", *shlex.split(shlex.join(words))])
+
+
+def test_every_choice_comes_back_from_its_arguments():
+    column = ColumnChoices(
+        *("number", False, "weight", "lb", ",", ("-9", "-", "not done"), {"-Yes": "yes", "<7": ""}, ("NA",)),
+        *("missing", "keep", False, True, "2"),
+    )
+    choices = ReadingChoices(
+        *("Sheet 2", 0, True, False, ",", "rows"),
+        {"Mother's weight": column, "Age": ColumnChoices(measure="")},
+        {"Illness": ("Cold", "Rash")},
+    )
+    for value in (column, choices):
+        assert all(getattr(value, f.name) != getattr(type(value)(), f.name) for f in fields(value))
+    comparisons = [("is", "-Yes"), ("is not", "not known"), ("above", "-1.5"), ("is missing",)]
+    exclusions = tuple(Exclusion("Twins?", *comparison) for comparison in comparisons)
+    columns = Columns("GDM?", "-Yes", ("Age", "Body mass"), "Year", "ID", "Clinic", exclusions)
+    options = parsed([*reading.reading_arguments(choices), *reading.column_arguments(columns)])
+    assert reading.chosen_reading(options) == choices
+    assert reading.chosen_columns(options) == columns
+
+
+def test_a_columns_decimal_mark_is_settled_by_the_option_that_is_named(tmp_path):
+    (file := tmp_path / "doses.tsv").write_text("Dose\tIll\n1,234\tyes\n2,345\tno\n")
+    [finding] = json.loads(gravida("inspect", file, "--json").out)["findings"]
+    option = shlex.split(finding["remedy"].splitlines()[1].partition("    (")[0])
+    assert json.loads(gravida("inspect", file, "--json", *option).out)["columns"][0]["mean"] == 1789.5
+
+
+def test_an_exclusion_answers_its_finding():
+    command = ("inspect", shared("data/us_births_2022.csv.gz"), "--outcome", "hbp_gest", "--json")
+    before, after = (
+        json.loads(gravida(*command, *more).out) for more in ((), ("--exclude", "hbp_pre", "is", "Y"))
+    )
+    assert "rules_out" in [finding["code"] for finding in before["findings"]]
+    assert "rules_out" not in [finding["code"] for finding in after["findings"]]
+    assert (after["rows"], after["events"]) == (20_000 - after["excluded"][0]["women"], 1728)
+    assert gravida(*command, "--exclude", "hbp_pre").code == 2
