@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from gravida.validation.analysis import Analysis, ValidatedModel
     from gravida.validation.comparators import Comparators
     from gravida.validation.contenders import Contender
+    from gravida.validation.external import ExternalValidation
     from gravida_dashboard.widgets.visit_form import Entered
 
 Value = TypeVar("Value")
@@ -70,6 +71,20 @@ class Work:
     """These two are for the user's own risk column, while no model is fitted."""
 
     @property
+    def stated_prevalence(self) -> float | None:
+        """The user's, for a case-control sample. That of a second cohort is not one."""
+        if self.chosen is None:
+            return self.own_prevalence
+        adjustment = self.chosen.adjustment
+        return adjustment.prevalence if adjustment and not adjustment.recalibrated_to else None
+
+    @property
+    def model_under_test(self) -> Hashable:
+        """What a test on a second cohort depends on. Recalibrating to that cohort does not change it."""
+        chosen = self.chosen
+        return chosen and ((chosen.unadjusted or chosen).held_out, chosen.rule, self.stated_prevalence)
+
+    @property
     def choices(self) -> ReadingChoices:
         """How its file was read."""
         choices = self.table.choices if self.table is not None else self.saved_choices
@@ -88,11 +103,18 @@ class Workspace:
     """The saved analysis that is to become the work in hand."""
     entered: tuple[ValidatedModel | None, Entered] | None = None
     """The woman whose result is on show, and the local model that it was asked of."""
+    tested_externally: tuple[Hashable, ExternalValidation] | None = None
     women_seen: int = 0
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
     _jobs: dict[str, tuple[Hashable, Job[Any]]] = field(default_factory=dict)
     _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    @property
+    def external(self) -> ExternalValidation | None:
+        """The chosen model's test on a second cohort. It outlives the upload, which a page switch loses."""
+        inputs, result = self.tested_externally or (None, None)
+        return result if inputs == self.work.model_under_test else None
 
     def read_upload(self, content: bytes, name: str) -> None:
         from gravida.cohorts.choices import ReadingChoices

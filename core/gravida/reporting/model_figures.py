@@ -1,6 +1,7 @@
 """Models and comparators on the same axes. Curves lie on fixed grids, so no point is one woman's."""
 
 from collections.abc import Sequence
+from html import unescape
 
 import numpy as np
 import pandas as pd
@@ -186,3 +187,24 @@ def elimination_figure(selection: Selection, simulated: bool) -> go.Figure:
     plot = blank_figure("Variables kept", "AUROC of the patient network", simulated=simulated, height=320)
     plot.add_scatter(x=selection.curve.index, y=selection.curve, mode="lines+markers", line=line(0))
     return plot.add_vline(len(selection.kept), line=GUIDE)
+
+
+def importance_figure(falls: pd.Series, simulated: bool) -> go.Figure:
+    plot = blank_figure("Fall in AUROC when shuffled", "", simulated=simulated, height=110 + 26 * len(falls))
+    names = [plain(name) for name in falls.index]
+    plot.add_bar(x=falls.round(4), y=names, orientation="h", name="", marker_color=COLOURS[0])
+    return plot.update_yaxes(type="category", autorange="reversed")
+
+
+def drawn_table(plot: go.Figure) -> pd.DataFrame:
+    """The numbers that a figure of this module draws, as shares from 0 to 1."""
+    x_title = [axis.title.text for axis in plot.select_xaxes()][-1]
+    return pd.DataFrame(
+        [
+            [unescape(", ".join(filter(None, (trace.meta, trace.name)))), x, y]
+            for trace in plot.data
+            if trace.name
+            for x, y in zip(trace.x, trace.y, strict=True)
+        ],
+        columns=["Series", x_title, plot.layout.yaxis.title.text],
+    )

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.table import Table
 from gravida.metrics.discrimination import auroc_interval
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import wilson
@@ -27,6 +28,12 @@ class Subgroup:
     """None where there are too few of either outcome."""
     observed_expected: Estimate | None
     """Only for risks, and not in a sample drawn by outcome, where a group's own prevalence is unknown."""
+
+
+def grouping_columns(table: Table | None, cohort: Cohort) -> list[str]:
+    """The file's, or with no file the cohort's own. Identifiers and free text group nobody."""
+    variables = table.variables if table else cohort.variables
+    return [v.name for v in variables if v.kind != "text" and v.name != cohort.outcome_name]
 
 
 def subgroups(contender: Contender, groups: pd.Series, cohort: Cohort) -> list[Subgroup]:

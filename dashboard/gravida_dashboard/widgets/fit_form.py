@@ -7,7 +7,7 @@ import streamlit as st
 from gravida.models.catalogue import CATALOGUE, DEFAULT_KINDS
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.recipe import Recipe
-from gravida.models.splits import MAX_REPEATS, CrossValidation, DateSplit, Split
+from gravida.models.splits import MAX_REPEATS, CentreSplit, CrossValidation, DateSplit, Split
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
 
@@ -78,11 +78,14 @@ def _choose_options(kinds: list[str]) -> dict[str, Any]:
 def _choose_split() -> Split:
     way = st.radio(
         "Hold women out",
-        ["By cross-validation", "By date"],
+        ["By cross-validation", "By date", "By centre"],
         horizontal=True,
-        help="A split by date needs a date or year column, chosen on the Cohort page.",
+        help="A split by date or by centre needs that column, chosen on the Cohort page.",
         **_kept("split"),
     )
+    if way == "By centre":
+        st.caption("Each centre is held out in turn. Subgroups then shows the results by centre.")
+        return CentreSplit()
     with st.container(horizontal=True):
         if way == "By date":
             share = st.slider("Latest women to test on", 10, 60, 30, 5, "%d%%", width=340, **_kept("later"))

@@ -1,0 +1,55 @@
+"""What a comparison of models, or a test on a second cohort, shows in a sentence."""
+
+from gravida.reporting.wording import describe_split, figure, percent, with_interval
+from gravida.validation.adjustment import Adjustment
+from gravida.validation.analysis import ValidatedModel
+from gravida.validation.external import ExternalValidation
+
+
+def describe_held_out(validated: ValidatedModel) -> str:
+    held_out = validated.held_out
+    text = (
+        f"From {len(held_out.outcome):,} women whom the models had not seen, "
+        f"{held_out.outcome.sum():,.0f} of them affected, by {describe_split(validated.split)}."
+    )
+    if unlike := held_out.unlike_women:
+        text += f" In clinic, {unlike:,} would get no estimate, being unlike anyone else."
+    return text
+
+
+def external_verdict(external: ExternalValidation) -> str:
+    held_out = external.contender.held_out
+    return (
+        f"In {external.cohort.name or 'the second cohort'}, the AUROC is {with_interval(held_out.auroc)}. "
+        f"Of {len(held_out.rows):,} women, {external.cohort.events:,} were affected, "
+        f"where the model expected {held_out.risk.sum():,.0f}."
+    )
+
+
+def describe_external(external: ExternalValidation) -> str:
+    cohort, counts, unlike = external.cohort, external.counts, external.contender.held_out.unlike_women
+    sentences = [
+        f"The first cohort's threshold flags {percent(counts.flagged_share)} of these women: it finds "
+        f"{percent(counts.sensitivity)} of the affected, and flags {percent(counts.false_positive_rate)} "
+        "of the unaffected."
+    ]
+    stay = {"with a value that cannot be used, taken as a gap": external.unreadable}
+    stay["unlike anyone in the first cohort"] = unlike
+    left = {f"with {step.exclusion}": step.women for step in cohort.excluded}
+    left["with no outcome"] = cohort.unknown_outcomes
+    for opening, groups in (
+        ("Counted, though they would get no estimate in clinic", stay),
+        ("Left out", left),
+    ):
+        if said := [f"{women:,} {why}" for why, women in groups.items() if women]:
+            sentences.append(f"{opening}: {'; '.join(said)}.")
+    if external.unapplied:
+        sentences.append(f"The file has no column by which to exclude: {'; '.join(external.unapplied)}.")
+    return " ".join(sentences)
+
+
+def describe_recalibration(adjustment: Adjustment) -> str:
+    return (
+        f"Recalibrated to {adjustment.recalibrated_to}, a woman's log-odds are "
+        f"{figure(adjustment.intercept)} + {figure(adjustment.slope)} times the model's."
+    )

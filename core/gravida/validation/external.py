@@ -1,0 +1,138 @@
+"""Testing a fitted model on a second cohort, and recalibrating it to that cohort."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from gravida.arrays import Floats
+from gravida.cohorts.building import make_cohort, outcome_values
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.questions import quoted
+from gravida.cohorts.reading.notation import YES_NO, find_name, folded
+from gravida.cohorts.table import Table
+from gravida.cohorts.women import read_women
+from gravida.errors import InputError
+from gravida.metrics.calibration import calibration_fits, log_odds
+from gravida.metrics.confusion import Confusion, count_flags
+from gravida.models.splits import LEAST_EVENTS_A_SIDE, require_events
+from gravida.validation.adjustment import Adjustment
+from gravida.validation.analysis import ValidatedModel
+from gravida.validation.contenders import Contender, given_predictions
+from gravida.validation.held_out import HeldOutPredictions
+
+LEAST_EVENTS_TO_RECALIBRATE = 20
+MOST_SHARED = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class ExternalValidation:
+    cohort: Cohort
+    """The second one, with the model's variables."""
+    contender: Contender
+    """The model, unchanged, on every woman there whose outcome is known."""
+    counts: Confusion[float]
+    """At the threshold that was set in the first cohort."""
+    unreadable: int
+    """Women with a value that cannot be used. It is taken as a gap, and they stay in every figure."""
+    unapplied: tuple[str, ...]
+    """The first cohort's exclusions for which this file has no column."""
+    unadjusted_risk: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Recalibration:
+    adjustment: Adjustment
+    """Fitted to the whole second cohort."""
+    contender: Contender
+    """Cross-fitted: each woman's risk is recalibrated by the other folds."""
+
+
+def validate_externally(
+    validated: ValidatedModel, table: Table, outcome: str | None = None, event: str | None = None
+) -> ExternalValidation:
+    """Read `table` with the first file's choices. Its outcome has the first's name, unless one is given.
+
+    An earlier recalibration is set aside, since it may have been fitted to these very women.
+    """
+    if validated.adjustment and validated.adjustment.recalibrated_to:
+        validated = validated.adjusted(None)
+    first, label = validated.model.cohort, validated.model.recipe.label
+    outcome = outcome or first.outcome_name
+    exclusions = [step.exclusion for step in first.excluded]
+    applied = [exclusion for exclusion in exclusions if find_name(exclusion.column, table.columns)]
+    second = make_cohort(
+        table, outcome, None, event or _same_event(first, table, outcome), exclusions=applied
+    )
+    women = read_women(table, first.variables)
+    eligible = women.values.index.isin(second.values.index)
+    second = replace(second, variables=first.variables, values=women.values[eligible])
+    require_events(second, LEAST_EVENTS_A_SIDE, "in the second cohort", "Use a larger one.")
+    _require_new_women(first, second)
+
+    rows, prediction = np.flatnonzero(second.labelled), validated.model.predict(second.values)
+    held_out = replace(
+        given_predictions(second, prediction.risk, rows, label), unlike=prediction.unlike[None, rows]
+    )
+    plain = validated.unadjusted.model.predict(second.values) if validated.unadjusted else prediction
+    return ExternalValidation(
+        second,
+        Contender("external", label, "risk", held_out),
+        count_flags(held_out.outcome, held_out.risk >= validated.operating_point.threshold),
+        int((~women.usable[eligible][rows]).sum()),
+        tuple(str(exclusion) for exclusion in exclusions if exclusion not in applied),
+        plain.risk[rows],
+    )
+
+
+def recalibrate(external: ExternalValidation) -> Recalibration:
+    """A new intercept and slope for the model's log-odds. The women keep their order."""
+    held_out, risk, name = external.contender.held_out, external.unadjusted_risk, external.cohort.name
+    require_events(external.cohort, LEAST_EVENTS_TO_RECALIBRATE, "to recalibrate", "Use a larger cohort.")
+    _require_ranking(held_out, name)
+    crossed, [folds] = np.empty(len(risk)), held_out.folds
+    for held in (folds == fold for fold in range(folds.max() + 1)):
+        crossed[held] = _fitted(held_out.outcome[~held], risk[~held], name)(risk[held])
+    contender = replace(
+        external.contender,
+        name="recalibrated",
+        label="Recalibrated (cross-fitted)",
+        held_out=replace(held_out, risk=crossed[None]),
+    )
+    return Recalibration(_fitted(held_out.outcome, risk, name), contender)
+
+
+def _fitted(outcome: Floats, risk: Floats, name: str) -> Adjustment:
+    intercept, slope = calibration_fits(outcome, log_odds(risk), np.ones(len(risk)))[1].tolist()
+    if not slope > 0:
+        raise InputError(
+            f"The model cannot be recalibrated: it has no positive calibration slope in {quoted(name)}. "
+            "Fit a new model to that cohort."
+        )
+    return Adjustment(intercept, slope, float(outcome.mean()), name or "a second cohort")
+
+
+def _require_ranking(held_out: HeldOutPredictions, name: str) -> None:
+    if held_out.auroc.low <= 0.5:
+        raise InputError(
+            f"The model is not shown to beat chance in {quoted(name)}, and recalibration cannot mend that. "
+            "Check which outcome is the event, or fit a new model to that cohort."
+        )
+
+
+def _same_event(first: Cohort, table: Table, outcome: str) -> str | None:
+    """The first's event, where both spell the outcome alike. The 1 of 0/1 is not the 1 of 1/2."""
+    answers_yes_or_no = folded(first.event) in {*YES_NO, "0", "1"}
+    if table.variable(outcome).kind == "binary":
+        return first.event if answers_yes_or_no else None
+    return first.event if not answers_yes_or_no and first.event in outcome_values(table, outcome) else None
+
+
+def _require_new_women(first: Cohort, second: Cohort) -> None:
+    """Only where a woman's values tell her from the others: with a few yes/no answers, many are alike."""
+    seen, new = (pd.util.hash_pandas_object(cohort.values, index=False) for cohort in (first, second))
+    if seen.duplicated().mean() < 0.01 and (shared := new.isin(seen)).mean() > MOST_SHARED:
+        raise InputError(
+            f"{shared.sum():,} women of the second cohort have the very values of women whom the model "
+            "learned from, so the test would flatter it. Leave them out of the file."
+        )

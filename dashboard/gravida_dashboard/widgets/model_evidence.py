@@ -1,0 +1,151 @@
+"""The evidence behind the table of models, one view at a time. Only the view on show is computed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from gravida.cohorts.cohort import Cohort
+from gravida.errors import InputError
+from gravida.models.splits import CentreSplit
+from gravida.reporting.model_figures import (
+    calibration_figure,
+    drawn_table,
+    precision_recall_figure,
+    risk_distribution_figure,
+    roc_figure,
+)
+from gravida.reporting.model_tables import difference_table, interval_table, subgroup_table
+from gravida.validation.contenders import Contender
+from gravida.validation.subgroups import grouping_columns
+from gravida_dashboard.widgets.model_external import show_second_cohort
+from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
+from gravida_dashboard.widgets.text import show_error
+from gravida_dashboard.workspace import workspace
+
+Contenders = tuple[Contender, ...]
+
+
+@dataclass(frozen=True)
+class Chart:
+    draw: Callable[[Sequence[Contender], bool], go.Figure]
+    reading: str
+    needs_risks: bool = False
+
+
+CHARTS = {
+    "ROC": Chart(
+        roc_figure,
+        "Each point of a curve is one threshold. The nearer the top left corner, the more affected women are "
+        "found for the same false alarms. A guideline has no threshold, so it is one point.",
+    ),
+    "Precision-recall": Chart(
+        precision_recall_figure,
+        "How many of the flagged women are affected, as more of the affected are found. The dotted line is "
+        "flagging at random. The area under a curve is its average precision.",
+    ),
+    "Calibration": Chart(
+        calibration_figure,
+        "On the dotted line, risks are true to their word; above it they are too low. The band is the 95% "
+        "interval, over the middle 98% of risks. Ideally the intercept is 0, and the slope and "
+        "observed / expected are 1.",
+        needs_risks=True,
+    ),
+    "Risks by outcome": Chart(
+        risk_distribution_figure,
+        "The risks that affected and unaffected women were given. Where they overlap, no threshold can part "
+        "them. The last bars hold all higher risks too.",
+        needs_risks=True,
+    ),
+}
+
+
+def show_evidence(contenders: Contenders, cohort: Cohort) -> None:
+    has_risks = any(contender.scale == "risk" for contender in contenders)
+    views = [name for name, chart in CHARTS.items() if has_risks or not chart.needs_risks]
+    views += ["Differences"] * (len(contenders) > 1) + ["Intervals", "Subgroups"]
+    views += ["Second cohort"] * bool(workspace().work.chosen)
+    view = st.segmented_control(
+        "Evidence",
+        views,
+        default="ROC",
+        required=True,
+        key="evidence",
+        persist_state="session",
+        label_visibility="collapsed",
+        wrap=True,
+    )
+    with st.container():
+        if view == "Differences":
+            _show_differences(contenders, cohort)
+        elif view == "Intervals":
+            _show_intervals(contenders, cohort)
+        elif view == "Subgroups":
+            _show_subgroups(contenders, cohort)
+        elif view == "Second cohort":
+            show_second_cohort()
+        else:
+            _show_chart(view, contenders, cohort)
+
+
+def _show_chart(name: str, contenders: Contenders, cohort: Cohort) -> None:
+    space, chart = workspace(), CHARTS[name]
+    plot = space.keep(name, contenders, lambda: chart.draw(contenders, cohort.simulated))
+    picture, notes = st.columns([2, 1], gap="large")
+    with notes:
+        st.caption(chart.reading)
+        as_table = st.toggle("Show as a table", key="evidence-as-table")
+    with picture:
+        if as_table:
+            _show_numbers(
+                space.keep("drawn-table", (name, contenders), lambda: drawn_table(plot)), name, cohort
+            )
+        else:
+            show_figure(plot, f"{name} chart")
+
+
+def _show_differences(contenders: Contenders, cohort: Cohort) -> None:
+    st.caption(
+        "Each pair is compared on the women whom both have scored. DeLong's p holds only for fixed scores on "
+        "one test set, so a cross-validated model has none. Nothing is adjusted for making many comparisons."
+    )
+    table = workspace().keep("differences", contenders, lambda: difference_table(contenders))
+    _show_numbers(table, "Differences", cohort)
+
+
+def _show_intervals(contenders: Contenders, cohort: Cohort) -> None:
+    st.caption("With 95% intervals from 2,000 bootstrap resamples of the women. The models are not refitted.")
+    with st.spinner("Resampling"):
+        table = workspace().keep("intervals", contenders, lambda: interval_table(contenders))
+    _show_numbers(table, "Intervals", cohort)
+
+
+def _show_subgroups(contenders: Contenders, cohort: Cohort) -> None:
+    space = workspace()
+    table, chosen = space.work.table, space.work.chosen
+    columns = grouping_columns(table, cohort)
+    centre = space.work.columns.centre if chosen and isinstance(chosen.split, CentreSplit) else None
+    with st.container(horizontal=True):
+        start = columns.index(centre) if centre in columns else None
+        column = st.selectbox("Group the women by", columns, start, width=300)
+        position = st.selectbox(
+            "Results of", range(len(contenders)), 0, lambda at: contenders[at].label, width=300
+        )
+    if column is None:
+        return
+    try:
+        values = table.values[table.settled(column).name] if table else cohort.values[column]
+    except InputError as error:
+        show_error(error)
+        return
+    contender = contenders[position]
+    found = space.keep("subgroups", (contender, column), lambda: subgroup_table(contender, values, cohort))
+    _show_numbers(found, "Subgroups", cohort)
+    st.caption("Women within a group are more alike, so its AUROC is often lower than the whole cohort's.")
+
+
+def _show_numbers(table: pd.DataFrame, name: str, cohort: Cohort) -> None:
+    show_table(table)
+    offer_csv("Download this table", table, name.lower(), cohort.simulated)

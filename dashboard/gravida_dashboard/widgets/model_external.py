@@ -1,0 +1,74 @@
+"""The chosen model, tested on a second cohort and recalibrated to it."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from gravida.errors import InputError
+from gravida.reporting.model_figures import calibration_figure, drawn_table
+from gravida.reporting.model_tables import model_table
+from gravida.reporting.model_words import describe_external, describe_recalibration, external_verdict
+from gravida.validation.analysis import ValidatedModel
+from gravida.validation.contenders import Contender
+from gravida.validation.external import ExternalValidation, Recalibration, recalibrate, validate_externally
+from gravida_dashboard.widgets.needs import need_model
+from gravida_dashboard.widgets.other_file import use_file
+from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
+from gravida_dashboard.widgets.text import plain, show_simulated
+from gravida_dashboard.workspace import workspace
+
+LABEL = "A second cohort, with the same outcome and predictors"
+
+
+def show_second_cohort() -> None:
+    space = workspace()
+    if (chosen := need_model()) is None:
+        return
+    inputs = space.work.model_under_test
+    if found := use_file(LABEL, space.work.choices, inputs, lambda table: validate_externally(chosen, table)):
+        space.tested_externally = (inputs, found)
+    _offer_undo(chosen)
+    if external := space.external:
+        _show_results(external, chosen)
+
+
+def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
+    space, simulated = workspace(), external.cohort.simulated or chosen.model.cohort.simulated
+    recalibration = space.keep("recalibration", external, lambda: _recalibration(external))
+    contenders: Sequence[Contender] = [external.contender]
+    if isinstance(recalibration, Recalibration):
+        contenders = [*contenders, recalibration.contender]
+    show_simulated(external.cohort.simulated)
+    st.markdown(f"**{plain(external_verdict(external))}**")
+    show_table(space.keep("external-table", external, lambda: model_table(contenders)))
+    plot = space.keep("external-figure", external, lambda: calibration_figure(contenders, simulated))
+    picture, notes = st.columns([2, 1], gap="large")
+    with picture:
+        show_figure(plot, "Calibration in the second cohort")
+    with notes:
+        st.caption(plain(describe_external(external)))
+        if isinstance(recalibration, InputError):
+            st.caption(plain(str(recalibration)))
+        elif chosen.adjustment != recalibration.adjustment:
+            st.button(
+                "Recalibrate to this cohort",
+                on_click=space.adjust,
+                args=(recalibration.adjustment,),
+                help="Threshold and Assess then give risks for this population. It must be an ordinary "
+                "cohort: in a case-control sample the risks would be too high.",
+            )
+        offer_csv("Download the curves", drawn_table(plot), "second cohort calibration", simulated)
+
+
+def _recalibration(external: ExternalValidation) -> Recalibration | InputError:
+    try:
+        return recalibrate(external)
+    except InputError as error:
+        return error
+
+
+def _offer_undo(chosen: ValidatedModel) -> None:
+    if chosen.adjustment and chosen.adjustment.recalibrated_to:
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            st.markdown(plain(describe_recalibration(chosen.adjustment)))
+            st.button("Undo the recalibration", on_click=workspace().adjust, args=(None,))

@@ -1,0 +1,91 @@
+"""The Models page: its views, comparators with no model, and a second cohort."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from scipy.special import logit
+from sklearn.metrics import roc_auc_score
+
+from tests.browser.driving import choose, fit_example, open_page, settle, upload
+from tests.invented import planted
+
+
+def view(page, name):
+    page.get_by_role("radio", name=name, exact=True).click()
+    settle(page)
+
+
+def as_file(cohort, **more):
+    return cohort.values.assign(outcome=cohort.outcome.astype(int), **more).to_csv(index=False).encode()
+
+
+def open_cohort(page, content, *predictors):
+    page.get_by_role("button", name="Upload a cohort").click()
+    upload(page, "first.csv", content)
+    choose(page, "Outcome", "outcome")
+    choose(page, "Predictors", *predictors)
+    page.get_by_role("button", name="Go on to the models").click()
+    expect(page.get_by_role("heading", level=1, name="Models")).to_be_visible()
+    settle(page)
+
+
+def test_each_view_of_the_example_with_a_guideline(page):
+    fit_example(page)
+    page.get_by_text("Compare with a guideline").click()
+    choose(page, "Guidelines and published models", "ACOG rule")
+    legend = page.locator(".js-plotly-plot .legendtext")
+    expect(legend).to_have_text(["Patient network", "Logistic regression", "ACOG rule"])
+    expect(page.get_by_text("Not recorded, so taken as absent")).to_be_visible()
+    view(page, "Precision-recall")
+    expect(page.locator(".ytitle")).to_contain_text("precision")
+    view(page, "Calibration")
+    expect(legend).to_have_text(["Patient network", "Logistic regression"])
+    view(page, "Risks by outcome")
+    expect(legend).to_have_text(["Unaffected", "Affected"])
+    page.get_by_text("Show as a table").click()
+    expect(page.get_by_role("button", name="Download this table")).to_be_visible()
+    view(page, "Differences")
+    expect(page.get_by_role("cell", name=re.compile(" minus "))).to_have_count(3)
+    expect(page.get_by_role("columnheader", name="DeLong's p")).to_have_count(0)
+    view(page, "Subgroups")
+    choose(page, "Group the women by", "Clinic")
+    expect(page.get_by_role("cell", name="MN", exact=True)).to_be_visible()
+    page.get_by_text("Which variables matter").click()
+    page.get_by_role("button", name="Shuffle each variable").click()
+    expect(page.locator(".xtitle")).to_contain_text("Fall in AUROC")
+
+
+def test_an_own_marker_needs_no_model_and_no_predictors(page):
+    cohort, risk = planted(500)
+    open_cohort(page, as_file(cohort, marker=np.round(10 - logit(risk), 5)))
+    choose(page, "Your own risk or marker", "marker")
+    page.get_by_text("lower is worse").click()
+    expect(page.get_by_role("heading", level=4)).to_contain_text(
+        f"{roc_auc_score(cohort.outcome, risk):.2f} ("
+    )
+    expect(page.get_by_role("radio", name="Calibration")).to_have_count(0)
+    expect(page.get_by_role("button", name="Fit the models")).to_have_count(0)
+    view(page, "Intervals")
+    expect(page.get_by_role("button", name="Download this table")).to_be_visible()
+
+
+def test_a_second_cohort_at_higher_risk_and_recalibration_to_it(page):
+    open_cohort(page, as_file(planted(500)[0]), "a", "b")
+    page.get_by_role("button", name="Fit the models").click()
+    view(page, "Second cohort")
+    upload(page, "first.csv", as_file(planted(500)[0]))
+    expect(page.get_by_role("alert")).to_contain_text("would flatter it")
+    upload(page, "second.csv", as_file(planted(800, seed=1, base=-1.0)[0]))
+    rows = page.locator(".results").nth(1).locator("tbody tr")
+    expect(rows).to_have_count(2)
+    ratios = {"Recalibrated" in row.inner_text(): float(row.inner_text().split()[-2]) for row in rows.all()}
+    assert ratios[False] > 1.5
+    assert ratios[True] == pytest.approx(1, abs=0.05)
+    page.get_by_role("button", name="Recalibrate to this cohort").click()
+    open_page(page, "Cohort")
+    open_page(page, "Models")
+    expect(rows).to_have_count(2)
+    page.get_by_role("button", name="Undo the recalibration").click()
+    expect(page.get_by_role("button", name="Recalibrate to this cohort")).to_be_visible()
