@@ -69,7 +69,7 @@ class Forest(ClassifierMixin, BaseEstimator):
             np.random.default_rng(self.random_state),
         )
         self.classes_, self.n_features_in_ = np.array([0, 1]), len(columns)
-        self.nodes_ = np.frombuffer(bytearray().join(trees), trees[0].dtype)
+        self.nodes_ = np.frombuffer(bytearray().join(tree.data for tree in trees), trees[0].dtype)
         self.roots_ = np.cumsum([0, *map(len, trees[:-1])])
         self.feature_importances_ = _shares(_shares(gains).sum(axis=0))
         return self

@@ -6,9 +6,12 @@ sort in every node that takes most of a library forest's time.
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from gravida.arrays import Floats, Ints
 
+# Unsigned, so that a look-up needs no check for a negative index.
+Places = NDArray[np.uint32]
 NODE = np.dtype([("variable", "u4"), ("left", "u4"), ("threshold", "f8"), ("share", "f4"), ("women", "u4")])
 """`share` is the weighted share of affected women. The right child follows the left; a leaf's `left` is 0."""
 WOMEN, WEIGHT, AFFECTED = range(3)
@@ -21,11 +24,11 @@ compiled = njit(cache=True, nogil=True, error_model="numpy")
 
 @compiled
 def grow_trees(
-    codes: Ints,
+    codes: Places,
     levels: Floats,
     outcome: Floats,
     weight: Floats,
-    row_of_woman: Ints,
+    row_of_woman: Places,
     trees: int,
     bootstrap: bool,
     tried: int,
@@ -93,7 +96,7 @@ def grow_trees(
 
 
 @compiled
-def _tally_levels(code: Ints, members: Ints, mass: Floats, tally: Floats, held: Ints) -> int:
+def _tally_levels(code: Places, members: Places, mass: Floats, tally: Floats, held: Places) -> int:
     """Adds up the members by level, and lists the levels that they hold, in order. Returns how many."""
     count = 0
     for row in members:
@@ -119,7 +122,7 @@ def _tally_levels(code: Ints, members: Ints, mass: Floats, tally: Floats, held: 
 
 @compiled
 def _best_cut(
-    held: Ints, tally: Floats, women: float, total: float, affected: float, least_leaf: int, entropy: bool
+    held: Places, tally: Floats, women: float, total: float, affected: float, least_leaf: int, entropy: bool
 ) -> tuple[float, int, int]:
     """The least impurity that a cut leaves, and the levels either side of it. Empties the tally."""
     least, best = np.inf, 0
@@ -148,7 +151,7 @@ def _impurity(total: float, affected: float, entropy: bool) -> float:
 
 
 @compiled
-def _partition(code: Ints, members: Ints, cut: int, spare: Ints) -> int:
+def _partition(code: Places, members: Places, cut: int, spare: Places) -> int:
     """Moves the members at or under the cut to the front, with no branch to mispredict. Returns how many."""
     left = right = 0
     for row in members:

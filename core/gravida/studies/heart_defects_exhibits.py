@@ -101,7 +101,7 @@ def _spread(by_kind: dict[str, pd.DataFrame]) -> Exhibit:
 
 
 def _percentiles(by_kind: dict[str, pd.DataFrame]) -> Exhibit:
-    headers = {0: "Lowest", 50: "Median", 100: "Highest"}
+    headers: dict[float, str] = {0: "Lowest", 50: "Median", 100: "Highest"}
     rows = [
         {
             "Measure": label,
