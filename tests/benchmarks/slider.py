@@ -73,6 +73,7 @@ def run():
                 page.mouse.move(**along(control, share))
                 times.append(page.evaluate("repaint"))
             page.mouse.up()
+            page.get_by_text("measures that papers report").click()
             same = 0
             for stop, words in baseline_words.items():
                 control.fill(stop)

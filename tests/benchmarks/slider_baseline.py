@@ -4,14 +4,15 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from gravida.cohorts.examples import EXAMPLES
-from gravida.reporting.threshold_lookup import threshold_lookup
+from gravida.reporting.threshold_lookup import Exploration
 from gravida.validation.analysis import validate
+from gravida.validation.contenders import model_contender
 
 
 def prepare():
     analysis = validate(EXAMPLES["opt-trial"].cohort())
-    held_out = analysis[analysis.ranking[0]].held_out
-    return threshold_lookup(held_out), held_out.curve.counts
+    best = model_contender(analysis[analysis.ranking[0]])
+    return Exploration([best]).lookup, best.held_out.curve.counts
 
 
 def explore(lookup, curve):

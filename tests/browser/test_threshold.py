@@ -1,10 +1,12 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from gravida.cohorts.examples import EXAMPLES
 from gravida.decisions.rules import Rule
 from gravida.validation.analysis import validate
-from tests.browser.driving import LAPTOP, fit_example, open_page, settle, visit
+from tests.browser.driving import LAPTOP, choose, fit_example, open_page, settle, upload, visit
 from tests.browser.sliding import along, hold, slider, slot
 
 # Counts what the page sends, and can keep it back to stand for a slow server.
@@ -49,6 +51,15 @@ def shown(page, name):
     return float(slot(page, name).inner_text().replace(",", "").replace("−", "-").removesuffix("%"))
 
 
+def point(page):
+    """Where the chart's point is painted, in per cent of the plot."""
+    marker, plot = (page.locator(part).bounding_box() for part in (".marker", ".plot"))
+    return [
+        100 * (marker[start] + marker[size] / 2 - plot[start]) / plot[size]
+        for start, size in (("x", "width"), ("y", "height"))
+    ]
+
+
 def threshold_under(page, name):
     """Each slider stops at round values of its own number, so these are exact."""
     if name == "Cost ratio":
@@ -67,8 +78,7 @@ def assert_counted(page, held_out, threshold):
         assert shown(page, name) == pytest.approx(100 * right / (right + wrong), abs=0.051)
     assert shown(page, "flagged-per-1000") == pytest.approx(1000 * flagged.mean(), abs=0.501)
     assert shown(page, "missed-per-1000") == pytest.approx(1000 * fn / len(affected), abs=0.501)
-    point = [float(page.locator("[data-chart] circle").get_attribute(axis)[:-1]) for axis in ("cx", "cy")]
-    assert point == pytest.approx([100 * fp / (fp + tn), 100 * fn / (tp + fn)], abs=0.006)
+    assert point(page) == pytest.approx([100 * fp / (fp + tn), 100 * fn / (tp + fn)], abs=0.05)
     expect(slot(page, "basis")).to_contain_text("Apparent")
 
 
@@ -169,3 +179,58 @@ def test_a_slip_is_named_and_changes_nothing(page):
     expect(slot(page, "problem")).to_contain_text("type a number above 1")
     expect(page.get_by_label("flag from 1 in")).to_have_value(before)
     expect(page.get_by_role("button", pressed=True)).to_have_text("False-positive rate")
+
+
+@pytest.mark.parametrize("chart", ["Decision curve", "Expected cost"])
+def test_other_charts_and_folded_measures_follow_without_the_server(page, chart):
+    sent, fold, seen = page.evaluate("socket.sent"), page.get_by_text("measures that papers report"), []
+    fold.click()
+    page.get_by_role("radio", name=chart).check()
+    expect(page.locator(".legend")).to_contain_text("Flag none")
+    hold(page, slider(page, "Cost ratio"), 0.5, 0.55)
+    for share in (0.55, 0.65):
+        page.mouse.move(**along(slider(page, "Cost ratio"), share))
+        reach = float(page.locator(".ticks.x span").last.inner_text().removesuffix("%")) / 100
+        assert point(page)[0] == pytest.approx(100 * threshold_under(page, "Cost ratio") / reach, abs=0.1)
+        seen.append(shown(page, "net-benefit"))
+    assert seen[0] != seen[1]
+    assert page.evaluate("socket.sent") == sent
+    page.mouse.up()
+    page.get_by_role("radio", name="ROC").check()
+    fold.click()
+    settle(page)
+
+
+def test_a_guideline_joins_the_chart_and_offers_a_preset(page):
+    page.get_by_text("Compare with a guideline").click()
+    choose(page, "Guidelines and published models", "ACOG and USPSTF rule", "NICE NG133 rule")
+    expect(page.locator(".shapes text")).to_have_count(2)
+    page.get_by_role("button", name="As many as NICE").click()
+    expect(page.get_by_role("button", pressed=True)).to_have_text("As many as NICE NG133 rule")
+    expect(slot(page, "basis")).to_contain_text("of women flagged")
+    page.get_by_role("heading", level=1).evaluate("title => title.scrollIntoView({block: 'end'})")
+    test_everything_fits_a_laptop(page)
+
+
+def test_an_own_risk_column_is_explored_with_no_model_and_at_a_prevalence(browser, server):
+    with visit(browser, server) as page:
+        open_page(page, "Cohort")
+        upload(page, "risks.csv", (Path(__file__).parents[1] / "reference/predictions.csv").read_bytes())
+        choose(page, "Outcome", "outcome")
+        open_page(page, "Threshold")
+        page.get_by_text("Compare with a guideline").click()
+        choose(page, "Your own risk or marker", "risk_a")
+        page.get_by_text("is a risk, from 0 to 1").click()
+        type_in(page, "flag from 1 in", "20")
+        page.get_by_text("Prevalence, for a case-control sample").click()
+        type_in(page, "Prevalence in your population", "rare")
+        expect(page.get_by_text("Nothing has changed")).to_be_visible()
+        type_in(page, "Prevalence in your population", "2,5")
+        open_page(page, "Cohort")
+        open_page(page, "Threshold")
+        expect(page.get_by_text("Figures corrected to a prevalence of 2.5%")).to_be_visible()
+        # R's counts and interval, from the reference file.
+        expect(slot(page, "sensitivity-interval")).to_have_text("(68.5% to 85.3%)")
+        assert [shown(page, cell) for cell in ("tp", "fp", "fn", "tn")] == [71, 544, 20, 865]
+        found, alarms = 2.5 * 71 / 91, 97.5 * 544 / 1409
+        assert shown(page, "ppv") == pytest.approx(100 * found / (found + alarms), abs=0.05)

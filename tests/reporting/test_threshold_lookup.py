@@ -1,5 +1,5 @@
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -7,7 +7,8 @@ import pytest
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule
 from gravida.metrics.confusion import Confusion
-from gravida.reporting.threshold_lookup import chosen_row, threshold_lookup
+from gravida.reporting.threshold_lookup import Exploration
+from gravida.validation.contenders import Contender
 from gravida.validation.held_out import HeldOutPredictions
 
 
@@ -17,6 +18,24 @@ def held_out(women=600, centre=-2.5):
     outcome = (random.random(women) < 1 / (1 + np.exp(-logit))).astype(float)
     risk = 1 / (1 + np.exp(-logit - random.normal(0, 0.3, (3, women))))
     return HeldOutPredictions(np.arange(women), outcome, np.zeros(risk.shape, int), risk, risk < 0, ())
+
+
+def explored(women, *others):
+    return Exploration([Contender("model", "Model", "risk", women), *others])
+
+
+def threshold_lookup(women):
+    return explored(women).lookup
+
+
+def points_of(series):
+    return np.array([pair.split(",") for pair in series.points.split()], float)
+
+
+def read_axis(ticks, percent):
+    """The value at a position, as a reader would take it from the labels."""
+    values = [float(tick.label.replace("−", "-").removesuffix("%")) for tick in ticks]
+    return np.polyval(np.polyfit([tick.percent for tick in ticks], values, 1), percent)
 
 
 def stops(lookup, slider):
@@ -63,9 +82,7 @@ def test_a_thumb_stays_on_its_own_stop_and_ticks_name_theirs():
 
 
 def test_the_curve_rises_from_corner_to_corner():
-    points = np.array(
-        [pair.split(",") for pair in threshold_lookup(held_out()).charts["roc"].curve.split()], float
-    )
+    points = points_of(threshold_lookup(held_out()).charts["roc"].series[0])
     assert points[[0, -1]].tolist() == [[0, 100], [100, 0]]
     assert (np.diff(points, axis=0) * [1, -1] >= 0).all()
 
@@ -79,7 +96,66 @@ def test_a_large_cohort_sends_little_more_than_a_small_one():
 
 def test_a_preset_shows_its_own_counts_and_says_so():
     point = OperatingPoint(Rule("youden"), 0.0437, Confusion(30.0, 100.0, 10.0, 460.0))
-    row = chosen_row(held_out(), point)
+    row = explored(held_out()).chosen_row(point)
     assert (row.texts["sensitivity"], row.texts["shift"]) == (["75.0%"], ["+45.63%"])
     assert row.captions["basis"].startswith("Cross-fitted")
     assert threshold_lookup(held_out()).rows.captions["basis"].startswith("Apparent")
+
+
+@pytest.mark.parametrize("prevalence", [None, 0.02])
+def test_curves_points_and_words_agree_with_the_axes_and_the_definitions(prevalence):
+    women = replace(held_out(), prevalence=prevalence)
+    lookup, affected = threshold_lookup(women), women.outcome == 1
+    row, share = lookup.rows.thresholds.index(0.05), prevalence or affected.mean()
+    flagged = women.risk >= 0.05
+    found, alarms = (
+        1000 * share * flagged[:, affected].mean(),
+        1000 * (1 - share) * flagged[:, ~affected].mean(),
+    )
+    expected = {"decision": found - alarms / 19, "cost": alarms + 19 * (1000 * share - found)}
+    for name, value in expected.items():
+        chart, marker = lookup.charts[name], lookup.rows.markers[name]
+        if not marker.outside[row]:
+            assert read_axis(chart.y_ticks, 100 - marker.y[row]) == pytest.approx(value, abs=0.1)
+        assert read_axis(chart.x_ticks, marker.x[row]) == pytest.approx(5, abs=0.01)
+        assert marker.outside[-1]
+        on_curve = np.interp(marker.x[row], *points_of(chart.series[0]).T)
+        assert read_axis(chart.y_ticks, 100 - on_curve) == pytest.approx(value, rel=0.03)
+    texts = {name: column[row].replace("−", "-") for name, column in lookup.rows.texts.items()}
+    assert texts["net-benefit"] == f"{expected['decision']:.1f}"
+    assert texts["ppv"] == f"{found / (found + alarms):.1%}"
+    assert texts["flagged-per-1000"] == f"{found + alarms:.0f}"
+    assert texts["tp"] == f"{flagged[:, affected].sum() / 3:.0f}"
+
+
+@pytest.mark.parametrize("prevalence", [None, 0.01])
+def test_a_guideline_is_a_point_and_its_preset_flags_as_many_in_the_population(prevalence):
+    women = replace(held_out(4000, centre=0), prevalence=prevalence)
+    flags = 1.0 * (np.arange(4000) % 5 == 0)[None]
+    rule = Contender("rule", "Rule", "rule", replace(women, risk=flags))
+    silent = Contender("silent", "Silent", "rule", replace(women, risk=0 * flags))
+    exploration = explored(women, rule, silent)
+    (preset,) = exploration.presets
+    flagged = women.risk >= Rule("flagged-share", preset.share).threshold(women.curve)
+    share = prevalence or women.outcome.mean()
+    weights = np.where(
+        women.outcome == 1, share / women.outcome.sum(), (1 - share) / (1 - women.outcome).sum()
+    )
+    assert flagged.mean(axis=0) @ weights == pytest.approx(flags[0] @ weights, abs=0.002)
+    point = exploration.lookup.charts["roc"].series[1]
+    assert point.shape
+    assert points_of(point)[0] == pytest.approx([20, 80], abs=2)
+
+
+@pytest.mark.parametrize("threshold", [0.0, 1.0, np.nextafter(1, 2)])
+def test_own_risks_of_0_and_1_leave_every_figure_finite(threshold):
+    risk = np.array([[0, 0.2, 0.2, 1]])
+    exploration = explored(
+        HeldOutPredictions(np.arange(4), np.array([0.0, 0, 1, 1]), 0 * risk, risk, risk < 0, ())
+    )
+    row = exploration.chosen_row(
+        OperatingPoint(Rule("sensitivity"), threshold, Confusion(2.0, 2.0, 0.0, 0.0))
+    )
+    sent = json.dumps([asdict(row), asdict(exploration.lookup)], allow_nan=False)
+    assert "nan" not in sent
+    assert "inf" not in sent

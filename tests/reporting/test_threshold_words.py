@@ -3,7 +3,13 @@ import pytest
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
 from gravida.metrics.confusion import Confusion
-from gravida.reporting.threshold_words import consequences, typed_rule
+from gravida.reporting.threshold_words import (
+    consequences,
+    full_consequences,
+    in_force,
+    typed_prevalence,
+    typed_rule,
+)
 
 
 def test_a_worked_table():
@@ -46,3 +52,22 @@ def test_typed_values(name, typed, value):
 def test_anything_else_is_refused_with_what_to_type(name, typed):
     with pytest.raises(InputError, match="type a"):
         typed_rule(name, typed)
+
+
+def test_an_interval_is_shown_only_where_its_rate_exists():
+    words = full_consequences(0.9, Confusion(0.0, 0.0, 20.0, 80.0), None)
+    assert (words["sensitivity-interval"], words["ppv-interval"]) == ("(0.0% to 16.1%)", "")
+
+
+def test_a_prevalence_is_typed_in_per_cent():
+    assert [typed_prevalence(typed) for typed in ("2,5", " 2.5 %", " ")] == [0.025, 0.025, None]
+
+
+@pytest.mark.parametrize("typed", ["0", "100", "-2", "1 in 40", "nan", "0.001"])
+def test_a_prevalence_that_is_none_is_refused(typed):
+    with pytest.raises(InputError, match="type a percentage"):
+        typed_prevalence(typed)
+
+
+def test_a_recalibration_is_not_called_a_correction():
+    assert in_force(0.025, "b.csv") == "Risks recalibrated to b.csv, with a prevalence of 2.5% (1 in 40)"

@@ -11,6 +11,11 @@ def cost_ratio(threshold: Count) -> Count:
     return (1 - threshold) / threshold
 
 
+def expected_cost(counts: Confusion[Count], threshold: Count) -> Count:
+    """False alarms a woman, with each miss counted at the threshold's cost ratio."""
+    return (counts.fp + cost_ratio(threshold) * counts.fn) / counts.women
+
+
 def threshold_shift(threshold: Count) -> Count:
     """How far below the customary 50% the threshold lies."""
     return 0.5 - threshold

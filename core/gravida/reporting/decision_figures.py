@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from gravida.reporting.style import GUIDE, blank_figure, line, plain
+from gravida.reporting.style import GUIDE, blank_figure, plain
 from gravida.reporting.threshold_curves import (
     EXPECTED_COST,
-    GUIDES,
     NET_BENEFIT,
     THRESHOLD_TITLE,
     Measure,
@@ -47,9 +46,8 @@ def _figure(
     drawn = plot(measure, contenders, threshold or 0.0)
     chart = blank_figure(THRESHOLD_TITLE, measure.title, simulated=simulated)
     for curve in drawn.curves:
-        stroke = GUIDES[curve.label] if curve.position is None else line(curve.position)
         chart.add_scatter(
-            x=100 * drawn.thresholds, y=curve.values, name=plain(curve.label), mode="lines", line=stroke
+            x=100 * drawn.thresholds, y=curve.values, name=plain(curve.label), mode="lines", line=curve.stroke
         )
     if threshold:
         chart.add_vline(

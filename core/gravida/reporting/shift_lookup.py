@@ -2,7 +2,8 @@
 
 from gravida.metrics.confusion import Confusion, count_at
 from gravida.metrics.discrimination import roc_curve
-from gravida.reporting.threshold_lookup import Lookup, Rows, Slider, roc_chart, rows_at
+from gravida.reporting.threshold_charts import roc_chart, roc_line
+from gravida.reporting.threshold_lookup import Lookup, Rows, Slider, rows_at
 from gravida.reporting.threshold_scales import raw_shift_scale
 from gravida.reporting.threshold_words import consequences
 from gravida.reporting.wording import figure
@@ -13,7 +14,7 @@ SCALE = raw_shift_scale()
 
 def shift_lookup(raw: RawOutputs) -> Lookup:
     slider = Slider(list(range(len(SCALE.thresholds))), SCALE.ticks)
-    chart = roc_chart(roc_curve(raw.outcome, raw.output).counts)
+    chart = roc_chart([roc_line("The network", roc_curve(raw.outcome, raw.output).counts)])
     return Lookup({"shift": slider}, {"roc": chart}, _rows(raw, slice(None)))
 
 
@@ -30,5 +31,4 @@ def _rows(raw: RawOutputs, stops: slice) -> Rows:
 
 
 def _words(threshold: float, counts: Confusion[float]) -> dict[str, str]:
-    own = {"output": figure(threshold), "f1": figure(counts.f1), "mcc": figure(counts.mcc)}
-    return consequences(threshold, counts) | own
+    return consequences(threshold, counts) | {"output": figure(threshold)}

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from gravida.arrays import Floats
-from gravida.decisions.operating_point import cost_ratio
+from gravida.decisions.operating_point import expected_cost
 from gravida.metrics.confusion import Confusion, count_at
-from gravida.reporting.style import GUIDE
+from gravida.reporting.style import GUIDE, line
 from gravida.validation.contenders import Contender
 from gravida.validation.evaluation import AS_IT_FLAGS
 from gravida.validation.held_out import HeldOutPredictions
@@ -16,8 +17,6 @@ from gravida.validation.held_out import HeldOutPredictions
 STEPS = 200
 # Each is five round steps from zero.
 REACHES = np.array([0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75, 1])
-FLAG_ALL, FLAG_NONE = "Flag all", "Flag none"
-GUIDES = {FLAG_ALL: GUIDE | {"width": 1.3, "dash": "solid"}, FLAG_NONE: GUIDE | {"width": 1.6}}
 THRESHOLD_TITLE = "Risk threshold"
 
 
@@ -25,16 +24,20 @@ THRESHOLD_TITLE = "Risk threshold"
 class Measure:
     """Per 1,000 women."""
 
+    name: str
     title: str
     of: Callable[[Confusion[Floats], Floats], Floats]
     floor: float
     """Where its axis starts, as a share of where it ends."""
 
 
-NET_BENEFIT = Measure("Net benefit per 1,000 women", lambda counts, t: 1000 * counts.net_benefit(t), -0.15)
+NET_BENEFIT = Measure(
+    "Decision curve", "Net benefit per 1,000 women", lambda counts, t: 1000 * counts.net_benefit(t), -0.15
+)
 EXPECTED_COST = Measure(
+    "Expected-cost curve",
     "Cost per 1,000 women, in false alarms",
-    lambda counts, t: 1000 * (cost_ratio(t) * counts.fn + counts.fp) / counts.women,
+    lambda counts, t: 1000 * expected_cost(counts, t),
     0.0,
 )
 
@@ -43,12 +46,12 @@ EXPECTED_COST = Measure(
 class Curve:
     label: str
     values: Floats
-    position: int | None = None
-    """Its contender's place, which gives it the same colour in every chart. Flagging all or none has none."""
+    stroke: dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
 class Plot:
+    measure: Measure
     thresholds: Floats
     curves: list[Curve]
     reach: float
@@ -64,7 +67,7 @@ def plot(measure: Measure, contenders: Sequence[Contender], threshold: float = 0
     drawn = curves(measure, contenders, thresholds)
     # Flagging all costs the same at any threshold, and at the lowest it has the most benefit there can be.
     high = 1.1 * float(np.max(measure.of(_flag_all(contenders[0].held_out), thresholds[:1] / STEPS)))
-    return Plot(thresholds, drawn, reach, measure.floor * high, high)
+    return Plot(measure, thresholds, drawn, reach, measure.floor * high, high)
 
 
 def reach_of(contenders: Sequence[Contender], threshold: float = 0.0) -> float:
@@ -82,12 +85,12 @@ def curves(measure: Measure, contenders: Sequence[Contender], thresholds: Floats
     nobody = Confusion(everyone.fn, everyone.tn, everyone.tp, everyone.fp)
     return [
         *(
-            Curve(label_beside(first, c), measure.of(_counts(c, thresholds), thresholds), position)
+            Curve(label_beside(first, c), measure.of(_counts(c, thresholds), thresholds), line(position))
             for position, c in enumerate(contenders)
             if c.scale != "marker"
         ),
-        Curve(FLAG_ALL, measure.of(everyone, thresholds)),
-        Curve(FLAG_NONE, measure.of(nobody, thresholds)),
+        Curve("Flag all", measure.of(everyone, thresholds), GUIDE | {"width": 1.3, "dash": "solid"}),
+        Curve("Flag none", measure.of(nobody, thresholds), GUIDE | {"width": 1.8}),
     ]
 
 
@@ -96,12 +99,18 @@ def label_beside(first: Contender, contender: Contender) -> str:
     return contender.label + f" (in {women:,} women)" * (women != len(first.held_out.rows))
 
 
+def as_it_flags(rule: HeldOutPredictions) -> Confusion[Floats]:
+    return population_at(rule, np.array([AS_IT_FLAGS.value]))
+
+
+def population_at(held_out: HeldOutPredictions, thresholds: Floats) -> Confusion[Floats]:
+    return count_at(held_out.outcome, held_out.risk, thresholds).at_prevalence(held_out.prevalence)
+
+
 def _counts(contender: Contender, thresholds: Floats) -> Confusion[Floats]:
     held_out = contender.held_out
-    cuts = np.array([AS_IT_FLAGS.value]) if contender.scale == "rule" else thresholds
-    return count_at(held_out.outcome, held_out.risk, cuts).at_prevalence(held_out.prevalence)
+    return as_it_flags(held_out) if contender.scale == "rule" else population_at(held_out, thresholds)
 
 
 def _flag_all(held_out: HeldOutPredictions) -> Confusion[Floats]:
-    outcome = held_out.outcome
-    return count_at(outcome, outcome, np.zeros(1)).at_prevalence(held_out.prevalence)
+    return population_at(held_out, np.array([-np.inf]))

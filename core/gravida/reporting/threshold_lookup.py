@@ -1,7 +1,8 @@
 """All that the threshold sliders can show, worked out beforehand for a browser to look up."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -9,13 +10,23 @@ from gravida.arrays import Floats
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule, RuleName
 from gravida.metrics.confusion import Confusion, count_at
+from gravida.reporting.threshold_charts import (
+    Chart,
+    Marker,
+    roc_chart,
+    roc_marker,
+    roc_series,
+    zoomed_chart,
+    zoomed_marker,
+)
+from gravida.reporting.threshold_curves import EXPECTED_COST, NET_BENEFIT, Plot, as_it_flags, plot
 from gravida.reporting.threshold_scales import Scale, Tick, cost_ratio_scale, decades_for, shift_scale
-from gravida.reporting.threshold_words import basis, consequences
-from gravida.validation.held_out import HeldOutPredictions
+from gravida.reporting.threshold_words import basis, full_consequences
+from gravida.validation.contenders import Contender
 
 BY_HAND = Rule("risk")
-# A curve that only rises crosses at most twice this many cells, however large the cohort.
-CURVE_CELLS = 400
+# A user's own risks may be exactly 0 or 1, and such a threshold has no cost ratio.
+MARGIN = 1e-9
 
 
 @dataclass(frozen=True)
@@ -23,22 +34,6 @@ class Slider:
     rows: list[int]
     """For each of its stops, the row to show."""
     ticks: list[Tick]
-
-
-@dataclass(frozen=True)
-class Chart:
-    """Coordinates are in per cent of the plot, from its top left corner."""
-
-    curve: str
-    """The points of an SVG polyline."""
-    x_ticks: list[Tick]
-    y_ticks: list[Tick]
-
-
-@dataclass(frozen=True)
-class Marker:
-    x: list[float]
-    y: list[float]
 
 
 @dataclass(frozen=True)
@@ -61,35 +56,75 @@ class Lookup:
     rows: Rows
 
 
-def threshold_lookup(held_out: HeldOutPredictions) -> Lookup:
-    """The apparent figures at every stop of either slider."""
-    scales = _scales(held_out)
-    thresholds = np.unique(np.concatenate([scale.thresholds for scale in scales.values()]))
-    sliders = {
-        name: Slider(np.searchsorted(thresholds, scale.thresholds).tolist(), scale.ticks)
-        for name, scale in scales.items()
-    }
-    counts = count_at(held_out.outcome, held_out.risk, thresholds)
-    return Lookup(sliders, {"roc": roc_chart(held_out.curve.counts)}, rows_at(thresholds, counts, scales))
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    share: float
+    """Of the cohort's women, to be flagged."""
 
 
-def chosen_row(held_out: HeldOutPredictions, point: OperatingPoint) -> Rows:
-    """The operating point's own figures, which may lie between two stops."""
-    counts = Confusion(*(np.array([count]) for count in vars(point.counts).values()))
-    return rows_at(np.array([point.threshold]), counts, _scales(held_out), point.rule)
+@dataclass(frozen=True, eq=False)
+class Exploration:
+    """Of the first contender's risks, with the others on the same axes."""
 
+    contenders: Sequence[Contender]
 
-def _scales(held_out: HeldOutPredictions) -> dict[str, Scale]:
-    decades = decades_for(held_out.risk)
-    return {"cost-ratio": cost_ratio_scale(decades), "shift": shift_scale(decades)}
+    @cached_property
+    def lookup(self) -> Lookup:
+        """The apparent figures at every stop of either slider."""
+        held_out = self.contenders[0].held_out
+        thresholds = np.unique(np.concatenate([scale.thresholds for scale in self._scales.values()]))
+        sliders = {
+            name: Slider(np.searchsorted(thresholds, scale.thresholds).tolist(), scale.ticks)
+            for name, scale in self._scales.items()
+        }
+        charts = {name: zoomed_chart(drawn) for name, drawn in self._plots.items()}
+        rows = self._rows(thresholds, count_at(held_out.outcome, held_out.risk, thresholds), BY_HAND)
+        return Lookup(sliders, {"roc": roc_chart(roc_series(self.contenders)), **charts}, rows)
+
+    @cached_property
+    def presets(self) -> list[Preset]:
+        """To flag as many women as each rule does, in the population that the figures are for."""
+        held_out, presets = self.contenders[0].held_out, []
+        counts = held_out.curve.counts
+        in_population = counts.at_prevalence(held_out.prevalence).flagged_share
+        for rule in (contender for contender in self.contenders if contender.scale == "rule"):
+            wanted = as_it_flags(rule.held_out).flagged_share[0]
+            if 0 < wanted < 1:
+                share = np.interp(wanted, in_population[::-1], counts.flagged_share[::-1])
+                presets.append(Preset(rule.label, round(float(share), 9)))
+        return presets
+
+    def chosen_row(self, point: OperatingPoint) -> Rows:
+        """The operating point's own figures, which may lie between two stops."""
+        counts = Confusion(*(np.array([count]) for count in vars(point.counts).values()))
+        return self._rows(np.clip([point.threshold], MARGIN, 1 - MARGIN), counts, point.rule)
+
+    @cached_property
+    def _scales(self) -> dict[str, Scale]:
+        decades = decades_for(self.contenders[0].held_out.risk)
+        return {"cost-ratio": cost_ratio_scale(decades), "shift": shift_scale(decades)}
+
+    @cached_property
+    def _plots(self) -> dict[str, Plot]:
+        return {"decision": plot(NET_BENEFIT, self.contenders), "cost": plot(EXPECTED_COST, self.contenders)}
+
+    def _rows(self, thresholds: Floats, counts: Confusion[Floats], rule: Rule) -> Rows:
+        prevalence = self.contenders[0].held_out.prevalence
+        rows = rows_at(
+            thresholds, counts, self._scales, partial(full_consequences, prevalence=prevalence), rule
+        )
+        population = counts.at_prevalence(prevalence)
+        markers = {name: zoomed_marker(drawn, thresholds, population) for name, drawn in self._plots.items()}
+        return replace(rows, markers=rows.markers | markers)
 
 
 def rows_at(
     thresholds: Floats,
     counts: Confusion[Floats],
     scales: Mapping[str, Scale],
+    wording: Callable[[float, Confusion[float]], dict[str, str]],
     rule: Rule = BY_HAND,
-    wording: Callable[[float, Confusion[float]], dict[str, str]] = consequences,
 ) -> Rows:
     words = list(map(wording, thresholds, map(Confusion, counts.tp, counts.fp, counts.fn, counts.tn)))
     totals = {"affected": counts.tp + counts.fn, "unaffected": counts.fp + counts.tn, "all": counts.women}
@@ -99,16 +134,5 @@ def rows_at(
         {"basis": basis(rule), **{name: f"{total[0]:,.0f}" for name, total in totals.items()}},
         {name: [row[name] for row in words] for name in words[0]},
         {name: scale.nearest(thresholds).tolist() for name, scale in scales.items()},
-        {"roc": Marker(*(100 * _roc_points(counts)).round(2).T.tolist())},
+        {"roc": roc_marker(counts)},
     )
-
-
-def roc_chart(counts: Confusion[Floats]) -> Chart:
-    cells = np.unique((_roc_points(counts) * [1, -1] * CURVE_CELLS).round(), axis=0)
-    curve = " ".join(f"{x:g},{y:g}" for x, y in np.abs(cells) * 100 / CURVE_CELLS)
-    ticks = [Tick(share, f"{share}%") for share in range(0, 101, 25)]
-    return Chart(curve, ticks, ticks)
-
-
-def _roc_points(counts: Confusion[Floats]) -> Floats:
-    return np.column_stack([counts.false_positive_rate, 1 - counts.sensitivity])

@@ -53,6 +53,14 @@ def raw_shift_scale() -> Scale:
     return _scale(stops, {threshold: shift_words(threshold) for threshold in (0.7, 0.6, 0.5, 0.4, 0.25)})
 
 
+def round_ticks(low: float, high: float, unit: str = "") -> list[Tick]:
+    """At most seven, for a linear axis that includes zero."""
+    steps = 10 ** np.floor(np.log10((high - low) / 6)) * np.array([1, 2, 5, 10])
+    step = steps[np.searchsorted(steps, (high - low) / 6)]
+    values = step * np.arange(int(low / step), int(high / step + 1e-9) + 1)
+    return [Tick(100 * (v - low) / (high - low), f"{v:g}{unit}".replace("-", "−")) for v in values.tolist()]
+
+
 def _round_numbers(low: int, high: int) -> Floats:
     """From 10^low to 10^high. Read from text, each is the very float that a user would type."""
     spelt = [f"{tenths}e{power - 1}" for power in range(low, high) for tenths in ROUND_TENTHS]

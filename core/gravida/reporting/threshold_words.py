@@ -4,10 +4,13 @@ import re
 
 import numpy as np
 
-from gravida.decisions.operating_point import cost_ratio, threshold_shift
+from gravida.decisions.operating_point import cost_ratio, expected_cost, threshold_shift
 from gravida.decisions.rules import Rule, RuleName
 from gravida.errors import InputError
 from gravida.metrics.confusion import Confusion
+from gravida.metrics.estimate import Estimate
+from gravida.metrics.intervals import rates
+from gravida.reporting.evaluation_tables import SENSITIVITY_WEIGHT
 from gravida.reporting.wording import describe_rule, figure, one_in, percent
 
 MOST_WOMEN = 10_000
@@ -25,8 +28,14 @@ def shift_words(threshold: float) -> str:
     return f"{shift:+.6g}%".replace("-", "−") if shift else "0%"
 
 
-def consequences(threshold: float, counts: Confusion[float]) -> dict[str, str]:
-    """Counts are means over repeats. One cell of each outcome is rounded, so that the table adds up."""
+def consequences(
+    threshold: float, counts: Confusion[float], prevalence: float | None = None
+) -> dict[str, str]:
+    """Counts are means over repeats. One cell of each outcome is rounded, so that the table adds up.
+
+    The table is of the women counted; every other figure is for the `prevalence`, if one is stated.
+    """
+    population = counts.at_prevalence(prevalence)
     affected, unaffected = round(counts.tp + counts.fn), round(counts.fp + counts.tn)
     tp, fp = round(counts.tp), round(counts.fp)
     table = {"tp": tp, "fp": fp, "fn": affected - tp, "tn": unaffected - fp}
@@ -40,11 +49,32 @@ def consequences(threshold: float, counts: Confusion[float]) -> dict[str, str]:
         **{name: f"{count:,}" for name, count in (table | totals).items()},
         "sensitivity": percent(counts.sensitivity),
         "specificity": percent(counts.specificity),
-        "ppv": percent(counts.ppv),
-        "npv": percent(counts.npv),
-        "flagged-per-1000": _per_thousand(counts.flagged_share),
-        "missed-per-1000": _per_thousand(counts.missed_share),
+        "ppv": percent(population.ppv),
+        "npv": percent(population.npv),
+        "flagged-per-1000": _per_thousand(population.flagged_share),
+        "missed-per-1000": _per_thousand(population.missed_share),
+        "g-mean": figure(population.g_mean),
+        "weighted-accuracy": figure(population.weighted_accuracy(SENSITIVITY_WEIGHT)),
+        "mcc": figure(population.mcc),
+        "f1": figure(population.f1),
     }
+
+
+def full_consequences(threshold: float, counts: Confusion[float], prevalence: float | None) -> dict[str, str]:
+    """With intervals, and with what only a threshold of risk has: a net benefit and a cost."""
+    population = counts.at_prevalence(prevalence)
+    return consequences(threshold, counts, prevalence) | {
+        **{f"{name}-interval": _interval(rate) for name, rate in vars(rates(counts, prevalence)).items()},
+        "net-benefit": figure(1000 * population.net_benefit(threshold), 1),
+        "cost": figure(1000 * expected_cost(population, threshold), 0),
+    }
+
+
+def in_force(prevalence: float, recalibrated_to: str = "", *, risks_corrected: bool = True) -> str:
+    share = f"a prevalence of {percent(prevalence)} ({one_in(prevalence)})"
+    if recalibrated_to:
+        return f"Risks recalibrated to {recalibrated_to}, with {share}"
+    return f"{'Risks and figures' if risks_corrected else 'Figures'} corrected to {share}"
 
 
 def basis(rule: Rule) -> str:
@@ -64,7 +94,7 @@ def typed_rule(name: RuleName, typed: str) -> Rule:
     """A risk is typed as the N of "1 in N", and a rate in per cent."""
     if name == "youden":
         return Rule(name)
-    number = _number(typed.strip().removesuffix("%").strip())
+    number = _number(typed)
     if name == "risk":
         if not 1 < number <= MOST_WOMEN:
             raise InputError(f"For '1 in N', type a number above 1 and up to {MOST_WOMEN:,}, such as 100.")
@@ -75,7 +105,21 @@ def typed_rule(name: RuleName, typed: str) -> Rule:
     return Rule(name, number / 100)
 
 
+def typed_prevalence(typed: str) -> float | None:
+    """In per cent. Blank means the cohort's own."""
+    if not typed.strip():
+        return None
+    if not 100 / MOST_WOMEN <= (number := _number(typed)) < 100:
+        raise InputError("For the prevalence, type a percentage from 0.01 to below 100, such as 2.5.")
+    return number / 100
+
+
+def _interval(rate: Estimate) -> str:
+    return "" if np.isnan(rate.value) else f"({percent(rate.low)} to {percent(rate.high)})"
+
+
 def _number(typed: str) -> float:
+    typed = typed.strip().removesuffix("%").strip()
     if GROUPED.fullmatch(typed):
         return float(typed.replace(",", ""))
     return float(typed.replace(",", ".")) if DECIMAL.fullmatch(typed) else np.nan

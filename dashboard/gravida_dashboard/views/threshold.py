@@ -2,10 +2,19 @@
 
 import streamlit as st
 
+from gravida.decisions.rules import DEFAULT_RULE
+from gravida.reporting.threshold_lookup import Exploration
 from gravida.reporting.wording import describe_split
+from gravida.validation.comparators import PUBLISHED
+from gravida.validation.contenders import Contender, model_contender
+from gravida.validation.evaluation import operating_point
 from gravida_dashboard.navigation import link_to
+from gravida_dashboard.widgets.comparators import choose_comparators, comparators
 from gravida_dashboard.widgets.needs import need_model
+from gravida_dashboard.widgets.text import plain, show_simulated
 from gravida_dashboard.widgets.threshold import show_explorer
+from gravida_dashboard.widgets.threshold_prevalence import choose_prevalence, show_correction
+from gravida_dashboard.workspace import workspace
 
 TERMS = """
 - A woman is **flagged** when her risk is at or above the threshold. She is **missed** when she is affected
@@ -14,22 +23,78 @@ TERMS = """
   threshold at 1 in C + 1. It does not refit the model.
 - The **threshold shift** is how far the threshold lies below a risk of 50%.
 - **Youden's cut** makes sensitivity plus specificity as high as it can be.
+- **Net benefit** is the women found, less the false alarms divided by the cost ratio. A model is of use at
+  thresholds where its decision curve lies above both flagging all and flagging none.
+- The **expected cost** is the false alarms, plus the misses times the cost ratio. Lower is better.
+- A marker has no threshold of risk, so it is on the ROC curve only. A hollow point lies beyond its chart.
+- Figures in brackets are **95% intervals**.
 - A dash stands for a figure that does not exist, such as the share affected when nobody is flagged.
 """
 
 
 def show() -> None:
-    st.title("Threshold")
-    # In a container, a progress bar that comes or goes does not move the explorer and so restart it.
-    with st.container():
-        validated = need_model()
-    if validated is None:
+    heading = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+    heading.title("Threshold", width="content")
+    # In containers, what comes or goes does not move the explorer and so restart it.
+    subject, explorer, space = st.container(), st.container(), workspace()
+    others = _comparators() if space.work.cohort else []
+    own = next((c for c in others if c.scale == "risk" and c.name not in PUBLISHED), None)
+    with subject:
+        fitting = space.fitting and space.fitting.running
+        validated = need_model() if space.work.chosen or fitting or not own else None
+        if own and not validated:
+            _introduce(own)
+    if validated:
+        exploration = _exploration(model_contender(validated), others, validated.held_out.prevalence)
+        point = validated.operating_point
+    elif own:
+        exploration = _exploration(own, [c for c in others if c is not own], space.work.own_prevalence)
+        point = operating_point(exploration.contenders[0], space.work.own_rule or DEFAULT_RULE)
+    else:
         return
-    show_explorer(validated)
+    with heading:
+        show_correction()
+    with explorer:
+        show_explorer(exploration, point)
+    with st.expander("Prevalence, for a case-control sample"):
+        choose_prevalence()
     with st.expander("What these figures mean"):
         st.markdown(TERMS)
+        if validated:
+            st.caption(
+                f"The risks are of women whom the model had not seen, by {describe_split(validated.split)}. "
+                "Where that was repeated, the table holds the mean counts, rounded."
+            )
+    if validated:
+        link_to("assess", "Assess a woman at this threshold")
+
+
+def _comparators() -> list[Contender]:
+    problems = st.container()
+    with st.expander("Compare with a guideline, or your own risk or marker"):
+        choose_comparators()
+        with problems:
+            chosen = comparators()
+        for contender in chosen:
+            if contender.note:
+                st.caption(f"**{plain(contender.label)}.** {plain(contender.note)}")
+    return chosen
+
+
+def _introduce(own: Contender) -> None:
+    space = workspace()
+    assert space.work.cohort is not None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        outcome = plain(space.work.cohort.outcome_name)
         st.caption(
-            f"The risks are of women whom the model had not seen, by {describe_split(validated.split)}. "
-            "Where that was repeated, the table holds the mean counts, rounded."
+            f"Your column **{plain(own.label)}**, with no model fitted. Outcome: {outcome}", width="content"
         )
-    link_to("assess", "Assess a woman at this threshold")
+        show_simulated(space.work.cohort.simulated)
+
+
+def _exploration(first: Contender, others: list[Contender], prevalence: float | None) -> Exploration:
+    return workspace().keep(
+        "exploration",
+        (first.held_out, *others, prevalence),
+        lambda: Exploration([contender.weighted_to(prevalence) for contender in (first, *others)]),
+    )

@@ -12,5 +12,6 @@ EXPLORER = explorer("shift")
 def show_shift(raw: RawOutputs) -> None:
     lookup, chosen = asdict(shift_lookup(raw)), asdict(opening_row(raw))
     EXPLORER(
-        key="shift-explorer", data={"lookup": lookup, "chosen": chosen, "texts": {}, "turn": 0, "local": True}
+        key="shift-explorer",
+        data={"lookup": lookup, "chosen": chosen, "texts": {}, "presets": [], "turn": 0, "local": True},
     )

@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
-from gravida.reporting.threshold_lookup import chosen_row, threshold_lookup
+from gravida.reporting.threshold_lookup import Exploration
 from gravida.reporting.threshold_words import typed_rule
-from gravida.validation.analysis import ValidatedModel
 from gravida_dashboard.widgets.explorer import explorer
 from gravida_dashboard.workspace import widget_value, workspace
 
@@ -16,13 +16,17 @@ KEY = "threshold-explorer"
 EXPLORER = explorer("threshold")
 
 
-def show_explorer(validated: ValidatedModel) -> None:
-    held_out, rule, request = validated.held_out, validated.rule, _last_request()
+def show_explorer(exploration: Exploration, point: OperatingPoint) -> None:
+    rule, request = point.rule, _last_request()
     EXPLORER(
         key=KEY,
         data={
-            "lookup": workspace().keep(KEY, held_out, lambda: asdict(threshold_lookup(held_out))),
-            "chosen": asdict(chosen_row(held_out, validated.operating_point)),
+            "lookup": workspace().keep(KEY, exploration, lambda: asdict(exploration.lookup)),
+            "chosen": asdict(exploration.chosen_row(point)),
+            "presets": [
+                asdict(preset) | {"active": rule == Rule("flagged-share", preset.share)}
+                for preset in exploration.presets
+            ],
             "texts": {f"{rule.name}-target": f"{100 * rule.value:g}", "problem": _problem(request)},
             # By this the script tells the answer to its latest request from the answer to an earlier one.
             "turn": request.get("turn", 0),
@@ -38,13 +42,15 @@ def _last_request() -> dict[str, Any]:
 def _rule(request: dict[str, Any]) -> Rule:
     if "threshold" in request:
         return Rule("risk", request["threshold"])
+    if "share" in request:
+        return Rule("flagged-share", request["share"])
     return typed_rule(request["rule"], request["typed"])
 
 
 def _choose() -> None:
     # The explorer itself says what was wrong, beside the box.
     with suppress(InputError):
-        if (request := _last_request()) and workspace().work.chosen:
+        if request := _last_request():
             workspace().choose_rule(_rule(request))
 
 
