@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import reduce
-from typing import Literal
 
 import streamlit as st
 
@@ -12,9 +11,9 @@ from gravida.cohorts.questions import Answer, Question, listed
 from gravida.cohorts.reading.sums import is_score
 from gravida.cohorts.table import Table
 from gravida_dashboard.widgets.text import plain
-from gravida_dashboard.workspace import workspace
+from gravida_dashboard.workspace import widget_value, workspace
 
-MOST_SUGGESTIONS = 6
+MOST_SUGGESTIONS = 8
 
 
 def reading() -> AbstractContextManager[None]:
@@ -53,36 +52,45 @@ def choose_sums(table: Table) -> None:
                 removal = Answer("Remove", "sums", (), name)
                 st.button("Remove", key=f"sum-{name}", type="tertiary", on_click=_answer, args=(removal,))
         scores = [v.name for v in table.variables if is_score(v) and v.name not in sums]
+        chosen = st.multiselect("Items", scores, select_all=False, wrap=True, key=f"items-{space.edition}")
+        name_key = f"name-of-sum-{space.edition}"
+
+        def add() -> None:
+            name = widget_value(name_key).strip() or " + ".join(chosen)
+            space.answer(Answer("Add up", "sums", tuple(chosen), name))
+
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            name = st.text_input("Name of the sum", key=f"name-of-sum-{space.edition}", width=220)
-            chosen = st.multiselect(
-                "Items", scores, select_all=False, wrap=True, key=f"items-{space.edition}"
-            )
-            if st.button("Add up", disabled=len(chosen) < 2):
-                _answer(Answer("Add up", "sums", tuple(chosen), name.strip() or " + ".join(chosen)))
-                st.rerun()
+            st.text_input("Name of the sum", key=name_key)
+            st.button("Add up", disabled=len(chosen) < 2, on_click=add)
 
 
 def confirm_known_variables(table: Table) -> None:
-    work = workspace().work
-    shown = [q for q in table.suggestions if q.column != work.columns.outcome][:MOST_SUGGESTIONS]
-    if not shown or work.upload is None:
+    space = workspace()
+    outcome = space.work.columns.outcome
+    shown = [question for question in table.suggestions if question.column != outcome][:MOST_SUGGESTIONS]
+    if not (shown and outcome and space.work.upload):
         return
-
-    def offer(label: str, key: str, *answers: Answer, quiet: bool = False) -> None:
-        choices = reduce(ReadingChoices.answer, answers, table.choices)
-        kind: Literal["tertiary", "secondary"] = "tertiary" if quiet else "secondary"
-        st.button(plain(label), key=f"confirm-{key}", type=kind, on_click=read_again, args=(choices,))
-
-    with st.container(border=True, gap="xsmall"):
+    with st.form(f"known-{space.edition}"):
         st.markdown(
-            "**What are these columns?** The guidelines and the clinic form use only those you confirm."
+            "**Are these right?** The guidelines and the clinic form use a column once you confirm it."
         )
-        for question in shown:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.text(question.column if question.code == "measure" else question.message, width=190)
-                for answer in question.answers:
-                    offer(answer.label, f"{question.column}-{answer.label}", answer, quiet=answer.value == "")
-        likeliest = [question.answers[0] for question in shown if question.code == "measure"]
-        if len(likeliest) == len(shown) > 1:
-            offer("Confirm the first answer for each", "all", *likeliest)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            answers = [answer for question in shown if (answer := _suggest(question))]
+            confirmed = st.form_submit_button("Confirm")
+    if confirmed and answers:
+        read_again(reduce(ReadingChoices.answer, answers, table.choices))
+        st.rerun()
+
+
+def _suggest(question: Question) -> Answer | None:
+    """Opens on the likeliest measure. Where the column gives no clue, it opens on nothing."""
+    likely = question.code == "measure"
+    answers = {answer.label: answer for answer in question.answers}
+    label = st.selectbox(
+        plain(f"{question.column} is" if likely else question.message),
+        list(answers),
+        index=0 if likely else None,
+        placeholder="Choose",
+        width=min(340, 70 + 7 * max(map(len, answers))) if likely else 340,
+    )
+    return answers[label] if label else None
