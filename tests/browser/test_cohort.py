@@ -35,8 +35,8 @@ def test_excluding_women_and_reading_the_tables(page):
     expect(page.get_by_role("row", name="Excluded: Clinic is NY")).to_be_visible()
     press(page, "Excluded: Clinic is NY")
     expect(counts(page).first).to_have_text("798")
-    press(page, "Confirm the first answer for each")
-    expect(page.get_by_text("What are these columns?")).to_have_count(0)
+    press(page, "Confirm")
+    expect(page.get_by_text("Are these right?")).to_have_count(0)
     expect(counts(page).first).to_have_text("798")
     shown = {
         "Baseline": "Affected (n = 46)",
@@ -54,13 +54,15 @@ def test_overruling_the_reader(page):
     ]
     open_cohort(page, "small.csv", "\n".join(["Parity,Dose,Assay,Ill", *rows, "Total,,,8"]).encode(), "Ill")
     choose(page, "Predictors", "Dose")
-    press(page, "It counts this pregnancy")
+    choose(page, "Does it count this pregnancy?", "It counts this pregnancy: subtract 1")
+    press(page, "Confirm")
     page.get_by_text("How the file was read").click()
     expect(page.get_by_role("row", name="Parity Subtracted this pregnancy, as chosen 40")).to_be_visible()
 
     press(page, "Columns", "tab")
     choose(page, "Change how a column is read", "Dose")
-    page.get_by_role("combobox", name="Values that mean missing").fill("55")
+    page.get_by_role("combobox", name="Values that mean missing").click()
+    page.keyboard.type("55")
     page.get_by_role("option", name="55").click()
     page.keyboard.press("Escape")
     press(page, "Apply")

@@ -1,3 +1,5 @@
+import pytest
+
 from gravida.metrics.sample_size import minimum_sample_size
 
 
@@ -8,4 +10,4 @@ def test_rileys_worked_example():
 
 def test_with_no_r_squared_it_assumes_a_share_of_the_largest():
     """At a prevalence of a half, Cox and Snell's R² cannot pass 0.75."""
-    assert minimum_sample_size(5, 0.5).r_squared == 0.15 * 0.75
+    assert minimum_sample_size(5, 0.5).r_squared == pytest.approx(0.15 * 0.75)

@@ -20,7 +20,7 @@ class Difference:
 
 def is_symmetric(column: pd.Series) -> bool:
     """Whether a mean and SD describe it. Counts and skewed measurements take a median."""
-    return column.nunique() > 10 and abs(column.skew()) < 1  # type: ignore[arg-type]
+    return column.nunique() > 10 and abs(column.skew()) < 1
 
 
 def compare_groups(variable: Variable, first: pd.Series, second: pd.Series) -> Difference:

@@ -82,6 +82,10 @@ class ReadingChoices:
             value = (*getattr(given, answer.setting), *value)
         return self.with_column(answer.column, **{answer.setting: value})
 
+    def for_another_file(self) -> Self:
+        """Where the table lay in one file says nothing about the next."""
+        return replace(self, sheet=None, header_row=None)
+
     def to_json(self) -> dict[str, Any]:
         """Only what was chosen, so that a setting added later leaves old files valid."""
         columns = {name: _chosen(column) for name, column in self.columns.items()}

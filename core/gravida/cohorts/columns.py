@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gravida.errors import InputError
 
@@ -52,4 +52,5 @@ class Columns:
         # Imported here, so that the dashboard's first page paints without pandas.
         from gravida.cohorts.building import make_cohort
 
-        return make_cohort(table, **vars(self) | {"predictors": self.predictors or None})
+        chosen: dict[str, Any] = {**vars(self), "predictors": self.predictors or None}
+        return make_cohort(table, **chosen)

@@ -11,7 +11,7 @@ import pandas as pd
 from gravida.cohorts import leaks
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.questions import listed, quoted
-from gravida.cohorts.reading.headers import header_words
+from gravida.cohorts.reading.headers import header_words, is_record_number
 from gravida.cohorts.reading.notation import GAPS, folded
 from gravida.cohorts.variables import Variable
 
@@ -20,10 +20,6 @@ if TYPE_CHECKING:
 
 STEADY_EVENTS = 100
 MANY_GAPS = 0.5
-_HER_NUMBER = re.compile(r"(id|identifier|mrn|ssn|number|no|nr|num|code|#)$|^id\b|^(record|subject)$")
-_NOT_HERS = re.compile(
-    r"phone|tel|mobile|fax|post|zip|site|cent(re|er)|clinic|doctor|midwife|ward|hospital id"
-)
 _ASPIRIN = re.compile(r"aspirin|acetylsalicyl")
 _NOT_TAKEN = re.compile(r"\b(no|not|non|none|never|nil|0|placebo|unknown|declined|allerg\w*|eligib\w*)\b")
 
@@ -36,7 +32,7 @@ class Finding:
 
 
 def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]:
-    """The gravest first. With the table that it was made from, columns outside the cohort are searched too."""
+    """The gravest first. Given its table, the columns outside the cohort are searched too."""
     findings = [*_leaks(cohort), *_size(cohort), *_women(cohort, table)]
     gaps = cohort.values.isna().mean()
     for name, share in gaps[gaps > MANY_GAPS].items():
@@ -127,7 +123,7 @@ def _women(cohort: Cohort, table: Table | None) -> list[Finding]:
 
 def _repeated(values: pd.DataFrame, identifiers: tuple[str, ...]) -> list[Finding]:
     for name in identifiers:
-        if _HER_NUMBER.search(words := header_words(name)) and not _NOT_HERS.search(words):
+        if is_record_number(name):
             numbers = values[name].dropna().str.lower()
             numbers = numbers[~numbers.isin(GAPS)]
             # An identifier that many rows share is a ward's, and not a woman's.

@@ -17,7 +17,8 @@ BY_CHANCE = 1e-6
 
 _LATE = re.compile(
     r"apgar|birth ?(weight|wt|outcome|length)|\b(bw|bwt|dbwt|combgest|nicu|scbu|sga|lga|iugr|fgr|pph)\b"
-    r"|\bat (birth|outcome|term|discharge)\b|\b(delivery|delivered|labou?r|induction|postpartum|postnatal)\b"
+    r"|\bat (birth|outcome|term|discharge)\b|delivery\b"
+    r"|\b(delivered|labou?r|induction|postpartum|postnatal)\b"
     r"|\b(baby|neonat\w+|newborn|infant|c(a?e)sar[ei]an|preterm|premature|breastfed)\b|^child\b"
     r"|small for gestational|weight gain|preg\w* ended|(second|third|2nd|3rd) trimester"
     r"|\bat (2\d|3\d|40) ?(w|wks?|weeks)\b|eclamp|\bgdm\b|\bgest\w* (diab|dm|hypert)|(diabetes|hbp) gest"

@@ -15,7 +15,7 @@ from gravida.cohorts.questions import Answer, OpenQuestion, Question, listed, qu
 from gravida.cohorts.reading.clinical import check_pressures, sole
 from gravida.cohorts.reading.columns import Column, read_column
 from gravida.cohorts.reading.grid import TEXT
-from gravida.cohorts.reading.headers import read_header
+from gravida.cohorts.reading.headers import is_record_number, read_header
 from gravida.cohorts.reading.notation import YES_NO, find_name, folded
 from gravida.cohorts.reading.numbers import Conventions
 from gravida.cohorts.reading.sources import cell_text
@@ -23,8 +23,6 @@ from gravida.cohorts.reading.sums import add_up
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.errors import InputError
-
-_RECORD = re.compile(r"^(?!.*(phone|tel|mobile|fax)).*(id\b|mrn|record|number|\bno\b|\bnr\b)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +86,7 @@ def has_variable(table: Table, variable: Variable) -> bool:
 
 def own_identifier(table: Table) -> dict[str, pd.Series]:
     """The column, as typed, by which a scored list leads back to its women: a record number before a name."""
-    numbers = [name for name in table.identifiers if _RECORD.search(name)]
+    numbers = [name for name in table.identifiers if is_record_number(name)]
     return {name: table.cells[name] for name in (numbers or table.identifiers)[:1]}
 
 

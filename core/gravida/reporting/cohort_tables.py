@@ -65,7 +65,7 @@ def flow_table(cohort: Cohort) -> pd.DataFrame:
     for step in exclusions:
         note = f"{step.unknown:,} with no value stayed" if step.unknown else ""
         rows.append((step.reason, f"{step.left_out:,}", f"{step.remaining:,}", note))
-    lost = "Never tested on, or counted as unaffected" if last.left_out else ""
+    lost = "Never counted as unaffected" if last.left_out else ""
     rows.append((last.reason, f"{last.left_out:,}", f"{last.remaining:,}", lost))
     split = f"{cohort.events:,} affected, {last.remaining - cohort.events:,} unaffected"
     rows.append(("Analysed", "", f"{last.remaining:,}", split))
@@ -109,7 +109,8 @@ def _middle(column: pd.Series, symmetric: bool, spread: float) -> str:
     decimals = max(1, 1 - math.floor(math.log10(spread / 2))) if 0 < spread < math.inf else 1
     if symmetric:
         return f"{figure(column.mean(), decimals)} ({figure(column.std(), decimals)})"
-    low, middle, high = (figure(value, decimals) for value in column.quantile([0.25, 0.5, 0.75]))
+    quartiles = column.quantile([0.25, 0.5, 0.75])
+    low, middle, high = (figure(value, decimals if (quartiles % 1).any() else 0) for value in quartiles)
     return f"{middle} ({low} to {high})"
 
 

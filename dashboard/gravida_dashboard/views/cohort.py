@@ -39,6 +39,7 @@ def show() -> None:
         else:
             st.info(f"{len(table):,} women were read. Choose the outcome, and what may predict it.")
         offer_last_fitted()
+    with st.container():
         confirm_known_variables(table)
     with st.container():
         if space.work.cohort:

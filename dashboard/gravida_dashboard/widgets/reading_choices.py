@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -36,8 +36,12 @@ def show_reading(table: Table) -> None:
         else:
             st.markdown("Nothing was changed.")
     with columns:
-        listing, editor = st.columns([3, 2], gap="large")
-        listing.dataframe(space.keep("columns", table, lambda: column_table(table)), hide_index=True)
+        listing, editor = st.columns([2, 1], gap="medium")
+        listing.dataframe(
+            space.keep("columns", table, lambda: column_table(table)),
+            hide_index=True,
+            column_config={"Column": st.column_config.Column(width=200)},
+        )
     if space.work.upload is None:
         layout.markdown("An example is always read the same way.")
     else:
@@ -78,7 +82,12 @@ def _overrule_layout(table: Table) -> None:
         keep_foot = st.checkbox("The last rows are women, and not totals or notes", given.keep_foot)
         if not st.form_submit_button("Read again"):
             return
-    changed = {"sheet": sheet, "header_row": header, "day_first": day_first, "decimal": decimal}
+    changed: dict[str, Any] = {
+        "sheet": sheet,
+        "header_row": header,
+        "day_first": day_first,
+        "decimal": decimal,
+    }
     _apply(replace(given, **changed, visits=visits, keep_foot=keep_foot))
 
 
@@ -112,7 +121,12 @@ def _overrule_column(table: Table) -> None:
     if undo:
         _apply(table.choices.with_column(name, **vars(ColumnChoices())))
     elif apply:
-        settings = {"kind": holds, "identifier": identifier, "missing": missing, "genuine": genuine}
+        settings: dict[str, Any] = {
+            "kind": holds,
+            "identifier": identifier,
+            "missing": missing,
+            "genuine": genuine,
+        }
         if chosen != known:
             measure, _, unit = (chosen or "").partition(":")
             settings |= {"measure": None if chosen is None else measure, "unit": unit or None}

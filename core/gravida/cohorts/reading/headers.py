@@ -28,6 +28,8 @@ _IDENTIFIER = re.compile(
 _CONTACT = re.compile(r"[^@\s]+@[^@\s]+\.\w+|(\+\d{1,3}[ -]?|\(\d{2,5}\) ?|0\d{2,4}[ -]|\d{3}-)[\d -]{7,14}")
 _RECORD_NUMBER = re.compile(r"0\d{3,}|\d{9,}|[a-z]{1,4}[-_/]?\d{3,}")
 
+_HER_NUMBER = re.compile(r"(id|identifier|mrn|ssn|record|number|num|\bno|\bnr)\b|#|^subject$")
+_NOT_HERS = re.compile(r"phone|tel\b|mobile|fax|site|cent(re|er)|clinic id|doctor|midwife|ward")
 _HINTS = {
     "chronic_hypertension": re.compile(r"hypertension|htn|hbp pre|(urf )?chyper|essential hypertension"),
     "smoker": re.compile(r"(use )?tob(acco)?( use)?"),
@@ -84,6 +86,12 @@ def hinted_measure(header: str) -> Measure | None:
     """What a yes-or-no column may be, where its header is too loose to settle it."""
     words = header_words(header)
     return next((MEASURES[key] for key, hint in _HINTS.items() if hint.fullmatch(words)), None)
+
+
+def is_record_number(header: str) -> bool:
+    """Whether an identifier is one woman's own, as a name or a birth date is not."""
+    words = header_words(header)
+    return bool(_HER_NUMBER.search(words)) and not _NOT_HERS.search(words)
 
 
 def looks_like_identifier(header: str, cells: pa.Array) -> bool:
