@@ -64,8 +64,8 @@ function explorer(root) {
     // Buttons are kept, so that one that was just pressed keeps the keyboard's focus.
     const buttons = offered.map(({ label, share, active }, place) =>
       Object.assign(presets.children[place] ?? presets.appendChild(document.createElement("button")), {
-        textContent: `As many as ${label}`,
-        title: `Flag as many women as ${label} does`,
+        textContent: `As many as the ${label}`,
+        title: `Flag as many women as the ${label} does`,
         active,
         onclick: () => send({ share }),
       }),

@@ -47,6 +47,14 @@ def type_in(page, label, text):
     settle(page)
 
 
+def unfold(page, title):
+    """And scrolls there first, since a scroll closes an open list."""
+    page.get_by_text(title).click()
+    settle(page)
+    page.mouse.wheel(0, 2000)
+    settle(page)
+
+
 def shown(page, name):
     return float(slot(page, name).inner_text().replace(",", "").replace("−", "-").removesuffix("%"))
 
@@ -202,12 +210,12 @@ def test_other_charts_and_folded_measures_follow_without_the_server(page, chart)
 
 
 def test_a_guideline_joins_the_chart_and_offers_a_preset(page):
-    page.get_by_text("Compare with a guideline").click()
+    unfold(page, "Compare with a guideline")
     choose(page, "Guidelines and published models", "ACOG and USPSTF rule", "NICE NG133 rule")
     expect(page.locator(".shapes text")).to_have_count(2)
-    page.get_by_role("button", name="As many as NICE").click()
-    expect(page.get_by_role("button", pressed=True)).to_have_text("As many as NICE NG133 rule")
-    expect(slot(page, "basis")).to_contain_text("of women flagged")
+    page.get_by_role("button", name="As many as the NICE").click()
+    expect(page.get_by_role("button", pressed=True)).to_have_text("As many as the NICE NG133 rule")
+    expect(slot(page, "basis")).to_contain_text("of the cohort")
     page.get_by_role("heading", level=1).evaluate("title => title.scrollIntoView({block: 'end'})")
     test_everything_fits_a_laptop(page)
 
@@ -217,12 +225,13 @@ def test_an_own_risk_column_is_explored_with_no_model_and_at_a_prevalence(browse
         open_page(page, "Cohort")
         upload(page, "risks.csv", (Path(__file__).parents[1] / "reference/predictions.csv").read_bytes())
         choose(page, "Outcome", "outcome")
+        choose(page, "Predictors", "risk_b")
         open_page(page, "Threshold")
-        page.get_by_text("Compare with a guideline").click()
+        unfold(page, "Compare with a guideline")
         choose(page, "Your own risk or marker", "risk_a")
         page.get_by_text("is a risk, from 0 to 1").click()
         type_in(page, "flag from 1 in", "20")
-        page.get_by_text("Prevalence, for a case-control sample").click()
+        unfold(page, "Prevalence, for a case-control sample")
         type_in(page, "Prevalence in your population", "rare")
         expect(page.get_by_text("Nothing has changed")).to_be_visible()
         type_in(page, "Prevalence in your population", "2,5")

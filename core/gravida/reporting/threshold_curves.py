@@ -90,7 +90,7 @@ def curves(measure: Measure, contenders: Sequence[Contender], thresholds: Floats
             if c.scale != "marker"
         ),
         Curve("Flag all", measure.of(everyone, thresholds), GUIDE | {"width": 1.3, "dash": "solid"}),
-        Curve("Flag none", measure.of(nobody, thresholds), GUIDE | {"width": 1.8}),
+        Curve("Flag none", measure.of(nobody, thresholds), GUIDE | {"width": 1.3, "dash": "longdash"}),
     ]
 
 

@@ -84,8 +84,14 @@ def basis(rule: Rule) -> str:
             "Apparent figures: you placed this threshold while looking at these women's results, "
             "so it may do less well in new women."
         )
+    # A share flagged is of the sample, whatever prevalence the figures are for.
+    target = (
+        f"flagging {percent(rule.value)} of the cohort"
+        if rule.name == "flagged-share"
+        else describe_rule(rule)
+    )
     return (
-        f"Cross-fitted figures: the threshold for {describe_rule(rule)} was chosen without the women it "
+        f"Cross-fitted figures: the threshold for {target} was chosen without the women it "
         "was tested on, so the point can lie off the curve, and off any target."
     )
 

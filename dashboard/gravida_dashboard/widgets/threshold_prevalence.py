@@ -14,7 +14,7 @@ from gravida_dashboard.workspace import widget_value, workspace
 def show_correction() -> None:
     if (prevalence := _prevalence()) is not None:
         words = in_force(prevalence, _recalibrated_to(), risks_corrected=workspace().work.chosen is not None)
-        st.caption(f":orange[**{plain(words)}.**] The table counts this cohort's women.")
+        st.markdown(f":orange[**{plain(words)}.**] The table counts this cohort's women.")
 
 
 def choose_prevalence() -> None:
