@@ -26,6 +26,7 @@ PAGES = (
     Page("models", "Research"),
     Page("threshold", "Research"),
     Page("network", "Research"),
+    Page("report", "Research"),
     Page("studies", "Research"),
 )
 

@@ -101,4 +101,4 @@ def test_each_option_that_a_question_names_settles_it(tmp_path, doubt):
                 assert questions_left, options
                 follow_every_way_out(options, questions_left - 1)
 
-    follow_every_way_out([], questions_left=1)
+    follow_every_way_out([], questions_left=2)

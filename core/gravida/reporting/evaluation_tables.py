@@ -7,7 +7,8 @@ import pandas as pd
 from gravida.metrics.estimate import Estimate
 from gravida.reporting.wording import UNDEFINED, describe_rule, figure, percent, with_interval
 from gravida.validation.contenders import Contender
-from gravida.validation.evaluation import Evaluation
+from gravida.validation.evaluation import Evaluation, evaluate_external
+from gravida.validation.external import ExternalValidation
 
 SENSITIVITY_WEIGHT = 0.7
 
@@ -21,6 +22,13 @@ def evaluation_table(results: Mapping[Contender, Evaluation]) -> pd.DataFrame:
 def flagging_table(results: Mapping[Contender, Evaluation]) -> pd.DataFrame:
     columns = {contender.label: _at_threshold(contender, result) for contender, result in results.items()}
     return pd.DataFrame(columns).reset_index(names="Measure")
+
+
+def external_table(external: ExternalValidation) -> pd.DataFrame:
+    """The model unchanged, at the threshold that was set before it met these women."""
+    result = evaluate_external(external)
+    column = _overall(result) | _at_threshold(external.contender, result) | {"Set by": "the first cohort"}
+    return pd.DataFrame({f"In {external.cohort.name}": column}).reset_index(names="Measure")
 
 
 def _overall(result: Evaluation) -> dict[str, str]:

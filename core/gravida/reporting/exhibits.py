@@ -4,13 +4,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from gravida.models.catalogue import CATALOGUE
-from gravida.reporting.style import COLOURS, blank_figure, line, plain
+from gravida.reporting.style import SHAPES, blank_figure, line, plain
 from gravida.reporting.wording import UNDEFINED, figure
 from gravida.studies.runner import StudyRun
 from gravida.studies.study import Chart, Exhibit, Measures
 
 ACRONYMS = {"auroc", "auc", "tpr", "tnr", "fpr", "ppv", "npv", "mcc", "f1", "pr", "cv", "sd"}
-PATTERNS = ("", "/", ".", "x", "\\", "-")
 MOST_MARKERS = 40
 
 
@@ -18,9 +17,10 @@ def exhibit_figure(exhibit: Exhibit, simulated: bool) -> go.Figure:
     chart, table = exhibit.chart, exhibit.table
     assert chart is not None
     groups = list(table.groupby(chart.by, sort=False)) if chart.by else [("", table)]
-    if chart.kind == "bar":
-        plot = blank_figure(chart.y, "", simulated=simulated, height=min(150 + 22 * len(table), 900))
-        plot.update_yaxes(type="category", autorange="reversed")
+    if chart.kind == "dot":
+        plot = blank_figure(chart.y, "", simulated=simulated, height=min(170 + 18 * len(table), 900))
+        plot.update_yaxes(type="category", autorange="reversed").update_xaxes(showgrid=True)
+        plot.update_layout(scattermode="group", scattergap=0.4)
     else:
         plot = blank_figure(chart.x, chart.y, simulated=simulated)
         plot.update_xaxes(type="log" if chart.log_x else "-")
@@ -29,18 +29,15 @@ def exhibit_figure(exhibit: Exhibit, simulated: bool) -> go.Figure:
     return plot.update_layout(showlegend=chart.by is not None)
 
 
-def _trace(chart: Chart, rows: pd.DataFrame, position: int) -> go.Bar | go.Scatter:
+def _trace(chart: Chart, rows: pd.DataFrame, position: int) -> go.Scatter:
     values, whiskers = rows[chart.y], None
     if chart.between:
         low, high = chart.between
         whiskers = {"array": rows[high] - values, "arrayminus": values - rows[low], "thickness": 1}
-    if chart.kind == "bar":
-        marker = {
-            "color": COLOURS[position % len(COLOURS)],
-            "pattern_shape": PATTERNS[position % len(PATTERNS)],
-        }
+    if chart.kind == "dot":
+        marker = {"color": line(position)["color"], "symbol": SHAPES[position % len(SHAPES)], "size": 10}
         names = [plain(str(name)) for name in rows[chart.x]]
-        return go.Bar(y=names, x=values, orientation="h", error_x=whiskers, marker=marker)
+        return go.Scatter(y=names, x=values, orientation="h", mode="markers", error_x=whiskers, marker=marker)
     mode = "lines+markers" if len(rows) <= MOST_MARKERS else "lines"
     return go.Scatter(x=rows[chart.x], y=values, error_y=whiskers, mode=mode, line=line(position))
 

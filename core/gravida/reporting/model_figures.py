@@ -12,14 +12,14 @@ from gravida.arrays import Floats
 from gravida.metrics.calibration_curve import calibration_curve
 from gravida.metrics.confusion import Confusion, count_flags
 from gravida.models.selection import Selection
-from gravida.reporting.style import COLOURS, GUIDE, blank_figure, line, plain
+from gravida.reporting.style import COLOURS, GUIDE, SHAPES, blank_figure, line, plain
+from gravida.reporting.wording import describe_tuned
 from gravida.validation.analysis import Analysis
 from gravida.validation.contenders import Contender
 
 SENSITIVITY = "Affected women flagged (sensitivity)"
 GRID = np.linspace(0, 1, 401)
 SHARE_AXIS = {"range": [-0.01, 1.01], "tickformat": ".0%"}
-SHAPES = ("diamond", "square", "triangle-up", "circle", "x")
 BIN_WIDTHS = np.outer([1e-5, 1e-4, 1e-3, 1e-2], [1, 2, 5]).ravel()
 MOST_BINS = 25
 
@@ -169,12 +169,10 @@ def _prevalence(contender: Contender) -> float:
 
 def settings_table(analysis: Analysis) -> pd.DataFrame:
     """What tuning chose for each final model."""
-    rows = []
-    for validated in analysis.models.values():
-        tuned = validated.model.recipe.tuned or {}
-        chosen = ", ".join(f"{name} {'all' if value is None else value}" for name, value in tuned.items())
-        rows.append({"Model": validated.model.recipe.label, "Tuned settings": chosen.replace("_", " ")})
-    return pd.DataFrame(rows)
+    recipes = [validated.model.recipe for validated in analysis.models.values()]
+    return pd.DataFrame(
+        {"Model": recipe.label, "Tuned settings": describe_tuned(recipe)} for recipe in recipes
+    )
 
 
 def rank_table(selection: Selection) -> pd.DataFrame:

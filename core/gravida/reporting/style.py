@@ -8,6 +8,8 @@ import plotly.graph_objects as go
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 GUIDE = {"color": "#8c99a3", "width": 1, "dash": "dot"}
+SHAPES = ("diamond", "square", "triangle-up", "circle", "x")
+SIMULATED_MARK = "Simulated data"
 PLOT_CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -37,6 +39,6 @@ def blank_figure(x_title: str, y_title: str, *, simulated: bool = False, height:
         }
     )
     if simulated:
-        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "xanchor": "right", "yanchor": "bottom"}
-        figure.add_annotation(text="Simulated data", showarrow=False, opacity=0.7, **corner)
+        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "xanchor": "right", "yanchor": "top"}
+        figure.add_annotation(text=SIMULATED_MARK, showarrow=False, yshift=-26, opacity=0.7, **corner)
     return figure

@@ -4,8 +4,8 @@ import math
 
 from gravida.decisions.rules import Rule
 from gravida.metrics.estimate import Estimate
+from gravida.models.recipe import Recipe
 from gravida.models.splits import CentreSplit, CrossValidation, Split
-from gravida.validation.analysis import Analysis
 
 UNDEFINED = "–"
 
@@ -49,6 +49,11 @@ def describe_rule(rule: Rule) -> str:
     }[rule.name]
 
 
+def describe_tuned(recipe: Recipe) -> str:
+    settings = (f"{name} {'all' if value is None else value}" for name, value in (recipe.tuned or {}).items())
+    return ", ".join(settings).replace("_", " ")
+
+
 def describe_split(split: Split) -> str:
     if isinstance(split, CrossValidation):
         repeated = f", repeated {split.repeats} times" if split.repeats > 1 else ""
@@ -56,18 +61,3 @@ def describe_split(split: Split) -> str:
     if isinstance(split, CentreSplit):
         return "holding out each centre in turn"
     return "training on earlier women and testing on later ones"
-
-
-def verdict(analysis: Analysis) -> str:
-    """Which model ranks women best, and whether the difference is real."""
-    best = analysis[analysis.ranking[0]]
-    label, auroc = best.model.recipe.label, best.held_out.auroc
-    if auroc.low <= 0.5:
-        return f"No model is shown to beat chance. The highest AUROC is {with_interval(auroc)}."
-    close = [analysis[kind].model.recipe.label for kind, gap in analysis.behind_best.items() if gap.low <= 0]
-    if not analysis.behind_best:
-        return f"{label} has an AUROC of {with_interval(auroc)}."
-    if not close:
-        return f"{label} ranks women clearly best, with an AUROC of {with_interval(auroc)}."
-    others = close[0] if len(close) == 1 else f"{len(close)} other models"
-    return f"No clear difference between {label}, with an AUROC of {with_interval(auroc)}, and {others}."

@@ -1,6 +1,6 @@
 """Saving a validated model, and opening it by fitting it again. A saved analysis is patient data."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import date
 from hashlib import sha256
 from importlib.metadata import version
@@ -62,8 +62,7 @@ def to_bytes(validated: ValidatedModel, choices: ReadingChoices = AS_READ) -> by
         "rule": asdict(validated.rule),
         "adjustment": validated.adjustment and asdict(validated.adjustment),
         "threshold": validated.operating_point.threshold,
-        # Where the table lay in its file says nothing about the next file.
-        "reading": replace(choices, sheet=None, header_row=None).to_json(),
+        "reading": choices.for_another_file().to_json(),
         **cohort.manifest,
         **validation.manifest,
     }

@@ -83,7 +83,7 @@ def exhibits(trials: Trials) -> tuple[Exhibit, ...]:
             "Training figures come from the women who fitted the model, and flatter it. Flagging nobody is "
             "accurate too when the outcome is uncommon, so judge by AUROC.",
             pd.DataFrame([{"Method": m.label, **_row(trials, m, stage)} for m in SIX for stage in STAGES]),
-            Chart("bar", "Method", "AUROC", by="Women"),
+            Chart("dot", "Method", "AUROC", by="Women"),
         ),
         *(
             _curves(f"ROC curves, {stage.lower()} (Figure 2)", trials, SIX, stage)
@@ -103,7 +103,7 @@ def exhibits(trials: Trials) -> tuple[Exhibit, ...]:
             "Confidence is the chance that a method gives to the class that it calls; the hybrid's is its "
             "winning votes over its voters. It is not a risk.",
             pd.DataFrame([_confidence(trials, m, stage) for m in ALL for stage in (TRAINING, TEST)]),
-            Chart("bar", "Method", "Median confidence", by="Women", between=("Lowest", "Highest")),
+            Chart("dot", "Method", "Median confidence", by="Women", between=("Lowest", "Highest")),
         ),
     )
 
@@ -156,7 +156,7 @@ def _differences(trials: Trials) -> tuple[Exhibit, Exhibit]:
             "The mean over the whole curve is the difference in AUROC, so it has DeLong's interval. An "
             "interval that includes zero shows no clear difference.",
             pd.DataFrame(rows, columns=columns),
-            Chart("bar", "Comparison", "Mean difference", between=("95% from", "95% to")),
+            Chart("dot", "Comparison", "Mean difference", between=("95% from", "95% to")),
         ),
     )
 

@@ -82,7 +82,7 @@ def protocol(run: Run) -> Results:
 
 STUDY = Study(
     name="heart-defects",
-    title="Congenital heart defects",
+    title="Congenital heart defects (Luo 2017)",
     citation="Luo et al. Predicting congenital heart defects: a comparison of three data mining methods. "
     "PLOS ONE 2017.",
     about="Can a questionnaire find the 78 heart defects among 33,831 births? Its items are added up into "

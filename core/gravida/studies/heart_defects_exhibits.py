@@ -78,7 +78,7 @@ def _quartiles(by_kind: dict[str, pd.DataFrame]) -> Exhibit:
         "On each split's untouched third. Weighted accuracy is 0.7 × sensitivity + 0.3 × specificity, and "
         "G-mean the square root of their product. The paper's AUC stands beside balanced accuracy.",
         pd.DataFrame(rows),
-        Chart("bar", "Measure", "Median", "Model", ("Lower quartile", "Upper quartile")),
+        Chart("dot", "Measure", "Median", "Model", ("Lower quartile", "Upper quartile")),
     )
 
 

@@ -193,7 +193,7 @@ def _few_labels(run: Run, tuned: Sequence[Tuned], plgf: Floats) -> list[Exhibit]
 
 STUDY = Study(
     name="hypertension",
-    title="Pregnancy-associated hypertension",
+    title="Pregnancy-associated hypertension (Lee 2022)",
     citation="Lee et al., Scientific Reports 2022;12:15793",
     about=(
         "Can routine first-trimester values predict hypertension in pregnancy better than the guideline or "

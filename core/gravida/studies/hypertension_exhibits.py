@@ -76,7 +76,7 @@ def cross_validation(tuned: Sequence[Tuned]) -> Exhibit:
         "is shown at its best setting: trust the test. The whiskers span the repeats, and are not confidence "
         "intervals."
     )
-    chart = Chart("bar", "Model", "AUROC", "Variables", ("Lowest repeat", "Highest repeat"))
+    chart = Chart("dot", "Model", "AUROC", "Variables", ("Lowest repeat", "Highest repeat"))
     return Exhibit("Models by set of variables, in training", note, table, chart)
 
 

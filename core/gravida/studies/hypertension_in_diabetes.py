@@ -121,7 +121,7 @@ def _models_exhibit(measures: pd.DataFrame, cohort: Cohort) -> Exhibit:
         "of one half, and precision counts only the splits in which someone was. Giving everyone the "
         f"commoner outcome has an accuracy of {blind:.3f}.",
         table.reset_index(names="Model"),
-        Chart("bar", "Model", "AUROC", between=(HEADERS["auroc_low"], HEADERS["auroc_high"])),
+        Chart("dot", "Model", "AUROC", between=(HEADERS["auroc_low"], HEADERS["auroc_high"])),
     )
 
 
@@ -143,13 +143,13 @@ def _importance_exhibit(measure: str, splits: list[Importance]) -> Exhibit:
         f"How much the forest's {measure} on the test women falls when a variable is shuffled: the mean "
         f"and SD of {SHUFFLES} shuffles, averaged over the splits. The paper keeps those above twice the SD.",
         table.sort_values(fall, ascending=False, kind="stable").reset_index(names="Variable"),
-        Chart("bar", "Variable", fall, between=ends),
+        Chart("dot", "Variable", fall, between=ends),
     )
 
 
 STUDY = Study(
     name="hypertension-in-diabetes",
-    title="Hypertension in diabetes",
+    title="Hypertension in diabetes (Alqahtani 2025)",
     citation="Alqahtani 2025, doi:10.20945/2359-4292-2025-0168",
     about="Which adults with diabetes, men included, also have hypertension, from six answers in a survey? "
     "Ten classifiers are compared on a 70/30 split, and a forest ranks the variables by shuffling them.",

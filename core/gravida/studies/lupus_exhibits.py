@@ -83,7 +83,7 @@ def comparators(fits: pd.DataFrame) -> Exhibit:
         "The paper's Figure 5d: means on the untouched women, with the range over training sets. These "
         "models' thresholds are not shifted, and any model finds more at a lower one, so compare by AUROC."
     )
-    chart = Chart("bar", "Model", "Sensitivity", "Training", ("Lowest sensitivity", "Highest sensitivity"))
+    chart = Chart("dot", "Model", "Sensitivity", "Training", ("Lowest sensitivity", "Highest sensitivity"))
     return Exhibit("Other models", note, table.reset_index(), chart)
 
 

@@ -20,12 +20,12 @@ Measures = Mapping[str, Mapping[str, float]]
 class Chart:
     """How to draw an exhibit's table, by the names of its columns."""
 
-    kind: Literal["line", "bar"]
-    """Bars lie on their side, and `x` names each bar."""
+    kind: Literal["line", "dot"]
+    """Dots lie in rows, and `x` names each row."""
     x: str
     y: str
     by: str | None = None
-    """A line, or a colour of bars, for each value of this column."""
+    """A line, or a colour of dots, for each value of this column."""
     between: tuple[str, str] | None = None
     """The columns with the two ends of each value's whisker."""
     log_x: bool = False

@@ -12,8 +12,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
-from gravida.metrics.discrimination import RocCurve, auroc_difference
-from gravida.metrics.estimate import Estimate
+from gravida.metrics.discrimination import RocCurve
 from gravida.models.catalogue import DEFAULT_KINDS, model_kind
 from gravida.models.fitting import FittedModel, Prediction, fit
 from gravida.models.recipe import Recipe
@@ -66,6 +65,11 @@ class ValidatedModel:
         model, held_out = adjustment.of_model(plain.model), adjustment.of_predictions(plain.held_out)
         return ValidatedModel(model, self.split, held_out, self.chosen_rule, adjustment, plain)
 
+    def like(self, other: "ValidatedModel") -> "ValidatedModel":
+        """With the other's rule and stated prevalence. A recalibration belongs to its own model."""
+        stated = other.adjustment and not other.adjustment.recalibrated_to
+        return self.with_rule(other.chosen_rule).at_prevalence(other.held_out.prevalence if stated else None)
+
     def at_prevalence(self, prevalence: float | None) -> "ValidatedModel":
         """For a case-control sample: risks for a population in which this share is affected."""
         return self.adjusted(
@@ -86,17 +90,6 @@ class Analysis:
     @property
     def ranking(self) -> list[str]:
         return sorted(self.models, key=lambda kind: -self.models[kind].held_out.auroc.value)
-
-    @cached_property
-    def behind_best(self) -> dict[str, Estimate]:
-        """The paired difference in AUROC between the best model and each other one."""
-        best, *others = (self.models[kind] for kind in self.ranking)
-        return {
-            other.model.recipe.kind: auroc_difference(
-                best.held_out.outcome, best.held_out.risk, other.held_out.risk
-            )
-            for other in others
-        }
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import Rates, rates
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import Contender, model_contender
+from gravida.validation.external import ExternalValidation
 
 # A rule's own flag: its scores are 1 and 0.
 AS_IT_FLAGS = Rule("risk", 0.5)
@@ -63,3 +64,8 @@ def evaluate(
 def evaluate_model(validated: ValidatedModel) -> dict[Contender, Evaluation]:
     contender = model_contender(validated)
     return {contender: evaluate(contender, point=validated.operating_point)}
+
+
+def evaluate_external(external: ExternalValidation) -> Evaluation:
+    rule = Rule("risk", external.threshold)
+    return evaluate(external.contender, point=OperatingPoint(rule, external.threshold, external.counts))

@@ -31,6 +31,7 @@ class ExternalValidation:
     """The second one, with the model's variables."""
     contender: Contender
     """The model, unchanged, on every woman there whose outcome is known."""
+    threshold: float
     counts: Confusion[float]
     """At the threshold that was set in the first cohort."""
     unreadable: int
@@ -78,6 +79,7 @@ def validate_externally(
     return ExternalValidation(
         second,
         Contender("external", label, "risk", held_out),
+        validated.operating_point.threshold,
         count_flags(held_out.outcome, held_out.risk >= validated.operating_point.threshold),
         int((~women.usable[eligible][rows]).sum()),
         tuple(str(exclusion) for exclusion in exclusions if exclusion not in applied),

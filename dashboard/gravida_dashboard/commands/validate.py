@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from gravida_dashboard.commands.comparing import add_comparators, add_rule, chosen_rule
-from gravida_dashboard.commands.evaluate import figures
-from gravida_dashboard.commands.output import print_findings, print_json, print_progress, print_table, tell
+from gravida.errors import InputError
+from gravida_dashboard.commands.comparing import add_comparators, add_rule, chosen_rule, comparators
+from gravida_dashboard.commands.output import print_progress, tell
 from gravida_dashboard.commands.reading import add_columns, add_file, chosen_columns, read_file
 
 if TYPE_CHECKING:
-    from gravida.validation.analysis import ValidatedModel
+    from gravida.models.splits import Split
 
 FITTING_OPTIONS = ("seed", "weight", "imputation", "select", "smote", "discretise")
+IMPUTATIONS = "mean (the default), mean-matching, nearest-neighbour or regression"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,90 +22,82 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_columns(parser)
     parser.add_argument("--predictors", nargs="+", action="extend", required=True, metavar="COL")
     parser.add_argument("--model", nargs="+", action="extend", metavar="KIND", help="default: graph logistic")
-    parser.add_argument("--seed", type=int, default=0, metavar="N")
-    parser.add_argument("--save", metavar="PATH", help="keep the first kind named; the file is patient data")
     parser.add_argument("--json", action="store_true")
-    fitting = parser.add_argument_group("how each model is fitted")
-    fitting.add_argument(
-        "--weight", type=float, default=1, metavar="W", help="the training weight, 1 to 1,000"
-    )
-    fitting.add_argument(
-        "--imputation", default="mean", help="mean, mean-matching, nearest-neighbour or regression"
-    )
-    fitting.add_argument("--select", action="store_true", help="rank the variables, and eliminate backwards")
-    fitting.add_argument("--smote", action="store_true", help="even out the classes in each training fold")
-    fitting.add_argument("--discretise", action="store_true", help="cut measurements into bands")
-    split = parser.add_argument_group("who is held out")
-    split.add_argument("--folds", type=int, default=5, metavar="N", help="default: 5")
-    split.add_argument("--repeats", type=int, default=3, metavar="N", help="default: 3")
-    split.add_argument("--date", metavar="COL", help="test on the latest women instead")
-    split.add_argument(
-        "--later-share", type=float, default=0.3, metavar="P", help="with --date; default: 0.3"
-    )
+    fitting = parser.add_argument_group("how each model is fitted").add_argument
+    fitting("--seed", type=int, default=0, metavar="N")
+    fitting("--weight", type=float, default=1, metavar="W", help="the training weight, 1 to 1,000")
+    fitting("--imputation", default="mean", metavar="NAME", help=IMPUTATIONS)
+    fitting("--select", action="store_true", help="rank the variables, and eliminate backwards")
+    fitting("--smote", action="store_true", help="even out the classes in each training fold")
+    fitting("--discretise", action="store_true", help="cut measurements into bands")
+    testing = parser.add_argument_group("who is held out").add_argument
+    testing("--folds", type=int, default=5, metavar="N", help="default: 5")
+    testing("--repeats", type=int, default=3, metavar="N", help="default: 3")
+    testing("--date", metavar="COL", help="test on the latest women instead")
+    testing("--later-share", type=float, default=0.3, metavar="P", help="with --date; default: 0.3")
+    testing("--centre", metavar="COL", help="hold out each centre in turn instead")
+    testing("--split", choices=("folds", "date", "centre"), help="where the columns named do not settle it")
     add_comparators(parser)
     add_rule(parser)
+    final = parser.add_argument_group("the model to take forward").add_argument
+    final("--choose", metavar="KIND", help="default: the first kind named")
+    final("--second-cohort", metavar="FILE", help="test it there too")
+    final("--recalibrate", action="store_true", help="and recalibrate it to that cohort")
+    final("--save", metavar="PATH", help="keep it as a .gravida file, which is patient data")
+    final("--report", metavar="FOLDER", help="write the report, its figures and tables, and the predictions")
+    final("--subgroup", action="append", default=[], metavar="COL", help="in the report, results by this")
 
 
 def run(options: Namespace) -> None:
-    from gravida.cohorts.findings import cohort_findings
-    from gravida.errors import InputError
+    from gravida.cohorts.table import read_table
     from gravida.models.catalogue import DEFAULT_KINDS
     from gravida.models.recipe import Recipe
-    from gravida.models.splits import CrossValidation, DateSplit
-    from gravida.reporting.model_figures import rank_table
-    from gravida.reporting.model_tables import model_table
-    from gravida.reporting.wording import describe_split, verdict
+    from gravida.reporting.report.document import write_folder
+    from gravida.reporting.report.subject import Subject
     from gravida.storage.saved import save
     from gravida.validation.analysis import validate
-    from gravida.validation.contenders import model_contender
-    from gravida.validation.findings import analysis_findings
+    from gravida.validation.comparators import compare
+    from gravida.validation.external import recalibrate, validate_externally
+    from gravida_dashboard.commands.rerun import rerun_command
+    from gravida_dashboard.commands.results import print_analysis
 
-    fitting = {name: getattr(options, name) for name in FITTING_OPTIONS}
-    recipes, rule = [Recipe(kind, **fitting) for kind in options.model or DEFAULT_KINDS], chosen_rule(options)
-    table = read_file(options)
-    cohort = chosen_columns(options).cohort(table)
-    split = (
-        DateSplit(options.later_share) if options.date else CrossValidation(options.folds, options.repeats)
+    kinds, rule, compared = options.model or DEFAULT_KINDS, chosen_rule(options), comparators(options)
+    recipes = [Recipe(kind, **{name: getattr(options, name) for name in FITTING_OPTIONS}) for kind in kinds]
+    forward, subgroups = options.choose or kinds[0], tuple(options.subgroup)
+    if forward not in kinds or (options.recalibrate and not options.second_cohort):
+        raise InputError("--choose names one of the models, and --recalibrate needs --second-cohort.")
+    table, columns = read_file(options), chosen_columns(options)
+    cohort = columns.cohort(table)
+    analysis = validate(cohort, recipes, _split(options), options.seed, print_progress)
+    chosen = analysis[forward if forward in analysis.models else analysis.ranking[0]]
+    chosen, external = chosen.with_rule(rule).at_prevalence(options.prevalence), None
+    if options.second_cohort:
+        second = read_table(options.second_cohort, choices=table.choices.for_another_file())
+        external = validate_externally(chosen, second)
+        chosen = chosen.adjusted(recalibrate(external).adjustment) if options.recalibrate else chosen
+    command = rerun_command(
+        table.name, table.choices, columns, analysis, chosen, compared, subgroups, external
     )
-    analysis = validate(cohort, recipes, split, options.seed, print_progress)
-    models = {
-        kind: validated.with_rule(rule).at_prevalence(options.prevalence)
-        for kind, validated in analysis.models.items()
-    }
-    findings = [*cohort_findings(cohort, table), *analysis_findings(analysis)]
-    if options.json:
-        print_json(
-            {
-                "rows": len(cohort),
-                "events": cohort.events,
-                "unknown_outcomes": cohort.unknown_outcomes,
-                "findings": [asdict(finding) for finding in findings],
-                "models": {kind: _figures(validated) for kind, validated in models.items()},
-            }
-        )
-    else:
-        print(
-            f"{len(cohort):,} women, {cohort.events:,} affected, {cohort.unknown_outcomes:,} with no outcome"
-        )
-        print(f"Tested by {describe_split(split)}. {verdict(analysis)}\n")
-        print_table(model_table([model_contender(validated) for validated in models.values()]))
-        if selection := next(iter(models.values())).model.selection:
-            print_table(rank_table(selection))
-        print_findings(findings)
+    contenders = tuple(compare(table, cohort, compared, analysis))
+    subject = Subject(analysis, chosen, contenders, table, subgroups, external, command)
+    print_analysis(subject, as_json=options.json)
+    if (options.save or options.report) and forward in analysis.failures:
+        raise InputError(f"Nothing was written. {analysis.failures[forward]}")
     if options.save:
-        if recipes[0].kind not in models:
-            raise InputError(f"Nothing was saved. {analysis.failures[recipes[0].kind]}")
-        save(models[recipes[0].kind], options.save, table.choices)
-        tell(f"Saved {recipes[0].kind} to {options.save}. It is patient data: keep it as such.")
+        save(chosen, options.save, table.choices)
+        tell(f"Saved {forward} to {options.save}. It is patient data: keep it as such.")
+    if options.report:
+        write_folder(subject, options.report)
+        tell(f"Wrote the report to {options.report}. Of its files, predictions.csv is patient data.")
 
 
-def _figures(validated: ValidatedModel) -> dict[str, Any]:
-    from gravida.validation.evaluation import evaluate_model
+def _split(options: Namespace) -> Split:
+    from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
 
-    [result] = evaluate_model(validated).values()
-    return {
-        **figures(result),
-        "unlike_anyone": validated.held_out.unlike_women,
-        "variables": [variable.name for variable in validated.model.cohort.variables],
-        "tuned": validated.model.recipe.tuned,
+    named = "date" if options.date else "centre" if options.centre else "folds"
+    splits: dict[str, Split] = {
+        "folds": CrossValidation(options.folds, options.repeats),
+        "date": DateSplit(options.later_share),
+        "centre": CentreSplit(),
     }
+    return splits[options.split or named]

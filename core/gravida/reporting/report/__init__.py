@@ -1,0 +1,1 @@
+"""The report that a researcher takes away, and the files beside it."""

@@ -1,0 +1,133 @@
+"""A report's tables and figures, from the same code as the pages'."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from gravida.reporting import cohort_tables, model_figures, model_tables
+from gravida.reporting.decision_figures import cost_figure, decision_figure, decision_table
+from gravida.reporting.evaluation_tables import external_table, flagging_table
+from gravida.reporting.report.equation import HOW_TO_USE, equation
+from gravida.reporting.report.subject import Subject
+from gravida.validation.contenders import Contender, model_contender
+
+INTERVALS = "With 95% intervals: DeLong's for the AUROC, and from 2,000 resamples of the women for the rest."
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    title: str
+    content: pd.DataFrame | go.Figure
+    note: str = ""
+
+    @property
+    def is_table(self) -> bool:
+        return isinstance(self.content, pd.DataFrame)
+
+
+def contents(subject: Subject) -> dict[str, list[Item]]:
+    """By section. A table with no rows is left out."""
+    sections = {
+        "The women": _women(subject),
+        "Performance": _performance(subject),
+        "At the threshold": _at_threshold(subject),
+        "In a second cohort": _second_cohort(subject),
+        "The final model": _final_model(subject),
+    }
+    shown = {name: [i for i in items if not i.is_table or len(i.content)] for name, items in sections.items()}
+    return {name: items for name, items in shown.items() if items}
+
+
+def _women(subject: Subject) -> list[Item]:
+    cohort = subject.cohort
+    items = [
+        Item("Flow", cohort_tables.flow_table(cohort)),
+        Item("By outcome", cohort_tables.baseline_table(cohort)),
+        Item("Followed against lost", cohort_tables.follow_up_table(cohort)),
+        Item("Patterns of gaps", cohort_tables.gap_table(cohort)),
+    ]
+    if subject.table:
+        used = {"", cohort.outcome_name, *(variable.name for variable in cohort.variables)}
+        changes = cohort_tables.change_table(subject.table)
+        items.append(
+            Item(
+                "How the file was read", changes[[change.column in used for change in subject.table.changes]]
+            )
+        )
+    return items
+
+
+def _performance(subject: Subject) -> list[Item]:
+    cohort, contenders = subject.cohort, subject.contenders
+    drawn, chosen = (contenders, cohort.simulated), model_contender(subject.chosen.adjusted(None))
+    items = [
+        Item("In held-out women", _with_intervals(contenders), INTERVALS),
+        Item("Paired differences", model_tables.difference_table(contenders)),
+        Item("ROC curves", model_figures.roc_figure(*drawn), "The dotted line is chance."),
+        Item(
+            "Precision and recall",
+            model_figures.precision_recall_figure(*drawn),
+            "The dotted line is chance.",
+        ),
+        Item(
+            "Calibration",
+            model_figures.calibration_figure(*drawn),
+            "Smoothed, with 95% bands. The dotted line is ideal.",
+        ),
+        Item(
+            "Risks by outcome",
+            model_figures.risk_distribution_figure(*drawn),
+            "The last bar holds all higher risks.",
+        ),
+    ]
+    if cohort.centres is not None:
+        items.append(Item(f"{chosen.label}, by centre", model_tables.centre_table(chosen, cohort)))
+    for column in subject.subgroups:
+        items.append(
+            Item(
+                f"{chosen.label}, by {column}",
+                model_tables.subgroup_table(chosen, subject.groups(column), cohort),
+            )
+        )
+    return items
+
+
+def _with_intervals(contenders: Sequence[Contender]) -> pd.DataFrame:
+    """A column each. The AUROC keeps the interval that it has everywhere else."""
+    auroc = model_tables.model_table(contenders)[model_tables.AUROC]
+    table = model_tables.interval_table(contenders).assign(AUROC=auroc)
+    return table.set_index("Model").T.rename_axis(columns=None).reset_index(names="Measure")
+
+
+def _at_threshold(subject: Subject) -> list[Item]:
+    contenders = list(subject.evaluations)
+    drawn = (contenders, subject.chosen.operating_point.threshold, subject.cohort.simulated)
+    return [
+        Item("Who is flagged", flagging_table(subject.evaluations), "With 95% intervals."),
+        Item("Decision curves", decision_figure(*drawn), "Higher is better."),
+        Item("Expected cost", cost_figure(*drawn), "Lower is better."),
+        Item("Net benefit", decision_table(contenders)),
+    ]
+
+
+def _second_cohort(subject: Subject) -> list[Item]:
+    if (external := subject.external) is None:
+        return []
+    calibration = model_figures.calibration_figure([external.contender], external.cohort.simulated)
+    return [
+        Item(f"{external.contender.label}, before any recalibration", external_table(external)),
+        Item("Calibration in the second cohort", calibration),
+    ]
+
+
+def _final_model(subject: Subject) -> list[Item]:
+    chosen, items = subject.chosen, []
+    if selection := chosen.model.selection:
+        items.append(Item("Ranks of the candidate predictors", model_figures.rank_table(selection)))
+    for kind, validated in subject.analysis.models.items():
+        model = (chosen if kind == chosen.model.recipe.kind else validated.like(chosen)).model
+        if (terms := equation(model)) is not None:
+            items.append(Item(f"The equation: {model.recipe.label}", terms, HOW_TO_USE))
+    return items

@@ -1,0 +1,125 @@
+"""The report as one HTML file, and the files that go with it. Only the predictions hold a row for a woman."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gravida.cohorts.writing import to_csv
+from gravida.errors import InputError
+from gravida.parallel import Progress, no_progress
+from gravida.reporting.model_tables import comparison_verdict
+from gravida.reporting.report.checklist import tripod_checklist
+from gravida.reporting.report.contents import Item, contents
+from gravida.reporting.report.methods import methods
+from gravida.reporting.report.subject import Subject
+from gravida.reporting.templates import render
+from gravida.reporting.wording import percent
+from gravida.storage.archive import write_privately
+from gravida.storage.saved import LIBRARIES, model_version
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    html: str
+    figures: bytes
+    """A zip of SVG files."""
+    tables: bytes
+    """An xlsx workbook."""
+
+
+def write_report(subject: Subject, progress: Progress = no_progress) -> Report:
+    from gravida.reporting.report.svg import to_svg
+
+    progress(0.05)
+    sections, checklist = contents(subject), tripod_checklist(subject)
+    items = [item for section in sections.values() for item in section]
+    tables, figures = ([item for item in items if item.is_table == wanted] for wanted in (True, False))
+    numbered = {item: f"Table {n}" for n, item in enumerate(tables, 1)}
+    numbered |= {item: f"Figure {n}" for n, item in enumerate(figures, 1)}
+    drawings = {}
+    for done, item in enumerate(figures):
+        progress(0.5 + 0.5 * done / len(figures))
+        drawings[item] = to_svg(item.content)
+    html = render(
+        "report.html",
+        subject=subject,
+        summary=_summary(subject),
+        methods=methods(subject),
+        sections=sections,
+        numbered=numbered,
+        drawings=drawings,
+        checklist=checklist,
+        today=f"{date.today():%d %B %Y}".lstrip("0"),
+        versions=", ".join(f"{name} {version(name)}" for name in LIBRARIES),
+        model_version=model_version(subject.chosen),
+    )
+    sheets = {numbered[item]: item for item in tables} | {"TRIPOD+AI": Item("Checklist", checklist)}
+    files = {f"{numbered[item]} {item.title}.svg": drawing for item, drawing in drawings.items()}
+    return Report(html, _zipped(files), _workbook(sheets, subject.cohort.simulated))
+
+
+def write_folder(subject: Subject, folder: str | Path) -> None:
+    report = write_report(subject)
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"'{folder}' could not be made: {error.strerror}.") from None
+    files = {"report.html": report.html.encode(), "figures.zip": report.figures, "tables.xlsx": report.tables}
+    for name, content in (files | {"predictions.csv": predictions_csv(subject).encode()}).items():
+        write_privately(Path(folder) / name, content)
+
+
+def predictions_csv(subject: Subject) -> str:
+    """Patient data: a row for each held-out woman in each repeat, with her row's number in the file."""
+    cohort, models = subject.cohort, subject.analysis.models
+    held_out = {kind: model.adjusted(None).held_out for kind, model in models.items()}
+    first = next(iter(held_out.values()))
+    repeats = len(first.risk)
+    columns = {
+        "row": np.tile(cohort.values.index[first.rows], repeats),
+        "repeat": np.repeat(np.arange(1, repeats + 1), len(first.rows)),
+        "fold": first.folds.ravel() + 1,
+        "outcome": np.tile(first.outcome.astype(int), repeats),
+        **{kind: predictions.risk.ravel() for kind, predictions in held_out.items()},
+    }
+    return to_csv(pd.DataFrame(columns | ({"simulated": "yes"} if cohort.simulated else {})))
+
+
+def _summary(subject: Subject) -> str:
+    cohort, chosen = subject.cohort, subject.chosen
+    point, label = chosen.operating_point, chosen.model.recipe.label
+    return (
+        f"Of {int(cohort.labelled.sum()):,} women with a known outcome, {cohort.events:,} "
+        f"({percent(cohort.prevalence)}) were affected. {comparison_verdict(subject.contenders)} Flagging from a "
+        f"risk of {percent(point.threshold)}, {label} finds {percent(point.counts.sensitivity)} of affected women, "
+        f"with a false-positive rate of {percent(point.counts.false_positive_rate)}."
+    )
+
+
+def _zipped(files: dict[str, str]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as members:
+        for name, content in files.items():
+            members.writestr(name, content)
+    return packed.getvalue()
+
+
+def _workbook(sheets: dict[str, Item], simulated: bool) -> bytes:
+    packed = io.BytesIO()
+    with pd.ExcelWriter(packed, "xlsxwriter", engine_kwargs={"options": {"in_memory": True}}) as workbook:
+        for name, item in sheets.items():
+            sheet = workbook.book.add_worksheet(name)
+            # Text is written as text, never as a formula or a link.
+            sheet.add_write_handler(str, type(sheet).write_string)
+            item.content.to_excel(workbook, sheet_name=name, index=False, startrow=2)
+            sheet.autofit(400)
+            sheet.write(
+                0, 0, " ".join(filter(None, ["SIMULATED DATA." * simulated, f"{item.title}.", item.note]))
+            )
+    return packed.getvalue()

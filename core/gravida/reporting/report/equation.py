@@ -1,0 +1,45 @@
+"""A linear model as an equation: all that is needed to use it, and no woman's row."""
+
+import numpy as np
+import pandas as pd
+
+from gravida.cohorts.variables import Variable
+from gravida.models.fitting import FittedModel
+from gravida.models.training import raw_score
+
+TERM, COEFFICIENT, IF_MISSING = "Term", "Coefficient", "Value if missing"
+HOW_TO_USE = (
+    "Multiply each term by its coefficient (yes is 1 and no is 0) and add them up. "
+    "The risk is 1 / (1 + exp(−sum)). The coefficients are penalised and calibrated."
+)
+
+
+def equation(model: FittedModel) -> pd.DataFrame | None:
+    """In the variables' own units. None unless the log-odds are linear in the values as recorded."""
+    if not hasattr(model.estimator, "coef_") or model.recipe.discretise:
+        return None
+    cohort = model.cohort
+    terms = [(variable, value) for variable in cohort.variables for value in variable.levels[1:] or (1.0,)]
+    # The first row is at every variable's zero, and each other row differs from it in one term.
+    probes = pd.DataFrame({variable.name: _zeros(variable, len(terms) + 1) for variable in cohort.variables})
+    for row, (variable, value) in enumerate(terms, 1):
+        probes.loc[row, variable.name] = value
+    score = raw_score(model.estimator, model.preparation(probes))
+    intercept, *others = model.risk_map.intercept + model.risk_map.slope * score
+    table = pd.DataFrame(
+        {
+            TERM: ["Intercept", *(f"{v.name} is {value}" if v.levels else v.name for v, value in terms)],
+            COEFFICIENT: [intercept, *(np.array(others) - intercept)],
+        }
+    )
+    if model.recipe.imputation != "mean":
+        return table
+    women = cohort.values[cohort.labelled]
+    means = [
+        (women[v.name].dropna() == value).mean() if v.levels else women[v.name].mean() for v, value in terms
+    ]
+    return table.assign(**{IF_MISSING: [np.nan, *means]})
+
+
+def _zeros(variable: Variable, rows: int) -> pd.Categorical | np.ndarray:
+    return pd.Categorical.from_codes([0] * rows, variable.levels) if variable.levels else np.zeros(rows)

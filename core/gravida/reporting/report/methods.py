@@ -1,0 +1,114 @@
+"""The methods, in words that follow from what was done."""
+
+from gravida.decisions.operating_point import cost_ratio
+from gravida.models.catalogue import model_kind
+from gravida.models.preparation import IMPUTATIONS
+from gravida.models.splits import INNER_FOLDS, CrossValidation, DateSplit
+from gravida.reporting.cohort_tables import describe_sample_size
+from gravida.reporting.report.subject import Subject
+from gravida.reporting.wording import describe_rule, describe_split, describe_tuned, figure, one_in, percent
+from gravida.validation.analysis import ValidatedModel
+
+
+def methods(subject: Subject) -> dict[str, str]:
+    """A paragraph under each heading."""
+    return {
+        "Participants and outcome": _participants(subject),
+        "Predictors and missing data": _predictors(subject),
+        "Sample size": describe_sample_size(subject.cohort),
+        "Models": " ".join([*map(_model, subject.analysis.models.values()), _fitting(subject)]),
+        "Validation": _validation(subject),
+        "Threshold": _threshold(subject.chosen),
+    }
+
+
+def _participants(subject: Subject) -> str:
+    cohort = subject.cohort
+    excluded = [f"{step.reason} ({step.left_out:,})" for step in cohort.flow[1:-1]]
+    text = f"Women were excluded where: {'; '.join(excluded)}." if excluded else "No woman was excluded."
+    text += f' The outcome was "{cohort.outcome_name}", with "{cohort.event}" as the event.'
+    if cohort.unknown_outcomes:
+        text += f" The {cohort.unknown_outcomes:,} women with no recorded outcome were never counted as unaffected, and are in no measure of performance."
+    return text
+
+
+def _predictors(subject: Subject) -> str:
+    cohort, recipe = subject.cohort, subject.chosen.model.recipe
+    text = f"The candidate predictors were: {'; '.join(variable.name for variable in cohort.variables)}."
+    text += (
+        " Measurements were cut into intervals."
+        if recipe.discretise
+        else " Measurements were kept continuous."
+    )
+    text += " Each predictor was standardised in the training data."
+    if not cohort.women_with_gaps:
+        return f"{text} No value was missing."
+    return (
+        f"{text} {cohort.women_with_gaps:,} women lacked at least one value, which was imputed once, by "
+        f"{IMPUTATIONS[recipe.imputation]}, from the training data alone."
+    )
+
+
+def _model(validated: ValidatedModel) -> str:
+    recipe = validated.model.recipe
+    kind, tuned = model_kind(recipe.kind), describe_tuned(recipe)
+    text = f"{kind.label}: {kind.summary[0].lower()}{kind.summary[1:]}"
+    text += f" Of {len(kind.grid)} settings, tuning chose {tuned}." * bool(tuned)
+    return text + f" Affected women had a training weight of {recipe.weight:g}." * (
+        recipe.weight != 1 and kind.takes_weight
+    )
+
+
+def _fitting(subject: Subject) -> str:
+    model = subject.chosen.model
+    text = (
+        f"Settings were tuned in {INNER_FOLDS} stratified inner folds, taking the plainest within one unit of the "
+        "best log-likelihood. Scores were calibrated to risks by an unweighted logistic fit to the inner "
+        "out-of-fold scores."
+    )
+    if model.selection:
+        text += (
+            " Predictors were ranked by four methods, pooled by geometric mean, and eliminated backwards, which "
+            f"kept: {'; '.join(model.selection.kept)}."
+        )
+    return text + " The classes were evened out by SMOTE, in training data only." * model.recipe.smote
+
+
+def _validation(subject: Subject) -> str:
+    split, cohort = subject.chosen.split, subject.cohort
+    text = f"Models were tested by {describe_split(split)}, all on the same women."
+    if isinstance(split, DateSplit):
+        text += f" The test held the latest {len(subject.chosen.held_out.rows):,} women with a known outcome."
+    text += " A mother's pregnancies were kept together." * (cohort.mothers is not None)
+    text += " Every step above was repeated within each training set. AUROC intervals are DeLong's"
+    if isinstance(split, CrossValidation) and split.repeats > 1:
+        text += ", averaged over repeats and widened by the spread between them"
+    return (
+        f"{text}; rates have Wilson's. Calibration is given as intercept, slope, observed over expected and Brier "
+        "score, and clinical value as net benefit. The final models were then fitted on all the women."
+    )
+
+
+def _threshold(chosen: ValidatedModel) -> str:
+    point = chosen.operating_point
+    text = (
+        f"{chosen.model.recipe.label} flags a woman from a risk of {percent(point.threshold)} "
+        f"({one_in(point.threshold)}), set by {describe_rule(point.rule)}. That weighs one missed case as "
+        f"{figure(cost_ratio(point.threshold), 1)} false alarms. "
+    )
+    if point.cross_fitted:
+        text += "The rule was applied anew in each training set, so its figures are cross-fitted."
+    else:
+        text += "It was placed with the held-out results in view, so its figures are apparent."
+    if adjustment := chosen.adjustment:
+        source = (
+            f"by recalibration to {adjustment.recalibrated_to}"
+            if adjustment.recalibrated_to
+            else "for sampling by outcome"
+        )
+        text += (
+            f" Risks, predictive values and net benefit at the threshold are adjusted {source}, to a prevalence of "
+            f"{percent(adjustment.prevalence)} (log-odds: intercept {figure(adjustment.intercept, 3)}, slope "
+            f"{figure(adjustment.slope, 3)})."
+        )
+    return text

@@ -1,0 +1,63 @@
+"""What a report is about."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.findings import Finding, cohort_findings
+from gravida.cohorts.table import Table
+from gravida.validation.analysis import Analysis, ValidatedModel
+from gravida.validation.contenders import Contender, model_contender
+from gravida.validation.evaluation import Evaluation, evaluate, evaluate_model
+from gravida.validation.external import ExternalValidation
+from gravida.validation.findings import analysis_findings, comparator_findings
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    analysis: Analysis
+    chosen: ValidatedModel
+    """The model to put forward, with its threshold and any adjustment."""
+    comparators: tuple[Contender, ...] = ()
+    table: Table | None = None
+    """The cohort's file, where it is at hand."""
+    subgroups: tuple[str, ...] = ()
+    """Columns of the table."""
+    external: ExternalValidation | None = None
+    command: str = ""
+    """What reruns the analysis."""
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.analysis.cohort
+
+    @cached_property
+    def contenders(self) -> list[Contender]:
+        """As they were developed and tested, before any adjustment."""
+        return [
+            *(model_contender(model.adjusted(None)) for model in self.analysis.models.values()),
+            *self.comparators,
+        ]
+
+    @cached_property
+    def evaluations(self) -> dict[Contender, Evaluation]:
+        """Each at the chosen rule, for the population that the chosen model is meant for."""
+        chosen, results = self.chosen, {}
+        for kind, model in self.analysis.models.items():
+            results |= evaluate_model(chosen if kind == chosen.model.recipe.kind else model.like(chosen))
+        comparators = (comparator.weighted_to(chosen.held_out.prevalence) for comparator in self.comparators)
+        return results | {comparator: evaluate(comparator, chosen.rule) for comparator in comparators}
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [
+            *cohort_findings(self.cohort, self.table),
+            *analysis_findings(self.analysis),
+            *comparator_findings(self.comparators),
+        ]
+
+    def groups(self, column: str) -> pd.Series:
+        assert self.table is not None
+        return self.table.values.loc[self.cohort.values.index, self.table.settled(column).name]

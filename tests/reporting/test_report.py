@@ -1,0 +1,107 @@
+import io
+import json
+import re
+import shlex
+import zipfile
+from html import unescape
+from xml.etree import ElementTree
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from scipy.special import expit
+from sklearn.metrics import roc_auc_score
+
+from gravida.models.fitting import fit
+from gravida.models.recipe import Recipe
+from gravida.reporting.report.equation import COEFFICIENT, IF_MISSING, TERM, equation
+from tests.dashboard.commands import gravida
+from tests.invented import planted
+
+FORMULA, MARKUP = "=1+Mother's age", "<img src=x> $a$"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder, (cohort, risk) = tmp_path_factory.mktemp("report"), planted(500, gaps=0.03, unknown=0.05)
+    women = cohort.values.rename(columns={"a": FORMULA}).assign(**{MARKUP: risk}, affected=cohort.outcome)
+    women.assign(patient_id=[f"QX{7000 + row}" for row in range(500)]).to_csv(
+        folder / "women.csv", index=False
+    )
+    return folder
+
+
+@pytest.fixture(scope="module")
+def printed(folder):
+    options = ("--model", "spline-logistic", "logistic", "--choose", "logistic", "--seed", 3, "--weight", 5)
+    options += ("--exclude", "c", "above", 2, "--sensitivity", 0.8, "--prevalence", 0.05, "--repeats", 2)
+    options += ("--risk", MARKUP, "--subgroup", "clinic", "--report", folder / "out", "--json")
+    run = gravida(
+        "validate",
+        folder / "women.csv",
+        "--outcome",
+        "affected",
+        "--predictors",
+        FORMULA,
+        "b",
+        "clinic",
+        *options,
+    )
+    return json.loads(run.out)
+
+
+@pytest.fixture(scope="module")
+def html(folder, printed):
+    return (folder / "out" / "report.html").read_text("utf-8")
+
+
+def test_it_asks_nothing_of_the_network_and_names_nobody(html):
+    assert not re.search(r"<(script|link|img|iframe)|src=\"|href=\"[^#]|url\([^#]|@import", html)
+    assert "QX7" not in html
+    assert html.count("<svg") == 6
+
+
+def test_report_command_and_predictions_give_the_same_numbers(folder, printed, html):
+    figures = printed["models"]["logistic"]
+    assert f"{figures['auroc']:.2f} ({figures['auroc_low']:.2f} to {figures['auroc_high']:.2f})" in html
+    assert f"{figures['ppv']:.1%} ({figures['ppv_low']:.1%} to" in html
+    repeats = pd.read_csv(folder / "out" / "predictions.csv").groupby("repeat")
+    aurocs = [roc_auc_score(women["outcome"], women["logistic"]) for _, women in repeats]
+    assert np.mean(aurocs) == pytest.approx(figures["auroc"])
+
+
+def test_its_command_reruns_it_to_the_same_report(folder, html, monkeypatch):
+    monkeypatch.chdir(folder)
+    _, *arguments = shlex.split(unescape(re.search("<pre>(.*)</pre>", html)[1]))
+    assert gravida(*arguments).code == 0
+    assert (folder / "report" / "report.html").read_text("utf-8") == html
+
+
+def test_users_text_stays_text_in_the_tables_and_figures(folder, printed):
+    book = openpyxl.load_workbook(io.BytesIO((folder / "out" / "tables.xlsx").read_bytes()))
+    cells = [cell for sheet in book for row in sheet for cell in row]
+    assert FORMULA in [cell.value for cell in cells]
+    assert "f" not in {cell.data_type for cell in cells}
+    with zipfile.ZipFile(folder / "out" / "figures.zip") as figures:
+        texts = [list(ElementTree.fromstring(figures.read(name)).itertext()) for name in figures.namelist()]
+    assert all(MARKUP in figure for figure in texts)
+
+
+@pytest.mark.parametrize("kind", ["logistic", "forward-logistic"])
+def test_the_equation_worked_by_hand_gives_the_models_risks(kind):
+    model, (new, _) = fit(planted(500, gaps=0.05)[0], Recipe(kind)), planted(50, seed=1, gaps=0.2)
+    terms, clinic = equation(model).set_index(TERM), new.values["clinic"]
+    levels = {
+        f"clinic is {level}": (1.0 * (clinic == level)).mask(clinic.isna()) for level in ("north", "west")
+    }
+    values = (
+        new.values.drop(columns="clinic").assign(Intercept=1.0, **levels).fillna(terms[IF_MISSING].dropna())
+    )
+    assert expit(values @ terms[COEFFICIENT]).to_numpy() == pytest.approx(
+        model.predict(new.values).risk, abs=1e-8
+    )
+
+
+def test_a_model_that_is_no_equation_is_given_none():
+    assert equation(fit(planted(300)[0], Recipe("graph"))) is None
