@@ -197,7 +197,7 @@ class Workspace:
         assert self.work.analysis is not None
         assert self.work.chosen is not None
         if kind != self.work.chosen.model.recipe.kind:
-            self._choose(_like(self.work.chosen, self.work.analysis[kind]))
+            self._choose(self.work.analysis[kind].like(self.work.chosen))
 
     def choose_rule(self, rule: Rule) -> None:
         if self.work.chosen is None:
@@ -298,7 +298,10 @@ class Workspace:
         self.women_seen += 1
 
     def _choose(self, chosen: ValidatedModel) -> None:
-        self.work = self.last_fitted = replace(self.work, chosen=chosen)
+        self.work = replace(self.work, chosen=chosen)
+        # What came from the library is safe there, and must not push out work that is not.
+        if self.work.table is not None or self.last_fitted is None or self.last_fitted.table is None:
+            self.last_fitted = self.work
 
     def _replace_work(self, work: Work) -> None:
         self.cancel_fitting()
@@ -309,14 +312,8 @@ class Workspace:
         if self.fitting and (analysis := self.fitting.result):
             best, before = analysis[analysis.ranking[0]], self.work.chosen
             self.work, self.fitting = replace(self.work, analysis=analysis), None
-            self._choose(_like(before, best) if before else best.at_prevalence(self.work.own_prevalence))
+            self._choose(best.like(before) if before else best.at_prevalence(self.work.own_prevalence))
             self.edition += 1
-
-
-def _like(before: ValidatedModel, model: ValidatedModel) -> ValidatedModel:
-    """A rule and a stated prevalence carry over to another model. A recalibration belongs to its own."""
-    stated = before.adjustment and not before.adjustment.recalibrated_to
-    return model.with_rule(before.chosen_rule).at_prevalence(before.held_out.prevalence if stated else None)
 
 
 def workspace() -> Workspace:

@@ -51,3 +51,10 @@ def test_one_bad_row_gets_its_note_and_the_others_are_scored(validated):
     assert scored["risk"].iloc[[0, 2]].tolist() == [assess(validated, HER).risk] * 2
     assert (np.isnan(scored["risk"].iloc[1]), scored["flagged"].iloc[1]) == (True, "")
     assert "<7" in scored["note"].iloc[1]
+
+
+def test_a_list_carries_its_alerts_and_leads_back_to_its_rows(validated):
+    lines = pd.DataFrame([HER | {SYSTOLIC: 112, DIASTOLIC: 70}, HER]).to_csv(index=False).splitlines()
+    scored = score(validated, read_table("\n".join([*lines[:2], ",,,", lines[2]]).encode()))
+    assert scored["row"].tolist() == [2, 4]
+    assert scored["note"].tolist() == ["", "ALERT: raised blood pressure."]

@@ -12,6 +12,8 @@ from gravida.clinical.guidelines import ACOG, GUIDELINES, NICE_GDM
 from gravida.clinical.posterior import preterm_risk
 from gravida.clinical.screening import TEMPLATE, screen
 from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, read_visit, read_visits
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.table import read_table
 from tests.clinical.quadrature import risk_by_quadrature
 from tests.dashboard.commands import gravida
@@ -132,7 +134,31 @@ def test_undetermined_means_that_the_unknown_answers_could_change_it():
         for filling in [("",) * 3, *product(*(choices[key] for key in blanks))]:
             rows.append(hers | dict(zip(blanks, filling, strict=True)) | {"id": case})
     headers = {key: header for header, key in TEMPLATE.items()}
-    women = read_visits(read_table(pd.DataFrame(rows).astype(str).rename(columns=headers)))
+    choices = ReadingChoices().with_column("parity", from_one=False)
+    women = read_visits(read_table(pd.DataFrame(rows).astype(str).rename(columns=headers), choices=choices))
     for guideline in GUIDELINES:
         for with_blanks, *filled in guideline.verdicts(women).reshape(150, 9):
             assert with_blanks == (filled[0] if len(set(filled)) == 1 else "undetermined")
+
+
+@pytest.mark.parametrize("changes", [{"parity": "0+1"}, {"parity": "1,5"}, {"fetuses": "1.5"}])
+def test_a_count_must_be_a_whole_number(changes):
+    assert woman(**changes).is_faulty(*changes)
+
+
+@pytest.mark.parametrize("header", ["Systolic BP 1", "SBP", "HbA1c result"])
+def test_a_column_that_could_raise_an_alert_is_never_passed_over(header):
+    with pytest.raises(OpenQuestion, match="can raise an alert"):
+        screened(CASES.assign(**{header: "170"}))
+
+
+@pytest.mark.parametrize(("column", "value"), [("haemoglobin_g_dl", "<7"), ("systolic", "165/112")])
+def test_an_unreadable_value_that_may_be_dangerous_is_an_alert(column, value):
+    women = CASES.copy()
+    women.loc[0, column] = value
+    assert screened(women)["alerts"][0] == "check_value"
+
+
+def test_common_spellings_of_ethnicity():
+    assert woman(ethnicity="Afro-Caribbean")["black"] == 1
+    assert woman(ethnicity="White British")["black"] == 0

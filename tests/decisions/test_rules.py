@@ -37,3 +37,7 @@ def test_a_thresholds_other_names():
 def test_a_percentage_for_a_share_is_refused():
     with pytest.raises(InputError, match="between 0 and 1"):
         Rule("risk", 10)
+
+
+def test_a_common_highest_risk_is_flagged_rather_than_nobody():
+    assert Rule().threshold(roc_curve(OUTCOME, np.where(np.arange(24) > 14, 0.3, 0.05))) == 0.3

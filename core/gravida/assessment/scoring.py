@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from gravida.clinical.urgent_columns import alert_notes
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.table import Table
 from gravida.cohorts.women import Women, own_identifier, read_woman, read_women
@@ -38,7 +39,10 @@ def assess(validated: ValidatedModel, answers: Mapping[str, object]) -> Assessme
 def score(validated: ValidatedModel, table: Table) -> pd.DataFrame:
     """Her identifier, `risk`, `flagged` and `note`. A bad row gets its note, and the others are scored."""
     scored = score_women(validated, read_women(table, validated.model.cohort.variables))
-    return pd.DataFrame(own_identifier(table) | dict(scored.items()))
+    scored["note"] = joined(alert_notes(table), scored["note"].to_numpy())
+    # Where the file's rows were not all women, pasting the results back would misalign them.
+    rows = {"row": scored.index} if (np.diff(scored.index) > 1).any() else {}
+    return pd.DataFrame((own_identifier(table) or rows) | dict(scored.items()))
 
 
 def score_women(validated: ValidatedModel, women: Women) -> pd.DataFrame:

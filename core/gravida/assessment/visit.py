@@ -1,7 +1,9 @@
 """All that can be said of one clinic visit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+
+import numpy as np
 
 from gravida.assessment.from_visit import answers_from
 from gravida.assessment.reasons import Reason, reasons
@@ -47,13 +49,15 @@ def assess_visit(woman: Visits) -> VisitResult:
 def assess_locally(
     validated: ValidatedModel, woman: Visits, others: Mapping[str, object], refits: Jackknife | None
 ) -> LocalResult:
-    """`others` holds the model's variables that the form does not know. Without refits there is no interval."""
+    """`others` holds the variables that the form does not know. `refits` are of the unadjusted model."""
     model = validated.model
     assessment = assess(validated, {**answers_from(woman, model.cohort.variables), **others})
     if assessment.risk is None:
         return LocalResult(validated, assessment)
     values = assessment.values
     interval = refits.interval(values) if refits else None
+    if interval and validated.adjustment:
+        interval = Estimate(*validated.adjustment(np.array(astuple(interval))).tolist())
     return LocalResult(
         validated, assessment, interval, tuple(reasons(model, values)), similar_women(model, values)
     )

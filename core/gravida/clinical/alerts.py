@@ -59,6 +59,12 @@ ALERTS = (
         "Haemoglobin under 11 g/dL.",
         lambda women: (women["haemoglobin"].round(6) >= 7) & (women["haemoglobin"].round(6) < 11),
     ),
+    Alert(
+        "check_value",
+        "A value to check",
+        "Her pressure, glucose or haemoglobin could not be read, and may be dangerous.",
+        lambda women: women.is_faulty("systolic", "diastolic", "fasting_glucose", "hba1c", "haemoglobin"),
+    ),
 )
 
 

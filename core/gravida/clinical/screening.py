@@ -6,6 +6,7 @@ import pandas as pd
 from gravida.clinical.alerts import ALERTS
 from gravida.clinical.competing_risks import preterm_risks
 from gravida.clinical.guidelines import GUIDELINES
+from gravida.clinical.urgent_columns import require_urgent_columns_settled
 from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, known_measures, read_visits
 from gravida.cohorts.table import Table
 from gravida.cohorts.women import own_identifier
@@ -28,18 +29,20 @@ TEMPLATE = {
 
 
 def screen(table: Table) -> pd.DataFrame:
-    """A row a woman. A value that cannot be read counts as unknown, withholds her risk, and is in her note."""
+    """A row a woman. An unreadable value counts as unknown, withholds her risk, and is in her note."""
     if not known_measures(table):
         raise InputError(
             f"No column of this file is a known variable. Name them as here: {', '.join(TEMPLATE)}."
         )
+    require_urgent_columns_settled(table)
     women = read_visits(table)
+    no_pressure = marked({"No blood pressure was read.": np.isnan(women.mean_arterial_pressure)})
     risks = preterm_risks(women)
     results = {
         **{guideline.name: guideline.verdicts(women) for guideline in GUIDELINES},
         "preterm_preeclampsia_risk": risks.risk.round(RISK_DECIMALS),
         "alerts": marked({alert.code: alert.applies(women) for alert in ALERTS}),
-        "note": joined(np.array(women.problems, object), np.array(risks.notes, object)),
+        "note": joined(np.array(women.problems, object), no_pressure, np.array(risks.notes, object)),
     }
     identifier = own_identifier(table) or {"id": table.values.index}
     return pd.DataFrame(identifier | results, index=table.values.index)

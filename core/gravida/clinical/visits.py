@@ -1,6 +1,6 @@
 """First-trimester visits: the known variables, in their own units, from a form, a list or a cohort."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from gravida.arrays import Flags, Floats
 from gravida.cohorts.measures import MEASURES, WEIGHT_OF, body_mass_index
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
-from gravida.cohorts.women import Women, has_variable, read_woman, read_women
+from gravida.cohorts.women import Women, read_woman, read_women, source_name
 
 OF_A_PREVIOUS_PREGNANCY = (
     "previous_preeclampsia",
@@ -23,7 +23,10 @@ HISTORY = (
     *("chronic_hypertension", "kidney_disease", "sle_or_aps", "ivf", "smoker", "mother_had_preeclampsia"),
     *("sister_had_preeclampsia", "relative_with_diabetes", "high_diabetes_ethnicity", "low_income"),
 )
-OTHER_NAMES = {"afro_caribbean": "black", "african_american": "black", "caucasian": "white"}
+OTHER_NAMES = {
+    **dict.fromkeys(("afro_caribbean", "african_american", "black_african", "black_caribbean"), "black"),
+    **dict.fromkeys(("caucasian", "white_british"), "white"),
+}
 # A plain "yes" is diabetes of unknown type.
 MORE_LEVELS = {"ethnicity": tuple(OTHER_NAMES), "diabetes": ("type_2_on_insulin", "yes")}
 
@@ -73,19 +76,19 @@ def field(key: str, unit: str = "") -> Variable:
 
 
 def read_visit(answers: Mapping[str, object], units: Mapping[str, str] | None = None) -> Visits:
-    """One woman, by the keys of MEASURES. `units` names those of bare numbers, where they are not the usual."""
+    """One woman, by the keys of MEASURES. `units` names those of bare numbers, if not the usual ones."""
     fields = {key: field(key, (units or {}).get(key, "")) for key in answers}
     women = read_woman({fields[key].name: value for key, value in answers.items()}, list(fields.values()))
     return _visits(women, fields)
 
 
 def known_measures(table: Table) -> list[str]:
-    return [key for key in MEASURES if has_variable(table, field(key))]
+    return [key for key in MEASURES if source_name(table, field(key))]
 
 
-def read_visits(table: Table) -> Visits:
+def read_visits(table: Table, keys: Sequence[str] | None = None) -> Visits:
     """A known variable that the table lacks is unknown for everyone."""
-    fields = {key: field(key) for key in known_measures(table)}
+    fields = {key: field(key) for key in (known_measures(table) if keys is None else keys)}
     return _visits(read_women(table, list(fields.values())), fields)
 
 

@@ -32,6 +32,7 @@ class Measure:
     other_units: Mapping[str, Scale] = field(default_factory=dict)
     kind: Kind = "number"
     levels: tuple[str, ...] = ()
+    counted: bool = False
 
     @property
     def units(self) -> dict[str, Scale]:
@@ -49,7 +50,7 @@ class Measure:
 
     def impossible(self, values: Floats | float, unit: str) -> Flags:
         own = self.convert(values, unit, self.unit)
-        return (own < self.low - 1e-9) | (own > self.high + 1e-9)
+        return (own < self.low - 1e-9) | (own > self.high + 1e-9) | (self.counted & (own > np.floor(own)))
 
     def likely_units(self, value: float) -> list[str]:
         """The units in which this value is possible, the likeliest first."""
@@ -58,6 +59,8 @@ class Measure:
 
     def refusal(self, value: float, unit: str) -> str:
         """Why a value is impossible, to follow the value itself."""
+        if self.counted and value % 1:
+            return "is not a whole number"
         low, high = (f"{self.convert(limit, self.unit, unit):.4g}" for limit in (self.low, self.high))
         slip = "".join(f"; it may be in {other}" for other in self.likely_units(value)[:1])
         return f"is outside the possible {f'{low} to {high} {unit}'.strip()} ({self.reason}){slip}"
@@ -96,8 +99,8 @@ MEASURES = {measure.key: measure for measure in (
             aliases="dbp earlier"),
     Measure("gestation", "Gestation", "gestational age, ga", "weeks", 2, 45, 12,
             "no pregnancy is dated outside it", _WEEKS),
-    Measure("fetuses", "Number of fetuses", "plurality, dplural", "", 1, 9, 1, _RECORDED),
-    Measure("parity", "Previous births", "para", "", 0, 25, 1, _RECORDED),
+    Measure("fetuses", "Number of fetuses", "plurality, dplural", "", 1, 9, 1, _RECORDED, counted=True),
+    Measure("parity", "Previous births", "para", "", 0, 25, 1, _RECORDED, counted=True),
     Measure("previous_delivery_weeks", "Gestation at the previous birth", "previous delivery", "weeks",
             20, 45, 39, "an earlier loss is not a birth, and none comes later", _WEEKS),
     Measure("interval", "Time since the last pregnancy", "interpregnancy interval, pregnancy interval",

@@ -24,6 +24,8 @@ from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.errors import InputError
 
+_SOMEONE_ELSES = re.compile(r"clinic|site|cent(re|er)|midwife|doctor|nurse|staff|baby|father", re.IGNORECASE)
+
 
 @dataclass(frozen=True, eq=False)
 class Women:
@@ -80,14 +82,17 @@ def read_woman(answers: Mapping[str, object], variables: Sequence[Variable]) -> 
     return _gather(columns, rows)
 
 
-def has_variable(table: Table, variable: Variable) -> bool:
-    return _source(table, variable) is not None
+def source_name(table: Table, variable: Variable) -> str | None:
+    """The table's column from which this variable would be read."""
+    source = _source(table, variable)
+    return source.variable.name if source else None
 
 
 def own_identifier(table: Table) -> dict[str, pd.Series]:
     """The column, as typed, by which a scored list leads back to its women: a record number before a name."""
     numbers = [name for name in table.identifiers if is_record_number(name)]
-    return {name: table.cells[name] for name in (numbers or table.identifiers)[:1]}
+    hers = [name for name in numbers if not _SOMEONE_ELSES.search(name)]
+    return {name: table.cells[name] for name in (hers or numbers or table.identifiers)[:1]}
 
 
 def _source(table: Table, variable: Variable) -> Column | None:
@@ -163,13 +168,16 @@ def _read_as(
 
 def _level_key(level: str) -> str | float:
     word = folded(level)
-    return YES_NO.get(word, re.sub("[ _]", "", word))
+    return (YES_NO | {"0": 0.0, "1": 1.0}).get(word, re.sub("[ _-]", "", word))
 
 
 def _in_levels(column: Column, variable: Variable) -> Column:
     places = {_level_key(level): place for place, level in enumerate(variable.levels)}
     if variable.measure == "diabetes" and "none" in places:
         places.setdefault(0.0, places["none"])
+    if variable.measure == "diabetes" and "2" in map(folded, column.values.categories):
+        # Beside a 2, a 1 is a type and not a yes.
+        places.pop(1.0, None)
     exact = {folded(level): place for place, level in enumerate(variable.levels)}
     found = column.values
     known = [exact.get(folded(level), places.get(_level_key(level), -1)) for level in found.categories]

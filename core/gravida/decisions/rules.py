@@ -36,6 +36,8 @@ class Rule:
                 return self.value
             case "false-positive-rate":
                 index = np.flatnonzero(counts.false_positive_rate <= self.value + ROUNDING)[0]
+                # Where the highest risk is shared by too many, flagging them beats flagging nobody.
+                index = min(index, max(len(counts.tp) - 2, 1))
             case "sensitivity":
                 index = np.flatnonzero(counts.sensitivity >= self.value - ROUNDING)[-1]
             case "flagged-share":

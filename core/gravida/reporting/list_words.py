@@ -23,7 +23,11 @@ def describe_screening(rows: pd.DataFrame) -> str:
 
 def describe_scores(rows: pd.DataFrame, validated: ValidatedModel) -> str:
     flagged, outcome = (rows["flagged"] == "yes").sum(), validated.model.cohort.outcome_name
-    return f"Of {len(rows):,} women, {flagged:,} are flagged for {outcome}, and {rows['risk'].isna().sum():,} have no estimate."
+    alerts, unscored = rows["note"].str.startswith("ALERT").sum(), rows["risk"].isna().sum()
+    return (
+        f"Of {len(rows):,} women, {flagged:,} are flagged for {outcome}, {unscored:,} have no estimate and "
+        f"{alerts:,} have an alert."
+    )
 
 
 def on_screen(rows: pd.DataFrame) -> pd.DataFrame:

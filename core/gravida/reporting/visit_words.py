@@ -177,6 +177,8 @@ def _local_card(local: LocalResult, standing: str) -> Card:
         f"Learned from {len(cohort):,} women of {cohort.name}, {cohort.events:,} affected. "
         f"AUROC {with_interval(validated.held_out.auroc)}, by {describe_split(validated.split)}."
     )
+    if validated.adjustment:
+        evidence += f" Its risks are adjusted to a prevalence of {percent(validated.adjustment.prevalence)}."
     warnings = [
         "SIMULATED DATA: this model is not for care." * cohort.simulated,
         "This model is not shown to beat chance." * (validated.held_out.auroc.low <= 0.5),
@@ -205,7 +207,8 @@ def _local_card(local: LocalResult, standing: str) -> Card:
 
 def _reasons(reasons: Sequence[Reason], raising: bool) -> list[str]:
     return [
-        f"{r.variable.name} {_value(r.variable, r.hers)}, against {_value(r.variable, r.typical)} (×{r.ratio:.2g})"
+        f"{r.variable.name} {_value(r.variable, r.hers)}, against a typical "
+        f"{_value(r.variable, r.typical)} (×{r.ratio:.2g})"
         for r in reasons
         if (r.ratio > 1) == raising
     ][:MOST_REASONS]

@@ -28,9 +28,8 @@ def show() -> None:
         local = ready_model(choice)
     validated = local.validated if local else None
     # The refits behind her interval are made while the form is being filled in.
-    refits = validated and space.ensure(
-        "refits", validated.model, "Working out the interval", partial(jackknife, validated.model)
-    )
+    model = validated and (validated.unadjusted or validated).model
+    refits = model and space.ensure("refits", model, "Working out the interval", partial(jackknife, model))
     # A result belongs to the model that it was asked of.
     if space.entered and space.entered[0] is validated:
         _show_result(bar, space.entered[1], validated, refits)

@@ -53,10 +53,10 @@ def ready_model(choice: ValidatedModel | library.Entry | None) -> LocalModel | N
     if isinstance(choice, library.Entry):
         saved = open_entry(choice)
         return LocalModel(saved.model(accept_change=True), saved.choices) if saved else None
-    if choice is None or space.work.chosen is None:
+    if choice is None or (chosen := space.work.chosen) is None:
         return None
-    rule = space.work.chosen.chosen_rule
-    return LocalModel(space.keep("ruled", (choice, rule), lambda: choice.with_rule(rule)), space.work.choices)
+    alike = chosen if choice is chosen else space.keep("alike", (choice, chosen), lambda: choice.like(chosen))
+    return LocalModel(alike, space.work.choices)
 
 
 def open_entry(entry: library.Entry) -> SavedAnalysis | None:

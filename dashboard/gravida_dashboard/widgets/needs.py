@@ -56,6 +56,7 @@ def need_model() -> ValidatedModel | None:
 
 def offer_last_fitted() -> None:
     space = workspace()
-    if space.work.analysis is None and space.last_fitted and (cohort := space.last_fitted.cohort):
+    last = space.last_fitted
+    if last and last.analysis is not space.work.analysis and (cohort := last.cohort):
         label = f"Return to the fitted models of {plain(cohort.outcome_name)} in {plain(cohort.name)}"
         st.button(label, on_click=space.return_to_last_fitted, type="tertiary", icon=":material/undo:")

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from gravida.assessment.from_visit import from_the_form, measures_needed
+from gravida.clinical.urgent_columns import measure_suggested_by
 from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, Visits, field, read_visit
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.variables import Variable
@@ -85,7 +86,7 @@ def show_form(model_variables: Sequence[Variable]) -> Entered | None:
     with right.container(gap=None):
         history = _ask_history((*HISTORY, *(OF_A_PREVIOUS_PREGNANCY if has_given_birth else ())))
     woman = read_visit(answers | history, {key: _unit(key) for key in answers})
-    problems = " ".join(filter(None, (*woman.problems, *(read_woman(others, own).problems if own else ()))))
+    problems = _problems(woman, others, own)
     with left.container():
         if problems:
             st.error(plain(problems))
@@ -93,10 +94,24 @@ def show_form(model_variables: Sequence[Variable]) -> Entered | None:
             st.caption(plain(worked_out))
     with right.container(horizontal=True, horizontal_alignment="right"):
         noes = {"diabetes": "none", **dict.fromkeys(history, "no")}
+        if answers["ethnicity"] not in (None, "white"):
+            # That is the clinician's to say, and must not be swept up with the rest.
+            del noes["high_diabetes_ethnicity"]
         label = "None of the others" if "yes" in history.values() else "None of these"
         st.button(label, on_click=workspace().fill_her_blanks, args=(noes, UNKNOWN), key="none-of-these")
         asked = st.button("Show her result", type="primary")
     return Entered(woman, others) if asked and not problems else None
+
+
+def _problems(woman: Visits, others: Answers, own: Sequence[Variable]) -> str:
+    problems = [*woman.problems, *(read_woman(others, own).problems if own else ())]
+    for variable in own:
+        key = measure_suggested_by(variable.name) if variable.kind == "number" else None
+        if key and others[variable.name] and woman.is_unknown(key)[0]:
+            problems.append(
+                f"Enter today's {MEASURES[key].label.lower()} above too, so that it can raise an alert."
+            )
+    return " ".join(filter(None, problems))
 
 
 def choose_units() -> None:

@@ -43,11 +43,14 @@ class Numbers:
 def read_numbers(words: Words, conventions: Conventions, unit: str) -> Numbers:
     choices = words.choices
     amounts = {place: amount for place, word in words.odd.items() if (amount := amount_of(word))}
-    values = _settle_marks(words, amounts, conventions)
-    _ask_about_text(words, [place for place in words.odd if place not in amounts])
     header = read_header(words.name, choices.unit or unit)
     likely = header.measure if choices.measure is None else MEASURES.get(choices.measure)
     likely = likely if likely and likely.kind == "number" else None
+    if likely and likely.unit != "weeks":
+        # A parity of 0+1 is no birth and one loss, and no seventh of anything.
+        amounts = {place: amount for place, amount in amounts.items() if amount.unit != "weeks"}
+    values = _settle_marks(words, amounts, conventions)
+    _ask_about_text(words, [place for place in words.odd if place not in amounts])
     unit = _settle_units(words, values, amounts, header.unit, likely)
     if unit in ("", "weeks") and (_GESTATION.search(words.name) or (likely and likely.unit == "weeks")):
         unit = _settle_gestation(words, values, amounts) or unit
