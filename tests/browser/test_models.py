@@ -34,9 +34,9 @@ def open_cohort(page, content, *predictors):
 def test_each_view_of_the_example_with_a_guideline(page):
     fit_example(page)
     page.get_by_text("Compare with a guideline").click()
-    choose(page, "Guidelines and published models", "ACOG rule")
+    choose(page, "Guidelines and published models", "ACOG and USPSTF rule")
     legend = page.locator(".js-plotly-plot .legendtext")
-    expect(legend).to_have_text(["Patient network", "Logistic regression", "ACOG rule"])
+    expect(legend).to_have_text(["Patient network", "Logistic regression", "ACOG and USPSTF rule"])
     expect(page.get_by_text("Not recorded, so taken as absent")).to_be_visible()
     view(page, "Precision-recall")
     expect(page.locator(".ytitle")).to_contain_text("precision")

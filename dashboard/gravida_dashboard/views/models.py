@@ -19,7 +19,7 @@ from gravida_dashboard.widgets.results import show_findings, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
 from gravida_dashboard.workspace import workspace
 
-AUROC = "AUROC is the chance that an affected woman gets a higher risk than an unaffected one: 0.5 is a coin toss."
+AUROC = "AUROC is the chance that an affected woman is ranked above an unaffected one: 0.5 is a coin toss."
 
 
 def show() -> None:

@@ -48,8 +48,8 @@ def _choose_options(kinds: list[str]) -> dict[str, Any]:
         "Training weight",
         WEIGHTS,
         format_func="{:,}".format,
-        help="How many unaffected women an affected one counts for while a model learns. It refits the model, "
-        "and the risks are calibrated afterwards. To flag more women, move the threshold instead.",
+        help="How many unaffected women an affected one counts for while a model learns. It refits the "
+        "model, and the risks are calibrated afterwards. To flag more women, move the threshold instead.",
         **_kept("weight"),
     )
     if weight != 1 and (

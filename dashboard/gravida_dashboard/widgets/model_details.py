@@ -49,5 +49,5 @@ def _show_selection(selection: Selection, simulated: bool) -> None:
     with curve:
         show_figure(elimination_figure(selection, simulated), "Backward elimination")
         st.caption(
-            "This curve is of the women who ranked the variables, so it flatters. The table of models does not."
+            "This curve is of the women who ranked the variables, so it flatters. The main table does not."
         )

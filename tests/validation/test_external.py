@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from gravida.cohorts.building import make_cohort
+from gravida.cohorts.columns import Exclusion
+from gravida.cohorts.questions import OpenQuestion
+from gravida.cohorts.table import read_table
+from gravida.errors import InputError
+from gravida.models.splits import CrossValidation
+from gravida.reporting.model_words import describe_external
+from gravida.validation.analysis import validate
+from gravida.validation.external import recalibrate, validate_externally
+from gravida.validation.held_out_importance import held_out_importance
+from tests.invented import planted
+
+
+def women(count, seed, **truth):
+    cohort, risk = planted(count, seed, **truth)
+    return cohort.values.assign(outcome=cohort.outcome), risk
+
+
+def table_of(frame):
+    return read_table(frame.to_csv(index=False).encode(), "second.csv")
+
+
+def fitted(**options):
+    cohort = make_cohort(table_of(women(1500, 0)[0]), "outcome", ["a", "b", "c"], **options)
+    return validate(cohort, ["logistic"], CrossValidation(3, 1))["logistic"]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return fitted()
+
+
+def test_recalibration_recovers_the_second_populations_true_risks(model):
+    second, truth = women(6000, 1, base=-1.0, effect=0.7)
+    external = validate_externally(model, table_of(second))
+    held_out = external.contender.held_out
+    assert held_out.auroc.value == pytest.approx(roc_auc_score(second["outcome"], truth), abs=0.01)
+    assert held_out.calibration.observed_expected > 1.5
+    recalibration = recalibrate(external)
+    adjusted = model.adjusted(recalibration.adjustment)
+    risk = adjusted.model.predict(external.cohort.values).risk
+    assert np.abs(risk - truth).mean() < 0.025
+    # Calibration on the rows that fitted it would have a slope of exactly 1.
+    assert 1e-4 < 1 - recalibration.contender.held_out.calibration.slope < 0.05
+    for before in (adjusted, model.at_prevalence(0.01)):
+        assert (
+            recalibrate(validate_externally(before, table_of(second))).adjustment == recalibration.adjustment
+        )
+
+
+def test_women_who_would_get_no_estimate_are_counted(model):
+    second = women(400, 1)[0].astype({"a": object})
+    second.loc[0, "a"], second.loc[1, "b"], second.loc[2, "outcome"] = "lost", 40.0, np.nan
+    external = validate_externally(model, table_of(second))
+    assert (len(external.contender.held_out.rows), external.unreadable) == (399, 1)
+    assert external.contender.held_out.unlike[0, 1]
+    assert "1 with no outcome" in describe_external(external)
+
+
+def test_the_first_cohorts_exclusions_apply_where_they_can():
+    model, second = fitted(exclusions=[Exclusion("clinic", "is", "east")]), women(400, 1)[0]
+    assert len(validate_externally(model, table_of(second)).cohort) == (second["clinic"] != "east").sum()
+    assert validate_externally(model, table_of(second.drop(columns="clinic"))).unapplied == (
+        "clinic is east",
+    )
+
+
+def test_the_1_of_another_coding_is_not_taken_for_the_event(model):
+    second = women(400, 1)[0]
+    table = table_of(second.assign(outcome=second["outcome"] + 1))
+    with pytest.raises(OpenQuestion, match="which value is the event"):
+        validate_externally(model, table)
+    assert validate_externally(model, table, event="2").cohort.events == second["outcome"].sum()
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [
+        (women(1500, 0)[0], "would flatter it"),
+        (women(400, 1)[0].drop(columns="b"), "no column"),
+        (women(80, 1)[0], "Too few events to recalibrate"),
+        (women(400, 1, effect=-1.2)[0], "not shown to beat chance"),
+    ],
+)
+def test_refusals(model, second, message):
+    with pytest.raises(InputError, match=message):
+        recalibrate(validate_externally(model, table_of(second)))
+
+
+def test_held_out_importance_finds_the_planted_order(model):
+    falls = held_out_importance(model)
+    assert list(falls.index) == ["a", "b", "c"]
+    assert falls["c"] == pytest.approx(0, abs=0.005)
