@@ -104,6 +104,8 @@ class Workspace:
     entered: tuple[ValidatedModel | None, Entered] | None = None
     """The woman whose result is on show, and the local model that it was asked of."""
     tested_externally: tuple[Hashable, ExternalValidation] | None = None
+    invented: bool = False
+    """Whether the form was filled from an example."""
     women_seen: int = 0
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
@@ -294,8 +296,13 @@ class Workspace:
     def next_woman(self) -> None:
         for key in [key for key in st.session_state if str(key).startswith(HER)]:
             del st.session_state[key]
-        self.entered = None
+        self.entered, self.invented = None, False
         self.women_seen += 1
+
+    def start_from(self, invented_woman: Mapping[str, str]) -> None:
+        self.next_woman()
+        self.fill_her_blanks(invented_woman, "")
+        self.invented = True
 
     def _choose(self, chosen: ValidatedModel) -> None:
         self.work = replace(self.work, chosen=chosen)

@@ -150,3 +150,16 @@ def test_a_saved_model_survives_a_restart_and_an_export(browser, tmp_path):
             expect(page.get_by_text(answer)).to_be_visible()
         page.get_by_role("button", name="Open", exact=True).click()
         expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
+
+
+def test_an_invented_woman_fills_the_form_and_stays_marked(page):
+    open_page(page, "Assess")
+    page.get_by_role("button", name="Examples").click()
+    page.get_by_role("button", name="Invented: Twins").click()
+    expect(page.get_by_role("textbox", name="Fetuses")).to_have_value("2")
+    page.keyboard.press("Escape")
+    show_her_result(page)
+    assert verdicts(page)[:2] == ["Criteria met", "Criteria not met"]
+    expect(page.locator(".visit")).to_contain_text("An invented woman")
+    next_woman(page)
+    expect(page.get_by_text("An invented woman")).to_have_count(0)

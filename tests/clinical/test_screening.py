@@ -9,6 +9,7 @@ import pytest
 from gravida.clinical.checklist import checklist
 from gravida.clinical.competing_risks import preterm_risks
 from gravida.clinical.guidelines import ACOG, GUIDELINES, NICE_GDM
+from gravida.clinical.invented import INVENTED_WOMEN
 from gravida.clinical.posterior import preterm_risk
 from gravida.clinical.screening import TEMPLATE, screen
 from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, read_visit, read_visits
@@ -162,3 +163,9 @@ def test_an_unreadable_value_that_may_be_dangerous_is_an_alert(column, value):
 def test_common_spellings_of_ethnicity():
     assert woman(ethnicity="Afro-Caribbean")["black"] == 1
     assert woman(ethnicity="White British")["black"] == 0
+
+
+@pytest.mark.parametrize("name", INVENTED_WOMEN)
+def test_the_guidelines_disagree_on_each_invented_woman(name):
+    hers = read_visit(INVENTED_WOMEN[name])
+    assert {checklist(guideline, hers).verdict for guideline in GUIDELINES[:2]} == {"positive", "negative"}

@@ -45,7 +45,7 @@ def prior_mean(women: Visits) -> Floats:
 
 
 def multiples_of_median(women: Visits) -> Floats:
-    """A column for mean arterial pressure, the uterine artery index and PlGF; NaN where one is not to be had."""
+    """A column each for mean arterial pressure, the uterine artery index and PlGF; NaN if not measured."""
     medians, terms = MODEL["log10_median"], _terms(women)
     days, weight = women["gestation"] * 7 - 77, np.minimum(women["weight"], medians["caps"]["weight_kg"]) - 69
     interval = np.minimum(women["interval"], medians["caps"]["interval_years"])

@@ -36,7 +36,7 @@ def require_urgent_columns_settled(table: Table) -> None:
             answers = [
                 Answer(f"Today's {label}, in {u}", "measure", f"{key}:{u}", name) for u in MEASURES[key].units
             ]
-            message = f"{quoted(name)} may hold {label}, which can raise an alert. Say whether it is the one to use."
+            message = f"{quoted(name)} may hold {label}, which can raise an alert. Is it the one to use?"
             offered = (
                 *answers * (table.choices.column(name).measure != key),
                 Answer("Leave it out", "measure", "", name),

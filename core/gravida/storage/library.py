@@ -49,7 +49,7 @@ def add(name: str, packed: bytes) -> None:
     name = name.strip()
     if not NAME.fullmatch(name):
         raise InputError(
-            "A name has up to 80 letters, digits, spaces and , . ( ) + ' -, and starts with a letter or digit."
+            "A name has up to 80 letters, digits, spaces and , . ( ) + ' -, and starts with no mark."
         )
     if name.casefold() in (entry.name.casefold() for entry in entries()):
         raise InputError(

@@ -1,7 +1,7 @@
 """What a model must beat: the guidelines, the competing-risks model, and the user's own columns."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -25,10 +25,16 @@ PUBLISHED = {
 }
 LEAST_FACTORS = 2
 # The model's own reference woman, for whatever a cohort does not record.
-REFERENCE = {
+REFERENCE: dict[str, Any] = {
     **dict.fromkeys(set(competing_risks.ALWAYS_NEEDED) & set(HISTORY) | {"smoker"}, 0.0),
-    "gestation": 12.0, "fetuses": 1.0, "height": 164.0, "nulliparous": 1.0, "previous_preeclampsia": 0.0,
-    "previous_delivery_weeks": 40.0, "interval": 2.0, "diabetes": "none",
+    "gestation": 12.0,
+    "fetuses": 1.0,
+    "height": 164.0,
+    "nulliparous": 1.0,
+    "previous_preeclampsia": 0.0,
+    "previous_delivery_weeks": 40.0,
+    "interval": 2.0,
+    "diabetes": "none",
 }
 
 
@@ -73,7 +79,7 @@ def compare(
     for score in scores:
         held_out = given_predictions(cohort, score.values, rows, score.label)
         without = len(rows) - len(held_out.rows)
-        note = f"{score.note} {f'{without:,} women have no value, and are left out of its figures.' * bool(without)}"
+        note = score.note + f" {without:,} women have no value, and are not in its figures." * bool(without)
         contenders.append(Contender(score.name, score.label, score.scale, held_out, note.strip()))
     return contenders
 
@@ -92,7 +98,8 @@ def _own(table: Table, cohort: Cohort, column: OwnColumn) -> _Scores:
     if (outside := (values < 0) | (values > 1)).any():
         raise InputError(
             f"{quoted(name)} is not a risk from 0 to 1: row {cohort.values.index[outside][0]} holds "
-            f"{values[outside][0]:g}. If it is in per cent, set its unit to %; if it is a marker, say which way is worse."
+            f"{values[outside][0]:g}. If it is in per cent, set its unit to %; "
+            "if it is a marker, say which way is worse."
         )
     return _Scores(name, name, "risk", values)
 

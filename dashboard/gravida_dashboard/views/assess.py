@@ -5,11 +5,13 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from gravida.assessment.uncertainty import jackknife
+from gravida.assessment.uncertainty import Jackknife, jackknife
 from gravida.assessment.visit import assess_locally, assess_visit
 from gravida.reporting.visit_words import visit_words
 from gravida.validation.analysis import ValidatedModel
+from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.jobs import Job
+from gravida_dashboard.widgets.invented_women import offer_invented_women
 from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
 from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.widgets.text import plain, show_simulated
@@ -27,30 +29,40 @@ def show() -> None:
     with st.container():
         local = ready_model(choice)
     validated = local.validated if local else None
-    # The refits behind her interval are made while the form is being filled in.
-    model = validated and (validated.unadjusted or validated).model
-    refits = model and space.ensure("refits", model, "Working out the interval", partial(jackknife, model))
+    refits = _start_refits(validated) if validated else None
     # A result belongs to the model that it was asked of.
     if space.entered and space.entered[0] is validated:
         _show_result(bar, space.entered[1], validated, refits)
         return
     space.withdraw_result()
+    with st.container() if is_classroom() else bar:
+        offer_invented_women()
     with bar:
         choose_units()
         st.button("Next woman", on_click=space.next_woman)
-    with st.container():
+    with st.container(horizontal=True):
+        if space.invented:
+            st.badge("An invented woman, for teaching", color="orange")
         show_simulated(bool(validated and validated.model.cohort.simulated))
     if entered := show_form(validated.model.cohort.variables if validated else ()):
         space.entered = (validated, entered)
         st.rerun()
 
 
+def _start_refits(validated: ValidatedModel) -> Job[Jackknife]:
+    """Those behind her interval, made while the form is being filled in."""
+    model = (validated.unadjusted or validated).model
+    return workspace().ensure("refits", model, "Working out the interval", partial(jackknife, model))
+
+
 def _show_result(
-    bar: DeltaGenerator, entered: Entered, validated: ValidatedModel | None, refits: Job | None
+    bar: DeltaGenerator, entered: Entered, validated: ValidatedModel | None, refits: Job[Jackknife] | None
 ) -> None:
     space = workspace()
-    local = validated and assess_locally(validated, entered.woman, entered.others, refits and refits.result)
-    words = visit_words(assess_visit(entered.woman), local)
+    local = None
+    if validated and refits:
+        local = assess_locally(validated, entered.woman, entered.others, refits.result)
+    words = visit_words(assess_visit(entered.woman), local, example=space.invented)
     with bar:
         st.button("Change her values", on_click=space.withdraw_result)
         offer_print(words)

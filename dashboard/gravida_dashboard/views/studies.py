@@ -44,7 +44,8 @@ def _offer_run(study: Study) -> StudyRun | None:
         )  # fmt: skip
         full = st.toggle(
             "Full size",
-            help=f"{study.full_repeats:,} {study.repeats_of} instead of {study.quick_repeats:,}. It can take long.",
+            help=f"{study.full_repeats:,} {study.repeats_of} instead of {study.quick_repeats:,}. "
+            "It can take long.",
             key="study-full",
             persist_state="session",
         )

@@ -20,7 +20,7 @@ def show_figure(figure: go.Figure, description: str) -> None:
 
 
 def show_table(table: pd.DataFrame) -> None:
-    """As HTML, which wraps, prints and can be read aloud, unless it is long. Either way its text stays text."""
+    """As HTML, which wraps, prints and can be read aloud, unless it is long. Its text stays text."""
     if len(table) > MOST_HTML_ROWS:
         st.dataframe(table, hide_index=True)
         return

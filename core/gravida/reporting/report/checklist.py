@@ -1,4 +1,4 @@
-"""The items of TRIPOD+AI (Collins et al., BMJ 2024;385:e078378), filled where software can know the answer."""
+"""The items of TRIPOD+AI (Collins et al., BMJ 2024;385:e078378), filled where software can know."""
 
 import pandas as pd
 
@@ -47,7 +47,7 @@ def tripod_checklist(subject: Subject) -> pd.DataFrame:
         (
             "13",
             "Class imbalance",
-            f"{'Rebalanced' if rebalanced else 'No rebalancing beyond each model’s own'}; calibrated afterwards",
+            f"{'Rebalanced' if rebalanced else 'Only each model’s own weights'}; calibrated afterwards",
         ),
         ("14", "Fairness", groups),
         ("15", "The model's output", "A risk, and a flag. Methods: Threshold"),

@@ -96,8 +96,9 @@ def _summary(subject: Subject) -> str:
     point, label = chosen.operating_point, chosen.model.recipe.label
     return (
         f"Of {int(cohort.labelled.sum()):,} women with a known outcome, {cohort.events:,} "
-        f"({percent(cohort.prevalence)}) were affected. {comparison_verdict(subject.contenders)} Flagging from a "
-        f"risk of {percent(point.threshold)}, {label} finds {percent(point.counts.sensitivity)} of affected women, "
+        f"({percent(cohort.prevalence)}) were affected. {comparison_verdict(subject.contenders)} "
+        f"Flagging from a risk of {percent(point.threshold)}, {label} finds "
+        f"{percent(point.counts.sensitivity)} of affected women, "
         f"with a false-positive rate of {percent(point.counts.false_positive_rate)}."
     )
 

@@ -28,7 +28,10 @@ def _participants(subject: Subject) -> str:
     text = f"Women were excluded where: {'; '.join(excluded)}." if excluded else "No woman was excluded."
     text += f' The outcome was "{cohort.outcome_name}", with "{cohort.event}" as the event.'
     if cohort.unknown_outcomes:
-        text += f" The {cohort.unknown_outcomes:,} women with no recorded outcome were never counted as unaffected, and are in no measure of performance."
+        text += (
+            f" The {cohort.unknown_outcomes:,} women with no recorded outcome were never counted as unaffected, "
+            "and are in no measure of performance."
+        )
     return text
 
 
@@ -62,14 +65,14 @@ def _model(validated: ValidatedModel) -> str:
 def _fitting(subject: Subject) -> str:
     model = subject.chosen.model
     text = (
-        f"Settings were tuned in {INNER_FOLDS} stratified inner folds, taking the plainest within one unit of the "
-        "best log-likelihood. Scores were calibrated to risks by an unweighted logistic fit to the inner "
-        "out-of-fold scores."
+        f"Settings were tuned in {INNER_FOLDS} stratified inner folds, taking the plainest within one "
+        "unit of the best log-likelihood. Scores were calibrated to risks by an unweighted logistic fit "
+        "to the inner out-of-fold scores."
     )
     if model.selection:
         text += (
-            " Predictors were ranked by four methods, pooled by geometric mean, and eliminated backwards, which "
-            f"kept: {'; '.join(model.selection.kept)}."
+            " Predictors were ranked by four methods, pooled by geometric mean, and eliminated "
+            f"backwards, which kept: {'; '.join(model.selection.kept)}."
         )
     return text + " The classes were evened out by SMOTE, in training data only." * model.recipe.smote
 
@@ -84,8 +87,9 @@ def _validation(subject: Subject) -> str:
     if isinstance(split, CrossValidation) and split.repeats > 1:
         text += ", averaged over repeats and widened by the spread between them"
     return (
-        f"{text}; rates have Wilson's. Calibration is given as intercept, slope, observed over expected and Brier "
-        "score, and clinical value as net benefit. The final models were then fitted on all the women."
+        f"{text}; rates have Wilson's. Calibration is given as intercept, slope, observed over expected "
+        "and Brier score, and clinical value as net benefit. "
+        "The final models were then fitted on all the women."
     )
 
 
@@ -107,8 +111,9 @@ def _threshold(chosen: ValidatedModel) -> str:
             else "for sampling by outcome"
         )
         text += (
-            f" Risks, predictive values and net benefit at the threshold are adjusted {source}, to a prevalence of "
-            f"{percent(adjustment.prevalence)} (log-odds: intercept {figure(adjustment.intercept, 3)}, slope "
+            f" Risks, predictive values and net benefit at the threshold are adjusted {source}, "
+            f"to a prevalence of {percent(adjustment.prevalence)} "
+            f"(log-odds: intercept {figure(adjustment.intercept, 3)}, slope "
             f"{figure(adjustment.slope, 3)})."
         )
     return text

@@ -44,7 +44,8 @@ class Subject:
     @cached_property
     def evaluations(self) -> dict[Contender, Evaluation]:
         """Each at the chosen rule, for the population that the chosen model is meant for."""
-        chosen, results = self.chosen, {}
+        chosen = self.chosen
+        results: dict[Contender, Evaluation] = {}
         for kind, model in self.analysis.models.items():
             results |= evaluate_model(chosen if kind == chosen.model.recipe.kind else model.like(chosen))
         comparators = (comparator.weighted_to(chosen.held_out.prevalence) for comparator in self.comparators)
