@@ -4,6 +4,8 @@ from functools import partial
 import pytest
 
 from gravida import parallel
+from tests.dashboard.commands import gravida
+from tests.invented import planted
 
 
 def slowly(value):
@@ -36,3 +38,25 @@ def test_raising_from_progress_cancels(tasks):
     with pytest.raises(InterruptedError):
         parallel.run_all(tasks, cancel_halfway)
     assert shares[-1] == 0.5
+
+
+def test_a_loopback_cluster_gives_identical_results(tmp_path):
+    from distributed import LocalCluster
+
+    cohort, _ = planted(300, gaps=0.05)
+    cohort.values.assign(affected=cohort.outcome).to_csv(tmp_path / "women.csv", index=False)
+    command = (
+        "validate",
+        tmp_path / "women.csv",
+        "--outcome",
+        "affected",
+        "--predictors",
+        "a",
+        "b",
+        "--json",
+    )
+    on_loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path}
+    with LocalCluster(n_workers=1, threads_per_worker=2, **on_loopback) as cluster:
+        there = gravida(*command, "--scheduler", cluster.scheduler_address)
+        assert cluster.scheduler.n_tasks > 1
+    assert there.out == gravida(*command).out

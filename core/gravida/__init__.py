@@ -25,6 +25,7 @@ _HOMES = {
     "Exclusion": "cohorts.columns",
     "run_study": "studies.runner",
     "screen": "clinical.screening",
+    "on_cluster": "parallel",
     "save": "storage.saved",
     "open_analysis": "storage.saved",
 }

@@ -1,18 +1,28 @@
-"""Running many fits, with progress."""
+"""Running many fits, with progress: here, on this machine's cores, or on the user's own cluster."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from statistics import fmean
+from threading import Lock
 from time import thread_time
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
+
+from gravida.errors import InputError
 
 Progress = Callable[[float], None]
 """Hears the share of the work that is done. It may raise, to cancel the rest."""
 
 Result = TypeVar("Result")
 # Worker processes take about this long to start, so shorter work stays in this one.
-WORKER_START_SECONDS = 2.0
+WORKER_START_SECONDS = 1.5
+CONNECT_SECONDS = 10
+# Cancelling a job ends the workers, so only one job at a time may have them.
+_WORKERS = Lock()
+_ON_CLUSTER = ContextVar("on_cluster", default=False)
 
 
 def no_progress(share: float) -> None:
@@ -22,33 +32,67 @@ def no_progress(share: float) -> None:
 def run_all(tasks: Sequence[Callable[[], Result]], progress: Progress = no_progress) -> list[Result]:
     """The tasks' results, in order."""
     results: list[Result] = []
+    finished = _farmed_out(tasks) if _ON_CLUSTER.get() else _here_then_on_workers(tasks)
+    for result in finished:
+        results.append(result)
+        try:
+            progress(len(results) / len(tasks))
+        except BaseException as cancellation:
+            finished.throw(cancellation)
+    return results
+
+
+@contextmanager
+def on_cluster(scheduler: str | None) -> Iterator[None]:
+    """Sends the fits, and so the cohort's values, to the Dask cluster at this address, if one is given."""
+    if scheduler is None:
+        yield
+        return
+    try:
+        from distributed import Client
+
+        client = Client(scheduler, timeout=CONNECT_SECONDS)
+    except ImportError:
+        raise InputError('Dask is not installed. In Gravida\'s folder, run: pip install ".[dask]"') from None
+    except (OSError, ValueError):
+        raise InputError(f"No Dask scheduler answers at {scheduler}.") from None
+    token = _ON_CLUSTER.set(True)
+    try:
+        with client, parallel_config(backend="dask"):
+            yield
+    finally:
+        _ON_CLUSTER.reset(token)
+
+
+def _here_then_on_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Result]:
     costs: list[float] = []
-    for task in tasks:
+    for done, task in enumerate(tasks):
+        if _worth_workers(costs, left=len(tasks) - done) and _WORKERS.acquire(blocking=False):
+            try:
+                # Without max_nbytes=None, joblib would write patients' rows to temporary files.
+                yield from _farmed_out(tasks[done:], max_nbytes=None, initializer=_give_way)
+            finally:
+                _WORKERS.release()
+            return
         # Processor time, because on a busy machine more processes would not help.
         started = thread_time()
-        results.append(task())
+        result = task()
         costs.append(thread_time() - started)
-        progress(len(results) / len(tasks))
-        if _worth_workers(costs, left=len(tasks) - len(results)):
-            break
-    if rest := tasks[len(results) :]:
-        # Without max_nbytes=None, joblib would write patients' rows to temporary files.
-        workers = Parallel(n_jobs=-1, return_as="generator", max_nbytes=None)
-        finished = workers(delayed(task)() for task in rest)
-        for result in finished:
-            results.append(result)
-            try:
-                progress(len(results) / len(tasks))
-            except BaseException as cancellation:
-                finished.throw(cancellation)
-    return results
+        yield result
+
+
+def _farmed_out(tasks: Sequence[Callable[[], Result]], **options: Any) -> Generator[Result]:
+    return Parallel(n_jobs=-1, return_as="generator", **options)(delayed(task)() for task in tasks)
 
 
 def _worth_workers(costs: Sequence[float], left: int) -> bool:
     # The first task also pays for imports, so it counts only if it is long.
-    typical = fmean(costs[1:] or costs)
-    return (
-        left > 1
-        and (len(costs) > 2 or typical > WORKER_START_SECONDS)
-        and typical * left > 3 * WORKER_START_SECONDS
-    )
+    if left < 2 or (len(costs) < 3 and sum(costs) < 2 * WORKER_START_SECONDS + 1e-9):
+        return False
+    return fmean(costs[1:] or costs) * left > 3 * WORKER_START_SECONDS
+
+
+def _give_way() -> None:
+    """So that the pages stay quick while every core is fitting."""
+    if hasattr(os, "nice"):
+        os.nice(5)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from gravida.errors import InputError
 from gravida_dashboard.commands.comparing import add_comparators, add_rule, chosen_rule, comparators
 from gravida_dashboard.commands.output import print_findings, print_json, print_table
-from gravida_dashboard.commands.reading import add_file, add_outcome, read_file
+from gravida_dashboard.commands.reading import add_columns, add_file, chosen_columns, read_file
 
 if TYPE_CHECKING:
     from gravida.validation.evaluation import Evaluation
@@ -17,14 +17,13 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file(parser)
-    add_outcome(parser)
+    add_columns(parser)
     add_comparators(parser)
     add_rule(parser)
     parser.add_argument("--json", action="store_true")
 
 
 def run(options: Namespace) -> None:
-    from gravida.cohorts.building import make_cohort
     from gravida.decisions.rules import DEFAULT_RULE
     from gravida.metrics.discrimination import delong_test
     from gravida.reporting.evaluation_tables import evaluation_table
@@ -39,7 +38,7 @@ def run(options: Namespace) -> None:
     if options.prevalence is not None:
         require_prevalence(options.prevalence)
     rule, table = chosen_rule(options) or DEFAULT_RULE, read_file(options)
-    cohort = make_cohort(table, options.outcome, None, options.event)
+    cohort = chosen_columns(options).cohort(table)
     contenders = [c.weighted_to(options.prevalence) for c in compare(table, cohort, comparators(options))]
     results = {contender: evaluate(contender, rule) for contender in contenders}
     findings, test = comparator_findings(contenders), None

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from gravida.errors import InputError
+from gravida_dashboard.commands.cluster import add_scheduler
 from gravida_dashboard.commands.output import print_json, print_progress, print_table
 from gravida_dashboard.commands.reading import add_columns, add_file, chosen_columns, read_file
 
@@ -22,10 +23,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--full", action="store_true", help="the paper's full size, and not the quick form")
     parser.add_argument("--seed", type=int, default=0, metavar="N")
     parser.add_argument("--json", action="store_true")
+    add_scheduler(parser)
 
 
 def run(options: Namespace) -> None:
     from gravida.cohorts.columns import Columns
+    from gravida.parallel import on_cluster
     from gravida.reporting.exhibits import beside_published, describe_run, in_words
     from gravida.studies.runner import run_study
 
@@ -35,7 +38,8 @@ def run(options: Namespace) -> None:
         raise InputError("To choose the columns, give both --outcome and --predictors.")
     table = read_file(options) if options.file else None
     size = {"repeats": options.repeats, "full": options.full}
-    done = run_study(options.name, table, columns, **size, seed=options.seed, progress=print_progress)
+    with on_cluster(options.scheduler):
+        done = run_study(options.name, table, columns, **size, seed=options.seed, progress=print_progress)
     study, results = done.study, done.results
     if options.json:
         print_json(

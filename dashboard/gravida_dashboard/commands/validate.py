@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from gravida.errors import InputError
+from gravida_dashboard.commands.cluster import add_scheduler
 from gravida_dashboard.commands.comparing import add_comparators, add_rule, chosen_rule, comparators
 from gravida_dashboard.commands.output import print_progress, tell
 from gravida_dashboard.commands.reading import add_columns, add_file, chosen_columns, read_file
@@ -23,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--predictors", nargs="+", action="extend", required=True, metavar="COL")
     parser.add_argument("--model", nargs="+", action="extend", metavar="KIND", help="default: graph logistic")
     parser.add_argument("--json", action="store_true")
+    add_scheduler(parser)
     fitting = parser.add_argument_group("how each model is fitted").add_argument
     fitting("--seed", type=int, default=0, metavar="N")
     fitting("--weight", type=float, default=1, metavar="W", help="the training weight, 1 to 1,000")
@@ -52,6 +54,7 @@ def run(options: Namespace) -> None:
     from gravida.cohorts.table import read_table
     from gravida.models.catalogue import DEFAULT_KINDS
     from gravida.models.recipe import Recipe
+    from gravida.parallel import on_cluster
     from gravida.reporting.report.document import write_folder
     from gravida.reporting.report.subject import Subject
     from gravida.storage.saved import save
@@ -68,7 +71,8 @@ def run(options: Namespace) -> None:
         raise InputError("--choose names one of the models, and --recalibrate needs --second-cohort.")
     table, columns = read_file(options), chosen_columns(options)
     cohort = columns.cohort(table)
-    analysis = validate(cohort, recipes, _split(options), options.seed, print_progress)
+    with on_cluster(options.scheduler):
+        analysis = validate(cohort, recipes, _split(options), options.seed, print_progress)
     chosen = analysis[forward if forward in analysis.models else analysis.ranking[0]]
     chosen, external = chosen.with_rule(rule).at_prevalence(options.prevalence), None
     if options.second_cohort:
