@@ -225,7 +225,6 @@ def test_an_own_risk_column_is_explored_with_no_model_and_at_a_prevalence(browse
         open_page(page, "Cohort")
         upload(page, "risks.csv", (Path(__file__).parents[1] / "reference/predictions.csv").read_bytes())
         choose(page, "Outcome", "outcome")
-        choose(page, "Predictors", "risk_b")
         open_page(page, "Threshold")
         unfold(page, "Compare with a guideline")
         choose(page, "Your own risk or marker", "risk_a")

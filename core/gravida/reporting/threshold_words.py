@@ -121,7 +121,9 @@ def typed_prevalence(typed: str) -> float | None:
 
 
 def _interval(rate: Estimate) -> str:
-    return "" if np.isnan(rate.value) else f"({percent(rate.low)} to {percent(rate.high)})"
+    """Rounded first, or a limit of exactly 100% could show as "over 99.9%"."""
+    low, high = (percent(round(limit, 12)) for limit in (rate.low, rate.high))
+    return "" if np.isnan(rate.value) else f"({low} to {high})"
 
 
 def _number(typed: str) -> float:

@@ -25,7 +25,8 @@ TERMS = """
 - **Youden's cut** makes sensitivity plus specificity as high as it can be.
 - **Net benefit** is the women found, less the false alarms divided by the cost ratio. A model is of use at
   thresholds where its decision curve lies above both flagging all and flagging none.
-- The **expected cost** is the false alarms, plus the misses times the cost ratio. Lower is better.
+- The **expected cost** is the false alarms, plus the misses times the cost ratio. Compare the curves at
+  one threshold, where lower is better: each threshold has its own cost ratio.
 - A marker has no threshold of risk, so it is on the ROC curve only. A hollow point lies beyond its chart.
 - Figures in brackets are **95% intervals**.
 - A dash stands for a figure that does not exist, such as the share affected when nobody is flagged.
