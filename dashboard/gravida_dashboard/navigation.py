@@ -28,6 +28,7 @@ PAGES = (
     Page("network", "Research"),
     Page("report", "Research"),
     Page("studies", "Research"),
+    Page("lessons", "Teaching"),
 )
 
 

@@ -1,0 +1,51 @@
+// Shows one of the frames that Python drew, and keeps its settings in the address. The server hears of no move.
+
+export default function ({ parentElement, data }) {
+  const part = (selector) => parentElement.querySelector(selector);
+  const root = part(".lesson");
+  // A rerun must leave the thumbs where they are.
+  if (root.dataset.name === data.name) return;
+  root.dataset.name = data.name;
+  part("h2").textContent = data.question;
+  part(".simulated").textContent = data.mark;
+  part(".basis").textContent = data.basis;
+
+  const sliders = data.controls.map((control) => {
+    const label = part("template").content.firstElementChild.cloneNode(true);
+    const [words, input] = label.children;
+    Object.assign(input, { max: control.stops.length - 1, value: control.position, oninput: show, onchange: record });
+    return { ...control, label, words, input, wording: control.label };
+  });
+  part(".controls").replaceChildren(...sliders.map(({ label }) => label));
+
+  function show() {
+    const address = new URL(location.pathname, location.origin);
+    address.searchParams.set("lesson", data.name);
+    let frame = 0;
+    for (const { name, stops, wording, words, input } of sliders) {
+      words.textContent = input.ariaValueText = wording.replace("{}", stops[input.value]);
+      address.searchParams.set(name, stops[input.value]);
+      frame = frame * stops.length + input.valueAsNumber;
+    }
+    part(".frame").innerHTML = data.frames[frame];
+    part(".link").value = address;
+  }
+
+  function record() {
+    history.replaceState(history.state, "", part(".link").value);
+  }
+
+  part(".reset").onclick = () => {
+    for (const { input, start } of sliders) input.value = start;
+    show();
+    record();
+  };
+  // Browsers lend no clipboard to a page on a classroom's plain HTTP, so the link is offered selected.
+  part(".share").onclick = ({ target }) => {
+    const link = part(".link");
+    link.hidden = !link.hidden;
+    target.ariaExpanded = String(!link.hidden);
+    link.select();
+  };
+  show();
+}

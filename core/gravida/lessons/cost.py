@@ -1,0 +1,45 @@
+"""The cost of a miss: it sets the threshold, and leaves the model as it is."""
+
+import numpy as np
+
+from gravida.lessons.lesson import Control, Frame, Lesson
+from gravida.lessons.pictures import Label, Marks, line_through, roc_plot, thousand_women
+from gravida.lessons.women import WOMEN, population
+from gravida.metrics.confusion import count_at, count_flags
+from gravida.reporting.wording import percent
+
+COST_RATIOS = (1, 2, 5, 10, 20, 30, 50, 100, 200, 500)
+
+
+def _frames(seed: int) -> list[Frame]:
+    outcome, risk = population(seed).new.outcome, population(seed).risk
+    curve = count_at(outcome, risk, np.concatenate([[0], np.geomspace(0.001, 1, 100)]))
+    roc = line_through(curve.false_positive_rate, curve.sensitivity, "blue")
+
+    def frame(ratio: int) -> Frame:
+        threshold = 1 / (1 + ratio)
+        counts = count_flags(outcome, risk >= threshold)
+        x, y = counts.false_positive_rate, counts.sensitivity
+        point = Marks(np.array([x]), np.array([y]), "orange dots large")
+        side = "right" if x < 0.5 else "left"
+        label = Label(f"From {percent(threshold)} risk", x, max(y - 0.03, 0.13), "orange", side)
+        icons = thousand_women(counts)
+        found, missed, alarmed, _ = (group.women for group in icons.groups)
+        return Frame(
+            [icons, roc_plot("The model's ROC curve", [roc, point], [label])],
+            f"At {ratio} to 1, flag from a risk of {percent(threshold)}: {found} found, {missed} missed and "
+            f"{alarmed} flagged in vain. The model draws the curve; what you value picks the point.",
+        )
+
+    return [frame(ratio) for ratio in COST_RATIOS]
+
+
+LESSON = Lesson(
+    "cost",
+    "The cost of a miss",
+    "How many false alarms is one missed woman worth?",
+    f"A logistic regression for pregnancy hypertension, tried on {WOMEN:,} new women. "
+    "A cost ratio C sets the threshold at 1 / (1 + C).",
+    (Control("ratio", "One miss against false alarms: {} to 1", COST_RATIOS, start=10),),
+    _frames,
+)

@@ -1,0 +1,110 @@
+"""Leakage: variables that were chosen with everyone's outcome make pure noise look like a discovery.
+
+The wrong way exists in this file alone, and only its picture leaves it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gravida.arrays import Floats, Ints
+from gravida.estimators.ridge_logistic import RidgeLogistic
+from gravida.lessons.lesson import Control, Frame, Lesson
+from gravida.lessons.pictures import Bar, Bars, Label, Marks, line_through, roc_plot
+from gravida.metrics.confusion import count_at
+from gravida.metrics.discrimination import auroc
+from gravida.models.splits import deal_folds
+from gravida.reporting.wording import figure
+
+OFFERED = (10, 20, 50, 100, 300, 1000, 3000)
+KEPT = 10
+AFFECTED, WOMEN = 30, 150
+FOLDS = 5
+COHORTS = 12
+OUTCOME = (np.arange(WOMEN) < AFFECTED).astype(float)
+
+
+@dataclass(frozen=True, eq=False)
+class _Scores:
+    wrong_way: Floats
+    right_way: Floats
+    new_women: Floats
+
+
+def _differences(X: Floats, outcome: Floats) -> Floats:
+    """How far apart the two groups' means lie, for each variable."""
+    return np.abs((outcome / outcome.sum() - (1 - outcome) / (1 - outcome).sum()) @ X)
+
+
+def _best(differences: Floats, offered: int) -> Ints:
+    return np.sort(np.argpartition(differences[:offered], -KEPT)[-KEPT:])
+
+
+def _one_cohort(rng: np.random.Generator) -> list[_Scores]:
+    """For each number of variables offered."""
+    X, folds = rng.standard_normal((WOMEN, OFFERED[-1])), deal_folds(OUTCOME, None, FOLDS, rng)
+    new = rng.standard_normal((WOMEN, KEPT))
+    tests = [folds == fold for fold in range(FOLDS)]
+    in_everyone, in_training = _differences(X, OUTCOME), [_differences(X[~t], OUTCOME[~t]) for t in tests]
+
+    def cross_validate(columns_by_fold: list[Ints]) -> Floats:
+        score = np.empty(WOMEN)
+        for test, columns in zip(tests, columns_by_fold, strict=True):
+            kept = X[:, columns]
+            score[test] = RidgeLogistic().fit(kept[~test], OUTCOME[~test]).decision_function(kept[test])
+        return score
+
+    def scores(offered: int) -> _Scores:
+        leaked = _best(in_everyone, offered)
+        return _Scores(
+            cross_validate([leaked] * FOLDS),
+            cross_validate([_best(differences, offered) for differences in in_training]),
+            RidgeLogistic().fit(X[:, leaked], OUTCOME).decision_function(new),
+        )
+
+    return [scores(offered) for offered in OFFERED]
+
+
+def _roc(scores: Floats, style: str) -> Marks:
+    cuts = np.append(np.quantile(scores, np.linspace(0, 1, 50)), np.inf)
+    counts = count_at(OUTCOME, scores, cuts)
+    return line_through(counts.false_positive_rate, counts.sensitivity, style)
+
+
+def _frame(offered: int, cohorts: list[_Scores]) -> Frame:
+    ways = np.stack([[each.wrong_way, each.right_way, each.new_women] for each in cohorts], axis=1)
+    wrong, right, new = (float(np.mean([auroc(OUTCOME, score) for score in way])) for way in ways)
+    curves = [_roc(ways[0], "orange"), _roc(ways[1], "blue")]
+    labels = [Label("Wrong way", 0, 1, "orange"), Label("Right way", 0.5, 0.42, "blue")]
+    bars = [
+        Bar("Wrong: choose, then split", wrong, figure(wrong), "orange"),
+        Bar("Right: split, then choose", right, figure(right), "blue"),
+        Bar("The wrong model on new women", new, figure(new), "ink"),
+    ]
+    takeaway = (
+        f"Choosing {KEPT} of {offered:,} variables before the split turns noise into an AUROC of {figure(wrong)}; "
+        f"new women give {figure(new)}. Whatever looks at outcomes belongs inside the training fold."
+        if offered > KEPT
+        else f"With all {KEPT} variables kept, nothing is chosen and nothing leaks: both ways give {figure(right)}."
+    )
+    return Frame(
+        [roc_plot("Cross-validated ROC curves", curves, labels), Bars("AUROC: 0.50 is chance", bars)],
+        takeaway,
+    )
+
+
+def _frames(seed: int) -> list[Frame]:
+    rng = np.random.default_rng(seed)
+    cohorts = [_one_cohort(rng) for _ in range(COHORTS)]
+    return [_frame(offered, [each[stop] for each in cohorts]) for stop, offered in enumerate(OFFERED)]
+
+
+LESSON = Lesson(
+    "leakage",
+    "Leakage",
+    "Can random numbers predict pre-eclampsia?",
+    f"{WOMEN} women, {AFFECTED} affected, and variables of pure noise. A logistic regression on the best {KEPT}, "
+    f"in {FOLDS} folds; the mean over {COHORTS} cohorts.",
+    (Control("variables", "Random variables to choose from: {}", OFFERED, start=100),),
+    _frames,
+)

@@ -1,0 +1,44 @@
+"""One lesson. All its frames go to the browser at once, so a student's move costs the server nothing."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from gravida.lessons.course import LESSONS, drawn
+from gravida.lessons.lesson import Lesson
+from gravida.reporting.style import SIMULATED_MARK
+from gravida_dashboard.widgets.assets import asset
+
+PLAYER = st.components.v2.component(
+    "lesson", html=asset("scripts/lesson.html"), css=asset("styles/lesson.css"), js=asset("scripts/lesson.js")
+)
+
+
+def warm_up() -> None:
+    """Draws every lesson before a class asks for one."""
+    for lesson in LESSONS:
+        drawn(lesson)
+
+
+def show_lesson(lesson: Lesson, link: Mapping[str, str]) -> None:
+    controls = [
+        {
+            "name": control.name,
+            "label": control.label,
+            "stops": [str(stop) for stop in control.stops],
+            "start": control.position({}),
+            "position": control.position(link),
+        }
+        for control in lesson.controls
+    ]
+    PLAYER(
+        key="lesson",
+        data={
+            "name": lesson.name,
+            "question": lesson.question,
+            "basis": lesson.basis,
+            "mark": SIMULATED_MARK,
+            "controls": controls,
+            "frames": drawn(lesson),
+        },
+    )
