@@ -72,11 +72,7 @@ class Work:
 
     @property
     def stated_prevalence(self) -> float | None:
-        """The user's, for a case-control sample. That of a second cohort is not one."""
-        if self.chosen is None:
-            return self.own_prevalence
-        adjustment = self.chosen.adjustment
-        return adjustment.prevalence if adjustment and not adjustment.recalibrated_to else None
+        return self.chosen.stated_prevalence if self.chosen else self.own_prevalence
 
     @property
     def model_under_test(self) -> Hashable:

@@ -9,7 +9,18 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-HEADINGS = ("Work", "Baseline", "Gravida", "Baseline's time", "Times faster", "Target", "Agreement")
+from tests.benchmarks.harness import in_a_new_process
+
+HEADINGS = (
+    "Work",
+    "Baseline",
+    "Gravida",
+    "Baseline's time",
+    "Times faster",
+    "Target",
+    "Peak memory",
+    "Agreement",
+)
 
 
 def duration(seconds):
@@ -34,10 +45,12 @@ def main():
     print_row(*["---"] * len(HEADINGS))
     missed = False
     for name in names or benchmarks:
-        for result in benchmarks[name]():
+        results, peak = in_a_new_process(benchmarks[name])
+        for result in results:
             times = duration(result.ours_seconds), duration(result.baseline_seconds)
-            target = f"{result.target:g}, {'met' if result.met else 'missed'}"
-            print_row(result.work, result.baseline, *times, f"{result.ratio:,.1f}", target, result.agreement)
+            target = f"{result.target:.3g}, {'met' if result.met else 'missed'}"
+            ratio, memory = f"{result.ratio:,.{1 if result.ratio > 2 else 2}f}", f"{peak / 2**30:.1f} GB"
+            print_row(result.work, result.baseline, *times, ratio, target, memory, result.agreement)
             missed |= not result.met
     return int(missed)
 

@@ -1,8 +1,16 @@
 """Speed is stated as a ratio to a baseline that did the same work in the same run."""
 
+import os
+from concurrent.futures import ProcessPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing import get_context
 from statistics import median
 from timeit import repeat
+from unittest import mock
+
+import psutil
+from joblib.externals.loky import get_reusable_executor
 
 
 @dataclass(frozen=True)
@@ -28,3 +36,28 @@ class Comparison:
 def seconds(work, repeats=5):
     """The median time that `work()` takes."""
     return median(repeat(work, number=1, repeat=repeats))
+
+
+def in_one_process():
+    """So that processor time counts all the work, and neither side has more cores than the other."""
+    return mock.patch("gravida.parallel.WORKER_START_SECONDS", float("inf"))
+
+
+def in_a_new_process(work, *arguments):
+    """The result, and the peak memory in bytes of that process and all that it starts."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        process = psutil.Process(pool.submit(os.getpid).result())
+        future, peak = pool.submit(_and_end_workers, work, arguments), 0
+        while not wait([future], timeout=0.1).done:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(
+                    peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
+                )
+        return future.result(), peak
+
+
+def _and_end_workers(work, arguments):
+    try:
+        return work(*arguments)
+    finally:
+        get_reusable_executor(reuse=True).shutdown()

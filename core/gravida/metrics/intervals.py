@@ -21,7 +21,7 @@ def wilson(part: float, whole: float) -> Estimate:
     if whole <= 0:
         return Estimate(np.nan, np.nan, np.nan)
     centre, width = part + Z_95**2 / 2, Z_95 * np.sqrt(part * (whole - part) / whole + Z_95**2 / 4)
-    low, high = np.clip([centre - width, centre + width], 0, whole + Z_95**2) / (whole + Z_95**2)
+    low, high = (np.array([centre - width, centre + width]) / (whole + Z_95**2)).round(12) + 0.0
     return Estimate(part / whole, float(low), float(high))
 
 

@@ -67,8 +67,12 @@ class ValidatedModel:
 
     def like(self, other: "ValidatedModel") -> "ValidatedModel":
         """With the other's rule and stated prevalence. A recalibration belongs to its own model."""
-        stated = other.adjustment and not other.adjustment.recalibrated_to
-        return self.with_rule(other.chosen_rule).at_prevalence(other.held_out.prevalence if stated else None)
+        return self.with_rule(other.chosen_rule).at_prevalence(other.stated_prevalence)
+
+    @property
+    def stated_prevalence(self) -> float | None:
+        """The user's, for a case-control sample. That of a second cohort is not one."""
+        return self.adjustment.prevalence if self.adjustment and not self.adjustment.recalibrated_to else None
 
     def at_prevalence(self, prevalence: float | None) -> "ValidatedModel":
         """For a case-control sample: risks for a population in which this share is affected."""

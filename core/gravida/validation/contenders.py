@@ -11,7 +11,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.metrics.discrimination import roc_curve
 from gravida.models.splits import INNER_FOLDS, deal_folds
-from gravida.validation.analysis import ValidatedModel
+from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.held_out import HeldOutPredictions
 
 Scale = Literal["risk", "marker", "rule"]
@@ -44,6 +44,17 @@ class Paired:
 
 def model_contender(validated: ValidatedModel) -> Contender:
     return Contender(validated.model.recipe.kind, validated.model.recipe.label, "risk", validated.held_out)
+
+
+def all_contenders(
+    analysis: Analysis | None, comparators: Sequence[Contender], prevalence: float | None
+) -> tuple[Contender, ...]:
+    """The models as they were tested, then the comparators, all at any stated prevalence."""
+    models = analysis.models.values() if analysis else ()
+    return (
+        *(model_contender(validated.at_prevalence(prevalence)) for validated in models),
+        *(comparator.weighted_to(prevalence) for comparator in comparators),
+    )
 
 
 def given_predictions(cohort: Cohort, scores: Floats, rows: Ints, label: str) -> HeldOutPredictions:

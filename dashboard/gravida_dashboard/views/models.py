@@ -6,7 +6,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.reporting.model_tables import comparison_verdict, model_table
 from gravida.reporting.model_words import describe_held_out
 from gravida.reporting.wording import percent
-from gravida.validation.contenders import Contender, model_contender
+from gravida.validation.contenders import Contender, all_contenders
 from gravida.validation.findings import analysis_findings, comparator_findings
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.widgets.comparators import choose_comparators, comparators
@@ -57,10 +57,7 @@ def _show_results(cohort: Cohort, others: list[Contender]) -> None:
     contenders = space.keep(
         "contenders",
         (analysis, *others, prevalence),
-        lambda: (
-            *(model_contender(validated.at_prevalence(prevalence)) for validated in models),
-            *(other.weighted_to(prevalence) for other in others),
-        ),
+        lambda: all_contenders(analysis, others, prevalence),
     )
     verdict = space.keep("verdict", contenders, lambda: comparison_verdict(contenders))
     st.markdown(f"#### {plain(verdict)}", anchors=False, help=AUROC)

@@ -11,7 +11,7 @@ from gravida.reporting.decision_figures import cost_figure, decision_figure, dec
 from gravida.reporting.evaluation_tables import external_table, flagging_table
 from gravida.reporting.report.equation import HOW_TO_USE, equation
 from gravida.reporting.report.subject import Subject
-from gravida.validation.contenders import Contender, model_contender
+from gravida.validation.contenders import Contender
 
 INTERVALS = "With 95% intervals: DeLong's for the AUROC, and from 2,000 resamples of the women for the rest."
 
@@ -61,7 +61,10 @@ def _women(subject: Subject) -> list[Item]:
 
 def _performance(subject: Subject) -> list[Item]:
     cohort, contenders = subject.cohort, subject.contenders
-    drawn, chosen = (contenders, cohort.simulated), model_contender(subject.chosen.adjusted(None))
+    drawn, chosen = (
+        (contenders, cohort.simulated),
+        next(c for c in contenders if c.name == subject.chosen.model.recipe.kind),
+    )
     items = [
         Item("In held-out women", _with_intervals(contenders), INTERVALS),
         Item("Paired differences", model_tables.difference_table(contenders)),

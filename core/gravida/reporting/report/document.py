@@ -78,7 +78,7 @@ def write_folder(subject: Subject, folder: str | Path) -> None:
 def predictions_csv(subject: Subject) -> str:
     """Patient data: a row for each held-out woman in each repeat, with her row's number in the file."""
     cohort, models = subject.cohort, subject.analysis.models
-    held_out = {kind: model.adjusted(None).held_out for kind, model in models.items()}
+    held_out = {contender.name: contender.held_out for contender in subject.contenders[: len(models)]}
     first = next(iter(held_out.values()))
     repeats = len(first.risk)
     columns = {

@@ -29,8 +29,8 @@ def _participants(subject: Subject) -> str:
     text += f' The outcome was "{cohort.outcome_name}", with "{cohort.event}" as the event.'
     if cohort.unknown_outcomes:
         text += (
-            f" The {cohort.unknown_outcomes:,} women with no recorded outcome were never counted as unaffected, "
-            "and are in no measure of performance."
+            f" The {cohort.unknown_outcomes:,} women with no recorded outcome were never counted as "
+            "unaffected, and are in no measure of performance."
         )
     return text
 
@@ -111,7 +111,7 @@ def _threshold(chosen: ValidatedModel) -> str:
             else "for sampling by outcome"
         )
         text += (
-            f" Risks, predictive values and net benefit at the threshold are adjusted {source}, "
+            f" Its risks, predictive values and net benefit are adjusted {source}, "
             f"to a prevalence of {percent(adjustment.prevalence)} "
             f"(log-odds: intercept {figure(adjustment.intercept, 3)}, slope "
             f"{figure(adjustment.slope, 3)})."

@@ -9,7 +9,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import Finding, cohort_findings
 from gravida.cohorts.table import Table
 from gravida.validation.analysis import Analysis, ValidatedModel
-from gravida.validation.contenders import Contender, model_contender
+from gravida.validation.contenders import Contender, all_contenders
 from gravida.validation.evaluation import Evaluation, evaluate, evaluate_model
 from gravida.validation.external import ExternalValidation
 from gravida.validation.findings import analysis_findings, comparator_findings
@@ -34,12 +34,8 @@ class Subject:
         return self.analysis.cohort
 
     @cached_property
-    def contenders(self) -> list[Contender]:
-        """As they were developed and tested, before any adjustment."""
-        return [
-            *(model_contender(model.adjusted(None)) for model in self.analysis.models.values()),
-            *self.comparators,
-        ]
+    def contenders(self) -> tuple[Contender, ...]:
+        return all_contenders(self.analysis, self.comparators, self.chosen.stated_prevalence)
 
     @cached_property
     def evaluations(self) -> dict[Contender, Evaluation]:
