@@ -34,6 +34,8 @@ def open_cohort(page, content, *predictors):
 def test_each_view_of_the_example_with_a_guideline(page):
     fit_example(page)
     page.get_by_text("Compare with a guideline").click()
+    page.get_by_text("What tuning chose").hover()  # the fold has stopped moving once this can be reached
+    settle(page)
     choose(page, "Guidelines and published models", "ACOG and USPSTF rule")
     legend = page.locator(".js-plotly-plot .legendtext")
     expect(legend).to_have_text(["Patient network", "Logistic regression", "ACOG and USPSTF rule"])
@@ -51,7 +53,7 @@ def test_each_view_of_the_example_with_a_guideline(page):
     expect(page.get_by_role("columnheader", name="DeLong's p")).to_have_count(0)
     view(page, "Subgroups")
     choose(page, "Group the women by", "Clinic")
-    expect(page.get_by_role("cell", name="MN", exact=True)).to_be_visible()
+    expect(page.get_by_role("cell", name="New York", exact=True)).to_be_visible()
     page.get_by_text("Which variables matter").click()
     page.get_by_role("button", name="Shuffle each variable").click()
     expect(page.locator(".xtitle")).to_contain_text("Fall in AUROC")

@@ -39,7 +39,8 @@ def bootstrap(
 ) -> Bootstrap:
     """`scores` may hold a row for each repeat. Repeats share the resamples out, so they narrow nothing."""
     scores, rng = np.atleast_2d(scores), np.random.default_rng(0)
-    values, resampled = [], []
+    values: list[Floats] = []
+    resampled: list[Floats] = []
     for score in scores:
         order = np.lexsort((outcome, -score))
         women = SortedWomen(outcome[order], score[order], prevalence, are_risks)

@@ -31,7 +31,7 @@ def calibration_curve(
     There is no curve where the risks are all alike or part the outcomes completely.
     """
     scores = log_odds(np.atleast_2d(risks))
-    grid = np.linspace(*np.quantile(scores, [0.01, 0.99]), POINTS)
+    grid = np.linspace(np.quantile(scores, 0.01), np.quantile(scores, 0.99), POINTS)
     if grid[-1] - grid[0] < 1e-6:
         return None
     many = min(outcome.sum(), (1 - outcome).sum()) >= EVENTS_FOR_FOUR_KNOTS

@@ -35,9 +35,7 @@ def comparison_verdict(contenders: Sequence[Contender]) -> str:
 
 def model_table(contenders: Sequence[Contender]) -> pd.DataFrame:
     """A row each, the best first. Women are counted where a comparator lacks a value for some."""
-    table = pd.DataFrame(map(_model_row, best_first(contenders)))
-    if not any(contender.scale == "risk" for contender in contenders):
-        table = table.loc[:, :"Average precision"]
+    table = _as_far_as_applies(pd.DataFrame(map(_model_row, best_first(contenders))), contenders)
     return table if table["Women"].nunique() > 1 else table.drop(columns="Women")
 
 
@@ -76,7 +74,12 @@ def interval_table(contenders: Sequence[Contender]) -> pd.DataFrame:
                 "Brier score": _shown(found.brier, 4),
             }
         )
-    return pd.DataFrame(rows)
+    return _as_far_as_applies(pd.DataFrame(rows), contenders)
+
+
+def _as_far_as_applies(table: pd.DataFrame, contenders: Sequence[Contender]) -> pd.DataFrame:
+    has_risks = any(contender.scale == "risk" for contender in contenders)
+    return table if has_risks else table.iloc[:, : list(table).index("Average precision") + 1]
 
 
 def difference_table(contenders: Sequence[Contender]) -> pd.DataFrame:
