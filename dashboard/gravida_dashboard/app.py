@@ -9,10 +9,12 @@ import streamlit as st
 
 from gravida.errors import InputError
 from gravida_dashboard.faults import log_fault
-from gravida_dashboard.navigation import PAGES, Page, register
+from gravida_dashboard.navigation import PAGES, Page, register, served_pages
 from gravida_dashboard.widgets.assets import asset
 from gravida_dashboard.widgets.sidebar import show_work_in_hand
 from gravida_dashboard.widgets.text import show_error
+
+WENT_WRONG = "Something went wrong on this page. Your work is kept."
 
 
 def _view(page: Page) -> ModuleType:
@@ -20,7 +22,7 @@ def _view(page: Page) -> ModuleType:
 
 
 # The modelling libraries load while the browser opens, so that neither Start nor the first click waits.
-LIBRARIES = Thread(target=lambda: [_view(page) for page in PAGES], daemon=True)
+LIBRARIES = Thread(target=lambda: [_view(page) for page in served_pages()], daemon=True)
 
 
 def main() -> None:
@@ -28,7 +30,7 @@ def main() -> None:
     st.logo(asset("icon.svg"), size="large")
     st.html(f"<style>{asset('styles/app.css')}</style>")
     groups: dict[str, list[st.Page]] = {}
-    for page in PAGES:
+    for page in served_pages():
         groups.setdefault(page.group, []).append(register(page, partial(_show, page)))
     st.navigation(groups).run()
     show_work_in_hand()
@@ -43,4 +45,11 @@ def _show(page: Page) -> None:
         show_error(error)
     except Exception as error:
         log_fault(error)
-        st.error("Something went wrong on this page. Your work is kept.")
+        st.error(WENT_WRONG)
+
+
+def show_stray_fault(error: Exception) -> bool:
+    """For one in a callback or a fragment, which Streamlit has logged. True withholds its own display."""
+    show_error(error if isinstance(error, InputError) else InputError(WENT_WRONG))
+    st.button("Back to the page")
+    return True

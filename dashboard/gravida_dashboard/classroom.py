@@ -1,8 +1,14 @@
 """Whether this server is a classroom's: open to the local network, and closed to real patients."""
 
+from collections.abc import Hashable
 from threading import Event
+from typing import Any
+
+from gravida.errors import InputError
 
 _OPEN = Event()
+PREPARED: dict[str, dict[Hashable, Any]] = {}
+"""The examples' slow results, by name and inputs. Written before the class begins, and only read after."""
 
 
 def is_classroom() -> bool:
@@ -12,3 +18,12 @@ def is_classroom() -> bool:
 def open_classroom() -> None:
     """For the life of the process. Nothing that a visitor sends can undo it."""
     _OPEN.set()
+
+
+def refuse_in_classroom(action: str) -> None:
+    if is_classroom():
+        raise InputError(f"{action} is off in the classroom. For that, run Gravida on your own computer.")
+
+
+def prepared(name: str, inputs: Hashable) -> Any | None:
+    return PREPARED[name].get(inputs) if name in PREPARED else None

@@ -6,11 +6,14 @@ from typing import NoReturn
 
 import streamlit as st
 
+from gravida_dashboard.classroom import is_classroom
+
 
 @dataclass(frozen=True)
 class Page:
     name: str
     group: str
+    in_classroom: bool = False
 
     @property
     def title(self) -> str:
@@ -18,18 +21,23 @@ class Page:
 
 
 PAGES = (
-    Page("start", ""),
-    Page("assess", "Clinic"),
+    Page("start", "", in_classroom=True),
+    Page("assess", "Clinic", in_classroom=True),
     Page("clinic_list", "Clinic"),
     Page("library", "Clinic"),
     Page("cohort", "Research"),
-    Page("models", "Research"),
-    Page("threshold", "Research"),
-    Page("network", "Research"),
+    Page("models", "Research", in_classroom=True),
+    Page("threshold", "Research", in_classroom=True),
+    Page("network", "Research", in_classroom=True),
     Page("report", "Research"),
     Page("studies", "Research"),
-    Page("lessons", "Teaching"),
+    Page("lessons", "Teaching", in_classroom=True),
 )
+
+
+def served_pages() -> list[Page]:
+    """No address leads to any other."""
+    return [page for page in PAGES if page.in_classroom or not is_classroom()]
 
 
 def register(page: Page, show: Callable[[], None]) -> st.Page:

@@ -1,50 +1,33 @@
-"""Starting the dashboard, closed to everything but this machine's own browser."""
+"""Starting the dashboard: for this computer's own browser, or for a class on the local network."""
 
+import hmac
+import os
+import secrets
 import socket
+import sys
 import tomllib
-from collections.abc import AsyncIterator, Iterator, Mapping
+import webbrowser
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from importlib.resources import files
+from ipaddress import ip_address
+from threading import Thread
 from typing import Any
 
+import psutil
 import streamlit as st
-from starlette.datastructures import Headers, MutableHeaders
-from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import config as streamlit_config
+from streamlit.runtime import memory_media_file_storage
 
 from gravida.errors import InputError
 from gravida_dashboard import app
+from gravida_dashboard.classroom import open_classroom
+from gravida_dashboard.faults import keep_values_out_of_logs
+from gravida_dashboard.guards import guards
 
 LOCAL_HOSTS = ("localhost", "127.0.0.1")
-# The browser may fetch nothing from elsewhere, whatever a column's name makes it try.
-CONTENT_POLICY = (
-    "default-src 'self' data: blob:; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob:; "
-    "style-src 'self' 'unsafe-inline'; form-action 'self'; frame-ancestors 'self'; base-uri 'self'"
-)
-
-
-class SameOriginOnly:
-    """Refuses requests that another site's page makes, before Streamlit can look up its own address."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_policy(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                policy = {"Content-Security-Policy": CONTENT_POLICY, "Referrer-Policy": "no-referrer"}
-                MutableHeaders(scope=message).update(policy)
-            await send(message)
-
-        headers = Headers(raw=scope.get("headers", []))
-        if headers.get("origin") in (None, f"http://{headers.get('host')}"):
-            await self.app(scope, receive, send_with_policy)
-        elif scope["type"] == "websocket":
-            await send({"type": "websocket.close", "code": 1008})
-        else:
-            await PlainTextResponse("Foreign origin", status_code=403)(scope, receive, send)
+EVERY_INTERFACE = "0.0.0.0"
+_DOWNLOAD_KEY = secrets.token_bytes()
 
 
 def settings() -> dict[str, Any]:
@@ -60,23 +43,82 @@ def _dotted(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
             yield prefix + name, value
 
 
-def serve(port: int | None, open_browser: bool) -> None:
-    config: dict[str, Any] = settings() | {"server.headless": not open_browser}
+def serve(port: int | None, open_browser: bool, classroom: bool = False) -> None:
+    config, hosts, shared = settings(), list(LOCAL_HOSTS), []
+    if classroom:
+        open_classroom()
+        shared, name = _network_addresses(), socket.gethostname().lower()
+        hosts += [*shared, name, f"{name.partition('.')[0]}.local"]
+        config["server.address"] = EVERY_INTERFACE
+    elif config["server.address"] not in LOCAL_HOSTS:
+        raise InputError("Gravida serves only this computer, unless it is started with --classroom.")
     if port is not None:
         _require_free(config["server.address"], port)
         config["server.port"] = port
-    guards = [
-        Middleware(TrustedHostMiddleware, allowed_hosts=LOCAL_HOSTS, www_redirect=False),
-        Middleware(SameOriginOnly),
+
+    @asynccontextmanager
+    async def starting(_: st.App) -> AsyncIterator[None]:
+        # Not sooner: the views register their components with the running server.
+        app.LIBRARIES.start()
+        if classroom:
+            _prepare_class()
+        _announce(shared, open_browser)
+        yield
+
+    _close_streamlits_gaps()
+    dashboard = st.App(
+        app.main, middleware=guards(hosts), lifespan=starting, on_script_error=app.show_stray_fault
+    )
+    dashboard.run(config=config)
+
+
+def _close_streamlits_gaps() -> None:
+    """Those that no option closes."""
+    keep_values_out_of_logs()
+    # Settings meant for another app could log every typed value, or fetch a theme from elsewhere.
+    streamlit_config.get_config_files = lambda file_name: []
+    for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
+        del os.environ[name]
+    memory_media_file_storage._calculate_file_id = _download_id
+
+
+def _download_id(data: bytes, mimetype: str, filename: str | None = None) -> str:
+    """Of the whole content, and not to be guessed. Streamlit's own samples a large file, and mixes two up."""
+    digest = hmac.new(_DOWNLOAD_KEY, repr((mimetype, filename)).encode(), "sha256")
+    digest.update(data)
+    return digest.hexdigest()
+
+
+def _network_addresses() -> list[str]:
+    """Read from the system's own tables, so that no packet is sent."""
+    states = psutil.net_if_stats()
+    addresses = [
+        ip_address(entry.address)
+        for interface, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if entry.family == socket.AF_INET and interface in states and states[interface].isup
     ]
-    st.App(app.main, middleware=guards, lifespan=_loading_libraries).run(config=config)
+    if shared := [str(a) for a in addresses if not (a.is_loopback or a.is_link_local)]:
+        return shared
+    raise InputError("This computer is on no network. Join the one that the class uses, and start again.")
 
 
-@asynccontextmanager
-async def _loading_libraries(_: st.App) -> AsyncIterator[None]:
-    # Not sooner: the views register their components with the running server.
-    app.LIBRARIES.start()
-    yield
+def _prepare_class() -> None:
+    print("Fitting the examples and drawing the lessons...", file=sys.stderr)
+    app.LIBRARIES.join()
+    from gravida_dashboard.class_preparation import prepare_class
+
+    prepare_class()
+
+
+def _announce(shared: Sequence[str], open_browser: bool) -> None:
+    port = st.get_option("server.port")
+    own = f"http://127.0.0.1:{port}"
+    print(f"Gravida is at {own}. Ctrl+C stops it.", flush=True)
+    if shared:
+        print("Share with the class:", " or ".join(f"http://{host}:{port}" for host in shared), flush=True)
+    if open_browser:
+        Thread(target=webbrowser.open, args=(own,), daemon=True).start()
 
 
 def _require_free(address: str, port: int) -> None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
@@ -14,6 +15,7 @@ import streamlit as st
 from gravida.cohorts.columns import Columns
 from gravida.cohorts.questions import Answer, OpenQuestion
 from gravida.errors import InputError
+from gravida_dashboard.classroom import prepared, refuse_in_classroom
 from gravida_dashboard.jobs import Job
 
 if TYPE_CHECKING:
@@ -137,6 +139,7 @@ class Workspace:
         """A file that cannot be read leaves the work in hand as it is."""
         from gravida.cohorts.table import read_table
 
+        refuse_in_classroom("Uploading")
         try:
             table = read_table(upload.content, upload.name, upload.choices)
         except InputError as error:
@@ -147,12 +150,12 @@ class Workspace:
 
     def load_example(self, name: str) -> None:
         """Opens an example and fits it."""
-        from gravida.cohorts.examples import EXAMPLES
         from gravida.validation.analysis import validate
 
-        example = EXAMPLES[name]
-        self._replace_work(Work(table=example.table()))
-        self.select(Columns(example.outcome, predictors=example.predictors, date=example.date))
+        self._replace_work(example_work(name))
+        if analysis := prepared("example", name):
+            self._adopt(analysis)
+            return
         cohort = self.work.cohort
         assert cohort is not None
 
@@ -179,6 +182,7 @@ class Workspace:
         """The results in hand stay until the new ones are ready."""
         from gravida.validation.analysis import validate
 
+        refuse_in_classroom("Fitting")
         cohort = self.work.cohort
         assert cohort is not None
         self.cancel_fitting()
@@ -241,15 +245,19 @@ class Workspace:
 
         Cohorts, models and analyses are frozen and compare by identity, so they serve as inputs.
         """
+        if (shared := prepared(name, inputs)) is not None:
+            return shared
         if name not in self._kept or self._kept[name][0] != inputs:
             self._kept[name] = (inputs, compute())
         return self._kept[name][1]
 
     def start(self, name: str, inputs: Hashable, label: str, work: Callable[[Progress], object]) -> None:
         """Runs work in the background, in place of any earlier job of this name."""
+        if (shared := prepared(name, inputs)) is None:
+            refuse_in_classroom(label)
         if name in self._jobs:
             self._jobs[name][1].cancel()
-        self._jobs[name] = (inputs, Job(label, work))
+        self._jobs[name] = (inputs, Job(label, work if shared is None else lambda _: shared))
 
     def job(self, name: str, inputs: Hashable) -> Job[Any] | None:
         """The job of this name, unless it was started for other inputs."""
@@ -313,10 +321,25 @@ class Workspace:
 
     def _collect(self) -> None:
         if self.fitting and (analysis := self.fitting.result):
-            best, before = analysis[analysis.ranking[0]], self.work.chosen
-            self.work, self.fitting = replace(self.work, analysis=analysis), None
-            self._choose(best.like(before) if before else best.at_prevalence(self.work.own_prevalence))
-            self.edition += 1
+            self._adopt(analysis)
+
+    def _adopt(self, analysis: Analysis) -> None:
+        best, before = analysis[analysis.ranking[0]], self.work.chosen
+        self.work, self.fitting = replace(self.work, analysis=analysis), None
+        self._choose(best.like(before) if before else best.at_prevalence(self.work.own_prevalence))
+        self.edition += 1
+
+
+@cache
+def example_work(name: str) -> Work:
+    from gravida.cohorts.examples import EXAMPLES
+
+    example = EXAMPLES[name]
+    table, columns = (
+        example.table(),
+        Columns(example.outcome, predictors=example.predictors, date=example.date),
+    )
+    return Work(table=table, columns=columns, cohort=columns.cohort(table))
 
 
 def workspace() -> Workspace:

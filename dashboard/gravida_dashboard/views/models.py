@@ -8,6 +8,7 @@ from gravida.reporting.model_words import describe_held_out
 from gravida.reporting.wording import percent
 from gravida.validation.contenders import Contender, all_contenders
 from gravida.validation.findings import analysis_findings, comparator_findings
+from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.widgets.comparators import choose_comparators, comparators
 from gravida_dashboard.widgets.fit_form import show_fit_form
@@ -43,6 +44,8 @@ def show() -> None:
     with st.container():
         if space.work.analysis:
             show_details(space.work.analysis)
+    if is_classroom():
+        return
     if cohort.variables:
         show_fit_form()
     else:

@@ -3,9 +3,16 @@
 import streamlit as st
 
 from gravida_dashboard.app import LIBRARIES
+from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.navigation import go_to
 from gravida_dashboard.workspace import workspace
 
+TEACHING = (
+    "lessons",
+    "For teaching",
+    "Six short lessons on why a rare outcome is hard to predict.",
+    "Open the lessons",
+)
 TASKS = (
     ("assess", "In clinic", "Enter one woman's first-trimester values and see her risk.", "Assess a woman"),
     (
@@ -13,6 +20,16 @@ TASKS = (
         "For research",
         "Upload your hospital's spreadsheet, compare models and choose whom to flag.",
         "Upload a cohort",
+    ),
+    TEACHING,
+)
+CLASS_TASKS = (
+    TEACHING,
+    (
+        "assess",
+        "As in clinic",
+        "Pick an invented woman and see where the guidelines disagree.",
+        "Assess a woman",
     ),
 )
 EXAMPLES = (
@@ -22,17 +39,19 @@ EXAMPLES = (
 
 
 def show() -> None:
+    tasks = CLASS_TASKS if is_classroom() else TASKS
+    data = "In class, enter no real patient." if is_classroom() else "Nothing leaves this computer."
     st.title("Gravida")
-    st.markdown("Predict pregnancy complications from first-trimester values. Nothing leaves this computer.")
+    st.markdown(f"Predict pregnancy complications from first-trimester values. {data}")
     for column, (page, heading, about, action) in zip(
-        st.columns(len(TASKS), border=True), TASKS, strict=True
+        st.columns(len(tasks), border=True), tasks, strict=True
     ):
         column.subheader(heading, anchor=False)
-        column.markdown(about)
+        column.container(height="stretch").markdown(about)
         if column.button(action, type="primary"):
             go_to(page)
     st.subheader("Or try an example", anchor=False)
-    st.markdown("One click opens a cohort and fits its models.")
+    st.markdown("One click opens a cohort, with its models fitted.")
     with st.container(horizontal=True):
         for name, label in EXAMPLES:
             if st.button(label):

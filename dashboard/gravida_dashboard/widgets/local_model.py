@@ -8,6 +8,7 @@ from gravida.cohorts.choices import ReadingChoices
 from gravida.storage import library
 from gravida.storage.saved import SavedAnalysis, open_analysis
 from gravida.validation.analysis import ValidatedModel
+from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
@@ -32,7 +33,7 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
             label = _marked(f"{model.model.recipe.label}: {cohort.outcome_name}", cohort.simulated)
             offered[label] = chosen if is_chosen else model
             default = label if is_chosen and not cohort.simulated else default
-    for entry in library.entries():
+    for entry in () if is_classroom() else library.entries():
         if entry.contents:
             offered[_marked(f"Saved: {entry.name}", entry.contents.simulated)] = entry
     label = st.selectbox(

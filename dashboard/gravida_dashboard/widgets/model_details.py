@@ -6,14 +6,16 @@ from gravida.models.selection import Selection
 from gravida.reporting.model_figures import elimination_figure, importance_figure, rank_table, settings_table
 from gravida.validation.analysis import Analysis
 from gravida.validation.held_out_importance import held_out_importance
+from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
 from gravida_dashboard.workspace import workspace
 
 
 def show_details(analysis: Analysis) -> None:
-    with st.expander("Which variables matter"):
-        _show_importance(analysis)
+    if not is_classroom():
+        with st.expander("Which variables matter"):
+            _show_importance(analysis)
     with st.expander("What tuning chose"):
         show_table(settings_table(analysis))
     if selection := analysis[analysis.ranking[0]].model.selection:

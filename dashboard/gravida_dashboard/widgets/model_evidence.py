@@ -20,12 +20,14 @@ from gravida.reporting.model_figures import (
 from gravida.reporting.model_tables import difference_table, interval_table, subgroup_table
 from gravida.validation.contenders import Contender
 from gravida.validation.subgroups import grouping_columns
+from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.widgets.model_external import show_second_cohort
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
 from gravida_dashboard.widgets.text import show_error
 from gravida_dashboard.workspace import workspace
 
 Contenders = tuple[Contender, ...]
+NOT_IN_CLASSROOM = ("Intervals", "Second cohort")
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def show_evidence(contenders: Contenders, cohort: Cohort) -> None:
     views += ["Second cohort"] * bool(workspace().work.chosen)
     view = st.segmented_control(
         "Evidence",
-        views,
+        [name for name in views if not (is_classroom() and name in NOT_IN_CLASSROOM)],
         default="ROC",
         required=True,
         key="evidence",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.widgets.text import plain, show_simulated
@@ -18,7 +19,10 @@ if TYPE_CHECKING:
 
 def need_cohort() -> Cohort | None:
     cohort = workspace().work.cohort
-    if cohort is None:
+    if cohort is None and is_classroom():
+        st.info("This page shows one of the examples.")
+        link_to("start", "Pick an example")
+    elif cohort is None:
         st.info("This page needs a cohort, with an outcome and predictors.")
         link_to("cohort", "Upload a file or pick an example")
         offer_last_fitted()

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
 
@@ -14,4 +15,5 @@ def show_work_in_hand() -> None:
                 f"**{plain(cohort.name)}**  \n{plain(cohort.outcome_name)}: "
                 f"{cohort.events:,} of {len(cohort):,} women"
             )
-        st.caption("Gravida is not a certified medical device. Your data stay on this computer.")
+        data = "In class, enter no real patient." if is_classroom() else "Your data stay on this computer."
+        st.caption(f"Gravida is not a certified medical device. {data}")
