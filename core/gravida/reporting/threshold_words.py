@@ -121,8 +121,7 @@ def typed_prevalence(typed: str) -> float | None:
 
 
 def _interval(rate: Estimate) -> str:
-    """Rounded first, or a limit of exactly 100% could show as "over 99.9%"."""
-    low, high = (percent(round(limit, 12)) for limit in (rate.low, rate.high))
+    low, high = (percent(limit) for limit in (rate.low, rate.high))
     return "" if np.isnan(rate.value) else f"({low} to {high})"
 
 
