@@ -310,8 +310,8 @@ class Workspace:
 
     def _choose(self, chosen: ValidatedModel) -> None:
         self.work = replace(self.work, chosen=chosen)
-        # What came from the library is safe there, and must not push out work that is not.
-        if self.work.table is not None or self.last_fitted is None or self.last_fitted.table is None:
+        # An example or a saved analysis can be had again, and must not push out the user's own work.
+        if self.work.upload or self.last_fitted is None or self.last_fitted.upload is None:
             self.last_fitted = self.work
 
     def _replace_work(self, work: Work) -> None:

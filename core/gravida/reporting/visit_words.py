@@ -179,7 +179,9 @@ def _local_card(local: LocalResult, standing: str) -> Card:
     )
     if validated.adjustment:
         evidence += f" Its risks are adjusted to a prevalence of {percent(validated.adjustment.prevalence)}."
+    excluded = "; ".join(str(step.exclusion) for step in cohort.excluded)
     warnings = [
+        f"It is not for a woman of whom this is true: {excluded}." * bool(excluded),
         "SIMULATED DATA: this model is not for care." * cohort.simulated,
         "This model is not shown to beat chance." * (validated.held_out.auroc.low <= 0.5),
     ]
@@ -187,7 +189,7 @@ def _local_card(local: LocalResult, standing: str) -> Card:
         why = assessment.note.removeprefix("No estimate: ")
         lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
         return Card(
-            cohort.outcome_name, source, "No estimate", "none", lines, None, " ".join(warnings).strip()
+            cohort.outcome_name, source, "No estimate", "none", lines, None, " ".join(filter(None, warnings))
         )
     interval = local.interval
     details = (
