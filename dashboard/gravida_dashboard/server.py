@@ -1,8 +1,5 @@
 """Starting the dashboard: for this computer's own browser, or for a class on the local network."""
 
-import hmac
-import os
-import secrets
 import socket
 import sys
 import tomllib
@@ -16,18 +13,16 @@ from typing import Any
 
 import psutil
 import streamlit as st
-from streamlit import config as streamlit_config
-from streamlit.runtime import memory_media_file_storage
 
 from gravida.errors import InputError
 from gravida_dashboard import app
 from gravida_dashboard.classroom import open_classroom
 from gravida_dashboard.faults import keep_values_out_of_logs
 from gravida_dashboard.guards import guards
+from gravida_dashboard.patches import patch_streamlit
 
 LOCAL_HOSTS = ("localhost", "127.0.0.1")
 EVERY_INTERFACE = "0.0.0.0"
-_DOWNLOAD_KEY = secrets.token_bytes()
 
 
 def settings() -> dict[str, Any]:
@@ -65,28 +60,12 @@ def serve(port: int | None, open_browser: bool, classroom: bool = False) -> None
         _announce(shared, open_browser)
         yield
 
-    _close_streamlits_gaps()
+    keep_values_out_of_logs()
+    patch_streamlit()
     dashboard = st.App(
         app.main, middleware=guards(hosts), lifespan=starting, on_script_error=app.show_stray_fault
     )
     dashboard.run(config=config)
-
-
-def _close_streamlits_gaps() -> None:
-    """Those that no option closes."""
-    keep_values_out_of_logs()
-    # Settings meant for another app could log every typed value, or fetch a theme from elsewhere.
-    streamlit_config.get_config_files = lambda file_name: []
-    for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
-        del os.environ[name]
-    memory_media_file_storage._calculate_file_id = _download_id
-
-
-def _download_id(data: bytes, mimetype: str, filename: str | None = None) -> str:
-    """Of the whole content, and not to be guessed. Streamlit's own samples a large file, and mixes two up."""
-    digest = hmac.new(_DOWNLOAD_KEY, repr((mimetype, filename)).encode(), "sha256")
-    digest.update(data)
-    return digest.hexdigest()
 
 
 def _network_addresses() -> list[str]:

@@ -75,7 +75,7 @@ def show_form(model_variables: Sequence[Variable]) -> Entered | None:
     left, right = st.container(key="visit-form").columns([6, 5], gap="large")
     with left.container(gap="xsmall"):
         answers = _ask_measures(TODAY)
-        has_given_birth = read_visit({"parity": answers["parity"]})["parity"][0] > 0
+        has_given_birth = _has_given_birth(answers["parity"])
         answers |= _ask_measures(LAST_BIRTH if has_given_birth else ())
         with st.expander("Glucose and markers, if measured"):
             answers |= _ask_measures(MARKERS)
@@ -85,7 +85,8 @@ def show_form(model_variables: Sequence[Variable]) -> Entered | None:
         others = {v.name: _box(place, v, v.name, f"own-{v.name}") for v, place in _abreast(own)}
     with right.container(gap=None):
         history = _ask_history((*HISTORY, *(OF_A_PREVIOUS_PREGNANCY if has_given_birth else ())))
-    woman = read_visit(answers | history, {key: _unit(key) for key in answers})
+    typed, units = answers | history, {key: _unit(key) for key in answers}
+    woman = workspace().keep("woman", (*typed.items(), *units.items()), lambda: read_visit(typed, units))
     problems = _problems(woman, others, own)
     with left.container():
         if problems:
@@ -101,6 +102,11 @@ def show_form(model_variables: Sequence[Variable]) -> Entered | None:
         st.button(label, on_click=workspace().fill_her_blanks, args=(noes, UNKNOWN), key="none-of-these")
         asked = st.button("Show her result", type="primary")
     return Entered(woman, others) if asked and not problems else None
+
+
+def _has_given_birth(typed: str | None) -> bool:
+    parity = field("parity")
+    return bool(typed) and read_woman({parity.name: typed}, [parity]).values[parity.name].iloc[0] > 0
 
 
 def _problems(woman: Visits, others: Answers, own: Sequence[Variable]) -> str:

@@ -1,0 +1,36 @@
+"""What no option of Streamlit's changes. These reach inside it, which is why its version is pinned."""
+
+import hmac
+import os
+import secrets
+import socket
+
+from streamlit import config
+from streamlit.runtime import memory_media_file_storage
+from streamlit.web.server.starlette import starlette_server
+
+_DOWNLOAD_KEY = secrets.token_bytes()
+_bind_socket = starlette_server._bind_socket
+
+
+def patch_streamlit() -> None:
+    # Settings meant for another app could log every typed value, or fetch a theme from elsewhere.
+    config.get_config_files = lambda file_name: []
+    for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
+        del os.environ[name]
+    memory_media_file_storage._calculate_file_id = _download_id
+    starlette_server._bind_socket = _bind_without_delay
+
+
+def _download_id(data: bytes, mimetype: str, filename: str | None = None) -> str:
+    """Of the whole content, and not to be guessed. Streamlit's own samples a large file, and mixes two up."""
+    digest = hmac.new(_DOWNLOAD_KEY, repr((mimetype, filename)).encode(), "sha256")
+    digest.update(data)
+    return digest.hexdigest()
+
+
+def _bind_without_delay(address: str, port: int, backlog: int) -> socket.socket:
+    """A page is many small messages, which Nagle's algorithm would hold back for 40 ms."""
+    listener = _bind_socket(address, port, backlog)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
