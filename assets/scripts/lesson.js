@@ -14,7 +14,7 @@ export default function ({ parentElement, data }) {
     const label = part("template").content.firstElementChild.cloneNode(true);
     const [words, input] = label.children;
     Object.assign(input, { max: control.stops.length - 1, value: control.position, oninput: show, onchange: record });
-    return { ...control, label, words, input, wording: control.label };
+    return { ...control, label, words, input };
   });
   part(".controls").replaceChildren(...sliders.map(({ label }) => label));
 
@@ -22,8 +22,8 @@ export default function ({ parentElement, data }) {
     const address = new URL(location.pathname, location.origin);
     address.searchParams.set("lesson", data.name);
     let frame = 0;
-    for (const { name, stops, wording, words, input } of sliders) {
-      words.textContent = input.ariaValueText = wording.replace("{}", stops[input.value]);
+    for (const { name, stops, labels, words, input } of sliders) {
+      words.textContent = input.ariaValueText = labels[input.value];
       address.searchParams.set(name, stops[input.value]);
       frame = frame * stops.length + input.valueAsNumber;
     }

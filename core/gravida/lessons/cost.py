@@ -21,8 +21,7 @@ def _frames(seed: int) -> list[Frame]:
         counts = count_flags(outcome, risk >= threshold)
         x, y = counts.false_positive_rate, counts.sensitivity
         point = Marks(np.array([x]), np.array([y]), "orange dots large")
-        side = "right" if x < 0.5 else "left"
-        label = Label(f"From {percent(threshold)} risk", x, max(y - 0.03, 0.13), "orange", side)
+        label = Label(f"Threshold {percent(threshold)}", 0.4, 0.2, "orange")
         icons = thousand_women(counts)
         found, missed, alarmed, _ = (group.women for group in icons.groups)
         return Frame(

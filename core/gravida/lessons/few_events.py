@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gravida.arrays import Ints
+from gravida.arrays import Floats, Ints
 from gravida.decisions.rules import Rule
 from gravida.lessons.lesson import Control, Frame, Lesson
 from gravida.lessons.pictures import Axis, Icons, Marks, Plot, found_and_missed, line_through, percent_axis
@@ -17,7 +17,7 @@ SAMPLES = 20
 RULE = Rule("false-positive-rate", 0.2)
 
 
-def _place(sample: Ints) -> np.ndarray:
+def _place(sample: Ints) -> Floats:
     return sample / (SAMPLES + 1)
 
 

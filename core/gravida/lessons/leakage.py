@@ -82,10 +82,11 @@ def _frame(offered: int, cohorts: list[_Scores]) -> Frame:
         Bar("The wrong model on new women", new, figure(new), "ink"),
     ]
     takeaway = (
-        f"Choosing {KEPT} of {offered:,} variables before the split turns noise into an AUROC of {figure(wrong)}; "
-        f"new women give {figure(new)}. Whatever looks at outcomes belongs inside the training fold."
+        f"Choosing {KEPT} of {offered:,} variables before the split turns noise into an AUROC of "
+        f"{figure(wrong)}; new women give {figure(new)}. "
+        "Whatever looks at outcomes belongs inside the training fold."
         if offered > KEPT
-        else f"With all {KEPT} variables kept, nothing is chosen and nothing leaks: both ways give {figure(right)}."
+        else f"With all {KEPT} kept, nothing is chosen and nothing leaks: both ways give {figure(right)}."
     )
     return Frame(
         [roc_plot("Cross-validated ROC curves", curves, labels), Bars("AUROC: 0.50 is chance", bars)],
@@ -103,8 +104,8 @@ LESSON = Lesson(
     "leakage",
     "Leakage",
     "Can random numbers predict pre-eclampsia?",
-    f"{WOMEN} women, {AFFECTED} affected, and variables of pure noise. A logistic regression on the best {KEPT}, "
-    f"in {FOLDS} folds; the mean over {COHORTS} cohorts.",
-    (Control("variables", "Random variables to choose from: {}", OFFERED, start=100),),
+    f"{WOMEN} women, {AFFECTED} affected, and variables of pure noise. A logistic regression on the best "
+    f"{KEPT}, in {FOLDS} folds; the mean over {COHORTS} cohorts.",
+    (Control("variables", "Random variables to choose from: {:,}", OFFERED, start=100),),
     _frames,
 )

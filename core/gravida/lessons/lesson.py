@@ -1,4 +1,4 @@
-"""What every lesson is: a question, something to move, and a picture and a sentence for each place it stops."""
+"""What every lesson is: a question, something to move, and a picture and a sentence for each stop."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,14 +11,19 @@ class Control:
     name: str
     """In a link."""
     label: str
-    """The stop takes the place of {}."""
-    stops: tuple[float | str, ...]
-    start: float | str
+    """A format string, for the stop."""
+    stops: tuple[float, ...]
+    start: float
+
+    @property
+    def names(self) -> list[str]:
+        """Of the stops, in a link."""
+        return [str(stop) for stop in self.stops]
 
     def position(self, link: Mapping[str, str]) -> int:
         """The stop that a link names, or else the opening one."""
-        names = [str(stop) for stop in self.stops]
-        return names.index(link[self.name]) if link.get(self.name) in names else self.stops.index(self.start)
+        named = link.get(self.name, "")
+        return self.names.index(named) if named in self.names else self.stops.index(self.start)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a lesson's pictures hold. They are drawn as plain HTML and SVG, so that type keeps its size on a phone."""
+"""What a lesson's pictures hold. They are plain HTML and SVG, so that type keeps its size on a phone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -99,12 +99,12 @@ def line_through(x: Sequence[float] | Floats, y: Sequence[float] | Floats, style
 
 @dataclass(frozen=True)
 class Label:
+    """Placed by its top left corner."""
+
     text: str
     x: float
     y: float
     tone: Tone
-    side: Literal["right", "left"] = "right"
-    """Of the point. The text hangs below it."""
 
 
 @dataclass(frozen=True)

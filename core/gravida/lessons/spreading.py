@@ -24,7 +24,7 @@ WORTH_HAVING = 0.02
 
 
 def sample(women: Women, rng: np.random.Generator) -> Women:
-    """The affected, then the unaffected. Far more are affected than in clinic, so that there are some to see."""
+    """The affected, then the unaffected. More are affected than in clinic, so that there are some to see."""
     rows = np.concatenate(
         [
             rng.choice(np.flatnonzero(women.outcome == outcome), count, replace=False)
@@ -57,19 +57,17 @@ def steps_of(model: GraphClassifier) -> Iterator[Floats]:
         spread = (model.labels_ + links @ spread) / (1 + links.sum(axis=1, keepdims=True))
 
 
-def _auroc(model: GraphClassifier, new: Women) -> float:
-    """A woman whom no outcome reaches is ranked as an average one."""
-    score = np.nan_to_num(model.decision_function(new.X), nan=np.log(AFFECTED / UNAFFECTED))
-    return auroc(new.outcome, score)
-
-
 def _comparison(samples: list[Women], tests: list[Women], hidden: int) -> Bars:
+    """With everyone linked. A few neighbours would smooth the larger network less, and handicap it."""
     results = []
     for women, new in zip(samples, tests, strict=True):
         outcome = hide(women, hidden)
         known = ~np.isnan(outcome)
-        models = fit_network(women.X, outcome), fit_network(women.X[known], outcome[known])
-        results.append([_auroc(model, new) for model in models])
+        models = (
+            GraphClassifier().fit(women.X, outcome),
+            GraphClassifier().fit(women.X[known], outcome[known]),
+        )
+        results.append([auroc(new.outcome, model.decision_function(new.X)) for model in models])
     everyone, known_only = np.mean(results, axis=0).round(2)
     bars = [
         Bar("With the hidden women", everyone, figure(everyone), "blue"),
@@ -105,16 +103,17 @@ def _frames_at(model: GraphClassifier, places: Floats, comparison: Bars) -> Iter
         reached, higher = hidden & (cases + non_cases > 0), cases / AFFECTED > non_cases / UNAFFECTED
         groups = {
             ("affected", "orange square large"): affected,
-            ("unaffected", "blue square"): unaffected,
-            ("hidden: higher risk", "orange large"): reached & higher,
+            ("unaffected", "blue square large"): unaffected,
+            ("higher risk", "orange large"): reached & higher,
             ("lower", "blue"): reached & ~higher,
             ("not reached", "faint"): hidden & ~reached,
         }
         dots = (Marks(x[women], y[women], f"{style} dots", key) for (key, style), women in groups.items())
+        links, rims = Marks(x[edges], y[edges], "faint thin"), Marks(x[~hidden], y[~hidden], "ink square rim")
         yield Frame(
-            [Plot("Similar women are linked", [Marks(x[edges], y[edges], "faint thin"), *dots]), comparison],
-            f"By step {step}, outcomes have reached {reached.sum()} of the {hidden.sum()} hidden women, who can "
-            f"pass them on but bring none of their own. {_verdict(comparison)}",
+            [Plot("Squares are known outcomes; dots are hidden", [links, rims, *dots]), comparison],
+            f"By step {step}, outcomes have reached {reached.sum()} of the {hidden.sum()} hidden women, "
+            f"who can pass them on but bring none of their own. {_verdict(comparison)}",
         )
 
 
@@ -134,8 +133,8 @@ LESSON = Lesson(
     "spreading",
     "Labels spreading",
     "What can a woman with no known outcome teach a model?",
-    f"{AFFECTED} affected and {UNAFFECTED} unaffected women, each linked to her {NEIGHBOURS} nearest. "
-    f"AUROC is the mean over {SAMPLES} such samples.",
+    f"{AFFECTED} affected and {UNAFFECTED} unaffected women, each linked to the {NEIGHBOURS} most like her. "
+    f"AUROC is with everyone linked, over {SAMPLES} such samples.",
     (
         Control("hidden", "Outcomes hidden: {}%", HIDDEN_PERCENTAGES, start=90),
         Control("step", "Spreading: step {}", STEPS, start=0),

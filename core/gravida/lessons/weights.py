@@ -1,5 +1,7 @@
 """Weights against thresholds: two ways to flag the same women, of which one spoils the risks."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import logit
 
@@ -12,20 +14,32 @@ from gravida.reporting.wording import percent
 
 WEIGHTS = (5, 10, 20, 40, 100)
 DRAWN = 300
-LOWEST, HIGHEST = logit([0.0005, 0.995])
 
 
-def _place(risk: Floats | float) -> Floats:
-    """On the log-odds scale, where low risks have room."""
-    return np.clip((logit(risk) - LOWEST) / (HIGHEST - LOWEST), 0, 1)
+@dataclass(frozen=True)
+class _Scale:
+    """In log-odds, where low risks have room."""
+
+    title: str
+    lowest: float
+    highest: float
+    ticks: tuple[float, ...]
+
+    def place(self, risk: Floats | float) -> Floats:
+        return np.interp(logit(risk), logit([self.lowest, self.highest]), [0, 1])
+
+    @property
+    def axis(self) -> Axis:
+        return Axis(self.title, [Tick(100 * float(self.place(risk)), f"{risk:.0%}") for risk in self.ticks])
 
 
-def _axis(title: str) -> Axis:
-    return Axis(title, [Tick(100 * float(_place(risk)), f"{risk:.0%}") for risk in (0.01, 0.1, 0.5, 0.9)])
+PLAIN = _Scale("Plain model's risk", 0.001, 0.75, (0.01, 0.1, 0.5))
+WEIGHTED = _Scale("Weighted model's output", 0.004, 0.994, (0.01, 0.1, 0.5, 0.9))
 
 
 def _scatter(risk: Floats, output: Floats, threshold: float) -> Plot:
-    x, y, across, up = _place(risk), _place(output), float(_place(threshold)), float(_place(0.5))
+    x, y = PLAIN.place(risk), WEIGHTED.place(output)
+    across, up = float(PLAIN.place(threshold)), float(WEIGHTED.place(0.5))
     by_threshold, by_weight = risk >= threshold, output >= 0.5
     groups = {
         ("neither", "faint"): ~by_threshold & ~by_weight,
@@ -38,11 +52,11 @@ def _scatter(risk: Floats, output: Floats, threshold: float) -> Plot:
         *(Marks(x[women], y[women], f"{style} dots", key) for (key, style), women in groups.items()),
     ]
     labels = [
-        Label("Cut at 50%", 1, up, "orange", "left"),
-        Label(f"Cut at {percent(threshold)}", across, 0.16, "blue"),
+        Label("Flag from 50%", 0, up + 0.14, "orange"),
+        Label(f"From {percent(threshold)}", across, 0.16, "blue"),
     ]
     caption = f"Which model flags each of {len(risk)} women?"
-    return Plot(caption, marks, labels, _axis("Plain model's risk"), _axis("Weighted model's “risk”"))
+    return Plot(caption, marks, labels, PLAIN.axis, WEIGHTED.axis)
 
 
 def _frame(women: Population, weight: int) -> Frame:
@@ -60,9 +74,9 @@ def _frame(women: Population, weight: int) -> Frame:
             _scatter(risk[:DRAWN], output[:DRAWN], threshold),
             Bars("Mean risk of the women flagged by both", bars),
         ],
-        f"Of the women flagged either way, {both.sum() / (by_threshold | by_weight).sum():.0%} are flagged both "
-        f"ways. But weighting tells them {weighted:.0%} where the truth is {truth:.0%}: "
-        "move the threshold, and the risks stay true.",
+        f"Of the women flagged either way, {both.sum() / (by_threshold | by_weight).sum():.0%} are flagged "
+        f"both ways. {percent(truth)} of these are affected: the plain model says {percent(plain)}, "
+        f"the weighted one {percent(weighted)}. Lower the threshold, and risks keep their meaning.",
     )
 
 

@@ -15,7 +15,7 @@ from gravida.models.preparation import learn_preparation
 from gravida.models.recipe import Recipe
 from gravida.models.training import raw_score, train
 
-WOMEN = 40_000
+WOMEN = 100_000
 MEASUREMENTS = [name for name in SELECTED if name != "Previous pre-eclampsia"]
 
 
@@ -43,7 +43,7 @@ class Population:
         return self.output(weight=1)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=1)
 def population(seed: int) -> Population:
     rows = simulate("hypertension", 2 * WOMEN, seed).women.dropna(subset=OUTCOME)
     variables = tuple(Variable(name, "number") for name in MEASUREMENTS)

@@ -24,8 +24,8 @@ def show_lesson(lesson: Lesson, link: Mapping[str, str]) -> None:
     controls = [
         {
             "name": control.name,
-            "label": control.label,
-            "stops": [str(stop) for stop in control.stops],
+            "stops": control.names,
+            "labels": [control.label.format(stop) for stop in control.stops],
             "start": control.position({}),
             "position": control.position(link),
         }
