@@ -39,6 +39,19 @@ class Server:
     def log(self):
         return (self.folder / "server.log").read_text()
 
+    @property
+    def asked(self):
+        """What a watched server has asked of the mock network."""
+        return set(re.findall(r"ASKED (.+)", self.log))
+
+    def request(self, path="/", method="GET", **headers):
+        connection = HTTPConnection("127.0.0.1", self.port)
+        try:
+            connection.request(method, path, headers=headers)
+            return connection.getresponse()
+        finally:
+            connection.close()
+
 
 @contextmanager
 def running(*command, folder=None, env=None):
@@ -66,6 +79,11 @@ def running(*command, folder=None, env=None):
 
 def dashboard(*options, **where):
     return running(GRAVIDA, "serve", "--no-browser", "--port", "{port}", *options, **where)
+
+
+def watched(*arguments, script="mock_network.py", **where):
+    """On a mock network, where even a classroom listens only on loopback."""
+    return running(sys.executable, Path(__file__).with_name(script), *arguments, "--port", "{port}", **where)
 
 
 def _wait_until_healthy(server, process):

@@ -9,7 +9,7 @@ from gravida.errors import InputError
 WORD_JOINER = "\u2060"
 # Only where a mark has a meaning, because a screen reader speaks a label with its backslashes.
 MARKS = re.compile(r"[#$&*+<=>@\[\\\]^_`{|}~]|:(?!\s)|(?<!\w)-|-(?!\w)|(?<=www)\.", re.IGNORECASE)
-LIST_NUMBER = re.compile(r"^(?=\d+[.)] )")
+LIST_NUMBER = re.compile(r"^(?=\d+[.)]( |$))")
 
 
 def plain(text: str) -> str:
