@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from gravida.arrays import Flags
 from gravida.cohorts.reading.headers import header_words
 from gravida.cohorts.variables import Variable
+from gravida.metrics.discrimination import auroc
 
 NEAR_PERFECT = 0.97
 """An AUROC that no single early measurement reaches."""
@@ -74,6 +74,8 @@ def gaps_give_away(column: pd.Series, affected: Flags) -> bool:
     if not gap.any():
         return False
     if abs(gap[affected].mean() - gap[~affected].mean()) >= 0.5:
+        from scipy import stats
+
         return bool(
             stats.fisher_exact(stats.contingency.crosstab(gap, affected).count).pvalue < 100 * BY_CHANCE
         )
@@ -84,11 +86,18 @@ def _only(group: Flags, among: Flags) -> bool:
     """The whole group lies among the others, and not by chance."""
     if not group.any() or not among[group].all():
         return False
+    from scipy import stats
+
     return bool(stats.hypergeom.pmf(group.sum(), len(group), among.sum(), group.sum()) < BY_CHANCE)
 
 
 def _separates(values: np.ndarray, affected: Flags) -> bool:
-    first, second = values[affected].astype(float), values[~affected].astype(float)
-    test = stats.mannwhitneyu(first, second, method="asymptotic")
-    auroc = test.statistic / len(first) / len(second)
-    return bool(max(auroc, 1 - auroc) >= NEAR_PERFECT and test.pvalue < 100 * BY_CHANCE)
+    values = values.astype(float)
+    area = auroc(affected.astype(float), values)
+    if max(area, 1 - area) < NEAR_PERFECT:
+        return False
+    # Few files get this far, and importing it takes as long as reading most.
+    from scipy import stats
+
+    test = stats.mannwhitneyu(values[affected], values[~affected], method="asymptotic")
+    return bool(test.pvalue < 100 * BY_CHANCE)

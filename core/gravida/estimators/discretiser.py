@@ -3,12 +3,11 @@
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from gravida.arrays import Floats, Ints
 
 
-class Discretiser(BaseEstimator):
+class Discretiser:
     """Numbers each column's intervals from 0. They hold about equally many women, and equal values stay
     together. A column with no more values than `intervals` keeps them all apart."""
 

@@ -3,19 +3,20 @@
 from typing import Self
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator
-from sklearn.metrics import pairwise_distances_argmin_min
 
 from gravida.arrays import Flags, Floats
+from gravida.estimators.standardiser import Standardiser
 
 ORDINARY = 0.995
 MARGIN = 1.25
 LEAST_CUTOFF = 2.0
 SAMPLE = 1500
+BLOCK = 256
+# Yes/no answers can put a woman exactly at the cut-off, where rounding error must not decide.
+DECIMALS = 9
 
 
-class Familiarity(BaseEstimator):
+class Familiarity:
     """Distance to the nearest woman, against a cut-off that well under 1% of ordinary women pass.
 
     A measurement counts in standard deviations. A yes/no answer counts 1 however rare it is, so that a
@@ -23,19 +24,17 @@ class Familiarity(BaseEstimator):
     """
 
     def fit(self, X: Floats) -> Self:
-        known = np.ma.masked_invalid(X)
+        standard = Standardiser(np.arange(X.shape[1])).fit(X)
         yes_no = ((X == 0) | (X == 1) | np.isnan(X)).all(axis=0)
-        spread = known.std(axis=0).filled(0)
-        self.centre_, self.scale_ = known.mean(axis=0).filled(0), np.where(yes_no | (spread == 0), 1, spread)
+        self.centre_, self.scale_ = standard.centre_, np.where(yes_no, 1, standard.scale_)
         self.women_ = self.transform(X)
         self.sample_ = self.women_[np.linspace(0, len(X) - 1, min(len(X), SAMPLE)).astype(int)]
-        distances = cdist(self.sample_, self.sample_)
-        np.fill_diagonal(distances, np.inf)
-        self.cutoff_ = max(MARGIN * float(np.quantile(distances.min(axis=1), ORDINARY)), LEAST_CUTOFF)
+        nearest = _nearest(self.sample_, self.sample_, skip_herself=True)
+        self.cutoff_ = max(MARGIN * float(np.quantile(nearest, ORDINARY)), LEAST_CUTOFF)
         return self
 
     def transform(self, X: Floats) -> Floats:
-        return np.nan_to_num((X - self.centre_) / self.scale_)
+        return np.where(np.isnan(X), 0.0, (X - self.centre_) / self.scale_)
 
     def is_unlike(self, X: Floats) -> Flags:
         women = self.transform(X)
@@ -47,7 +46,18 @@ class Familiarity(BaseEstimator):
         return unlike
 
 
-def _nearest(women: Floats, cohort: Floats) -> Floats:
-    if len(women) * len(cohort) < 1_000_000:
-        return cdist(women, cohort).min(axis=1)
-    return pairwise_distances_argmin_min(women, cohort)[1]
+def _nearest(women: Floats, cohort: Floats, skip_herself: bool = False) -> Floats:
+    """By matrix products, in blocks that fit the processor's cache."""
+    least = np.full(len(women), np.inf)
+    for first in range(0, len(cohort), BLOCK):
+        others = cohort[first : first + BLOCK]
+        doubled, squares = -2 * others.T, np.vecdot(others, others)
+        for start in range(0, len(women), BLOCK):
+            rows = slice(start, start + BLOCK)
+            # The squared distance, less her own squares, which are the same for everyone.
+            partial = women[rows] @ doubled
+            partial += squares
+            if skip_herself and start == first:
+                np.fill_diagonal(partial, np.inf)
+            least[rows] = np.minimum(least[rows], partial.min(axis=1))
+    return np.sqrt(np.maximum(least + np.vecdot(women, women), 0)).round(DECIMALS)

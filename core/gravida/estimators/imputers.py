@@ -9,9 +9,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
 from scipy.special import expit
-from sklearn.base import BaseEstimator
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.estimators.standardiser import Standardiser
@@ -26,7 +24,7 @@ ROWS_AT_ONCE = 2000
 DECIMALS = 7
 
 
-class Imputer(ABC, BaseEstimator):
+class Imputer(ABC):
     def __init__(self, variable_of_column: Ints, is_number: Flags, random_state: int = 0) -> None:
         """`is_number` has an entry for each variable."""
         self.variable_of_column = variable_of_column
@@ -61,6 +59,8 @@ class MeanMatchingImputer(Imputer):
     donors whose predicted value is nearest to hers. Her own values seed the draw."""
 
     def _estimate(self, women: Floats, donors: Floats, values: Floats, is_number: bool) -> Floats:
+        from scipy.spatial import KDTree
+
         known = self.standardiser_.transform(women)
         slopes = _linear_fit(donors, (values - values.mean(axis=0)) / (values.std() or 1.0))[1:]
         count = min(NEAREST, len(donors))

@@ -37,6 +37,7 @@ class RidgeLogistic(ClassifierMixin, BaseEstimator):
     ) -> Floats:
         """Each woman's log-odds from a fit without her fold, a row for each setting.
 
+        The penalty is in proportion to the women kept, so that these fits shrink as much as the final one.
         A fit starts from the previous fold's or penalty's, which changes its cost and not its result.
         """
         design, scores = with_intercept(X), np.empty((len(grid), len(y)))
@@ -45,7 +46,7 @@ class RidgeLogistic(ClassifierMixin, BaseEstimator):
             held = folds == fold
             kept, target, hidden = design[~held], y[~held], design[held]
             for row, setting in enumerate(grid):
-                penalty = setting.get("penalty", self.penalty)
+                penalty = setting.get("penalty", self.penalty) * len(kept) / len(y)
                 start = starts[row if fold else max(row - 1, 0)]
                 starts[row] = fit_logistic(kept, target, penalty=penalty, start=start).coefficients
                 scores[row, held] = hidden @ starts[row]

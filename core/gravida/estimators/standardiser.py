@@ -3,12 +3,11 @@
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from gravida.arrays import Floats, Ints
 
 
-class Standardiser(BaseEstimator):
+class Standardiser:
     """Gives each variable mean 0 and variance 1. A gap becomes the mean: unknown is neither yes nor no.
 
     A category's columns share their variance of 1. Scaled one by one, ten levels would count as ten

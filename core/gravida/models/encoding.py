@@ -1,6 +1,7 @@
 """Variables as columns of numbers. Nothing here is learned from the women."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,8 @@ def in_column_order(variables: Sequence[Variable]) -> list[Variable]:
 def encode(values: pd.DataFrame, variables: Sequence[Variable]) -> Floats:
     """A column for a number, a yes/no answer or a pair of levels; else one a level. Gaps stay NaN."""
     columns = [_encode(values[variable.name], variable) for variable in in_column_order(variables)]
-    return np.column_stack(columns) if columns else np.empty((len(values), 0))
+    # Stacking rows and turning them once is quicker than writing each column across the rows.
+    return np.ascontiguousarray(np.vstack(columns).T) if columns else np.empty((len(values), 0))
 
 
 def variable_of_column(variables: Sequence[Variable]) -> Ints:
@@ -30,8 +32,8 @@ def variable_of_column(variables: Sequence[Variable]) -> Ints:
 def _encode(column: pd.Series, variable: Variable) -> Floats:
     if variable.kind != "category":
         return column.to_numpy(dtype=float)
-    codes = column.cat.codes.to_numpy()[:, None]
-    return np.where(codes < 0, np.nan, codes == _encoded_levels(variable))
+    codes = cast(pd.Categorical, column.array).codes
+    return np.where(codes < 0, np.nan, codes == _encoded_levels(variable)[:, None])
 
 
 def _encoded_levels(variable: Variable) -> Ints:

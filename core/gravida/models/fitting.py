@@ -9,6 +9,8 @@ import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.far_values import drawn_in
+from gravida.estimators.distinct import distinct_rows
 from gravida.estimators.familiarity import Familiarity
 from gravida.estimators.risk_map import RiskMap
 from gravida.metrics.discrimination import RocCurve, roc_curve
@@ -23,14 +25,16 @@ from gravida.models.training import (
     learns_from,
     out_of_fold_scores,
     prepare,
-    raw_score,
+    Scorer,
+    scores_its_own_folds,
     require_feasible,
-    train,
+    train_scorer,
 )
 
 # Rounding makes a woman's risk, and so her flag, identical alone and in a batch.
 RISK_DECIMALS = 9
 COMMON_PROFILE = 0.02
+FIRST_COLUMNS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +53,15 @@ class FittedModel:
     """The training women, with every variable that was offered."""
     selection: Selection | None
     preparation: Preparation
-    estimator: Any
+    scorer: Scorer
     risk_map: RiskMap
     familiarity: Familiarity
     out_of_fold_score: Floats
     """For each woman of the cohort, from a fit that did not know her outcome."""
+
+    @property
+    def estimator(self) -> Any:
+        return self.scorer.estimator
 
     @cached_property
     def out_of_fold_risk(self) -> Floats:
@@ -71,8 +79,9 @@ class FittedModel:
         return roc_curve(self.cohort.outcome[known], self.out_of_fold_risk[known])
 
     def predict(self, values: pd.DataFrame) -> Prediction:
-        score = raw_score(self.estimator, self.preparation(values))
-        unlike = self.familiarity.is_unlike(encode(values, self.cohort.variables))
+        encoded = encode(values, self.preparation.variables)
+        score = self.scorer(self.preparation.transform(encoded))
+        unlike = self.familiarity.is_unlike(encoded)
         return Prediction(rounded(self.risk_map(score)), np.isnan(score) | unlike)
 
 
@@ -80,12 +89,13 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
     require_feasible(cohort, recipe)
     require_events(cohort, 2, "to fit a model", "Choose a commoner outcome or a larger cohort.")
     order = content_order(cohort)
-    candidates = cohort.take(order)
+    candidates = drawn_in(cohort.take(order))
     folds = inner_folds(candidates, recipe.seed)
     selection = select_variables(candidates, folds, recipe.seed) if recipe.select else None
     women = candidates.only(selection.kept) if selection else candidates
     preparation = prepare(women, recipe)
-    X, y = preparation(women.values), women.outcome
+    X, y = encode(women.values, women.variables), women.outcome
+    familiarity, X = Familiarity().fit(X[women.labelled]), preparation.transform(X)
 
     if selection:
         scores = _scores_with_own_ranking(candidates, recipe, folds, len(selection.kept))
@@ -93,17 +103,19 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
         scores = out_of_fold_scores(recipe, X, y, folds)
     choice = choose_setting(y, scores)
     setting, score = recipe.grid[choice.position], scores[choice.position]
-    estimator = train(recipe, setting, X, y)
-    if (direct := ~learns_from(recipe, y) | _in_common_profile(X)).any():
-        score[direct] = raw_score(estimator, X[direct])
+    scorer = train_scorer(recipe, setting, X, y)
+    # To a tree, the women of one leaf are all alike.
+    profiles = X if scores_its_own_folds(recipe) else scorer(X)[:, None]
+    if (direct := ~learns_from(recipe, y) | _in_common_profile(profiles)).any():
+        score[direct] = scorer(X[direct])
     return FittedModel(
         replace(recipe, tuned=setting),
         cohort,
         selection,
         preparation,
-        estimator,
+        scorer,
         choice.risk_map,
-        Familiarity().fit(encode(women.values[women.labelled], women.variables)),
+        familiarity,
         score[np.argsort(order)],
     )
 
@@ -129,5 +141,10 @@ def _in_common_profile(X: Floats) -> Flags:
     New women like them get one risk and are flagged all or none. Their out-of-fold risks differ by fold,
     so a rule that read those would think it could flag a part of them.
     """
-    profile = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(X), index=False))[0]
-    return np.bincount(profile)[profile] >= max(COMMON_PROFILE * len(X), 20)
+    least, common = max(COMMON_PROFILE * len(X), 20), np.ones(len(X), dtype=bool)
+    # Most cohorts have none, which the first few measurements show.
+    for width in (FIRST_COLUMNS, X.shape[1]):
+        if common.any():
+            profiles = distinct_rows(X[common, :width])
+            common[common] = profiles.counts[profiles.inverse] >= least
+    return common

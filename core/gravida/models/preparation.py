@@ -36,7 +36,10 @@ class Preparation:
 
     def __call__(self, values: pd.DataFrame) -> Floats:
         """Each row by itself: no other row in `values` changes hers."""
-        X = encode(values, self.variables)
+        return self.transform(encode(values, self.variables))
+
+    def transform(self, X: Floats) -> Floats:
+        """The same, for values that are already encoded."""
         for step in self.steps:
             X = step.transform(X)
         return X

@@ -7,8 +7,6 @@ import pandas as pd
 
 from gravida.arrays import Floats, Ints
 from gravida.cohorts.cohort import Cohort
-from gravida.estimators.graph_classifier import GraphClassifier
-from gravida.estimators.ranking import rank_variables
 from gravida.metrics.discrimination import auroc
 from gravida.models.encoding import in_column_order, variable_of_column
 from gravida.models.preparation import learn_preparation
@@ -30,6 +28,8 @@ class Selection:
 
 
 def pooled_ranks(cohort: Cohort, seed: int) -> pd.DataFrame:
+    from gravida.estimators.ranking import rank_variables
+
     women = cohort.take(cohort.labelled)
     X = learn_preparation(women)(women.values)
     ranks = pd.DataFrame(
@@ -41,6 +41,8 @@ def pooled_ranks(cohort: Cohort, seed: int) -> pd.DataFrame:
 
 
 def select_variables(cohort: Cohort, folds: Ints, seed: int) -> Selection:
+    from gravida.estimators.graph_classifier import GraphClassifier
+
     ranks = pooled_ranks(cohort, seed)
 
     def graph_auroc(count: int) -> float:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from scipy.special import logit
-from sklearn.dummy import DummyClassifier
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
@@ -23,6 +22,7 @@ CLEARLY_BETTER = 1.0
 # A tree's vote of exactly 0 or 1 has no log-odds, and would rule the calibration if it came close.
 VOTE_MARGIN = 0.002
 SMOTE_NEIGHBOURS = 5
+SCALE_WOMEN = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,23 @@ class Choice:
     position: int
     """In the grid."""
     risk_map: RiskMap
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """An estimator whose scores are measured against those of its own training women.
+
+    Raw scores can differ in level and spread from one fit to the next. A calibration and a threshold that
+    were learned in the inner folds would then not hold for the final fit. An estimator that scores its
+    own folds sees to this itself.
+    """
+
+    estimator: Any
+    centre: float = 0.0
+    spread: float = 1.0
+
+    def __call__(self, X: Floats) -> Floats:
+        return (raw_score(self.estimator, X) - self.centre) / self.spread
 
 
 def require_feasible(cohort: Cohort, recipe: Recipe) -> None:
@@ -59,6 +76,8 @@ def train(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Any:
     kind, used = model_kind(recipe.kind), learns_from(recipe, y)
     X, y = _with_smote(X[used], y[used], recipe.seed) if recipe.smote else (X[used], y[used])
     if not np.ptp(X, axis=0).any():
+        from sklearn.dummy import DummyClassifier
+
         # With nothing to tell women apart, several libraries fail, and every model is the same.
         return DummyClassifier().fit(X[~np.isnan(y)], y[~np.isnan(y)].astype(int))
     weights = {"sample_weight": np.where(y == 1, recipe.weight, 1.0)} if _weighted(recipe) else {}
@@ -74,11 +93,25 @@ def raw_score(estimator: Any, X: Floats) -> Floats:
     return logit(VOTE_MARGIN + (1 - 2 * VOTE_MARGIN) * vote)
 
 
+def scores_its_own_folds(recipe: Recipe) -> bool:
+    estimator = model_kind(recipe.kind).build({}, recipe.seed)
+    return hasattr(estimator, "out_of_fold_scores") and not recipe.smote and not _weighted(recipe)
+
+
+def train_scorer(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Scorer:
+    estimator = train(recipe, setting, X, y)
+    if scores_its_own_folds(recipe):
+        return Scorer(estimator)
+    women = np.flatnonzero(~np.isnan(y))
+    own = raw_score(estimator, X[women[:: 1 + len(women) // SCALE_WOMEN]])
+    return Scorer(estimator, float(np.nanmean(own)), float(np.nanstd(own)) if np.ptp(own) > 1e-9 else 1.0)
+
+
 def out_of_fold_scores(recipe: Recipe, X: Floats, y: Floats, folds: Ints) -> Floats:
     """A row for each setting of the recipe's grid."""
-    estimator, used = model_kind(recipe.kind).build({}, recipe.seed), learns_from(recipe, y)
-    scores = np.empty((len(recipe.grid), len(y)))
-    if hasattr(estimator, "out_of_fold_scores") and not recipe.smote and not _weighted(recipe):
+    scores, used = np.empty((len(recipe.grid), len(y))), learns_from(recipe, y)
+    if scores_its_own_folds(recipe):
+        estimator = model_kind(recipe.kind).build({}, recipe.seed)
         scores[:, used] = estimator.out_of_fold_scores(X[used], y[used], folds[used], recipe.grid)
     else:
         for fold in range(folds.max() + 1):
@@ -88,7 +121,7 @@ def out_of_fold_scores(recipe: Recipe, X: Floats, y: Floats, folds: Ints) -> Flo
 
 def held_out_scores(recipe: Recipe, X: Floats, y: Floats, held: Flags) -> Floats:
     return np.array(
-        [raw_score(train(recipe, setting, X[~held], y[~held]), X[held]) for setting in recipe.grid]
+        [train_scorer(recipe, setting, X[~held], y[~held])(X[held]) for setting in recipe.grid]
     )
 
 

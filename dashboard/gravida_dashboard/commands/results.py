@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+from gravida.reporting.model_words import describe_external, external_verdict
 from gravida.reporting.evaluation_tables import external_table, flagging_table
-from gravida.reporting.model_figures import rank_table
 from gravida.reporting.model_tables import comparison_verdict, model_table
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.wording import describe_split
@@ -21,10 +21,13 @@ def print_analysis(subject: Subject, as_json: bool) -> None:
     print(f"{len(cohort):,} women, {cohort.events:,} affected, {cohort.unknown_outcomes:,} with no outcome")
     print(f"Tested by {describe_split(chosen.split)}. {comparison_verdict(subject.contenders)}\n")
     print_table(model_table(subject.contenders))
-    print_table(flagging_table(subject.evaluations))
+    print_table(flagging_table(subject.evaluations, chosen.operating_point.threshold))
     if subject.external:
+        print(external_verdict(subject.external), describe_external(subject.external))
         print_table(external_table(subject.external))
     if chosen.model.selection:
+        from gravida.reporting.model_figures import rank_table
+
         print_table(rank_table(chosen.model.selection))
     print_findings(subject.findings)
 

@@ -55,7 +55,6 @@ def run(options: Namespace) -> None:
     from gravida.models.catalogue import DEFAULT_KINDS
     from gravida.models.recipe import Recipe
     from gravida.parallel import on_cluster
-    from gravida.reporting.report.document import write_folder
     from gravida.reporting.report.subject import Subject
     from gravida.storage.saved import save
     from gravida.validation.analysis import validate
@@ -91,6 +90,8 @@ def run(options: Namespace) -> None:
         save(chosen, options.save, table.choices)
         tell(f"Saved {forward} to {options.save}. It is patient data: keep it as such.")
     if options.report:
+        from gravida.reporting.report.document import write_folder
+
         write_folder(subject, options.report)
         tell(f"Wrote the report to {options.report}. Of its files, predictions.csv is patient data.")
 
