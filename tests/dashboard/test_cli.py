@@ -84,7 +84,6 @@ def test_an_empty_or_absent_file_is_named_as_such(tmp_path):
     "doubt",
     [
         {"outcome": lambda row: 1 + (row % 4 == 0)},
-        {"outcome": lambda row: "lost" if row == 1 else "yes" if row % 4 == 0 else "no"},
         {"hb": lambda row: "<7" if row == 3 else 11 + row / 10},
         {"hb": lambda row: 999 if row % 9 == 0 else 11 + row / 10},
     ],
@@ -101,4 +100,10 @@ def test_each_option_that_a_question_names_settles_it(tmp_path, doubt):
                 assert questions_left, options
                 follow_every_way_out(options, questions_left - 1)
 
-    follow_every_way_out([], questions_left=2)
+    follow_every_way_out([], questions_left=1)
+
+
+def test_a_third_outcome_is_asked_about_and_can_be_unknown(tmp_path):
+    path = small_file(tmp_path, outcome=lambda row: "lost" if row == 1 else "yes" if row % 4 == 0 else "no")
+    way_out = validate_small(path).err.splitlines()[1].partition("    (")[0]
+    assert json.loads(validate_small(path, *shlex.split(way_out), "--json").out)["unknown_outcomes"] == 1

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from gravida.decisions.rules import DEFAULT_RULE
 from gravida.metrics.discrimination import auroc
 from gravida.models.catalogue import CATALOGUE
 from gravida.models.fitting import fit
@@ -60,6 +61,12 @@ def test_risks_are_calibrated_whatever_the_weighting(kind, weight):
     assert risk.min() > 0
     for women in (risk < np.median(risk), risk >= np.median(risk)):
         assert risk[women].mean() == pytest.approx(TRUE_RISK[women].mean(), abs=0.05)
+
+
+def test_the_default_threshold_flags_about_a_tenth_of_new_unaffected_women(kind):
+    rule, model = DEFAULT_RULE, validated(kind).model
+    flagged = new_risks(kind) >= rule.threshold(model.training_curve)
+    assert flagged[NEW.outcome == 0].mean() == pytest.approx(rule.value, abs=0.06)
 
 
 def test_noise_gives_about_a_half(kind):

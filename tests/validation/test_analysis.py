@@ -1,16 +1,21 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.special import expit
+from sklearn.metrics import roc_auc_score
 
 from gravida.cohorts.building import make_cohort
+from gravida.cohorts.findings import cohort_findings
 from gravida.cohorts.simulated import hypertension
 from gravida.cohorts.simulated.registry import simulate
 from gravida.cohorts.table import read_table
 from gravida.decisions.rules import Rule
 from gravida.models import catalogue
+from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
-from gravida.models.splits import CrossValidation, DateSplit
+from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
 from gravida.validation.analysis import validate
 from gravida.validation.findings import analysis_findings
 from tests.invented import cohort_of, planted
@@ -95,3 +100,25 @@ def test_one_models_failure_costs_no_other_and_quotes_no_value(monkeypatch):
     [finding] = analysis_findings(analysis)
     assert finding.code == "model_failed"
     assert "Jane" not in finding.message
+
+
+def test_one_slip_of_the_finger_does_not_flatten_a_model():
+    cohort, (new, _) = planted(1500)[0], planted(500, seed=1)
+    slipped = replace(
+        cohort, values=cohort.values.assign(a=cohort.values["a"].mask(cohort.values.index == 7, 1000))
+    )
+    clean, after = (fit(women, Recipe("logistic")).predict(new.values).risk for women in (cohort, slipped))
+    assert np.abs(after - clean).mean() < 0.01
+    assert [finding.code for finding in cohort_findings(slipped)] == ["far_values"]
+
+
+def test_centres_with_different_event_rates_do_not_bias_the_auroc():
+    rng = np.random.default_rng(0)
+    centre, x = rng.integers(3, size=6000), rng.normal(size=6000)
+    outcome = rng.random(6000) < expit(0.6 * x + np.array([-4, -2.5, -0.5])[centre])
+    cohort = cohort_of({"x": x}, outcome, centres=pd.Categorical(centre.astype(str)))
+    within = [roc_auc_score(outcome[centre == c], x[centre == c]) for c in range(3)]
+    held_out = validate(cohort, ["logistic"], CentreSplit())["logistic"].held_out
+    assert held_out.auroc.value == pytest.approx(
+        np.average(within, weights=np.bincount(centre, outcome)), abs=0.002
+    )

@@ -4,6 +4,7 @@ from sklearn.metrics import roc_auc_score
 
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.columns import Exclusion
+from gravida.cohorts.examples import EXAMPLES
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.table import read_table
 from gravida.errors import InputError
@@ -95,3 +96,10 @@ def test_held_out_importance_finds_the_planted_order(model):
     falls = held_out_importance(model)
     assert list(falls.index) == ["a", "b", "c"]
     assert falls["c"] == pytest.approx(0, abs=0.005)
+
+
+def test_the_first_cohorts_own_file_is_no_second_cohort_even_with_many_alike():
+    example = EXAMPLES["opt-trial"]
+    model = validate(example.cohort(), ["logistic"], CrossValidation(repeats=1))["logistic"]
+    with pytest.raises(InputError, match="very values"):
+        validate_externally(model, example.table())

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,13 +9,14 @@ from scipy.special import expit
 from scipy.stats import t
 
 from gravida.arrays import Flags, Floats
+from gravida.cohorts.far_values import drawn_in
 from gravida.metrics.calibration import log_odds
 from gravida.metrics.estimate import Estimate
 from gravida.models.encoding import content_order
 from gravida.models.fitting import FittedModel
 from gravida.models.recipe import Recipe
 from gravida.models.splits import deal_folds, smaller_class
-from gravida.models.training import raw_score, train
+from gravida.models.training import Scorer, train_scorer
 from gravida.parallel import Progress, no_progress, run_all
 
 GROUPS = 10
@@ -27,13 +27,13 @@ class Jackknife:
     """The model's estimator, fitted again with each tenth of the cohort left out."""
 
     model: FittedModel
-    estimators: list[Any]
+    scorers: list[Scorer]
 
     def interval(self, values: pd.DataFrame) -> Estimate:
         """For one row of values. On the log-odds scale, the jackknife's variance plus the calibration's."""
-        model, groups = self.model, len(self.estimators)
+        model, groups = self.model, len(self.scorers)
         X, risk = model.preparation(values), model.predict(values).risk
-        refitted = [log_odds(model.risk_map(raw_score(estimator, X))) for estimator in self.estimators]
+        refitted = [log_odds(model.risk_map(scorer(X))) for scorer in self.scorers]
         variance = (groups - 1) * np.var(refitted) + self._calibration_variance(log_odds(risk)[0])
         margin = t.ppf(0.975, groups - 1) * np.sqrt(variance)
         low, high = expit(log_odds(risk) + margin * np.array([-1, 1]))
@@ -49,7 +49,7 @@ class Jackknife:
 
 
 def jackknife(model: FittedModel, progress: Progress = no_progress) -> Jackknife:
-    women, recipe = model.cohort.take(content_order(model.cohort)), model.recipe
+    women, recipe = drawn_in(model.cohort.take(content_order(model.cohort))), model.recipe
     groups = min(GROUPS, smaller_class(women))
     folds = deal_folds(women.outcome, women.mothers, groups, np.random.default_rng(recipe.seed))
     X, y = model.preparation(women.values), women.outcome
@@ -57,5 +57,5 @@ def jackknife(model: FittedModel, progress: Progress = no_progress) -> Jackknife
     return Jackknife(model, run_all(fits, progress))
 
 
-def _train_without(left_out: Flags, recipe: Recipe, X: Floats, y: Floats) -> Any:
-    return train(recipe, recipe.grid[0], X[~left_out], y[~left_out])
+def _train_without(left_out: Flags, recipe: Recipe, X: Floats, y: Floats) -> Scorer:
+    return train_scorer(recipe, recipe.grid[0], X[~left_out], y[~left_out])

@@ -10,7 +10,8 @@ import pandas as pd
 
 from gravida.cohorts import leaks
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.questions import listed, quoted
+from gravida.cohorts.far_values import far_rows
+from gravida.cohorts.questions import in_rows, listed, quoted
 from gravida.cohorts.reading.headers import header_words, is_record_number
 from gravida.cohorts.reading.notation import GAPS, folded
 from gravida.cohorts.variables import Variable
@@ -38,6 +39,9 @@ def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]
     for name, share in gaps[gaps > MANY_GAPS].items():
         message = f"{quoted(str(name))} is missing for {share:.0%} of women."
         findings.append(Finding("many_gaps", message, "Consider leaving it out."))
+    for name, rows in far_rows(cohort).items():
+        message = f"{quoted(name)} has {len(rows):,} far beyond its other values, in {in_rows(rows)}."
+        findings.append(Finding("far_values", message, "Check for slips. Models learn from them drawn in."))
     return findings
 
 

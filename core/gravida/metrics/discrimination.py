@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from gravida.arrays import Floats
-from gravida.metrics.confusion import Confusion, count_at, ratio
+from gravida.metrics.confusion import Confusion, count_at
 from gravida.metrics.estimate import Z_95, Estimate
 
 CURVE_POINTS = 2000
@@ -109,5 +109,6 @@ def delong_test(outcome: Floats, first: Floats, second: Floats) -> PairedTest:
     """For two fixed scores of the same women. It is not valid for cross-validated ones."""
     difference = placements(outcome, first) - placements(outcome, second)
     # Scores that rank alike differ by nothing, with no variance: that is no evidence of a difference.
-    z = ratio(difference.auroc, difference.variance**0.5) if abs(difference.auroc) > 1e-12 else 0.0
+    # Where they do differ and there is still no variance, the women are too few to tell.
+    z = difference.auroc / (difference.variance**0.5 or np.nan) if abs(difference.auroc) > 1e-12 else 0.0
     return PairedTest(float(z), float(2 * ndtr(-abs(z))))

@@ -20,14 +20,14 @@ from gravida.models.recipe import Recipe
 from gravida.models.selection import Selection, pooled_ranks, select_variables
 from gravida.models.splits import inner_folds, require_events
 from gravida.models.training import (
+    Scorer,
     choose_setting,
     held_out_scores,
     learns_from,
     out_of_fold_scores,
     prepare,
-    Scorer,
-    scores_its_own_folds,
     require_feasible,
+    scores_its_own_folds,
     train_scorer,
 )
 

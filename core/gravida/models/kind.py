@@ -18,6 +18,22 @@ def grid(**choices: Sequence[Any]) -> tuple[Setting, ...]:
 
 
 @dataclass(frozen=True)
+class Cost:
+    """Roughly how long one fit takes, with its tuning, as `tests.benchmarks.width` measures it."""
+
+    seconds: float
+    """For 50,000 women and 18 encoded columns, on one core."""
+    power: float = 1.0
+    """The time grows as this power of the columns."""
+    without_shortcut: float = 1.0
+    """How many times longer it takes when SMOTE or selection rules out `out_of_fold_scores`."""
+
+    def seconds_for(self, women: int, columns: int) -> float:
+        # Where columns outnumber women, solving for them takes longer than reading the women.
+        return float(self.seconds * (women + columns) / 50_000 * (columns / 18) ** self.power)
+
+
+@dataclass(frozen=True)
 class ModelKind:
     name: str
     label: str
@@ -26,8 +42,10 @@ class ModelKind:
     """Its class, as "module:Class", imported only when it is fitted.
 
     It has scikit-learn's `fit` and `predict`, and `decision_function` or `predict_proba`. It may offer
-    `out_of_fold_scores(X, y, folds, grid)` as a shortcut for a fit in each fold with each setting.
+    `out_of_fold_scores(X, y, folds, grid)` as a shortcut for a fit in each fold with each setting, and
+    `scores_by_setting(X, y, new, grid)` as one for a single fold.
     """
+    cost: Cost
     fixed: Setting = field(default_factory=dict)
     grid: tuple[Setting, ...] = ({},)
     """The settings to tune over. Saved analyses hold them as JSON."""

@@ -97,8 +97,11 @@ def _compared(cohort: Cohort, groups: dict[str, Flags]) -> pd.DataFrame:
             rows.append((f"{variable.name}, n (%)", *(_count(part, 1) for part in parts), *ending))
         else:
             rows.append((f"{variable.name}, n (%)", "", "", *ending))
-            for level in variable.levels:
-                rows.append((f"\u2003{level}", *(_count(part, level) for part in parts), "", "", ""))
+            # A level that very few women have would point to them.
+            rare = [level for level in variable.levels if (both == level).sum() < FEWEST_SHOWN]
+            levels = {level: [level] for level in variable.levels if level not in rare}
+            for label, pooled in (levels | ({"Rarer levels": rare} if rare else {})).items():
+                rows.append((f"\u2003{label}", *(_count(part, *pooled) for part in parts), "", "", ""))
     headings = [f"{name} (n = {group.sum():,})" for name, group in groups.items()]
     return pd.DataFrame(rows, columns=["Variable", *headings, "Missing", "p", "Test"])
 
@@ -114,8 +117,8 @@ def _middle(column: pd.Series, symmetric: bool, spread: float) -> str:
     return f"{middle} ({low} to {high})"
 
 
-def _count(column: pd.Series, value: str | int) -> str:
-    known, count = column.count(), (column == value).sum()
+def _count(column: pd.Series, *values: str | int) -> str:
+    known, count = column.count(), column.isin(values).sum()
     return f"{count:,} ({percent(count / known)})" if known >= FEWEST_SHOWN else UNDEFINED
 
 

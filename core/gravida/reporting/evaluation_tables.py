@@ -15,19 +15,26 @@ SENSITIVITY_WEIGHT = 0.7
 
 def evaluation_table(results: Mapping[Contender, Evaluation]) -> pd.DataFrame:
     """A column for each contender."""
-    columns = {c.label: _overall(result) | _at_threshold(c, result) for c, result in results.items()}
+    cost_at = next((result.point.threshold for c, result in results.items() if c.scale == "risk"), None)
+    columns = {c.label: _overall(result) | _at_threshold(c, result, cost_at) for c, result in results.items()}
     return pd.DataFrame(columns).reset_index(names="Measure")
 
 
-def flagging_table(results: Mapping[Contender, Evaluation]) -> pd.DataFrame:
-    columns = {contender.label: _at_threshold(contender, result) for contender, result in results.items()}
+def flagging_table(results: Mapping[Contender, Evaluation], cost_at: float) -> pd.DataFrame:
+    columns = {
+        contender.label: _at_threshold(contender, result, cost_at) for contender, result in results.items()
+    }
     return pd.DataFrame(columns).reset_index(names="Measure")
 
 
 def external_table(external: ExternalValidation) -> pd.DataFrame:
     """The model unchanged, at the threshold that was set before it met these women."""
     result = evaluate_external(external)
-    column = _overall(result) | _at_threshold(external.contender, result) | {"Set by": "the first cohort"}
+    column = (
+        _overall(result)
+        | _at_threshold(external.contender, result, external.threshold)
+        | {"Set by": "the first cohort"}
+    )
     return pd.DataFrame({f"In {external.cohort.name}": column}).reset_index(names="Measure")
 
 
@@ -41,8 +48,14 @@ def _overall(result: Evaluation) -> dict[str, str]:
     }
 
 
-def _at_threshold(contender: Contender, result: Evaluation) -> dict[str, str]:
+def _at_threshold(contender: Contender, result: Evaluation, cost_at: float | None) -> dict[str, str]:
+    """Net benefits can be compared only at one cost of a false alarm, which the risk `cost_at` sets."""
     point, counts, rates = result.point, result.population, result.rates
+    benefit = {}
+    if cost_at:
+        benefit[f"Net benefit per 1,000, at {percent(cost_at)}"] = figure(
+            1000 * counts.net_benefit(cost_at), 1
+        )
     basis = "cross-fitted" if point.cross_fitted else "apparent"
     return {
         "Set by": "its own criteria"
@@ -56,7 +69,7 @@ def _at_threshold(contender: Contender, result: Evaluation) -> dict[str, str]:
         "Specificity": _share(rates.specificity),
         "Positive predictive value": _share(rates.ppv),
         "Negative predictive value": _share(rates.npv),
-        "Net benefit per 1,000": figure(1000 * result.net_benefit, 1),
+        **benefit,
         "G-mean": figure(counts.g_mean),
         f"Weighted accuracy ({SENSITIVITY_WEIGHT})": figure(counts.weighted_accuracy(SENSITIVITY_WEIGHT)),
         "MCC": figure(counts.mcc),

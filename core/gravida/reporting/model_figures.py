@@ -32,7 +32,7 @@ def roc_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
             counts = _own_flags(contender)
             x, y = np.array([[counts.false_positive_rate], [counts.sensitivity]])
         else:
-            curve = contender.held_out.curve.counts
+            curve = contender.held_out.ranking_curve.counts
             found = np.interp(GRID, curve.false_positive_rate[::-1], curve.sensitivity[::-1])
             x, y = np.append(0, GRID), np.append(0, found)
         _draw(plot, position, contender, x, y, "Finds %{y:.0%}, with %{x:.1%} false positives")

@@ -20,13 +20,22 @@ AUROC = "AUROC (95% interval)"
 
 def comparison_verdict(contenders: Sequence[Contender]) -> str:
     """Which ranks women best, and whether the difference is real."""
-    best, *others = best_first(contenders)
+    # An AUROC from only some of the women cannot lead: it is compared on the women that it has.
+    ranked = best_first(contenders)
+    best = max(ranked, key=lambda contender: len(contender.held_out.rows))
+    others = [contender for contender in ranked if contender is not best]
     auroc = with_interval(best.held_out.auroc)
+    gaps = [difference(best, other) for other in others]
+    for gap in gaps:
+        if gap.better is gap.second:
+            return (
+                f"{gap.second.label} ranks the {gap.women:,} women who have it better than {best.label} does."
+            )
     if best.held_out.auroc.low <= 0.5:
-        return f"No model is shown to beat chance. The highest AUROC is {auroc}."
+        return f"No model is shown to beat chance. {best.label} has an AUROC of {auroc}."
     if not others:
         return f"{best.label} has an AUROC of {auroc}."
-    close = [other.label for other in others if difference(best, other).better is not best]
+    close = [gap.second.label for gap in gaps if gap.better is None]
     if not close:
         return f"{best.label} ranks women clearly best, with an AUROC of {auroc}."
     rivals = close[0] if len(close) == 1 else f"{len(close)} others"
@@ -56,7 +65,7 @@ def _model_row(contender: Contender) -> dict[str, str]:
 
 
 def interval_table(contenders: Sequence[Contender]) -> pd.DataFrame:
-    """The measures of `model_table`, each with its 95% interval from 2,000 resamples of the women."""
+    """The measures of `model_table`, with 95% intervals: but for the AUROC's, from 2,000 resamples."""
     rows = []
     for contender in best_first(contenders):
         held_out = contender.held_out
@@ -66,7 +75,7 @@ def interval_table(contenders: Sequence[Contender]) -> pd.DataFrame:
         rows.append(
             {
                 "Model": contender.label,
-                "AUROC": _shown(found.auroc),
+                "AUROC": with_interval(held_out.auroc),
                 "Average precision": _shown(found.average_precision),
                 "Calibration intercept": _shown(found.intercept),
                 "Calibration slope": _shown(found.slope),

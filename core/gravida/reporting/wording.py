@@ -59,5 +59,5 @@ def describe_split(split: Split) -> str:
         repeated = f", repeated {split.repeats} times" if split.repeats > 1 else ""
         return f"stratified {split.folds}-fold cross-validation{repeated}"
     if isinstance(split, CentreSplit):
-        return "holding out each centre in turn"
+        return "holding out each centre in turn, with the AUROC taken within centres"
     return "training on earlier women and testing on later ones"

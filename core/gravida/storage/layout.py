@@ -88,4 +88,6 @@ def restore_held_out(archive: Archive) -> HeldOutPredictions:
         return RocCurve(thresholds, Confusion(*counts))
 
     curves = tuple(tuple(curve(repeat, f) for f in range(folds.max() + 1)) for repeat in range(len(folds)))
-    return HeldOutPredictions(rows, archive.arrays["outcome"][rows], folds, risk, unlike, curves)
+    return HeldOutPredictions(rows, archive.arrays["outcome"][rows], folds, risk, unlike, curves).under(
+        restore_split(archive)
+    )

@@ -18,7 +18,7 @@ from gravida.models.kind import Setting, grid
 from gravida.models.recipe import Recipe
 from gravida.models.selection import Selection, elimination_counts, pooled_ranks
 from gravida.models.splits import NEVER_HELD_OUT, deal_folds
-from gravida.models.training import learns_from, out_of_fold_scores, prepare, raw_score, train
+from gravida.models.training import learns_from, out_of_fold_scores, prepare, train_scorer
 from gravida.parallel import Progress, run_all
 
 FOLDS = 5
@@ -118,8 +118,8 @@ def hidden_scores(tuned: Tuned, hidden: Flags, seed: int) -> Floats:
     else:
         shown = cohort.take(~hidden)
         prepared = prepare(shown, recipe)
-        estimator = train(recipe, tuned.setting, prepared(shown.values), shown.outcome)
-        scores[wanted] = raw_score(estimator, prepared(cohort.values[wanted]))
+        scorer = train_scorer(recipe, tuned.setting, prepared(shown.values), shown.outcome)
+        scores[wanted] = scorer(prepared(cohort.values[wanted]))
     return np.where(wanted, scores, np.nan)
 
 

@@ -134,9 +134,8 @@ def validate(
         if reasons := [result for result in own if isinstance(result, str)]:
             failures[kind] = reasons[0]
         else:
-            validated[kind] = ValidatedModel(
-                replace(model, candidates=cohort), split, _gather(cohort, folds, fold_results)
-            )
+            held_out = _gather(cohort, folds, fold_results).under(split)
+            validated[kind] = ValidatedModel(replace(model, candidates=cohort), split, held_out)
     if not validated:
         raise InputError(" ".join(failures.values()))
     return Analysis(cohort, validated, failures)

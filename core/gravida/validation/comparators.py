@@ -74,10 +74,13 @@ def compare(
         scores += [_guideline(g, women) for g in GUIDELINES if g.name in chosen.published]
         if COMPETING_RISKS in chosen.published:
             scores.append(_competing_risks(women, chosen.outcome_is_preterm))
-    rows = next(iter(analysis.models.values())).held_out.rows if analysis else np.flatnonzero(cohort.labelled)
+    tested = next(iter(analysis.models.values())).held_out if analysis else None
+    rows = tested.rows if tested else np.flatnonzero(cohort.labelled)
     contenders = []
     for score in scores:
         held_out = given_predictions(cohort, score.values, rows, score.label)
+        if tested and tested.centres is not None:
+            held_out = replace(held_out, centres=tested.centres[np.isin(rows, held_out.rows)])
         without = len(rows) - len(held_out.rows)
         note = score.note + f" {without:,} women have no value, and are not in its figures." * bool(without)
         contenders.append(Contender(score.name, score.label, score.scale, held_out, note.strip()))

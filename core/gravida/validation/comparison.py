@@ -30,7 +30,7 @@ class Difference:
 
 def difference(first: Contender, second: Contender) -> Difference:
     both = paired(first, second)
-    if min(both.outcome.sum(), (1 - both.outcome).sum()) < 2:
+    if not both.can_be_compared:
         return Difference(first, second, len(both.outcome), Estimate(np.nan, np.nan, np.nan), np.nan)
     fixed = _is_fixed(first) and _is_fixed(second)
     p = delong_test(both.outcome, both.first[0], both.second[0]).p if fixed else np.nan

@@ -41,6 +41,10 @@ class Paired:
     first: Floats
     second: Floats
 
+    @property
+    def can_be_compared(self) -> bool:
+        return min(self.outcome.sum(), (1 - self.outcome).sum()) >= 2
+
 
 def model_contender(validated: ValidatedModel) -> Contender:
     return Contender(validated.model.recipe.kind, validated.model.recipe.label, "risk", validated.held_out)
@@ -80,7 +84,7 @@ def given_predictions(cohort: Cohort, scores: Floats, rows: Ints, label: str) ->
 def paired(first: Contender, second: Contender) -> Paired:
     a, b = first.held_out, second.held_out
     _, in_first, in_second = np.intersect1d(a.rows, b.rows, assume_unique=True, return_indices=True)
-    return Paired(a.outcome[in_first], a.risk[:, in_first], b.risk[:, in_second])
+    return Paired(a.outcome[in_first], a.ranking[:, in_first], b.ranking[:, in_second])
 
 
 def best_first(contenders: Sequence[Contender]) -> list[Contender]:

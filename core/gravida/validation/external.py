@@ -131,9 +131,10 @@ def _same_event(first: Cohort, table: Table, outcome: str) -> str | None:
 
 
 def _require_new_women(first: Cohort, second: Cohort) -> None:
-    """Only where a woman's values tell her from the others: with a few yes/no answers, many are alike."""
+    """Some women match by chance: about as many as have a twin within the first cohort."""
     seen, new = (pd.util.hash_pandas_object(cohort.values, index=False) for cohort in (first, second))
-    if seen.duplicated().mean() < 0.01 and (shared := new.isin(seen)).mean() > MOST_SHARED:
+    shared, by_chance = new.isin(seen), seen.duplicated(keep=False).mean()
+    if shared.mean() > by_chance + MOST_SHARED + 3 * np.sqrt(by_chance * (1 - by_chance) / len(new)):
         raise InputError(
             f"{shared.sum():,} women of the second cohort have the very values of women whom the model "
             "learned from, so the test would flatter it. Leave them out of the file."

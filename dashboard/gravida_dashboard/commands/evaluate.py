@@ -44,7 +44,8 @@ def run(options: Namespace) -> None:
     findings, test = comparator_findings(contenders), None
     if len(contenders) > 1:
         both = paired(*contenders[:2])
-        test = delong_test(both.outcome, both.first[0], both.second[0])
+        if both.can_be_compared:
+            test = delong_test(both.outcome, both.first[0], both.second[0])
     if not options.json:
         print_table(evaluation_table(results))
         if test:

@@ -25,7 +25,9 @@ def show_second_cohort() -> None:
     if (chosen := need_model()) is None:
         return
     inputs = space.work.model_under_test
-    if found := use_file(LABEL, space.work.choices, inputs, lambda table: validate_externally(chosen, table)):
+    if found := use_file(
+        LABEL, space.work.choices.for_another_file(), inputs, lambda table: validate_externally(chosen, table)
+    ):
         space.tested_externally = (inputs, found)
     _offer_undo(chosen)
     if external := space.external:

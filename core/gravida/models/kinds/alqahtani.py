@@ -5,7 +5,7 @@ shallow, and the alternative with one split a tree, which has no interactions, c
 library allows, leaves are restrained by weight and not by rows, so a count of women can stand for their rows.
 """
 
-from gravida.models.kind import ModelKind, grid
+from gravida.models.kind import Cost, ModelKind, grid
 
 KINDS = (
     ModelKind(
@@ -13,6 +13,7 @@ KINDS = (
         "Neural network",
         "Three layers of 50, 25 and 15 units, with dropout against overfitting.",
         "gravida.estimators.dropout_network:DropoutNetwork",
+        Cost(5.4, power=0.5),
         most_women=100_000,
     ),
     ModelKind(
@@ -20,6 +21,7 @@ KINDS = (
         "Histogram gradient boosting",
         "Small trees, each correcting the last, on values sorted into bins: quick on large cohorts.",
         "sklearn.ensemble:HistGradientBoostingClassifier",
+        Cost(2.7),
         fixed={"max_iter": 50, "early_stopping": False, "l2_regularization": 5.0, "min_samples_leaf": 1},
         grid=grid(max_depth=(1, 3)),
     ),
@@ -28,6 +30,7 @@ KINDS = (
         "LightGBM",
         "Boosted trees that grow leaf by leaf, from the LightGBM library.",
         "lightgbm:LGBMClassifier",
+        Cost(3.9),
         fixed={"reg_lambda": 5.0, "min_child_weight": 1.0, "min_child_samples": 0, "min_data_in_bin": 1}
         | {"n_jobs": 1, "verbose": -1, "deterministic": True, "force_col_wise": True},
         grid=grid(num_leaves=(2, 6)),
@@ -37,6 +40,7 @@ KINDS = (
         "CatBoost",
         "Boosted symmetric trees, from the CatBoost library.",
         "catboost:CatBoostClassifier",
+        Cost(5.2),
         # It lists only the parameters that it was given, so the seed is named here to be found.
         fixed={"iterations": 100, "learning_rate": 0.08, "border_count": 32, "random_state": 0}
         | {"thread_count": 1, "verbose": False, "allow_writing_files": False},
@@ -48,6 +52,7 @@ KINDS = (
         "Gradient boosting",
         "Friedman's original: small trees, each fitted to what the earlier ones got wrong.",
         "sklearn.ensemble:GradientBoostingClassifier",
+        Cost(16),
         grid=grid(max_depth=(2,), n_estimators=(50,), min_samples_leaf=(20,)),
         most_women=100_000,
     ),
@@ -56,6 +61,7 @@ KINDS = (
         "XGBoost",
         "Boosted trees with a penalty on each leaf, from the XGBoost library.",
         "xgboost:XGBClassifier",
+        Cost(2.3),
         fixed={"n_estimators": 60, "learning_rate": 0.1, "reg_lambda": 5.0, "n_jobs": 1, "verbosity": 0},
         grid=grid(max_depth=(1, 3)),
     ),
@@ -64,6 +70,7 @@ KINDS = (
         "AdaBoost",
         "Fifty one-question rules, each giving more weight to the women whom the earlier ones got wrong.",
         "sklearn.ensemble:AdaBoostClassifier",
+        Cost(9.4),
         most_women=100_000,
     ),
     ModelKind(
@@ -71,6 +78,7 @@ KINDS = (
         "Naive Bayes",
         "Adds up each variable's evidence, as if the variables were unrelated and normally distributed.",
         "sklearn.naive_bayes:GaussianNB",
+        Cost(0.35),
         # Else a rare trait that no affected woman had would have no variance, and rule the outcome out.
         grid=grid(var_smoothing=(0.1, 1.0)),
     ),

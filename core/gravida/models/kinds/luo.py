@@ -1,7 +1,7 @@
 """Luo et al., PLOS ONE 2017."""
 
 from gravida.decisions.rules import Rule
-from gravida.models.kind import ModelKind, grid
+from gravida.models.kind import Cost, ModelKind, grid
 
 KINDS = (
     ModelKind(
@@ -9,6 +9,7 @@ KINDS = (
         "Random forest",
         "The average of 100 trees, each grown on a resample of the women.",
         "gravida.estimators.forest:Forest",
+        Cost(12, power=0.5),
     ),
     ModelKind(
         "weighted-svm",
@@ -16,6 +17,7 @@ KINDS = (
         "A straight boundary, with the few affected women counting as much as all the others. For rare "
         "outcomes.",
         "gravida.estimators.weighted_svm:WeightedSvm",
+        Cost(1.6, power=1.4),
         grid=grid(cost=(0.01, 0.0001, 1.0)),
         takes_weight=False,
     ),
@@ -24,6 +26,7 @@ KINDS = (
         "Weighted random forest",
         "500 trees, with the few affected women counting twice as much as all the others. For rare outcomes.",
         "gravida.estimators.weighted_forest:WeightedForest",
+        Cost(29, power=0.5),
         grid=grid(node_size=(65, 650, 6500)),
         takes_weight=False,
     ),
@@ -32,6 +35,7 @@ KINDS = (
         "Logistic regression with Youden's cut",
         "Ordinary logistic regression, flagging from the risk at which sensitivity plus specificity peaks.",
         "gravida.estimators.ridge_logistic:RidgeLogistic",
+        Cost(0.2, power=1.5),
         # Just enough to keep the coefficients finite when a variable separates the classes.
         fixed={"penalty": 0.01},
         rule=Rule("youden"),

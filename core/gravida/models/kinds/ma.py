@@ -1,6 +1,6 @@
 """Ma et al., BMC Medical Informatics and Decision Making 2021;21:127."""
 
-from gravida.models.kind import ModelKind, grid
+from gravida.models.kind import Cost, ModelKind, grid
 
 NETWORK = "gravida.estimators.focused_network:FocusedNetwork"
 KINDS = (
@@ -9,6 +9,7 @@ KINDS = (
         "Focused neural network",
         "Learns from 13 women at a time, and takes a longer step the more of them are affected.",
         NETWORK,
+        Cost(15, power=0.5),
         takes_weight=False,
         most_women=20_000,
     ),
@@ -17,6 +18,7 @@ KINDS = (
         "Per-sample neural network",
         "The older method: learns from one woman at a time, with a longer step if she is affected.",
         NETWORK,
+        Cost(80, power=0.5),
         fixed={"hidden": 8, "batch": 1, "patience": 5},
         takes_weight=False,
         most_women=3000,
@@ -26,6 +28,7 @@ KINDS = (
         "Decision tree",
         "Splits the women in two, again and again, by one variable at a time.",
         "gravida.estimators.smoothed_tree:SmoothedTree",
+        Cost(1.9),
         fixed={"max_leaf_nodes": 101},
         grid=grid(min_samples_leaf=(0.05, 0.01)),
     ),
@@ -34,6 +37,7 @@ KINDS = (
         "Bagged trees",
         "The mean of 30 decision trees, each grown on its own resample of the women.",
         "gravida.estimators.forest:Forest",
+        Cost(10),
         fixed={"n_estimators": 30, "max_features": None, "min_samples_leaf": 5},
         most_women=20_000,
     ),
@@ -42,6 +46,7 @@ KINDS = (
         "Linear discriminant",
         "The straight line that best parts the affected from the unaffected, if both spread alike.",
         "sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
+        Cost(0.4, power=1.2),
         fixed={"solver": "lsqr", "shrinkage": 0.001},
         takes_weight=False,
     ),

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from gravida.reporting import cohort_tables, model_figures, model_tables
 from gravida.reporting.decision_figures import cost_figure, decision_figure, decision_table
 from gravida.reporting.evaluation_tables import external_table, flagging_table
+from gravida.reporting.model_words import describe_external, external_verdict
 from gravida.reporting.report.equation import HOW_TO_USE, equation
 from gravida.reporting.report.subject import Subject
 from gravida.validation.contenders import Contender
@@ -98,9 +99,7 @@ def _performance(subject: Subject) -> list[Item]:
 
 
 def _with_intervals(contenders: Sequence[Contender]) -> pd.DataFrame:
-    """A column each. The AUROC keeps the interval that it has everywhere else."""
-    auroc = model_tables.model_table(contenders)[model_tables.AUROC]
-    table = model_tables.interval_table(contenders).assign(AUROC=auroc)
+    table = model_tables.interval_table(contenders)
     return table.set_index("Model").T.rename_axis(columns=None).reset_index(names="Measure")
 
 
@@ -108,7 +107,7 @@ def _at_threshold(subject: Subject) -> list[Item]:
     contenders = list(subject.evaluations)
     drawn = (contenders, subject.chosen.operating_point.threshold, subject.cohort.simulated)
     return [
-        Item("Who is flagged", flagging_table(subject.evaluations), "With 95% intervals."),
+        Item("Who is flagged", flagging_table(subject.evaluations, drawn[1]), "With 95% intervals."),
         Item("Decision curves", decision_figure(*drawn), "Higher is better."),
         Item("Expected cost", cost_figure(*drawn), "Lower is better."),
         Item("Net benefit", decision_table(contenders)),
@@ -118,9 +117,10 @@ def _at_threshold(subject: Subject) -> list[Item]:
 def _second_cohort(subject: Subject) -> list[Item]:
     if (external := subject.external) is None:
         return []
+    note = f"{external_verdict(external)} {describe_external(external)}"
     calibration = model_figures.calibration_figure([external.contender], external.cohort.simulated)
     return [
-        Item(f"{external.contender.label}, before any recalibration", external_table(external)),
+        Item(f"{external.contender.label}, before any recalibration", external_table(external), note),
         Item("Calibration in the second cohort", calibration),
     ]
 

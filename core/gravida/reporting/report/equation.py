@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from gravida.cohorts.far_values import drawn_in
 from gravida.cohorts.variables import Variable
 from gravida.models.fitting import FittedModel
-from gravida.models.training import raw_score
+from gravida.reporting.cohort_tables import FEWEST_SHOWN
 
 TERM, COEFFICIENT, IF_MISSING = "Term", "Coefficient", "Value if missing"
 HOW_TO_USE = (
@@ -24,7 +25,7 @@ def equation(model: FittedModel) -> pd.DataFrame | None:
     probes = pd.DataFrame({variable.name: _zeros(variable, len(terms) + 1) for variable in cohort.variables})
     for row, (variable, value) in enumerate(terms, 1):
         probes.loc[row, variable.name] = value
-    score = raw_score(model.estimator, model.preparation(probes))
+    score = model.scorer(model.preparation(probes))
     intercept, *others = model.risk_map.intercept + model.risk_map.slope * score
     table = pd.DataFrame(
         {
@@ -34,11 +35,13 @@ def equation(model: FittedModel) -> pd.DataFrame | None:
     )
     if model.recipe.imputation != "mean":
         return table
-    women = cohort.values[cohort.labelled]
+    women = drawn_in(cohort).values[cohort.labelled]
     means = [
         (women[v.name].dropna() == value).mean() if v.levels else women[v.name].mean() for v, value in terms
     ]
-    return table.assign(**{IF_MISSING: [np.nan, *means]})
+    # The mean of very few women's values is all but a woman's value.
+    shown = [women[variable.name].count() >= FEWEST_SHOWN for variable, _ in terms]
+    return table.assign(**{IF_MISSING: [np.nan, *np.where(shown, means, np.nan)]})
 
 
 def _zeros(variable: Variable, rows: int) -> pd.Categorical | np.ndarray:

@@ -24,7 +24,7 @@ def methods(subject: Subject) -> dict[str, str]:
 
 def _participants(subject: Subject) -> str:
     cohort = subject.cohort
-    excluded = [f"{step.reason} ({step.left_out:,})" for step in cohort.flow[1:-1]]
+    excluded = [f"{step.exclusion} ({step.women:,})" for step in cohort.excluded]
     text = f"Women were excluded where: {'; '.join(excluded)}." if excluded else "No woman was excluded."
     text += f' The outcome was "{cohort.outcome_name}", with "{cohort.event}" as the event.'
     if cohort.unknown_outcomes:
@@ -43,7 +43,9 @@ def _predictors(subject: Subject) -> str:
         if recipe.discretise
         else " Measurements were kept continuous."
     )
-    text += " Each predictor was standardised in the training data."
+    text += (
+        " In the training data, values far beyond the rest were drawn in, and predictors were standardised."
+    )
     if not cohort.women_with_gaps:
         return f"{text} No value was missing."
     return (
@@ -82,7 +84,9 @@ def _validation(subject: Subject) -> str:
     text = f"Models were tested by {describe_split(split)}, all on the same women."
     if isinstance(split, DateSplit):
         text += f" The test held the latest {len(subject.chosen.held_out.rows):,} women with a known outcome."
-    text += " A mother's pregnancies were kept together." * (cohort.mothers is not None)
+    if cohort.mothers is not None:
+        text += " A mother's pregnancies were kept together"
+        text += ", by the date of her last." if isinstance(split, DateSplit) else "."
     text += " Every step above was repeated within each training set. AUROC intervals are DeLong's"
     if isinstance(split, CrossValidation) and split.repeats > 1:
         text += ", averaged over repeats and widened by the spread between them"

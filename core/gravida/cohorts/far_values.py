@@ -1,0 +1,36 @@
+"""Values far beyond all the others. One slip of the finger, 1000 for 10.00, would flatten a model."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from gravida.cohorts.cohort import Cohort
+
+TAIL = 0.01
+# A long tail is left alone unless it multiplies the variance by this much.
+HARMFUL = 1.5
+
+
+def far_limits(column: pd.Series) -> tuple[float, float]:
+    """The middle 98% of the values, and as much again on either side."""
+    known = column.dropna().to_numpy()
+    if len(known) < 20:
+        return -np.inf, np.inf
+    low, high = np.quantile(known, TAIL, method="higher"), np.quantile(known, 1 - TAIL, method="lower")
+    limits = (2 * low - high, 2 * high - low)
+    matters = high > low and known.var() > HARMFUL * known.clip(*limits).var()
+    return limits if matters else (-np.inf, np.inf)
+
+
+def far_rows(cohort: Cohort) -> dict[str, list[int]]:
+    """For each measurement that has such values, their rows."""
+    columns = (cohort.values[variable.name] for variable in cohort.variables if variable.kind == "number")
+    rows = {c.name: c.index[c.notna() & ~c.between(*far_limits(c))].tolist() for c in columns}
+    return {name: where for name, where in rows.items() if where}
+
+
+def drawn_in(cohort: Cohort) -> Cohort:
+    """For a model to learn from. New women's values are never changed."""
+    columns = {name: cohort.values[name].clip(*far_limits(cohort.values[name])) for name in far_rows(cohort)}
+    return replace(cohort, values=cohort.values.assign(**columns)) if columns else cohort
