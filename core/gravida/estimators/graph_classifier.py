@@ -1,6 +1,6 @@
 """Graph-based semi-supervised learning as a classifier of new women."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -42,7 +42,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.classes_ = np.array([0, 1])
         self.spreader_ = _spreader(_graph(nodes, self.neighbours, self.width), self.smoothing)
         self.sigma_, self.mu_ = self.spreader_.graph.sigma, self.spreader_.mu
-        self.labels_ = np.column_stack([nodes.total(y == 1), nodes.total(y == 0)])
+        self.labels_ = _labels(nodes, y)
         return self
 
     def spread(self, X: Floats) -> Floats:
@@ -69,16 +69,34 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         labels = np.vstack([hide_folds(nodes, y, repeat).T for repeat in repeats]).T
         widths = repeats.max(axis=1, keepdims=True) + 1
         labelling = repeats % widths + widths.cumsum(axis=0) - widths
+
+        def solve(spreader: Spreader) -> Floats:
+            spread = spreader.spread(labels).reshape(len(labels), -1, 2)
+            return spread[nodes.of_woman, labelling].reshape(-1, 2)
+
+        return self._read_grid(nodes, y, grid, solve).reshape(len(grid), *folds.shape)
+
+    def scores_by_setting(
+        self, X: Floats, y: Floats, new: Floats, grid: Sequence[Mapping[str, Any]]
+    ) -> Floats:
+        """The new women's scores from a fit with each setting, a row for each."""
+        nodes, (distinct, which) = gather_nodes(X), np.unique(new, axis=0, return_inverse=True)
+        labels = _labels(nodes, y)
+        return self._read_grid(nodes, y, grid, lambda spreader: spreader.spread_to(distinct, labels)[which])
+
+    def _read_grid(
+        self, nodes: Nodes, y: Floats, grid: Sequence[Mapping[str, Any]], solve: Callable[[Spreader], Floats]
+    ) -> Floats:
+        """Neighbouring settings share their graph, and their solve, as far as they agree."""
         scores, graph, solved = [], None, None
         for setting in ({**self.get_params(), **change} for change in grid):
             shape = (setting["neighbours"], setting["width"], setting["smoothing"])
             if graph is None or solved is None or shape[:2] != solved[:2]:
                 graph = _graph(nodes, *shape[:2])
             if shape != solved:
-                spread = _spreader(graph, shape[2]).spread(labels).reshape(len(labels), -1, 2)
-                hers, solved = spread[nodes.of_woman, labelling].reshape(-1, 2), shape
-            scores.append(read_out(hers, setting["readout"], float(np.nanmean(y))))
-        return np.reshape(scores, (len(grid), *folds.shape))
+                spread, solved = solve(_spreader(graph, shape[2])), shape
+            scores.append(read_out(spread, setting["readout"], float(np.nanmean(y))))
+        return np.array(scores)
 
 
 def hide_folds(nodes: Nodes, outcome: Floats, folds: Ints) -> Floats:
@@ -99,6 +117,10 @@ def read_out(spread: Floats, readout: Readout, prevalence: float) -> Floats:
         return np.where(np.isnan(reached), np.nan, cases - non_cases)
     share = (1 - SHRINKAGE) * cases / reached + SHRINKAGE * prevalence
     return np.log(share / (1 - share))
+
+
+def _labels(nodes: Nodes, outcome: Floats) -> Floats:
+    return np.column_stack([nodes.total(outcome == 1), nodes.total(outcome == 0)])
 
 
 def _graph(nodes: Nodes, neighbours: int | None, width: float) -> Graph:

@@ -1,6 +1,7 @@
 """Training an estimator on prepared women. Scores here are raw: they rank women, and are not risks."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from gravida.metrics.calibration import log_odds
 from gravida.metrics.logistic import log_loss
 from gravida.models.catalogue import model_kind
 from gravida.models.kind import Setting
+from gravida.models.limits import require_within_limits
 from gravida.models.preparation import Preparation, learn_preparation
 from gravida.models.recipe import Recipe
 
@@ -55,11 +57,7 @@ def require_feasible(cohort: Cohort, recipe: Recipe) -> None:
         raise InputError("There are no predictors. Choose at least one column to predict the outcome from.")
     if not kind.installed:
         raise InputError(kind.how_to_install)
-    if kind.most_women and len(cohort) > kind.most_women:
-        raise InputError(
-            f"{kind.label} is too slow for {len(cohort):,} women: it takes up to {kind.most_women:,}. "
-            "Choose another model."
-        )
+    require_within_limits(cohort, recipe)
 
 
 def learns_from(recipe: Recipe, outcome: Floats) -> Flags:
@@ -73,8 +71,7 @@ def prepare(cohort: Cohort, recipe: Recipe) -> Preparation:
 
 def train(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Any:
     """The fitted estimator. Its `predict` is the method's own decision rule."""
-    kind, used = model_kind(recipe.kind), learns_from(recipe, y)
-    X, y = _with_smote(X[used], y[used], recipe.seed) if recipe.smote else (X[used], y[used])
+    kind, (X, y) = model_kind(recipe.kind), _training_set(recipe, X, y)
     if not np.ptp(X, axis=0).any():
         from sklearn.dummy import DummyClassifier
 
@@ -102,9 +99,7 @@ def train_scorer(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Scor
     estimator = train(recipe, setting, X, y)
     if scores_its_own_folds(recipe):
         return Scorer(estimator)
-    women = np.flatnonzero(~np.isnan(y))
-    own = raw_score(estimator, X[women[:: 1 + len(women) // SCALE_WOMEN]])
-    return Scorer(estimator, float(np.nanmean(own)), float(np.nanstd(own)) if np.ptp(own) > 1e-9 else 1.0)
+    return Scorer(estimator, *_centre_and_spread(raw_score(estimator, _scale_women(X, y))))
 
 
 def out_of_fold_scores(recipe: Recipe, X: Floats, y: Floats, folds: Ints) -> Floats:
@@ -120,9 +115,10 @@ def out_of_fold_scores(recipe: Recipe, X: Floats, y: Floats, folds: Ints) -> Flo
 
 
 def held_out_scores(recipe: Recipe, X: Floats, y: Floats, held: Flags) -> Floats:
-    return np.array(
-        [train_scorer(recipe, setting, X[~held], y[~held])(X[held]) for setting in recipe.grid]
-    )
+    estimator = model_kind(recipe.kind).build({}, recipe.seed)
+    if hasattr(estimator, "scores_by_setting") and not _weighted(recipe) and np.ptp(X[~held], axis=0).any():
+        return _scores_by_setting(estimator, recipe, X[~held], y[~held], X[held])
+    return np.array([train_scorer(recipe, setting, X[~held], y[~held])(X[held]) for setting in recipe.grid])
 
 
 def choose_setting(y: Floats, scores: Floats) -> Choice:
@@ -135,6 +131,30 @@ def choose_setting(y: Floats, scores: Floats) -> Choice:
     losses = np.array([log_loss(y, log_odds(risk(s))) for risk, s in zip(maps, scores, strict=True)])
     position = int(np.flatnonzero(losses <= losses.min() + CLEARLY_BETTER)[0])
     return Choice(position, maps[position])
+
+
+def _scores_by_setting(estimator: Any, recipe: Recipe, X: Floats, y: Floats, new: Floats) -> Floats:
+    """What each setting's `train_scorer` would give the new women, with the work shared between settings."""
+    score = partial(estimator.scores_by_setting, *_training_set(recipe, X, y), grid=recipe.grid)
+    if scores_its_own_folds(recipe):
+        return np.asarray(score(new))
+    scores, own = np.hsplit(score(np.vstack([new, _scale_women(X, y)])), [len(new)])
+    centre, spread = np.transpose([_centre_and_spread(row) for row in own])
+    return (scores - centre[:, None]) / spread[:, None]
+
+
+def _scale_women(X: Floats, y: Floats) -> Floats:
+    women = np.flatnonzero(~np.isnan(y))
+    return X[women[:: 1 + len(women) // SCALE_WOMEN]]
+
+
+def _centre_and_spread(own: Floats) -> tuple[float, float]:
+    return float(np.nanmean(own)), float(np.nanstd(own)) if np.ptp(own) > 1e-9 else 1.0
+
+
+def _training_set(recipe: Recipe, X: Floats, y: Floats) -> tuple[Floats, Floats]:
+    used = learns_from(recipe, y)
+    return _with_smote(X[used], y[used], recipe.seed) if recipe.smote else (X[used], y[used])
 
 
 def _weighted(recipe: Recipe) -> bool:
