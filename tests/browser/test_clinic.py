@@ -6,7 +6,17 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.clinic import card, enter, show_her_result, tab_to
-from tests.browser.driving import LAPTOP, choose, dashboard, fit_example, open_page, settle, upload, visit
+from tests.browser.driving import (
+    LAPTOP,
+    PHONE,
+    choose,
+    dashboard,
+    fit_example,
+    open_page,
+    settle,
+    upload,
+    visit,
+)
 
 CLINICAL = Path(__file__).parents[1] / "clinical"
 USUAL = {"Age": "30", "Gestation": "12+0", "Fetuses": "1", "Previous births": "0", "Ethnicity": "White"}
@@ -163,3 +173,11 @@ def test_an_invented_woman_fills_the_form_and_stays_marked(page):
     expect(page.locator(".visit")).to_contain_text("An invented woman")
     next_woman(page)
     expect(page.get_by_text("An invented woman")).to_have_count(0)
+
+
+def test_on_a_phone_the_result_opens_on_its_alert(browser, server):
+    with visit(browser, server, PHONE) as page:
+        open_page(page, "Assess")
+        enter(page, {"Systolic": "165", "Diastolic": "112"})
+        show_her_result(page)
+        expect(page.locator(".visit .alert")).to_be_in_viewport(ratio=1)

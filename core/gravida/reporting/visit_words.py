@@ -113,7 +113,11 @@ def summary(woman: Visits) -> str:
 def _value(variable: Variable, value: float | str) -> str:
     if isinstance(value, str) or np.isnan(value):
         return value if isinstance(value, str) else ""
-    return ("no", "yes")[int(value)] if variable.kind == "binary" else f"{float(f'{value:.4g}'):g}"
+    return (
+        ("no", "yes")[int(value)]
+        if variable.kind == "binary"
+        else f"{round(value, 1 if abs(value) >= 10 else 3):g}"
+    )
 
 
 def _listing(parts: Mapping[str, Sequence[str]]) -> list[str]:

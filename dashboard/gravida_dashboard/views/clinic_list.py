@@ -45,7 +45,7 @@ def show() -> None:
     choices, model = (local.choices, local.validated) if local else (ReadingChoices(), None)
     if scored := use_file("A list, with a row for each woman", choices, model, use):
         show_simulated(bool(model and model.model.cohort.simulated))
-        st.markdown(f"#### {plain(scored.headline)}", anchors=False)
+        st.markdown(f"## {plain(scored.headline)}", anchors=False)
         st.caption(plain(scored.note))
         offer_csv("Download the scored list", scored.rows, "scored list")
         show_table(on_screen(scored.rows))

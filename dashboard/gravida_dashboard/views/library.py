@@ -63,7 +63,7 @@ def _describe(contents: library.Contents | None) -> str:
 
 
 def _offer_saving() -> None:
-    st.subheader("Save the model in hand", anchor=False)
+    st.header("Save the model in hand", anchor=False)
     if workspace().work.chosen is None:
         link_to("models", "Fit a model first")
     elif validated := need_model():
@@ -75,7 +75,7 @@ def _offer_saving() -> None:
 
 
 def _offer_importing() -> None:
-    st.subheader("Import", anchor=False)
+    st.header("Import", anchor=False)
     upload = st.file_uploader("An exported analysis", max_upload_size=1024)
     if upload:
         name = st.text_input("Keep it as", Path(upload.name).stem, autocomplete="off")

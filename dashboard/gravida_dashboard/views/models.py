@@ -63,7 +63,7 @@ def _show_results(cohort: Cohort, others: list[Contender]) -> None:
         lambda: all_contenders(analysis, others, prevalence),
     )
     verdict = space.keep("verdict", contenders, lambda: comparison_verdict(contenders))
-    st.markdown(f"#### {plain(verdict)}", anchors=False, help=AUROC)
+    st.markdown(f"## {plain(verdict)}", anchors=False, help=AUROC)
     show_table(space.keep("model-table", contenders, lambda: model_table(contenders)))
     source = (
         describe_held_out(models[0]) if models else "No model is fitted: these scores are tested as given."

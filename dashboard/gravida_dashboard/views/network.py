@@ -33,7 +33,7 @@ def show() -> None:
     space, cohort = workspace(), validated.model.cohort
     with st.spinner("Placing the women"):
         network = space.keep("network", cohort, lambda: patient_network(cohort))
-    st.markdown(f"#### {network_verdict(network)}", anchors=False, help=METHOD)
+    st.markdown(f"## {network_verdict(network)}", anchors=False, help=METHOD)
     picture, details = st.columns([4, 3], gap="medium")
     key = f"network-{space.edition}"
     with details:

@@ -46,11 +46,11 @@ def show() -> None:
     for column, (page, heading, about, action) in zip(
         st.columns(len(tasks), border=True), tasks, strict=True
     ):
-        column.subheader(heading, anchor=False)
+        column.header(heading, anchor=False)
         column.container(height="stretch").markdown(about)
         if column.button(action, type="primary"):
             go_to(page)
-    st.subheader("Or try an example", anchor=False)
+    st.header("Or try an example", anchor=False)
     st.markdown("One click opens a cohort, with its models fitted.")
     with st.container(horizontal=True):
         for name, label in EXAMPLES:

@@ -63,7 +63,7 @@ def _offer_run(study: Study) -> StudyRun | None:
 
 def _show_run(run: StudyRun) -> None:
     show_simulated(run.cohort.simulated)
-    st.markdown(f"#### {plain(run.results.headline)}", anchors=False)
+    st.markdown(f"## {plain(run.results.headline)}", anchors=False)
     st.caption(plain(describe_run(run)))
     if run.results.raw_outputs:
         show_shift(run.results.raw_outputs)

@@ -38,7 +38,7 @@ def choose_source() -> None:
     elif space.unread:
         show_error(space.unread.problem)
     if table := space.work.table:
-        st.subheader(plain(table.name), anchor=False)
+        st.header(plain(table.name), anchor=False)
         for example in EXAMPLES.values():
             if space.work.upload is None and example.title == table.name:
                 st.caption(example.about)

@@ -17,6 +17,8 @@ PRINT = st.components.v2.component(
     css=asset("styles/print.css"),
     js=asset("scripts/print.js"),
 )
+# On a phone the button is far down the form, and the alerts would open above the screen.
+TO_THE_TOP = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>"
 
 
 def offer_print(words: VisitWords) -> None:
@@ -33,7 +35,8 @@ def show_result(words: VisitWords, local: LocalResult | None) -> None:
             for column, card in zip(st.columns(2, gap="large"), risks, strict=False):
                 column.html(render("icons.html", card=card))
     if local and local.similar:
-        st.subheader("Her place among the most similar women", anchor=False)
+        st.header("Her place among the most similar women", anchor=False)
         show_her_place(local.validated, local.assessment.values, key="her-place")
         if st.toggle("Show their records", key=workspace().her_key("records")):
             show_table(women_table(local.validated, local.similar.positions))
+    st.html(TO_THE_TOP, unsafe_allow_javascript=True)
