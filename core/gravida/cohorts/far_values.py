@@ -14,7 +14,8 @@ HARMFUL = 1.5
 
 def far_limits(column: pd.Series) -> tuple[float, float]:
     """The middle 98% of the values, and as much again on either side."""
-    known = column.dropna().to_numpy()
+    values = column.to_numpy(float)
+    known = values[~np.isnan(values)]
     if len(known) < 20:
         return -np.inf, np.inf
     low, high = np.quantile(known, TAIL, method="higher"), np.quantile(known, 1 - TAIL, method="lower")
@@ -26,8 +27,13 @@ def far_limits(column: pd.Series) -> tuple[float, float]:
 def far_rows(cohort: Cohort) -> dict[str, list[int]]:
     """For each measurement that has such values, their rows."""
     columns = (cohort.values[variable.name] for variable in cohort.variables if variable.kind == "number")
-    rows = {c.name: c.index[c.notna() & ~c.between(*far_limits(c))].tolist() for c in columns}
+    rows = {column.name: _rows_beyond(column, *far_limits(column)) for column in columns}
     return {name: where for name, where in rows.items() if where}
+
+
+def _rows_beyond(column: pd.Series, low: float, high: float) -> list[int]:
+    values = column.to_numpy(float)
+    return column.index.to_numpy()[(values < low) | (values > high)].tolist()
 
 
 def drawn_in(cohort: Cohort) -> Cohort:

@@ -1,6 +1,7 @@
 """CSV that is safe to open in a spreadsheet."""
 
 import re
+from functools import cache
 
 import pandas as pd
 
@@ -20,7 +21,9 @@ def as_text(value: object) -> object:
 def to_csv(frame: pd.DataFrame) -> str:
     """The frame without its index."""
     safe = frame.set_axis(range(frame.shape[1]), axis="columns")
+    # Verdicts and notes repeat down a list, so each is read once.
+    escaped = cache(as_text)
     for place in safe.select_dtypes(exclude=["number", "bool", "datetime"]):
-        safe[place] = safe[place].map(as_text)
+        safe[place] = safe[place].map(lambda value: escaped(value) if isinstance(value, str) else value)
     header = [as_text(str(name)) for name in frame.columns]
     return safe.to_csv(index=False, header=header, lineterminator="\n")
