@@ -8,7 +8,7 @@ from gravida.cohorts.examples import EXAMPLES
 from gravida.validation.analysis import validate
 from gravida_dashboard.classroom import PREPARED
 from gravida_dashboard.widgets.lesson import warm_up
-from gravida_dashboard.workspace import example_work
+from gravida_dashboard.work import example_work
 
 
 def prepare_class() -> None:

@@ -5,10 +5,9 @@ The modelling libraries are imported where they are used, so that Start paints w
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -17,11 +16,11 @@ from gravida.cohorts.questions import Answer, OpenQuestion
 from gravida.errors import InputError
 from gravida_dashboard.classroom import prepared, refuse_in_classroom
 from gravida_dashboard.jobs import Job
+from gravida_dashboard.keeper import Keeper
+from gravida_dashboard.work import Unread, Upload, Work, example_work
 
 if TYPE_CHECKING:
     from gravida.cohorts.choices import ReadingChoices
-    from gravida.cohorts.cohort import Cohort
-    from gravida.cohorts.table import Table
     from gravida.decisions.rules import Rule
     from gravida.models.recipe import Recipe
     from gravida.models.splits import Split
@@ -33,65 +32,13 @@ if TYPE_CHECKING:
     from gravida.validation.external import ExternalValidation
     from gravida_dashboard.widgets.visit_form import Entered
 
-Value = TypeVar("Value")
 HER = "her-"
-QUICK_SECONDS = 0.3
 # Examples hold nobody's upload, so one fit serves every visitor.
 _FITTED_EXAMPLES: dict[str, Analysis] = {}
 
 
-@dataclass(frozen=True, eq=False)
-class Upload:
-    content: bytes
-    name: str
-    choices: ReadingChoices
-
-
-@dataclass(frozen=True, eq=False)
-class Unread:
-    upload: Upload
-    problem: InputError
-
-
-@dataclass(frozen=True, eq=False)
-class Work:
-    """A file and all that follows from it. Changing a field replaces every field below it."""
-
-    upload: Upload | None = None
-    table: Table | None = None
-    columns: Columns = field(default_factory=Columns)
-    cohort: Cohort | None = None
-    problem: InputError | None = None
-    """Why the columns give no cohort."""
-    analysis: Analysis | None = None
-    chosen: ValidatedModel | None = None
-    """The model, with its rule, that Threshold, Network and Assess show."""
-    comparators: Comparators | None = None
-    saved_choices: ReadingChoices | None = None
-    own_rule: Rule | None = None
-    own_prevalence: float | None = None
-    """These two are for the user's own risk column, while no model is fitted."""
-
-    @property
-    def stated_prevalence(self) -> float | None:
-        return self.chosen.stated_prevalence if self.chosen else self.own_prevalence
-
-    @property
-    def model_under_test(self) -> Hashable:
-        """What a test on a second cohort depends on. Recalibrating to that cohort does not change it."""
-        chosen = self.chosen
-        return chosen and ((chosen.unadjusted or chosen).held_out, chosen.rule, self.stated_prevalence)
-
-    @property
-    def choices(self) -> ReadingChoices:
-        """How its file was read."""
-        choices = self.table.choices if self.table is not None else self.saved_choices
-        assert choices is not None
-        return choices
-
-
 @dataclass
-class Workspace:
+class Workspace(Keeper):
     work: Work = field(default_factory=Work)
     last_fitted: Work | None = None
     """Kept, so that a wrong turn on the Cohort page costs nothing."""
@@ -107,8 +54,12 @@ class Workspace:
     women_seen: int = 0
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
-    _jobs: dict[str, tuple[Hashable, Job[Any]]] = field(default_factory=dict)
-    _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    def __del__(self) -> None:
+        """Its visitor has gone, so nobody waits for its jobs."""
+        self.cancel_fitting()
+        for _, job in self._jobs.values():
+            job.cancel()
 
     @property
     def external(self) -> ExternalValidation | None:
@@ -240,40 +191,6 @@ class Workspace:
         assert self.last_fitted is not None
         self._replace_work(self.last_fitted)
 
-    def keep(self, name: str, inputs: Hashable, compute: Callable[[], Value]) -> Value:
-        """This visitor's last result under `name`, computed anew when its inputs differ.
-
-        Cohorts, models and analyses are frozen and compare by identity, so they serve as inputs.
-        """
-        if (shared := prepared(name, inputs)) is not None:
-            return shared
-        if name not in self._kept or self._kept[name][0] != inputs:
-            self._kept[name] = (inputs, compute())
-        return self._kept[name][1]
-
-    def start(self, name: str, inputs: Hashable, label: str, work: Callable[[Progress], object]) -> None:
-        """Runs work in the background, in place of any earlier job of this name."""
-        if (shared := prepared(name, inputs)) is None:
-            refuse_in_classroom(label)
-        if name in self._jobs:
-            self._jobs[name][1].cancel()
-        self._jobs[name] = (inputs, Job(label, work if shared is None else lambda _: shared))
-
-    def job(self, name: str, inputs: Hashable) -> Job[Any] | None:
-        """The job of this name, unless it was started for other inputs."""
-        if name in self._jobs and self._jobs[name][0] != inputs:
-            self._jobs.pop(name)[1].cancel()
-        return self._jobs[name][1] if name in self._jobs else None
-
-    def ensure(
-        self, name: str, inputs: Hashable, label: str, work: Callable[[Progress], Value]
-    ) -> Job[Value]:
-        """The job for these inputs, started if need be. A quick one is done by the time this returns."""
-        if self.job(name, inputs) is None:
-            self.start(name, inputs, label, work)
-            self._jobs[name][1].wait(QUICK_SECONDS)
-        return self._jobs[name][1]
-
     def take_up(self, saved: ValidatedModel, choices: ReadingChoices) -> None:
         """Makes a saved model the work in hand."""
         from gravida.validation.analysis import Analysis
@@ -328,18 +245,6 @@ class Workspace:
         self.work, self.fitting = replace(self.work, analysis=analysis), None
         self._choose(best.like(before) if before else best.at_prevalence(self.work.own_prevalence))
         self.edition += 1
-
-
-@cache
-def example_work(name: str) -> Work:
-    from gravida.cohorts.examples import EXAMPLES
-
-    example = EXAMPLES[name]
-    table, columns = (
-        example.table(),
-        Columns(example.outcome, predictors=example.predictors, date=example.date),
-    )
-    return Work(table=table, columns=columns, cohort=columns.cohort(table))
 
 
 def workspace() -> Workspace:

@@ -1,0 +1,79 @@
+"""What a visitor is working on, as frozen values."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING
+
+from gravida.cohorts.columns import Columns
+from gravida.errors import InputError
+
+if TYPE_CHECKING:
+    from gravida.cohorts.choices import ReadingChoices
+    from gravida.cohorts.cohort import Cohort
+    from gravida.cohorts.table import Table
+    from gravida.decisions.rules import Rule
+    from gravida.validation.analysis import Analysis, ValidatedModel
+    from gravida.validation.comparators import Comparators
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    content: bytes
+    name: str
+    choices: ReadingChoices
+
+
+@dataclass(frozen=True, eq=False)
+class Unread:
+    upload: Upload
+    problem: InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """A file and all that follows from it. Changing a field replaces every field below it."""
+
+    upload: Upload | None = None
+    table: Table | None = None
+    columns: Columns = field(default_factory=Columns)
+    cohort: Cohort | None = None
+    problem: InputError | None = None
+    """Why the columns give no cohort."""
+    analysis: Analysis | None = None
+    chosen: ValidatedModel | None = None
+    """The model, with its rule, that Threshold, Network and Assess show."""
+    comparators: Comparators | None = None
+    saved_choices: ReadingChoices | None = None
+    own_rule: Rule | None = None
+    own_prevalence: float | None = None
+    """These two are for the user's own risk column, while no model is fitted."""
+
+    @property
+    def stated_prevalence(self) -> float | None:
+        return self.chosen.stated_prevalence if self.chosen else self.own_prevalence
+
+    @property
+    def model_under_test(self) -> Hashable:
+        """What a test on a second cohort depends on. Recalibrating to that cohort does not change it."""
+        chosen = self.chosen
+        return chosen and ((chosen.unadjusted or chosen).held_out, chosen.rule, self.stated_prevalence)
+
+    @property
+    def choices(self) -> ReadingChoices:
+        """How its file was read."""
+        choices = self.table.choices if self.table is not None else self.saved_choices
+        assert choices is not None
+        return choices
+
+
+@cache
+def example_work(name: str) -> Work:
+    from gravida.cohorts.examples import EXAMPLES
+
+    example = EXAMPLES[name]
+    table = example.table()
+    columns = Columns(example.outcome, predictors=example.predictors, date=example.date)
+    return Work(table=table, columns=columns, cohort=columns.cohort(table))
