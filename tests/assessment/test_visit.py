@@ -12,7 +12,7 @@ from gravida.clinical.visits import read_visit
 from gravida.cohorts.examples import EXAMPLES
 from gravida.models.fitting import fit
 from gravida.reporting.templates import render
-from gravida.reporting.visit_words import visit_words
+from gravida.reporting.visit_wording import visit_words
 from tests.clinical.test_screening import woman
 from tests.invented import planted
 

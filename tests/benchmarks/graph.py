@@ -15,7 +15,7 @@ from gravida.models.selection import pooled_ranks
 from gravida.models.splits import DateSplit
 from gravida.parallel import no_progress
 from gravida.studies.hypertension import STUDY, TEST_SHARE
-from gravida.studies.hypertension_models import (
+from gravida.studies.hypertension_trials import (
     FOLDS,
     PROPOSED,
     Entry,

@@ -10,7 +10,7 @@ from gravida import CrossValidation, make_cohort, read_table, simulate, validate
 from gravida.cohorts.simulated.hypertension import OUTCOME, SELECTED
 from gravida.reporting.report.document import write_report
 from gravida.reporting.report.subject import Subject
-from gravida.reporting.threshold_lookup import Exploration
+from gravida.reporting.threshold.lookup import Exploration
 from gravida.validation.contenders import model_contender
 from tests.benchmarks.harness import in_a_new_process
 from tests.real_cohorts import BIRTHS_2014, real_cohort

@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from gravida.cohorts.examples import EXAMPLES
-from gravida.reporting.threshold_lookup import Exploration
+from gravida.reporting.threshold.lookup import Exploration
 from gravida.validation.analysis import validate
 from gravida.validation.contenders import model_contender
 

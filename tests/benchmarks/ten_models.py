@@ -16,7 +16,7 @@ from gravida.cohorts.table import read_table
 from gravida.models.catalogue import model_kind
 from gravida.models.encoding import in_column_order
 from gravida.studies.hypertension_in_diabetes import papers_cohort
-from gravida.studies.hypertension_in_diabetes_models import (
+from gravida.studies.hypertension_in_diabetes_trials import (
     CONTENDERS,
     SHUFFLES,
     forest_importance,

@@ -16,7 +16,7 @@ from gravida.models.recipe import Recipe
 from gravida.studies.hypertension import STUDY
 from gravida.studies.hypertension_comparators import find_guideline
 from gravida.studies.hypertension_exhibits import Scored, against_plgf
-from gravida.studies.hypertension_models import (
+from gravida.studies.hypertension_trials import (
     PROPOSED,
     Entry,
     design_for,

@@ -11,7 +11,7 @@ from gravida.errors import InputError
 from gravida.models.catalogue import CATALOGUE
 from gravida.models.training import raw_score
 from gravida.studies.hypertension_in_diabetes import STUDY, papers_cohort
-from gravida.studies.hypertension_in_diabetes_models import CONTENDERS
+from gravida.studies.hypertension_in_diabetes_trials import CONTENDERS
 from gravida.studies.runner import run_study
 from tests.invented import planted
 from tests.shared_files import shared

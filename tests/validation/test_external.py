@@ -9,7 +9,7 @@ from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.table import read_table
 from gravida.errors import InputError
 from gravida.models.splits import CrossValidation
-from gravida.reporting.model_words import describe_external
+from gravida.reporting.model_wording import describe_external
 from gravida.validation.analysis import validate
 from gravida.validation.external import recalibrate, validate_externally
 from gravida.validation.held_out_importance import held_out_importance

@@ -9,7 +9,7 @@ from gravida.lessons.pictures import Axis, Icons, Marks, Plot, found_and_missed,
 from gravida.lessons.women import population
 from gravida.metrics.discrimination import roc_curve
 from gravida.metrics.intervals import wilson
-from gravida.reporting.threshold_scales import Tick
+from gravida.reporting.threshold.scales import Tick
 from gravida.reporting.wording import describe_rule
 
 EVENTS = 11

@@ -9,7 +9,7 @@ import numpy as np
 from gravida.arrays import Floats
 from gravida.metrics.confusion import Confusion
 from gravida.reporting.templates import render
-from gravida.reporting.threshold_scales import Tick
+from gravida.reporting.threshold.scales import Tick
 
 Tone = Literal["orange", "blue", "ink", "faint"]
 

@@ -9,7 +9,7 @@ from gravida.arrays import Floats
 from gravida.lessons.lesson import Control, Frame, Lesson
 from gravida.lessons.pictures import Axis, Bar, Bars, Label, Marks, Plot, line_through
 from gravida.lessons.women import WOMEN, Population, population
-from gravida.reporting.threshold_scales import Tick
+from gravida.reporting.threshold.scales import Tick
 from gravida.reporting.wording import percent
 
 WEIGHTS = (5, 10, 20, 40, 100)

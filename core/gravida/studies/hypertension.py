@@ -19,7 +19,7 @@ from gravida.parallel import Progress, run_all
 from gravida.studies import hypertension_exhibits as draw
 from gravida.studies.hypertension_comparators import find_guideline, find_plgf
 from gravida.studies.hypertension_exhibits import ACOG, PLGF, Scored
-from gravida.studies.hypertension_models import (
+from gravida.studies.hypertension_trials import (
     PROPOSED,
     SHARE,
     Entry,

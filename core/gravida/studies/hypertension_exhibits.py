@@ -11,7 +11,7 @@ from gravida.arrays import Flags, Floats
 from gravida.metrics.confusion import count_flags
 from gravida.metrics.discrimination import auroc_interval, delong_interval, placements, roc_curve
 from gravida.models.selection import POOLED, Selection
-from gravida.studies.hypertension_models import Tuned
+from gravida.studies.hypertension_trials import Tuned
 from gravida.studies.study import Chart, Exhibit
 
 HEADERS = {

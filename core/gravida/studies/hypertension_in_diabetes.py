@@ -17,7 +17,7 @@ from gravida.models.catalogue import model_kind
 from gravida.models.recipe import Recipe
 from gravida.models.training import require_feasible
 from gravida.parallel import run_all
-from gravida.studies.hypertension_in_diabetes_models import (
+from gravida.studies.hypertension_in_diabetes_trials import (
     CONTENDERS,
     SHUFFLES,
     Contender,

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from gravida.assessment.uncertainty import Jackknife, jackknife
 from gravida.assessment.visit import assess_locally, assess_visit
-from gravida.reporting.visit_words import visit_words
+from gravida.reporting.visit_wording import visit_words
 from gravida.validation.analysis import ValidatedModel
 from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.jobs import Job

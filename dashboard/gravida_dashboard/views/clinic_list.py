@@ -9,7 +9,7 @@ from gravida.assessment.scoring import score
 from gravida.clinical.screening import TEMPLATE, describe_columns, screen
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.table import Table
-from gravida.reporting.list_words import describe_scores, describe_screening, on_screen
+from gravida.reporting.list_wording import describe_scores, describe_screening, on_screen
 from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
 from gravida_dashboard.widgets.other_file import use_file
 from gravida_dashboard.widgets.results import offer_csv, show_table

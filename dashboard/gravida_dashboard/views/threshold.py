@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gravida.decisions.rules import DEFAULT_RULE
-from gravida.reporting.threshold_lookup import Exploration
+from gravida.reporting.threshold.lookup import Exploration
 from gravida.reporting.wording import describe_split
 from gravida.validation.comparators import PUBLISHED
 from gravida.validation.contenders import Contender, model_contender

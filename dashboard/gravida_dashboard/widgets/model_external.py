@@ -7,7 +7,7 @@ import streamlit as st
 from gravida.errors import InputError
 from gravida.reporting.model_figures import calibration_figure, drawn_table
 from gravida.reporting.model_tables import model_table
-from gravida.reporting.model_words import describe_external, describe_recalibration, external_verdict
+from gravida.reporting.model_wording import describe_external, describe_recalibration, external_verdict
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import Contender
 from gravida.validation.external import ExternalValidation, Recalibration, recalibrate, validate_externally

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from gravida.reporting.shift_lookup import opening_row, shift_lookup
+from gravida.reporting.threshold.shift_lookup import opening_row, shift_lookup
 from gravida.studies.study import RawOutputs
 from gravida_dashboard.widgets.explorer import explorer
 

@@ -7,8 +7,8 @@ from typing import Any
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
-from gravida.reporting.threshold_lookup import Exploration
-from gravida.reporting.threshold_words import typed_rule
+from gravida.reporting.threshold.lookup import Exploration
+from gravida.reporting.threshold.wording import typed_rule
 from gravida_dashboard.widgets.explorer import explorer
 from gravida_dashboard.workspace import widget_value, workspace
 

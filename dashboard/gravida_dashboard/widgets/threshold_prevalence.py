@@ -5,7 +5,7 @@ from contextlib import suppress
 import streamlit as st
 
 from gravida.errors import InputError
-from gravida.reporting.threshold_words import in_force, typed_prevalence
+from gravida.reporting.threshold.wording import in_force, typed_prevalence
 from gravida.reporting.wording import percent
 from gravida_dashboard.widgets.text import plain, show_error
 from gravida_dashboard.workspace import widget_value, workspace

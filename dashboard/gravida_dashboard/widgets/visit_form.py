@@ -12,7 +12,7 @@ from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, Visits, fi
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.women import read_woman
-from gravida.reporting.visit_words import level_label, summary
+from gravida.reporting.visit_wording import level_label, summary
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import widget_value, workspace
 

@@ -5,7 +5,7 @@ import streamlit as st
 from gravida.assessment.visit import LocalResult
 from gravida.reporting.network_wording import women_table
 from gravida.reporting.templates import render
-from gravida.reporting.visit_words import VisitWords
+from gravida.reporting.visit_wording import VisitWords
 from gravida_dashboard.widgets.assets import asset
 from gravida_dashboard.widgets.network import show_her_place
 from gravida_dashboard.widgets.results import show_table

@@ -7,11 +7,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from gravida.reporting import cohort_tables, model_figures, model_tables
-from gravida.reporting.decision_figures import cost_figure, decision_figure, decision_table
 from gravida.reporting.evaluation_tables import external_table, flagging_table
-from gravida.reporting.model_words import describe_external, external_verdict
+from gravida.reporting.model_wording import describe_external, external_verdict
 from gravida.reporting.report.equation import HOW_TO_USE, equation
 from gravida.reporting.report.subject import Subject
+from gravida.reporting.threshold.figures import cost_figure, decision_figure, decision_table
 from gravida.validation.contenders import Contender
 
 INTERVALS = "With 95% intervals: DeLong's for the AUROC, and from 2,000 resamples of the women for the rest."

@@ -2,10 +2,10 @@
 
 from gravida.metrics.confusion import Confusion, count_at
 from gravida.metrics.discrimination import roc_curve
-from gravida.reporting.threshold_charts import roc_chart, roc_line
-from gravida.reporting.threshold_lookup import Lookup, Rows, Slider, rows_at
-from gravida.reporting.threshold_scales import raw_shift_scale
-from gravida.reporting.threshold_words import consequences
+from gravida.reporting.threshold.charts import roc_chart, roc_line
+from gravida.reporting.threshold.lookup import Lookup, Rows, Slider, rows_at
+from gravida.reporting.threshold.scales import raw_shift_scale
+from gravida.reporting.threshold.wording import consequences
 from gravida.reporting.wording import figure
 from gravida.studies.study import RawOutputs
 

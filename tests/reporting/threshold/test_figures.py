@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gravida.reporting.decision_figures import cost_figure, decision_figure, decision_table
-from gravida.reporting.threshold_curves import NET_BENEFIT, curves
+from gravida.reporting.threshold.curves import NET_BENEFIT, curves
+from gravida.reporting.threshold.figures import cost_figure, decision_figure, decision_table
 from gravida.validation.contenders import Contender
 from gravida.validation.held_out import HeldOutPredictions
 

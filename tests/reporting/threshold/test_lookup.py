@@ -7,7 +7,7 @@ import pytest
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule
 from gravida.metrics.confusion import Confusion
-from gravida.reporting.threshold_lookup import Exploration
+from gravida.reporting.threshold.lookup import Exploration
 from gravida.validation.contenders import Contender
 from gravida.validation.held_out import HeldOutPredictions
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, f1_score, matthews_corrcoef
 
-from gravida.reporting.shift_lookup import opening_row, shift_lookup
+from gravida.reporting.threshold.shift_lookup import opening_row, shift_lookup
 from gravida.studies.study import RawOutputs
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from gravida.reporting.style import GUIDE, blank_figure, plain
-from gravida.reporting.threshold_curves import (
+from gravida.reporting.threshold.curves import (
     EXPECTED_COST,
     NET_BENEFIT,
     THRESHOLD_TITLE,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gravida.arrays import Floats, Ints
-from gravida.reporting.threshold_words import cost_ratio_words, shift_words
+from gravida.reporting.threshold.wording import cost_ratio_words, shift_words
 
 ROUND_TENTHS = (*range(10, 30), *range(30, 50, 2), *range(50, 100, 5))
 # Round numbers alone would leave no room between the ticks of 90% and 50%.

@@ -3,7 +3,7 @@ import pytest
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
 from gravida.metrics.confusion import Confusion
-from gravida.reporting.threshold_words import (
+from gravida.reporting.threshold.wording import (
     consequences,
     full_consequences,
     in_force,

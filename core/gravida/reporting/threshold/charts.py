@@ -8,8 +8,8 @@ import numpy as np
 from gravida.arrays import Floats
 from gravida.metrics.confusion import Confusion
 from gravida.reporting.style import GUIDE, line
-from gravida.reporting.threshold_curves import THRESHOLD_TITLE, Plot, as_it_flags, label_beside
-from gravida.reporting.threshold_scales import Tick, round_ticks
+from gravida.reporting.threshold.curves import THRESHOLD_TITLE, Plot, as_it_flags, label_beside
+from gravida.reporting.threshold.scales import Tick, round_ticks
 from gravida.validation.contenders import Contender
 
 # A curve that only rises crosses at most twice this many cells, however large the cohort.

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
-from gravida.reporting.visit_words import VERDICTS
+from gravida.reporting.visit_wording import VERDICTS
 from gravida.reporting.wording import percent
 from gravida.validation.analysis import ValidatedModel
 

@@ -10,7 +10,7 @@ from gravida.arrays import Floats
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule, RuleName
 from gravida.metrics.confusion import Confusion, count_at
-from gravida.reporting.threshold_charts import (
+from gravida.reporting.threshold.charts import (
     Chart,
     Marker,
     roc_chart,
@@ -19,9 +19,9 @@ from gravida.reporting.threshold_charts import (
     zoomed_chart,
     zoomed_marker,
 )
-from gravida.reporting.threshold_curves import EXPECTED_COST, NET_BENEFIT, Plot, as_it_flags, plot
-from gravida.reporting.threshold_scales import Scale, Tick, cost_ratio_scale, decades_for, shift_scale
-from gravida.reporting.threshold_words import basis, full_consequences
+from gravida.reporting.threshold.curves import EXPECTED_COST, NET_BENEFIT, Plot, as_it_flags, plot
+from gravida.reporting.threshold.scales import Scale, Tick, cost_ratio_scale, decades_for, shift_scale
+from gravida.reporting.threshold.wording import basis, full_consequences
 from gravida.validation.contenders import Contender
 
 BY_HAND = Rule("risk")
