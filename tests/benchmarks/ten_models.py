@@ -17,7 +17,7 @@ from gravida.models.catalogue import model_kind
 from gravida.models.encoding import in_column_order
 from gravida.studies.hypertension_in_diabetes import papers_cohort
 from gravida.studies.hypertension_in_diabetes_trials import (
-    CONTENDERS,
+    CLASSIFIERS,
     SHUFFLES,
     forest_importance,
     split_women,
@@ -29,14 +29,14 @@ from tests.shared_files import shared
 TIMED_SHUFFLES = 5
 
 
-def plain_search(contender):
-    estimator, grid = model_kind(contender.kind).build({}, 0), contender.grid
-    if contender.kind == "neural-network":
+def plain_search(classifier):
+    estimator, grid = model_kind(classifier.kind).build({}, 0), classifier.grid
+    if classifier.kind == "neural-network":
         stopping = {"early_stopping": True, "validation_fraction": 0.15}
         estimator = MLPClassifier((50, 25, 15), batch_size=256, random_state=0, **stopping)
-    elif contender.kind == "forest":
+    elif classifier.kind == "forest":
         estimator = RandomForestClassifier(random_state=0)
-    elif contender.kind == "logistic":
+    elif classifier.kind == "logistic":
         estimator = LogisticRegression(class_weight="balanced")
         grid = [{"C": 1 / setting["penalty"]} for setting in grid]
     settings = [{name: [value] for name, value in setting.items()} for setting in grid]
@@ -52,11 +52,11 @@ def run():
     ours, models, plain, falls = {}, {}, {}, {}
 
     def run_ours():
-        ours.update({c.kind: tune_and_test(c, cohort, 0)["auroc"] for c in CONTENDERS})
+        ours.update({c.kind: tune_and_test(c, cohort, 0)["auroc"] for c in CLASSIFIERS})
         falls["ours"] = forest_importance(cohort, 0)["accuracy"].mean
 
     def run_plain():
-        models.update({c.kind: plain_search(c).fit(X, y).best_estimator_ for c in CONTENDERS})
+        models.update({c.kind: plain_search(c).fit(X, y).best_estimator_ for c in CLASSIFIERS})
         plain.update({k: roc_auc_score(y_test, m.predict_proba(X_test)[:, 1]) for k, m in models.items()})
 
     def shuffle_plain():
@@ -66,8 +66,8 @@ def run():
         falls["plain"] = pd.Series(found["accuracy"].importances_mean, names)
 
     # Neither side is charged for importing a library or compiling the forest.
-    for contender in CONTENDERS:
-        contender.train(contender.grid[0], X[::100], y[::100], 0).predict(X[:1])
+    for classifier in CLASSIFIERS:
+        classifier.train(classifier.grid[0], X[::100], y[::100], 0).predict(X[:1])
     with threadpool_limits(1):
         times = (
             seconds(run_ours, 1),

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from gravida.cohorts.simulated import hypertension
-from gravida.cohorts.simulated.registry import GENERATORS, simulate
+from gravida.cohorts.simulated.registry import SIMULATORS, simulate
 from gravida.cohorts.table import read_table
 
 
-@pytest.mark.parametrize("name", GENERATORS)
+@pytest.mark.parametrize("name", SIMULATORS)
 def test_a_cohort_is_seeded_marked_and_read_without_a_question(name):
     women = simulate(name, 2000, seed=1).women
     assert women.equals(simulate(name, 2000, seed=1).women)
@@ -16,10 +16,10 @@ def test_a_cohort_is_seeded_marked_and_read_without_a_question(name):
     assert not table.questions
 
 
-@pytest.mark.parametrize("name", GENERATORS)
+@pytest.mark.parametrize("name", SIMULATORS)
 def test_outcomes_follow_the_true_risk(name):
     simulation = simulate(name, 100_000)
-    outcome = simulation.women[GENERATORS[name].OUTCOME].map({"yes": 1.0, "no": 0.0}).to_numpy()
+    outcome = simulation.women[SIMULATORS[name].OUTCOME].map({"yes": 1.0, "no": 0.0}).to_numpy()
     high = simulation.true_risk > np.quantile(simulation.true_risk, 0.8)
     assert np.nanmean(outcome[high]) == pytest.approx(simulation.true_risk[high].mean(), rel=0.15)
 

@@ -11,7 +11,7 @@ from gravida.errors import InputError
 from gravida.models.catalogue import CATALOGUE
 from gravida.models.training import raw_score
 from gravida.studies.hypertension_in_diabetes import STUDY, papers_cohort
-from gravida.studies.hypertension_in_diabetes_trials import CONTENDERS
+from gravida.studies.hypertension_in_diabetes_trials import CLASSIFIERS
 from gravida.studies.runner import run_study
 from tests.invented import planted
 from tests.shared_files import shared
@@ -64,12 +64,12 @@ def test_bmi_is_classed_at_its_edges_and_a_gap_stays_a_gap():
         papers_cohort(read_table(women.assign(BMI=classes)))
 
 
-@pytest.mark.parametrize("contender", [c for c in CONTENDERS if c.counted], ids=lambda c: c.kind)
-def test_counts_give_the_same_model_as_rows(contender):
+@pytest.mark.parametrize("classifier", [c for c in CLASSIFIERS if c.counted], ids=lambda c: c.kind)
+def test_counts_give_the_same_model_as_rows(classifier):
     cohort, _ = planted(3000)
     X, y = cohort.values[["a", "b"]].to_numpy().round().clip(-2, 2), cohort.outcome
     counted, by_row = (
-        raw_score(c.train(c.grid[-1], X, y, 0), X) for c in (contender, replace(contender, counted=False))
+        raw_score(c.train(c.grid[-1], X, y, 0), X) for c in (classifier, replace(classifier, counted=False))
     )
     assert counted == pytest.approx(by_row, abs=1e-4)
 

@@ -8,6 +8,8 @@ import numpy as np
 from gravida.arrays import Flags, Floats
 
 Count = TypeVar("Count", float, Floats)
+# In weighted accuracy, as both Luo et al. (2017) and Ma et al. (2021) set it.
+SENSITIVITY_WEIGHT = 0.7
 
 
 def ratio(part: Count, whole: Count) -> Count:

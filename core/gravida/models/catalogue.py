@@ -1,11 +1,14 @@
 """Every kind of model, a row each. Nothing else branches on a kind's name."""
 
+from importlib import import_module
+
 from gravida.errors import InputError
 from gravida.models.kind import ModelKind
-from gravida.models.kinds import alqahtani, lee, luo, ma, qiu, reference
 
-SOURCES = (reference, lee, qiu, ma, luo, alqahtani)
-CATALOGUE = {kind.name: kind for source in SOURCES for kind in source.KINDS}
+SOURCES = ("reference", "lee", "qiu", "ma", "luo", "alqahtani")
+CATALOGUE: dict[str, ModelKind] = {
+    kind.name: kind for source in SOURCES for kind in import_module(f"gravida.models.kinds.{source}").KINDS
+}
 DEFAULT_KINDS = ("graph", "logistic")
 
 

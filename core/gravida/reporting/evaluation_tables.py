@@ -4,13 +4,12 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from gravida.metrics.confusion import SENSITIVITY_WEIGHT
 from gravida.metrics.estimate import Estimate
 from gravida.reporting.wording import UNDEFINED, describe_rule, figure, percent, with_interval
 from gravida.validation.contenders import Contender
 from gravida.validation.evaluation import Evaluation, evaluate_external
 from gravida.validation.external import ExternalValidation
-
-SENSITIVITY_WEIGHT = 0.7
 
 
 def evaluation_table(results: Mapping[Contender, Evaluation]) -> pd.DataFrame:

@@ -10,12 +10,10 @@ from gravida.errors import InputError
 from gravida.models.splits import require_events
 from gravida.studies.gestational_diabetes_exhibits import AT_10, auroc_gain, exhibits, measures
 from gravida.studies.gestational_diabetes_trials import HYBRID, LOGISTIC, SIX, TEST, Trials, run_trials
-from gravida.studies.study import Exhibit, Results, Run, Study
+from gravida.studies.study import LEAST_EVENTS, Exhibit, Results, Run, Study
 
 MOST_MISSING = 0.5
 QUICK_FOLDS, FULL_FOLDS = 5, 10
-# One for the test and one for each fold, with a few to spare.
-LEAST_EVENTS = 15
 
 
 def without_the_mostly_missing(cohort: Cohort) -> Cohort:
@@ -30,7 +28,7 @@ def without_the_mostly_missing(cohort: Cohort) -> Cohort:
     return cohort.take(cohort.values.isna().mean(axis=1).to_numpy() <= MOST_MISSING)
 
 
-def _protocol(run: Run) -> Results:
+def protocol(run: Run) -> Results:
     cohort = without_the_mostly_missing(run.cohort)
     purpose = "once the women who lack over half of their values are dropped"
     require_events(cohort, LEAST_EVENTS, purpose, "Choose fuller columns.")
@@ -65,7 +63,7 @@ def _headline(trials: Trials) -> str:
     ).strip()
 
 
-def _papers_cohort(table: Table) -> Cohort:
+def papers_cohort(table: Table) -> Cohort:
     return make_cohort(table, OUTCOME, PREDICTORS)
 
 
@@ -95,6 +93,6 @@ STUDY = Study(
         "The paper's headline, 62.16% sensitivity at a positive predictive value of 98.4%, names no weight, "
         "and its other results are mostly bars in figures. Only numbers in its text stand beside ours.",
     ),
-    papers_cohort=_papers_cohort,
-    protocol=_protocol,
+    papers_cohort=papers_cohort,
+    protocol=protocol,
 )

@@ -24,17 +24,13 @@ from gravida.studies.gestational_diabetes_trials import (
     Method,
     Trials,
 )
+from gravida.studies.measures import count_measures, headers
 from gravida.studies.study import Chart, Exhibit
 
 STAGES = (TRAINING, FOLDS, TEST)
 RATE, SENSITIVITY, WEIGHT = "False-positive rate", "Sensitivity", "Training weight"
-HEADERS = {
-    "auroc": "AUROC",
-    "accuracy": "Accuracy",
-    "sensitivity": SENSITIVITY,
-    "false_positive_rate": RATE,
-    "ppv": "Positive predictive value",
-}
+COUNTED = ("accuracy", "sensitivity", "false_positive_rate", "ppv")
+HEADERS = headers("auroc", *COUNTED)
 RATES = np.linspace(0, 1, 101)
 AT_1, _, AT_5, AT_10, AT_100, AT_1000 = SWEEP
 PUBLISHED_AUROC = {
@@ -64,8 +60,8 @@ PUBLISHED_GAIN = {
 def measures(fits: Sequence[Calls]) -> dict[str, float]:
     """The fits' mean AUROC, and the rates of their summed 2x2 tables."""
     counts = count_flags(np.hstack([fit.outcome for fit in fits]), np.hstack([fit.flagged for fit in fits]))
-    rates = {name: float(getattr(counts, name)) for name in HEADERS if name != "auroc"}
-    return {"auroc": float(np.mean([auroc(fit.outcome, fit.score) for fit in fits])), **rates}
+    area = float(np.mean([auroc(fit.outcome, fit.score) for fit in fits]))
+    return {"auroc": area, **count_measures(counts, *COUNTED)}
 
 
 def auroc_gain(trials: Trials, first: Method, second: Method) -> Estimate:

@@ -12,7 +12,7 @@ from gravida.cohorts.reading.notation import find_name
 from gravida.cohorts.simulated.heart_defects import INCOME, OLDER, OUTCOME, SUMS
 from gravida.cohorts.table import Table
 from gravida.errors import InputError
-from gravida.metrics.confusion import count_flags
+from gravida.metrics.confusion import SENSITIVITY_WEIGHT, count_flags
 from gravida.metrics.discrimination import auroc, roc_curve
 from gravida.models.catalogue import model_kind
 from gravida.models.recipe import Recipe
@@ -24,7 +24,6 @@ from gravida.studies.study import Results, Run, Study
 
 TEST_SHARE = 1 / 3
 TUNING_FOLDS = 3
-SENSITIVITY_WEIGHT = 0.7
 
 
 def papers_cohort(table: Table) -> Cohort:

@@ -3,19 +3,14 @@
 import pandas as pd
 
 from gravida.models.catalogue import model_kind
+from gravida.studies.measures import headers
 from gravida.studies.study import Chart, Exhibit, Measures, Results
 
-MEASURES = {
-    "sensitivity": "Sensitivity",
-    "specificity": "Specificity",
-    "accuracy": "Accuracy",
-    "weighted_accuracy": "Weighted accuracy",
-    "balanced_accuracy": "Balanced accuracy",
-    "g_mean": "G-mean",
-    "auroc": "AUROC",
-}
+HEADERS = headers(
+    "sensitivity", "specificity", "accuracy", "weighted_accuracy", "balanced_accuracy", "g_mean", "auroc"
+)
 PERCENTILES = (0, 0.5, 2.5, 5, 10, 20, 25, 50, 75, 80, 90, 95, 97.5, 99.5, 100)
-# The paper's Table 3, in the order of MEASURES. Its "AUC" is in the place of balanced accuracy.
+# The paper's Table 3, in the order of HEADERS. Its "AUC" is in the place of balanced accuracy.
 TABLE_3 = {
     "weighted-svm": {
         "median": (0.6923, 0.9476, 0.9470, 0.7681, 0.8187, 0.8088),
@@ -35,7 +30,7 @@ TABLE_3 = {
 }
 QUARTILES = {"median": 0.5, "lower quartile": 0.25, "upper quartile": 0.75}
 PUBLISHED: Measures = {
-    kind: dict(zip(MEASURES, figures["median"], strict=False)) for kind, figures in TABLE_3.items()
+    kind: dict(zip(HEADERS, figures["median"], strict=False)) for kind, figures in TABLE_3.items()
 }
 
 
@@ -56,7 +51,7 @@ def _headline(medians: Measures, splits: int) -> str:
         return " to ".join(dict.fromkeys(format(value, form) for value in (values[0], values[-1])))
 
     return (
-        f"Over {splits:,} split{'s' * (splits > 1)}, the three models found a median of "
+        f"Over {splits:,} {'splits' if splits > 1 else 'split'}, the three models found a median of "
         f"{span('sensitivity', '.0%')} of the affected and cleared {span('specificity', '.0%')} of the "
         f"others, with an AUROC of {span('auroc', '.2f')}."
     )
@@ -70,7 +65,7 @@ def _quartiles(by_kind: dict[str, pd.DataFrame]) -> Exhibit:
             **{name.capitalize(): splits[measure].quantile(share) for name, share in QUARTILES.items()},
             **{f"Published {name}": of[place] for name, of in TABLE_3[kind].items() if place < len(of)},
         }
-        for place, (measure, label) in enumerate(MEASURES.items())
+        for place, (measure, label) in enumerate(HEADERS.items())
         for kind, splits in by_kind.items()
     ]
     return Exhibit(
@@ -108,7 +103,7 @@ def _percentiles(by_kind: dict[str, pd.DataFrame]) -> Exhibit:
             "Model": model_kind(kind).label,
             **{headers.get(p, f"{p}%"): splits[measure].quantile(p / 100) for p in PERCENTILES},
         }
-        for measure, label in MEASURES.items()
+        for measure, label in HEADERS.items()
         for kind, splits in by_kind.items()
     ]
     return Exhibit(

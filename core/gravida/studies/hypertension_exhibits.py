@@ -2,27 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import erfc, sqrt
 
 import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats
 from gravida.metrics.confusion import count_flags
-from gravida.metrics.discrimination import auroc_interval, delong_interval, placements, roc_curve
+from gravida.metrics.discrimination import (
+    auroc,
+    auroc_difference,
+    delong_test,
+    roc_curve,
+)
 from gravida.models.selection import POOLED, Selection
 from gravida.studies.hypertension_trials import Tuned
+from gravida.studies.measures import auroc_measures, count_measures, headers
 from gravida.studies.study import Chart, Exhibit
 
-HEADERS = {
-    "auroc": "AUROC",
-    "auroc_low": "AUROC from",
-    "auroc_high": "AUROC to",
-    "sensitivity": "Sensitivity",
-    "specificity": "Specificity",
-    "ppv": "Positive predictive value",
-    "npv": "Negative predictive value",
-}
+COUNTED = ("sensitivity", "specificity", "ppv", "npv")
+HEADERS = headers("auroc", "auroc_low", "auroc_high", *COUNTED)
 ACOG, PLGF = "ACOG rule", "PlGF"
 
 
@@ -39,10 +37,8 @@ class Scored:
 
 def measures(outcome: Floats, scored: Scored, cut: float) -> dict[str, float]:
     women = scored.among(outcome)
-    area = auroc_interval(outcome[women], scored.scores[women])
     counts = count_flags(outcome[women], scored.scores[women] >= cut)
-    rates = {name: float(getattr(counts, name)) for name in ("sensitivity", "specificity", "ppv", "npv")}
-    return {"auroc": area.value, "auroc_low": area.low, "auroc_high": area.high, **rates}
+    return auroc_measures(outcome[women], scored.scores[women]) | count_measures(counts, *COUNTED)
 
 
 def ranking(selection: Selection) -> Exhibit:
@@ -102,7 +98,7 @@ def acog_rule(outcome: Floats, flagged: Flags, test: Flags, absent: Sequence[str
     rows = []
     for name, women, published in (("Test women", test, (0.455, 0.805)), ("All women", True, (0.424, 0.857))):
         rates = measures(outcome, Scored(ACOG, np.where(women, flagged, np.nan)), 1)
-        ours = {header: rates[key] for key, header in HEADERS.items() if not key.startswith("auroc")}
+        ours = {HEADERS[key]: rates[key] for key in COUNTED}
         rows.append(
             {
                 "Women": name,
@@ -125,19 +121,19 @@ def against_plgf(title: str, note: str, outcome: Floats, scored: Sequence[Scored
     rows = []
     for one in scored:
         women = one.among(outcome) & ~np.isnan(plgf)
-        ours, marker = placements(outcome[women], one.scores[women]), placements(outcome[women], plgf[women])
-        gain = delong_interval([ours - marker], floor=-1.0)
+        affected, ours, marker = outcome[women], one.scores[women], plgf[women]
+        gain = auroc_difference(affected, ours, marker)
         rows.append(
             {
                 "Model": one.label,
                 "Women": int(women.sum()),
-                "Affected": int(outcome[women].sum()),
-                "AUROC": ours.auroc,
-                "AUROC of PlGF": marker.auroc,
+                "Affected": int(affected.sum()),
+                "AUROC": auroc(affected, ours),
+                "AUROC of PlGF": auroc(affected, marker),
                 "Difference": gain.value,
                 "Difference from": gain.low,
                 "Difference to": gain.high,
-                "P value": _two_sided(gain.value, (ours - marker).variance),
+                "P value": delong_test(affected, ours, marker).p,
             }
         )
     note += " DeLong's paired test and 95% interval, among women with PlGF; low PlGF counts as high risk."
@@ -145,10 +141,8 @@ def against_plgf(title: str, note: str, outcome: Floats, scored: Sequence[Scored
 
 
 def aurocs(title: str, note: str, outcome: Floats, scored: Sequence[Scored]) -> Exhibit:
-    areas = [auroc_interval(outcome[one.among(outcome)], one.scores[one.among(outcome)]) for one in scored]
-    rows = [(one.label, area.value, area.low, area.high) for one, area in zip(scored, areas, strict=True)]
-    return Exhibit(title, note, pd.DataFrame(rows, columns=["Model", "AUROC", "AUROC from", "AUROC to"]))
-
-
-def _two_sided(difference: float, variance: float) -> float:
-    return erfc(abs(difference) / sqrt(2 * variance)) if variance else float(difference == 0)
+    rows = [
+        {"Model": one.label, **auroc_measures(outcome[one.among(outcome)], one.scores[one.among(outcome)])}
+        for one in scored
+    ]
+    return Exhibit(title, note, pd.DataFrame(rows).rename(columns=HEADERS))

@@ -18,9 +18,9 @@ from gravida.models.recipe import Recipe
 from gravida.models.training import require_feasible
 from gravida.parallel import run_all
 from gravida.studies.hypertension_in_diabetes_trials import (
-    CONTENDERS,
+    CLASSIFIERS,
     SHUFFLES,
-    Contender,
+    Classifier,
     forest_importance,
     tune_and_test,
 )
@@ -75,15 +75,15 @@ def papers_cohort(table: Table) -> Cohort:
 
 def protocol(run: Run) -> Results:
     cohort = run.cohort.take(run.cohort.labelled)
-    obstacles = {contender.kind: _obstacle(contender, cohort) for contender in CONTENDERS}
-    contenders = [contender for contender in CONTENDERS if not obstacles[contender.kind]]
+    obstacles = {classifier.kind: _obstacle(classifier, cohort) for classifier in CLASSIFIERS}
+    classifiers = [classifier for classifier in CLASSIFIERS if not obstacles[classifier.kind]]
     works: list[Callable[[Cohort, int], Any]] = [forest_importance]
-    works += [partial(tune_and_test, contender) for contender in contenders]
+    works += [partial(tune_and_test, classifier) for classifier in classifiers]
     seeds = np.random.default_rng(run.seed).integers(2**30, size=run.repeats).tolist()
     done = run_all([partial(work, cohort, seed) for seed in seeds for work in works], run.progress)
     importances, *rows = (done[position :: len(works)] for position in range(len(works)))
 
-    models = {c.kind: pd.DataFrame(splits).mean() for c, splits in zip(contenders, rows, strict=True)}
+    models = {c.kind: pd.DataFrame(splits).mean() for c, splits in zip(classifiers, rows, strict=True)}
     table = pd.DataFrame(models).T
     by_accuracy, by_auroc = (_importance_exhibit(by, [i[by] for i in importances]) for by in importances[0])
     headline = " ".join([_headline(table["auroc"], by_accuracy, by_auroc), *filter(None, obstacles.values())])
@@ -91,10 +91,10 @@ def protocol(run: Run) -> Results:
     return Results(headline, table.to_dict("index"), exhibits)
 
 
-def _obstacle(contender: Contender, cohort: Cohort) -> str:
+def _obstacle(classifier: Classifier, cohort: Cohort) -> str:
     """Why this model is left out, if it is."""
     try:
-        require_feasible(cohort, Recipe(contender.kind))
+        require_feasible(cohort, Recipe(classifier.kind))
     except InputError as reason:
         return str(reason).removesuffix(" Choose another model.")
     return ""

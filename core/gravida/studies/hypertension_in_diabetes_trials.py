@@ -11,12 +11,13 @@ from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.estimators.distinct import distinct_rows
 from gravida.metrics.confusion import count_flags
-from gravida.metrics.discrimination import auroc, auroc_interval
+from gravida.metrics.discrimination import auroc
 from gravida.models.catalogue import model_kind
 from gravida.models.kind import Setting, grid
 from gravida.models.preparation import Preparation, learn_preparation
 from gravida.models.splits import inner_folds, random_test
 from gravida.models.training import choose_setting, raw_score
+from gravida.studies.measures import auroc_measures
 from gravida.validation.importance import Importance, permutation_importance
 
 TEST_SHARE = 0.3
@@ -24,7 +25,7 @@ SHUFFLES = 30
 
 
 @dataclass(frozen=True)
-class Contender:
+class Classifier:
     kind: str
     own_grid: tuple[Setting, ...] = ()
     """In place of the catalogue's."""
@@ -46,18 +47,18 @@ class Contender:
         return model_kind(self.kind).build(setting, seed).fit(X, y.astype(int), sample_weight=weight)
 
 
-FOREST = Contender("forest", grid(n_estimators=(100,), min_samples_leaf=(1,)))
-CONTENDERS = (
-    Contender("neural-network"),
-    Contender("hist-gradient-boosting", counted=True),
-    Contender("lightgbm", counted=True),
-    Contender("catboost"),
-    Contender("gradient-boosting", grid(max_depth=(1, 3)), counted=True),
-    Contender("xgboost", counted=True),
-    Contender("adaboost", counted=True),
+FOREST = Classifier("forest", grid(n_estimators=(100,), min_samples_leaf=(1,)))
+CLASSIFIERS = (
+    Classifier("neural-network"),
+    Classifier("hist-gradient-boosting", counted=True),
+    Classifier("lightgbm", counted=True),
+    Classifier("catboost"),
+    Classifier("gradient-boosting", grid(max_depth=(1, 3)), counted=True),
+    Classifier("xgboost", counted=True),
+    Classifier("adaboost", counted=True),
     FOREST,
-    Contender("naive-bayes", grid(var_smoothing=(1e-9,))),
-    Contender("logistic", counted=True, balanced=True),
+    Classifier("naive-bayes", grid(var_smoothing=(1e-9,))),
+    Classifier("logistic", counted=True, balanced=True),
 )
 
 
@@ -75,25 +76,25 @@ def split_women(cohort: Cohort, seed: int) -> Sides:
     return Sides(training, cohort.take(test), learn_preparation(training, imputation, seed=seed))
 
 
-def tune_and_test(contender: Contender, cohort: Cohort, seed: int) -> dict[str, float]:
+def tune_and_test(classifier: Classifier, cohort: Cohort, seed: int) -> dict[str, float]:
     """The model's row of the paper's Table 2, on the split of this seed."""
     sides = split_women(cohort, seed)
     X, y = sides.preparation(sides.training.values), sides.training.outcome
     folds = inner_folds(sides.training, seed)
     held_out = [folds == fold for fold in range(folds.max() + 1)]
-    scores = np.empty((len(contender.grid), len(y)))
-    for row, setting in zip(scores, contender.grid, strict=True):
+    scores = np.empty((len(classifier.grid), len(y)))
+    for row, setting in zip(scores, classifier.grid, strict=True):
         for held in held_out:
-            row[held] = _score(contender.train(setting, X[~held], y[~held], seed), X[held])
+            row[held] = _score(classifier.train(setting, X[~held], y[~held], seed), X[held])
     chosen = choose_setting(y, scores).position
     accuracies = [accuracy(y[held], scores[chosen, held]) for held in held_out]
 
-    score = _score(contender.train(contender.grid[chosen], X, y, seed), sides.preparation(sides.test.values))
-    area, counts = auroc_interval(sides.test.outcome, score), count_flags(sides.test.outcome, score > 0)
+    score = _score(
+        classifier.train(classifier.grid[chosen], X, y, seed), sides.preparation(sides.test.values)
+    )
+    counts = count_flags(sides.test.outcome, score > 0)
     return {
-        "auroc": area.value,
-        "auroc_low": area.low,
-        "auroc_high": area.high,
+        **auroc_measures(sides.test.outcome, score),
         "precision": counts.ppv,
         "recall": counts.sensitivity,
         "f1": counts.f1,

@@ -3,22 +3,15 @@
 import pandas as pd
 
 from gravida.models.catalogue import model_kind
-from gravida.studies.lupus_trials import Finalist, shifted
+from gravida.studies.lupus_trials import COUNTED, Finalist, shifted
 from gravida.studies.lupus_women import Women
+from gravida.studies.measures import headers
 from gravida.studies.study import Chart, Exhibit
 
 SHIFTS = range(-20, 26, 5)
 PAPERS_SHIFT = 0.25
 CHOSEN_ON, UNTOUCHED = "Those who chose it", "Untouched"
-HEADERS = {
-    "auroc": "AUROC",
-    "average_precision": "Precision-recall area",
-    "sensitivity": "Sensitivity",
-    "specificity": "Specificity",
-    "accuracy": "Accuracy",
-    "f1": "F1",
-    "mcc": "MCC",
-}
+HEADERS = headers("auroc", "average_precision", *COUNTED)
 SWEPT = (
     "Each point is the mean over the networks that converged, on the women who stopped their training, "
     "with no shift."

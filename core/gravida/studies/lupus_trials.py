@@ -10,15 +10,16 @@ from scipy.special import expit
 from gravida.arrays import Flags, Floats
 from gravida.estimators.focused_network import STOPPING_SHARE, FocusedNetwork
 from gravida.estimators.network_stack import divide
-from gravida.metrics.confusion import Confusion, count_flags
+from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion, count_flags
 from gravida.metrics.discrimination import auroc, average_precision
 from gravida.models.catalogue import model_kind
 from gravida.models.recipe import Recipe
 from gravida.models.training import raw_score, train
 from gravida.studies.lupus_women import Women
+from gravida.studies.measures import count_measures
 from gravida.studies.study import RawOutputs
 
-SENSITIVITY_WEIGHT = 0.7
+COUNTED = ("sensitivity", "specificity", "accuracy", "f1", "mcc")
 # The paper's "fine tree" and logistic regression are not held back; ours are, unless told.
 UNRESTRAINED: dict[str, dict[str, float]] = {"tree": {"min_samples_leaf": 1}, "logistic": {"penalty": 0.01}}
 
@@ -85,15 +86,8 @@ def try_comparator(women: Women, recipe: Recipe) -> dict[str, float]:
 
 
 def measures(outcome: Floats, score: Floats, flagged: Flags) -> dict[str, float]:
-    counts = count_flags(outcome, flagged)
-    return {
-        "auroc": auroc(outcome, score),
-        "average_precision": average_precision(outcome, score),
-        **{
-            name: float(getattr(counts, name))
-            for name in ("sensitivity", "specificity", "accuracy", "f1", "mcc")
-        },
-    }
+    areas = {"auroc": auroc(outcome, score), "average_precision": average_precision(outcome, score)}
+    return areas | count_measures(count_flags(outcome, flagged), *COUNTED)
 
 
 def shifted(raw: RawOutputs, shift: float) -> dict[str, float]:

@@ -10,12 +10,10 @@ from gravida.errors import InputError
 from gravida.models.encoding import content_order
 from gravida.models.splits import require_events
 from gravida.parallel import Progress, no_progress
-from gravida.studies import gestational_diabetes, heart_defects, hypertension, hypertension_in_diabetes, lupus
-from gravida.studies.study import Results, Run, Study
+from gravida.studies.study import LEAST_EVENTS, Results, Run, Study
+from gravida.study_names import modules_by_study
 
-MODULES = (hypertension, gestational_diabetes, lupus, heart_defects, hypertension_in_diabetes)
-STUDIES: dict[str, Study] = {module.STUDY.name: module.STUDY for module in MODULES}
-LEAST_EVENTS = 15
+STUDIES: dict[str, Study] = {name: file.STUDY for name, file in modules_by_study("gravida.studies").items()}
 MAX_REPEATS = 10_000
 
 

@@ -12,6 +12,9 @@ from gravida.cohorts.columns import Columns
 from gravida.cohorts.table import Table
 from gravida.parallel import Progress
 
+# One for a test and one for each of ten folds, with a few to spare.
+LEAST_EVENTS = 15
+
 Measures = Mapping[str, Mapping[str, float]]
 """For each model, its figures by name: `auroc`, `sensitivity` and so on."""
 

@@ -3,16 +3,16 @@
 from argparse import ArgumentParser, Namespace
 
 from gravida.errors import InputError
+from gravida.study_names import STUDY_NAMES
 from gravida_dashboard.commands.cluster import add_scheduler
 from gravida_dashboard.commands.output import print_json, print_progress, print_table
 from gravida_dashboard.commands.reading import add_columns, add_file, chosen_columns, read_file
 
-NAMES = "hypertension, gestational-diabetes, lupus, heart-defects or hypertension-in-diabetes"
 MOST_PRINTED_ROWS = 60
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help=NAMES)
+    parser.add_argument("name", metavar="NAME", help=f"{', '.join(STUDY_NAMES[:-1])} or {STUDY_NAMES[-1]}")
     add_file(parser, nargs="?")
     add_columns(parser, required=False)
     parser.add_argument(

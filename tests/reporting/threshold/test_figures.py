@@ -42,7 +42,7 @@ EXTREME = contender("<b>own</b>", "risk", [0, 0, 1, 1], [0, 0.2, 0.2, 1])
 
 @pytest.mark.parametrize("prevalence", DCURVES)
 def test_net_benefit_agrees_with_dcurves_and_a_marker_has_none(prevalence):
-    women = pd.read_csv(Path(__file__).parents[1] / "reference/predictions.csv")
+    women = pd.read_csv(Path(__file__).parents[2] / "reference/predictions.csv")
     scores = [
         ("risk_a", "risk", women.risk_a),
         ("risk_b", "risk", women.risk_b),

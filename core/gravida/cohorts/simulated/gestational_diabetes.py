@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit, ndtr
 
 from gravida.arrays import Floats
-from gravida.cohorts.simulated.simulation import Simulation, chance, simulation, yes_no
+from gravida.cohorts.simulated.simulation import Simulation, chance, correlated, simulation, yes_no
 
 ROWS = 4378
 OUTCOME = "Gestational diabetes"
@@ -89,22 +89,19 @@ PREDICTORS = (
 
 
 def simulate(rows: int, rng: np.random.Generator) -> Simulation:
-    def like(trait: Floats, correlation: float) -> Floats:
-        return correlation * trait + np.sqrt(1 - correlation**2) * rng.normal(size=rows)
-
     def with_gaps(values: Floats, missing: int) -> Floats:
         return np.where(rng.random(rows) < missing / ROWS, np.nan, values)
 
     older, heavier = rng.normal(size=(2, rows))
     heavier = 0.15 * older + 0.989 * heavier
     traits = {name: rng.normal(size=rows) for name in dict.fromkeys(result.trait for result in CODED)}
-    traits["metabolism"] = like(heavier, 0.35)
+    traits["metabolism"] = correlated(rng, heavier, 0.35)
     for name in ("inflammation", "liver", "red cells"):
-        traits[name] = like(traits["metabolism"], 0.25)
+        traits[name] = correlated(rng, traits["metabolism"], 0.25)
     age = _skewed(older, 30.53, 3.926, 10).clip(19, 47)
     bmi = _skewed(heavier, 20.9, 2.597, 12).clip(14.62, 36.89).round(2)
-    husband = _skewed(like(older, 0.75), 32.19, 4.898, 17).clip(21, 64).round()
-    married = np.minimum(_skewed(like(older, 0.6), 3.95, 3.8, -1.5).clip(0, 26), age - 18).round()
+    husband = _skewed(correlated(rng, older, 0.75), 32.19, 4.898, 17).clip(21, 64).round()
+    married = np.minimum(_skewed(correlated(rng, older, 0.6), 3.95, 3.8, -1.5).clip(0, 26), age - 18).round()
     risk = expit(
         INTERCEPT
         + 0.1 * (age - 30.5)
@@ -116,12 +113,15 @@ def simulate(rows: int, rng: np.random.Generator) -> Simulation:
         yes_no(age > 35),
         with_gaps(married, 165),
         with_gaps(rng.normal(160.14, 4.799, rows).clip(130, 177).round(), 4),
-        _skewed(like(older, 0.4), 2.13, 1.3, 0).clip(0, 12).round(),
+        _skewed(correlated(rng, older, 0.4), 2.13, 1.3, 0).clip(0, 12).round(),
         with_gaps(husband, 6),
         with_gaps(age.round(), 4),
         with_gaps(bmi, 5),
         yes_no(chance(rng, 0.118, -0.2 * older), unknown=rng.random(rows) < 80 / ROWS),
-        *(with_gaps(_code(each, like(traits[each.trait], each.loading)), each.missing) for each in CODED),
+        *(
+            with_gaps(_code(each, correlated(rng, traits[each.trait], each.loading)), each.missing)
+            for each in CODED
+        ),
         yes_no(rng.random(rows) < risk),
     )
     return simulation(dict(zip((*PREDICTORS, OUTCOME), columns, strict=True)), risk)

@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, logit, ndtri
 
 from gravida.arrays import Flags, Floats
-from gravida.cohorts.simulated.simulation import Simulation, simulation, yes_no
+from gravida.cohorts.simulated.simulation import Simulation, correlated, simulation, yes_no
 
 ROWS, EVENTS = 33_831, 78
 OUTCOME = "Congenital heart defect"
@@ -114,20 +114,17 @@ SUMS = {name: tuple(indicator.items) for name, indicator in INDICATORS.items()}
 
 
 def simulate(rows: int, rng: np.random.Generator) -> Simulation:
-    def correlated(other: Floats, correlation: float) -> Floats:
-        return correlation * other + np.sqrt(1 - correlation**2) * rng.normal(size=rows)
-
     poverty = rng.normal(size=rows)
     older = rng.random(rows) < OLDER_SHARE
     income = 1 + np.searchsorted(ndtri(np.cumsum(INCOME_SHARES[:-1])), -poverty)
-    tendencies = {name: correlated(poverty, of.with_poverty) for name, of in INDICATORS.items()}
-    tendencies["Medication"] = correlated(tendencies["Illness in pregnancy"], 0.8)
+    tendencies = {name: correlated(rng, poverty, of.with_poverty) for name, of in INDICATORS.items()}
+    tendencies["Medication"] = correlated(rng, tendencies["Illness in pregnancy"], 0.8)
 
     columns: dict[str, object] = {OLDER: yes_no(older), INCOME: income}
     log_odds = np.log(OLDER_ODDS_RATIO) * older + np.log(INCOME_ODDS_RATIO) * income
     for name, indicator in INDICATORS.items():
         for item, shares in indicator.items.items():
-            score = np.searchsorted(-ndtri(shares), correlated(tendencies[name], LOADING))
+            score = np.searchsorted(-ndtri(shares), correlated(rng, tendencies[name], LOADING))
             columns[item] = score if len(shares) > 1 else yes_no(score == 1)
             log_odds += np.log(indicator.odds_ratio) * score
     rate = EVENTS / ROWS

@@ -27,3 +27,8 @@ def yes_no(flags: Flags, unknown: Flags | bool = False) -> pd.Series:
 def chance(rng: np.random.Generator, rate: float, log_odds_shift: Floats) -> Flags:
     """A yes/no trait with about this rate where the shift is zero."""
     return rng.random(len(log_odds_shift)) < expit(np.log(rate / (1 - rate)) + log_odds_shift)
+
+
+def correlated(rng: np.random.Generator, trait: Floats, correlation: float) -> Floats:
+    """A standard normal trait, given another."""
+    return correlation * trait + np.sqrt(1 - correlation**2) * rng.normal(size=len(trait))

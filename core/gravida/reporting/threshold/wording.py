@@ -7,10 +7,9 @@ import numpy as np
 from gravida.decisions.operating_point import cost_ratio, expected_cost, threshold_shift
 from gravida.decisions.rules import Rule, RuleName
 from gravida.errors import InputError
-from gravida.metrics.confusion import Confusion
+from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import rates
-from gravida.reporting.evaluation_tables import SENSITIVITY_WEIGHT
 from gravida.reporting.wording import describe_rule, figure, one_in, percent
 
 MOST_WOMEN = 10_000
