@@ -13,7 +13,9 @@ def marked(marks: Mapping[str, Flags] | pd.DataFrame, between: str = " ", around
     frame = pd.DataFrame(marks)
     texts, flags = frame.columns.to_numpy(), frame.to_numpy(bool)
     packed = np.packbits(np.column_stack([flags, np.ones(len(flags), bool)]), axis=1).copy(order="C")
-    _, first, patterns = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), True, True)
+    _, first, patterns = np.unique(
+        packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
+    )
     notes = [around.replace("{}", between.join(texts[row])) if row.any() else "" for row in flags[first]]
     return np.array(notes, dtype=object)[patterns]
 

@@ -49,6 +49,7 @@ def alert_notes(table: Table) -> np.ndarray:
     plain = []
     for key in LOOKS_LIKE:
         with suppress(InputError):
-            plain += [key] * bool(source_name(table, field(key)))
+            if source_name(table, field(key)):
+                plain.append(key)
     women = read_visits(table, plain)
     return marked({alert.title.lower(): alert.applies(women) for alert in ALERTS}, "; ", "ALERT: {}.")

@@ -58,4 +58,4 @@ def quoted(text: str) -> str:
 
 
 def in_rows(rows: Sequence[int]) -> str:
-    return f"row{'s' * (len(rows) > 1)} {listed(rows)}"
+    return f"{'rows' if len(rows) > 1 else 'row'} {listed(rows)}"

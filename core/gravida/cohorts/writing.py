@@ -15,7 +15,8 @@ def as_text(value: object) -> object:
     """An apostrophe before whatever a spreadsheet would run. Numbers, negative ones too, are left alone."""
     if not isinstance(value, str) or _NUMBER.fullmatch(value):
         return value
-    return "'" * bool(_FORMULA.match(value)) + _INNER_FORMULA.sub(r"\1'", value)
+    text = _INNER_FORMULA.sub(r"\1'", value)
+    return f"'{text}" if _FORMULA.match(value) else text
 
 
 def to_csv(frame: pd.DataFrame) -> str:

@@ -9,7 +9,7 @@ from gravida.arrays import Flags, Floats
 from gravida.estimators.distinct import distinct_rows
 from gravida.metrics.logistic import with_intercept
 
-MAX_STEPS = 200
+MOST_STEPS = 200
 GAP = 1e-7
 """How far the objective may be from its least, as a share of the total cost."""
 SHORT_OF_THE_EDGE = 0.99
@@ -50,7 +50,7 @@ def least_hinge_loss(signed: Floats, costs: Floats) -> Floats:
     coefficients = np.zeros(len(signed))
     slacks, prices = np.outer([1.0, 2.0], np.ones(len(costs))), np.outer([0.5, 0.5], costs)
     opposed = np.array([[1.0], [-1.0]])
-    for _ in range(MAX_STEPS):
+    for _ in range(MOST_STEPS):
         if (gap := np.vdot(slacks, prices) / costs.sum()) < GAP:
             break
         ratio = slacks / prices

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from gravida.arrays import Floats
 
-MAX_STEPS = 50
+MOST_STEPS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ def fit_logistic(
 
     coefficients = np.zeros(design.shape[1]) if start is None else start
     log_odds, loss = evaluate(coefficients)
-    for _ in range(MAX_STEPS):
+    for _ in range(MOST_STEPS):
         risk = expit(log_odds)
         gradient = design.T @ (weights * (risk - target)) + ridge * coefficients
         scaled = design * np.sqrt(weights * risk * (1 - risk))[:, None]

@@ -7,7 +7,7 @@ from gravida.models.catalogue import model_kind
 from gravida.models.kind import Setting
 from gravida.models.preparation import IMPUTATIONS
 
-MAX_WEIGHT = 1000
+MOST_WEIGHT = 1000
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class Recipe:
         model_kind(self.kind)
         if not 0 <= self.seed < 2**31:
             raise InputError(f"The seed must be a whole number from 0 to {2**31 - 1:,}.")
-        if not 1 <= self.weight <= MAX_WEIGHT:
-            raise InputError(f"The training weight must be from 1 to {MAX_WEIGHT:,}.")
+        if not 1 <= self.weight <= MOST_WEIGHT:
+            raise InputError(f"The training weight must be from 1 to {MOST_WEIGHT:,}.")
         if self.imputation not in IMPUTATIONS:
             raise InputError(
                 f"There is no imputation '{self.imputation}'. Choose from {', '.join(IMPUTATIONS)}."

@@ -16,8 +16,8 @@ from gravida.models.encoding import content_order
 
 NEVER_HELD_OUT = -1
 INNER_FOLDS = 5
-MAX_REPEATS = 100
-MAX_CENTRES = 50
+MOST_REPEATS = 100
+MOST_CENTRES = 50
 LEAST_EVENTS_A_SIDE = 5
 
 
@@ -71,8 +71,8 @@ class CrossValidation:
     repeats: int = 3
 
     def assign(self, cohort: Cohort, seed: int) -> Ints:
-        if self.folds < 2 or not 1 <= self.repeats <= MAX_REPEATS:
-            raise InputError(f"Cross-validation needs 2 folds or more, and 1 to {MAX_REPEATS} repeats.")
+        if self.folds < 2 or not 1 <= self.repeats <= MOST_REPEATS:
+            raise InputError(f"Cross-validation needs 2 folds or more, and 1 to {MOST_REPEATS} repeats.")
         remedy = "Use fewer folds, a commoner outcome or a larger cohort."
         require_events(cohort, 2 * self.folds, f"for {self.folds} folds", remedy)
         order, rng = content_order(cohort), np.random.default_rng(seed)
@@ -130,9 +130,9 @@ class CentreSplit:
             # A mother seen at two centres is held out with one of them, and never trains her own model.
             centre = centre.groupby(cohort.mothers).transform("min")
         tested = np.unique(centre[cohort.labelled].dropna())
-        if not 2 <= len(tested) <= MAX_CENTRES:
+        if not 2 <= len(tested) <= MOST_CENTRES:
             raise InputError(
-                f"A split by centre needs 2 to {MAX_CENTRES} centres with known outcomes, and this cohort "
+                f"A split by centre needs 2 to {MOST_CENTRES} centres with known outcomes, and this cohort "
                 f"has {len(tested):,}. Choose another column, or use cross-validation."
             )
         folds = np.where(centre.isin(tested), np.searchsorted(tested, centre), NEVER_HELD_OUT)

@@ -146,7 +146,7 @@ def describe_sample_size(cohort: Cohort) -> str:
     size = cohort.sample_size
     enough = "enough" if women >= size.women else f"{size.women - women:,} too few"
     return (
-        f"For {size.parameters} parameter{'s' * (size.parameters != 1)} at a prevalence of "
+        f"For {size.parameters} {'parameter' if size.parameters == 1 else 'parameters'} at a prevalence of "
         f"{percent(cohort.prevalence)}, Riley's minimum is {size.women:,} women, about "
         f"{math.ceil(size.women * cohort.prevalence):,} of them affected. {has}: {enough}. This assumes a "
         f"Cox-Snell R² of {size.r_squared:.2g} ({ASSUMED_SHARE:.0%} of the largest possible) and a "

@@ -79,7 +79,7 @@ def network_drawing(
         network.links,
         _symbols(palette, kinds, flagged, tested),
         [f"Row {number}" for number in network.row_numbers],
-        [*palette, *[FLAGGED] * mark_flagged, *[TRAINING, TEST] * mark_test],
+        [*palette, *([FLAGGED] if mark_flagged else []), *([TRAINING, TEST] if mark_test else [])],
     )
 
 

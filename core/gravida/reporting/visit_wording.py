@@ -184,17 +184,17 @@ def _local_card(local: LocalResult, standing: str) -> Card:
     if validated.adjustment:
         evidence += f" Its risks are adjusted to a prevalence of {percent(validated.adjustment.prevalence)}."
     excluded = "; ".join(str(step.exclusion) for step in cohort.excluded)
-    warnings = [
-        f"It is not for a woman of whom this is true: {excluded}." * bool(excluded),
-        "SIMULATED DATA: this model is not for care." * cohort.simulated,
-        "This model is not shown to beat chance." * (validated.held_out.auroc.low <= 0.5),
-    ]
+    warnings = []
+    if excluded:
+        warnings.append(f"It is not for a woman of whom this is true: {excluded}.")
+    if cohort.simulated:
+        warnings.append("SIMULATED DATA: this model is not for care.")
+    if validated.held_out.auroc.low <= 0.5:
+        warnings.append("This model is not shown to beat chance.")
     if assessment.risk is None:
         why = assessment.note.removeprefix("No estimate: ")
         lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
-        return Card(
-            cohort.outcome_name, source, "No estimate", "none", lines, None, " ".join(filter(None, warnings))
-        )
+        return Card(cohort.outcome_name, source, "No estimate", "none", lines, None, " ".join(warnings))
     interval = local.interval
     details = (
         (f"95% interval {percent(interval.low)} to {percent(interval.high)}. " if interval else "")

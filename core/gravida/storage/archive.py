@@ -17,7 +17,7 @@ from gravida.errors import InputError
 FORMAT = "gravida-analysis"
 VERSION = 1
 MANIFEST = "manifest.json"
-MAX_UNPACKED = 4 * 2**30
+MOST_UNPACKED = 4 * 2**30
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +39,10 @@ def pack(archive: Archive) -> bytes:
 
 def unpack(packed: bytes) -> Archive:
     with zipfile.ZipFile(io.BytesIO(packed)) as members:
-        if sum(member.file_size for member in members.infolist()) > MAX_UNPACKED:
-            raise InputError(f"This file unpacks to over {MAX_UNPACKED // 2**30} GB, which no analysis does.")
+        if sum(member.file_size for member in members.infolist()) > MOST_UNPACKED:
+            raise InputError(
+                f"This file unpacks to over {MOST_UNPACKED // 2**30} GB, which no analysis does."
+            )
         manifest = read_manifest(members)
         arrays = {
             name.removesuffix(".npy"): np.load(io.BytesIO(members.read(name)), allow_pickle=False)

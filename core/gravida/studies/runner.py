@@ -14,7 +14,7 @@ from gravida.studies.study import LEAST_EVENTS, Results, Run, Study
 from gravida.study_names import modules_by_study
 
 STUDIES: dict[str, Study] = {name: file.STUDY for name, file in modules_by_study("gravida.studies").items()}
-MAX_REPEATS = 10_000
+MOST_REPEATS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +45,8 @@ def run_study(
     study = study_named(name)
     if repeats is None:
         repeats = study.full_repeats if full else study.quick_repeats
-    if not 1 <= repeats <= MAX_REPEATS or not 0 <= seed < 2**30:
-        raise InputError(f"A study takes 1 to {MAX_REPEATS:,} repeats, and a seed from 0 to {2**30 - 1:,}.")
+    if not 1 <= repeats <= MOST_REPEATS or not 0 <= seed < 2**30:
+        raise InputError(f"A study takes 1 to {MOST_REPEATS:,} repeats, and a seed from 0 to {2**30 - 1:,}.")
     if table is None:
         table = read_table(simulate(name, seed=seed).women, "Simulated cohort")
     cohort = study.cohort(table, columns)

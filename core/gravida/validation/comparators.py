@@ -81,8 +81,9 @@ def compare(
         held_out = given_predictions(cohort, score.values, rows, score.label)
         if tested and tested.centres is not None:
             held_out = replace(held_out, centres=tested.centres[np.isin(rows, held_out.rows)])
-        without = len(rows) - len(held_out.rows)
-        note = score.note + f" {without:,} women have no value, and are not in its figures." * bool(without)
+        note = score.note
+        if without := len(rows) - len(held_out.rows):
+            note += f" {without:,} women have no value, and are not in its figures."
         contenders.append(Contender(score.name, score.label, score.scale, held_out, note.strip()))
     return contenders
 
@@ -95,8 +96,9 @@ def _own(table: Table, cohort: Cohort, column: OwnColumn) -> _Scores:
     values = table.values.loc[cohort.values.index, name].to_numpy(float)
     if column.direction != "risk":
         scale: Scale = "rule" if variable.kind == "binary" else "marker"
-        flipped = (scale == "rule") - values if column.direction == "lower" else values
-        return _Scores(name, name, scale, flipped, f"A {column.direction} value is taken as worse.")
+        if column.direction == "lower":
+            values = 1 - values if scale == "rule" else 0 - values
+        return _Scores(name, name, scale, values, f"A {column.direction} value is taken as worse.")
     values = values / 100 if variable.unit == "%" else values
     if (outside := (values < 0) | (values > 1)).any():
         raise InputError(
@@ -125,7 +127,8 @@ def _guideline(guideline: Guideline, women: Visits) -> _Scores:
             "If it has them under other names, confirm which they are."
         )
     note = f"A rule for {guideline.outcome.lower()}. An unknown answer counts as no."
-    note += f" Not recorded, so taken as absent: {'; '.join(lacking)}." * bool(lacking)
+    if lacking:
+        note += f" Not recorded, so taken as absent: {'; '.join(lacking)}."
     return _Scores(guideline.name, label, "rule", 1.0 * (guideline.verdicts(women) == POSITIVE), note)
 
 
@@ -152,11 +155,15 @@ def _competing_risks(women: Visits, outcome_is_preterm: bool) -> _Scores:
         for key, value in sorted(REFERENCE.items())
         if women.is_unknown(key).all()
     ]
-    assumed += ["Ethnicity: white, unless Black"] * bool(women.is_unknown("ethnicity").all())
-    assumed += ["Weight: from before pregnancy, or from BMI"] * bool(women.is_unknown("weight").all())
-    assumed += ["PlGF: unused, for want of its analyser"] * bool(plgf.count() < values["plgf"].count())
+    if women.is_unknown("ethnicity").all():
+        assumed.append("Ethnicity: white, unless Black")
+    if women.is_unknown("weight").all():
+        assumed.append("Weight: from before pregnancy, or from BMI")
+    if plgf.count() < values["plgf"].count():
+        assumed.append("PlGF: unused, for want of its analyser")
     note = "It predicts preterm pre-eclampsia" + ("." if outcome_is_preterm else ", so here it only ranks.")
-    note += f" Not recorded, so assumed: {'; '.join(assumed)}." * bool(assumed)
+    if assumed:
+        note += f" Not recorded, so assumed: {'; '.join(assumed)}."
     note += " A gap in her history is filled as for the model's reference woman."
     return _Scores(COMPETING_RISKS, label, "risk" if outcome_is_preterm else "marker", risk, note)
 

@@ -11,7 +11,7 @@ from gravida.cohorts.table import Table
 from gravida.metrics.discrimination import auroc_interval
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import wilson
-from gravida.models.splits import LEAST_EVENTS_A_SIDE, MAX_CENTRES
+from gravida.models.splits import LEAST_EVENTS_A_SIDE, MOST_CENTRES
 from gravida.validation.contenders import Contender
 
 LEAST_WOMEN = 10
@@ -57,7 +57,7 @@ def subgroups(contender: Contender, groups: pd.Series, cohort: Cohort) -> list[S
 def _grouped(column: pd.Series) -> pd.Categorical:
     """Small groups are pooled, so that none points to one woman."""
     named = pd.Series(_named(column))
-    sizes = named.value_counts().head(MAX_CENTRES)
+    sizes = named.value_counts().head(MOST_CENTRES)
     kept = [name for name in named.cat.categories if sizes.get(name, 0) >= LEAST_WOMEN]
     names = np.where(named.isna(), UNKNOWN, np.where(named.isin(kept), named.astype(object), SMALL))
     return pd.Categorical(names, list(dict.fromkeys([*kept, SMALL, UNKNOWN]))).remove_unused_categories()

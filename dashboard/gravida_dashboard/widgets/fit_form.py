@@ -7,7 +7,7 @@ import streamlit as st
 from gravida.models.catalogue import CATALOGUE, DEFAULT_KINDS
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.recipe import Recipe
-from gravida.models.splits import MAX_REPEATS, CentreSplit, CrossValidation, DateSplit, Split
+from gravida.models.splits import MOST_REPEATS, CentreSplit, CrossValidation, DateSplit, Split
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
 
@@ -91,5 +91,5 @@ def _choose_split() -> Split:
             share = st.slider("Latest women to test on", 10, 60, 30, 5, "%d%%", width=340, **_kept("later"))
             return DateSplit(share / 100)
         folds = st.number_input("Folds", 2, 20, 5, width=160, **_kept("folds"))
-        repeats = st.number_input("Repeats", 1, MAX_REPEATS, 3, width=160, **_kept("repeats"))
+        repeats = st.number_input("Repeats", 1, MOST_REPEATS, 3, width=160, **_kept("repeats"))
         return CrossValidation(folds, repeats)

@@ -160,7 +160,8 @@ def _read_binary(words: Words, answers: Floats) -> tuple[str, str]:
     bare = {words.text(at): re.sub(r"\W", "", folded(words.text(at))) for at in strays}
     near = tuple(sorted((text, word) for text, word in bare.items() if word in YES_NO))
     label = "Read " + ", ".join(f"{quoted(text)} as {word}" for text, word in near)
-    words.strays(strays, "is neither yes nor no", *[words.answer(label, "replacements", near)] * bool(near))
+    offered = [words.answer(label, "replacements", near)] if near else []
+    words.strays(strays, "is neither yes nor no", *offered)
     no, yes = (np.flatnonzero(answers == value).tolist() for value in (0, 1))
     return _commonest(words, no) if no else "no", _commonest(words, yes) if yes else "yes"
 
@@ -225,7 +226,7 @@ def _suggestion(words: Words, numbers: Numbers) -> Question | None:
 
 def _may_be(words: Words, likely: Measure, units: list[str]) -> Question:
     answers = [
-        words.answer(likely.label + f" ({unit})" * bool(unit), "measure", f"{likely.key}:{unit}")
+        words.answer(f"{likely.label} ({unit})" if unit else likely.label, "measure", f"{likely.key}:{unit}")
         for unit in units
     ]
     message = f"{quoted(words.name)} may be a known variable of the mother: {answers[0].label}. Is it?"

@@ -148,7 +148,9 @@ def _from_workbook(data: bytes, wanted: str | None, errors: Mapping[str, int]) -
         sheet = next(tables, None) or load(names[0])
     check_size(sheet.height - MARGIN, sheet.width)
     columns = [_texts(cells) for cells in zip(*sheet.to_python(skip_empty_area=False), strict=True)]
-    changes = [Change("", f"Read the sheet {quoted(sheet.name)}, one of {len(names)}", 0)] * (len(names) > 1)
+    changes = []
+    if len(names) > 1:
+        changes.append(Change("", f"Read the sheet {quoted(sheet.name)}, one of {len(names)}", 0))
     if count := errors.get(sheet.name):
         changes.append(Change("", "Read cells with a formula error, such as #DIV/0!, as missing", count))
     return Grid(columns, sheets=names, changes=tuple(changes))

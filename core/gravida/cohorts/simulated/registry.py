@@ -7,7 +7,7 @@ from gravida.errors import InputError
 from gravida.study_names import modules_by_study
 
 SIMULATORS = modules_by_study("gravida.cohorts.simulated")
-MAX_ROWS = 2_000_000
+MOST_ROWS = 2_000_000
 
 
 def simulate(name: str, rows: int | None = None, seed: int = 0) -> Simulation:
@@ -15,6 +15,6 @@ def simulate(name: str, rows: int | None = None, seed: int = 0) -> Simulation:
     if name not in SIMULATORS:
         raise InputError(f"There is no simulated cohort '{name}'. Choose from {', '.join(SIMULATORS)}.")
     rows = SIMULATORS[name].ROWS if rows is None else rows
-    if not 1 <= rows <= MAX_ROWS or seed < 0:
-        raise InputError(f"A simulated cohort has 1 to {MAX_ROWS:,} rows, and a seed of 0 or more.")
+    if not 1 <= rows <= MOST_ROWS or seed < 0:
+        raise InputError(f"A simulated cohort has 1 to {MOST_ROWS:,} rows, and a seed of 0 or more.")
     return SIMULATORS[name].simulate(rows, np.random.default_rng(seed))

@@ -15,13 +15,10 @@ def tripod_checklist(subject: Subject) -> pd.DataFrame:
     centres = "Results by centre" if cohort.centres is not None else "No centre was named"
     updating = "Methods: Threshold" if chosen.adjustment else "The model was not updated"
     rebalanced = recipe.smote or recipe.weight != 1
+    source = f"SIMULATED. {cohort.name}" if cohort.simulated else cohort.name
     items = (
         ("1–4", "Title, abstract, background, objectives", YOURS),
-        (
-            "5a",
-            "Source of the data",
-            f"{'SIMULATED. ' * cohort.simulated}{cohort.name}. Its origin: {YOURS.lower()}",
-        ),
+        ("5a", "Source of the data", f"{source}. Its origin: {YOURS.lower()}"),
         ("5b", "Dates", _years(subject)),
         ("6a", "Setting", YOURS),
         ("6b", "Eligibility", f"Exclusions: Methods and flow. Entry to the cohort: {YOURS.lower()}"),

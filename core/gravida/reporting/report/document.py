@@ -120,7 +120,6 @@ def _workbook(sheets: dict[str, Item], simulated: bool) -> bytes:
             sheet.add_write_handler(str, type(sheet).write_string)
             item.content.to_excel(workbook, sheet_name=name, index=False, startrow=2)
             sheet.autofit(400)
-            sheet.write(
-                0, 0, " ".join(filter(None, ["SIMULATED DATA." * simulated, f"{item.title}.", item.note]))
-            )
+            caution = "SIMULATED DATA." if simulated else ""
+            sheet.write(0, 0, " ".join(filter(None, [caution, f"{item.title}.", item.note])))
     return packed.getvalue()

@@ -58,10 +58,11 @@ def _model(validated: ValidatedModel) -> str:
     recipe = validated.model.recipe
     kind, tuned = model_kind(recipe.kind), describe_tuned(recipe)
     text = f"{kind.label}: {kind.summary[0].lower()}{kind.summary[1:]}"
-    text += f" Of {len(kind.grid)} settings, tuning chose {tuned}." * bool(tuned)
-    return text + f" Affected women had a training weight of {recipe.weight:g}." * (
-        recipe.weight != 1 and kind.takes_weight
-    )
+    if tuned:
+        text += f" Of {len(kind.grid)} settings, tuning chose {tuned}."
+    if recipe.weight != 1 and kind.takes_weight:
+        text += f" Affected women had a training weight of {recipe.weight:g}."
+    return text
 
 
 def _fitting(subject: Subject) -> str:
@@ -76,7 +77,9 @@ def _fitting(subject: Subject) -> str:
             " Predictors were ranked by four methods, pooled by geometric mean, and eliminated "
             f"backwards, which kept: {'; '.join(model.selection.kept)}."
         )
-    return text + " The classes were evened out by SMOTE, in training data only." * model.recipe.smote
+    if model.recipe.smote:
+        text += " The classes were evened out by SMOTE, in training data only."
+    return text
 
 
 def _validation(subject: Subject) -> str:

@@ -96,7 +96,7 @@ def curves(measure: Measure, contenders: Sequence[Contender], thresholds: Floats
 
 def label_beside(first: Contender, contender: Contender) -> str:
     women = len(contender.held_out.rows)
-    return contender.label + f" (in {women:,} women)" * (women != len(first.held_out.rows))
+    return contender.label if women == len(first.held_out.rows) else f"{contender.label} (in {women:,} women)"
 
 
 def as_it_flags(rule: HeldOutPredictions) -> Confusion[Floats]:
