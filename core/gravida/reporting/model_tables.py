@@ -56,7 +56,7 @@ def _model_row(contender: Contender) -> dict[str, str]:
         "Model": contender.label,
         "Women": f"{len(held_out.rows):,}",
         AUROC: with_interval(held_out.auroc),
-        "Average precision": figure(float(np.mean(precision))),
+        "Average precision": figure(float(np.mean(precision)), 3),
         "Calibration intercept": figure(fit.intercept),
         "Calibration slope": figure(fit.slope),
         "Observed / expected": figure(fit.observed_expected),
@@ -76,7 +76,7 @@ def interval_table(contenders: Sequence[Contender]) -> pd.DataFrame:
             {
                 "Model": contender.label,
                 "AUROC": with_interval(held_out.auroc),
-                "Average precision": _shown(found.average_precision),
+                "Average precision": _shown(found.average_precision, 3),
                 "Calibration intercept": _shown(found.intercept),
                 "Calibration slope": _shown(found.slope),
                 "Observed / expected": _shown(found.observed_expected),
