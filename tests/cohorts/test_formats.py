@@ -136,6 +136,12 @@ def test_value_labels(write, tmp_path):
     assert read_table(tmp_path / "women").values.to_numpy().tolist() == [[30, 1], [41, 0], [25, 0]]
 
 
+def test_statas_single_precision_gives_the_numbers_that_were_typed(tmp_path):
+    typed = [5.1, 4.9, 5.6, 7.0]
+    pd.DataFrame({"marker": np.float32(typed)}).to_stata(tmp_path / "women", write_index=False)
+    assert read_table(tmp_path / "women").values["marker"].tolist() == typed
+
+
 def test_rows_keep_their_numbers_and_every_other_row_is_counted():
     text = written([ROWS[0], [""], *ROWS[1:]], above=["Audit", ""], below=["Total,156", "Seen by: A. B."])
     table = read_table(text.encode())

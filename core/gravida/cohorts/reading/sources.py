@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import fromstring
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -175,6 +176,8 @@ def _from_labelled(data: bytes) -> Grid:
     frame, about = read(io.BytesIO(data), user_missing=True)
     changes = []
     for name, column in frame.items():
+        if about.readstat_variable_types[name] == "float":
+            column = column.map(_as_typed)
         declared = column.isin(about.missing_user_values.get(name, []))
         for span in about.missing_ranges.get(name, []):
             declared |= column.between(span["lo"], span["hi"])
@@ -186,6 +189,11 @@ def _from_labelled(data: bytes) -> Grid:
             Change(name, "Read codes as their value labels", int(labelled.sum())),
         ]
     return replace(_from_frame(frame), changes=tuple(change for change in changes if change.count))
+
+
+def _as_typed(value: object) -> object:
+    """Stata's default type is single precision, and pyreadstat widens its 5.1 to 5.0999999, under a cut."""
+    return float(str(np.float32(value))) if isinstance(value, float) and not value.is_integer() else value
 
 
 def _from_frame(frame: pd.DataFrame) -> Grid:
