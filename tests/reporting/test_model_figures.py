@@ -13,14 +13,8 @@ from gravida.reporting.model_figures import (
     risk_distribution_figure,
     roc_figure,
 )
-from gravida.reporting.model_tables import (
-    AUROC,
-    centre_table,
-    comparison_verdict,
-    difference_table,
-    model_table,
-    subgroup_table,
-)
+from gravida.reporting.model_tables import AUROC, centre_table, difference_table, model_table, subgroup_table
+from gravida.reporting.model_wording import comparison_verdict
 from gravida.validation.analysis import validate
 from gravida.validation.contenders import Contender, given_predictions, model_contender
 from tests.invented import planted

@@ -8,9 +8,10 @@ import numpy as np
 from gravida.clinical.alerts import ALERTS
 from gravida.clinical.visits import field, known_measures, read_visits
 from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.questions import Answer, OpenQuestion, Question, quoted
+from gravida.cohorts.questions import Answer, OpenQuestion, Question
 from gravida.cohorts.table import Table
 from gravida.cohorts.women import source_name
+from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.notes import marked
 

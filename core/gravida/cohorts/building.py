@@ -10,11 +10,12 @@ from gravida.arrays import Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.exclusions import exclude
-from gravida.cohorts.questions import Answer, OpenQuestion, Question, in_rows, listed, quoted
+from gravida.cohorts.questions import Answer, OpenQuestion, Question
 from gravida.cohorts.reading.notation import GAPS, YES_NO, folded, number_text
 from gravida.cohorts.reading.sources import cell_text
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
+from gravida.cohorts.wording import in_rows, listed, quoted
 from gravida.errors import InputError
 
 

@@ -11,11 +11,11 @@ import pandas as pd
 from gravida.arrays import Flags
 from gravida.cohorts.cohort import Excluded
 from gravida.cohorts.columns import Exclusion
-from gravida.cohorts.questions import listed, quoted
 from gravida.cohorts.reading.headers import header_words, hinted_measure, read_header
 from gravida.cohorts.reading.notation import YES_NO, amount_of, date_of, find_name, folded
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Kind, Variable
+from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
 _TWINS = re.compile(r"twins?|(twin|multiple|multifetal) (pregnancy|gestation)")

@@ -11,10 +11,10 @@ import pandas as pd
 from gravida.cohorts import leaks
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.far_values import far_rows
-from gravida.cohorts.questions import in_rows, listed, quoted
 from gravida.cohorts.reading.headers import header_words, is_record_number
 from gravida.cohorts.reading.notation import GAPS, folded
 from gravida.cohorts.variables import Variable
+from gravida.cohorts.wording import in_rows, listed, quoted
 
 if TYPE_CHECKING:
     from gravida.cohorts.table import Table

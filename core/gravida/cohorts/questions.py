@@ -1,6 +1,5 @@
 """What the reader tells the user, and what it asks her."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,16 +45,3 @@ class OpenQuestion(InputError):
 
     def __str__(self) -> str:
         return self.question.message
-
-
-def listed(items: Sequence[object], most: int = 8) -> str:
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + more
-
-
-def quoted(text: str) -> str:
-    return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}..."'
-
-
-def in_rows(rows: Sequence[int]) -> str:
-    return f"{'rows' if len(rows) > 1 else 'row'} {listed(rows)}"

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from gravida.arrays import Flags
 from gravida.cohorts.choices import ColumnChoices, ReadingChoices
-from gravida.cohorts.questions import Change, OpenQuestion, Question, listed, quoted
+from gravida.cohorts.questions import Change, OpenQuestion, Question
 from gravida.cohorts.reading.clinical import check_pressures, derive_bmi, split_pressures
 from gravida.cohorts.reading.columns import Column, read_column, text_column
 from gravida.cohorts.reading.headers import looks_like_identifier
@@ -22,6 +22,7 @@ from gravida.cohorts.reading.numbers import Conventions
 from gravida.cohorts.reading.sources import read_grid
 from gravida.cohorts.reading.sums import derive_sums
 from gravida.cohorts.variables import Variable
+from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from gravida.arrays import Flags, Ints
 from gravida.cohorts.choices import ColumnChoices, ReadingChoices
 from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.questions import Answer, OpenQuestion, Question, listed, quoted
+from gravida.cohorts.questions import Answer, OpenQuestion, Question
 from gravida.cohorts.reading.clinical import check_pressures, sole
 from gravida.cohorts.reading.columns import Column, read_column
 from gravida.cohorts.reading.grid import TEXT
@@ -22,6 +22,7 @@ from gravida.cohorts.reading.sources import cell_text
 from gravida.cohorts.reading.sums import add_up
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
+from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
 _SOMEONE_ELSES = re.compile(r"clinic|site|cent(re|er)|midwife|doctor|nurse|staff|baby|father", re.IGNORECASE)

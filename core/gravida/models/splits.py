@@ -10,7 +10,7 @@ import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.questions import quoted
+from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.models.encoding import content_order
 

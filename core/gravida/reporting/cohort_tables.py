@@ -9,10 +9,10 @@ from gravida.cohorts.baseline import compare_groups, is_symmetric
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import STEADY_EVENTS
 from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.questions import listed
 from gravida.cohorts.summary import column_summary
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Kind, Variable
+from gravida.cohorts.wording import listed
 from gravida.metrics.sample_size import ASSUMED_SHARE
 from gravida.reporting.wording import UNDEFINED, figure, percent
 

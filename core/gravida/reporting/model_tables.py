@@ -7,39 +7,14 @@ import pandas as pd
 
 from gravida.cohorts.cohort import Cohort
 from gravida.metrics.bootstrap import bootstrap
-from gravida.metrics.calibration import Calibration
 from gravida.metrics.discrimination import average_precision
 from gravida.metrics.estimate import Estimate
 from gravida.reporting.wording import UNDEFINED, figure, with_interval
-from gravida.validation.comparison import Difference, difference, differences
+from gravida.validation.comparison import Difference, differences
 from gravida.validation.contenders import Contender, best_first
 from gravida.validation.subgroups import subgroups
 
 AUROC = "AUROC (95% interval)"
-
-
-def comparison_verdict(contenders: Sequence[Contender]) -> str:
-    """Which ranks women best, and whether the difference is real."""
-    # An AUROC from only some of the women cannot lead: it is compared on the women that it has.
-    ranked = best_first(contenders)
-    best = max(ranked, key=lambda contender: len(contender.held_out.rows))
-    others = [contender for contender in ranked if contender is not best]
-    auroc = with_interval(best.held_out.auroc)
-    gaps = [difference(best, other) for other in others]
-    for gap in gaps:
-        if gap.better is gap.second:
-            return (
-                f"{gap.second.label} ranks the {gap.women:,} women who have it better than {best.label} does."
-            )
-    if best.held_out.auroc.low <= 0.5:
-        return f"No model is shown to beat chance. {best.label} has an AUROC of {auroc}."
-    if not others:
-        return f"{best.label} has an AUROC of {auroc}."
-    close = [gap.second.label for gap in gaps if gap.better is None]
-    if not close:
-        return f"{best.label} ranks women clearly best, with an AUROC of {auroc}."
-    rivals = close[0] if len(close) == 1 else f"{len(close)} others"
-    return f"No clear difference between {best.label}, with an AUROC of {auroc}, and {rivals}."
 
 
 def model_table(contenders: Sequence[Contender]) -> pd.DataFrame:
@@ -49,8 +24,7 @@ def model_table(contenders: Sequence[Contender]) -> pd.DataFrame:
 
 
 def _model_row(contender: Contender) -> dict[str, str]:
-    held_out = contender.held_out
-    fit = held_out.calibration if contender.scale == "risk" else Calibration(*[np.nan] * 4)
+    held_out, fit = contender.held_out, contender.calibration
     precision = [average_precision(held_out.outcome, risk, held_out.prevalence) for risk in held_out.risk]
     return {
         "Model": contender.label,

@@ -1,9 +1,37 @@
 """What a comparison of models, or a test on a second cohort, shows in a sentence."""
 
+from collections.abc import Sequence
+
 from gravida.reporting.wording import describe_split, figure, percent, with_interval
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
+from gravida.validation.comparison import difference
+from gravida.validation.contenders import Contender, best_first
 from gravida.validation.external import ExternalValidation
+
+
+def comparison_verdict(contenders: Sequence[Contender]) -> str:
+    """Which ranks women best, and whether the difference is real."""
+    # An AUROC from only some of the women cannot lead: it is compared on the women that it has.
+    ranked = best_first(contenders)
+    best = max(ranked, key=lambda contender: len(contender.held_out.rows))
+    others = [contender for contender in ranked if contender is not best]
+    auroc = with_interval(best.held_out.auroc)
+    gaps = [difference(best, other) for other in others]
+    for gap in gaps:
+        if gap.better is gap.second:
+            return (
+                f"{gap.second.label} ranks the {gap.women:,} women who have it better than {best.label} does."
+            )
+    if best.held_out.may_be_chance:
+        return f"No model is shown to beat chance. {best.label} has an AUROC of {auroc}."
+    if not others:
+        return f"{best.label} has an AUROC of {auroc}."
+    close = [gap.second.label for gap in gaps if gap.better is None]
+    if not close:
+        return f"{best.label} ranks women clearly best, with an AUROC of {auroc}."
+    rivals = close[0] if len(close) == 1 else f"{len(close)} others"
+    return f"No clear difference between {best.label}, with an AUROC of {auroc}, and {rivals}."
 
 
 def describe_held_out(validated: ValidatedModel) -> str:

@@ -189,7 +189,7 @@ def _local_card(local: LocalResult, standing: str) -> Card:
         warnings.append(f"It is not for a woman of whom this is true: {excluded}.")
     if cohort.simulated:
         warnings.append("SIMULATED DATA: this model is not for care.")
-    if validated.held_out.auroc.low <= 0.5:
+    if validated.held_out.may_be_chance:
         warnings.append("This model is not shown to beat chance.")
     if assessment.risk is None:
         why = assessment.note.removeprefix("No estimate: ")

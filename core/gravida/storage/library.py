@@ -30,6 +30,7 @@ class Contents:
 class Entry:
     name: str
     modified: int
+    """So that a replaced file is another entry, and is opened afresh."""
     contents: Contents | None
     """None for a file that is damaged, foreign, or from a newer release."""
 

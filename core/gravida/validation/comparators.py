@@ -11,8 +11,8 @@ from gravida.clinical.guidelines import GUIDELINES, POSITIVE, Guideline
 from gravida.clinical.visits import HISTORY, Visits, read_visits
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.questions import quoted
 from gravida.cohorts.table import Table
+from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.validation.analysis import Analysis
 from gravida.validation.contenders import Contender, Scale, given_predictions

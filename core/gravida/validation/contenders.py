@@ -9,6 +9,7 @@ import numpy as np
 from gravida.arrays import Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
+from gravida.metrics.calibration import Calibration
 from gravida.metrics.discrimination import roc_curve
 from gravida.models.splits import INNER_FOLDS, deal_folds
 from gravida.validation.analysis import Analysis, ValidatedModel
@@ -27,6 +28,10 @@ class Contender:
     held_out: HeldOutPredictions
     note: str = ""
     """What was lacking, and what was assumed."""
+
+    @property
+    def calibration(self) -> Calibration:
+        return self.held_out.calibration if self.scale == "risk" else Calibration(*[np.nan] * 4)
 
     def weighted_to(self, prevalence: float | None) -> "Contender":
         """A comparator's risks stay as they are: they were given for the population, whatever was sampled."""

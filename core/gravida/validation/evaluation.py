@@ -52,7 +52,7 @@ def evaluate(
     cost_at = point.threshold if is_risk else rule.value if rule.name == "risk" else np.nan
     return Evaluation(
         held_out.auroc,
-        held_out.calibration if is_risk else Calibration(*[np.nan] * 4),
+        contender.calibration,
         float(held_out.curve.counts.youden_j.max()),
         point,
         population,

@@ -8,10 +8,10 @@ import pandas as pd
 from gravida.arrays import Floats
 from gravida.cohorts.building import make_cohort, outcome_values
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.questions import quoted
 from gravida.cohorts.reading.notation import YES_NO, find_name, folded
 from gravida.cohorts.table import Table
 from gravida.cohorts.women import read_women
+from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.metrics.calibration import calibration_fits, log_odds
 from gravida.metrics.confusion import Confusion, count_flags
@@ -115,7 +115,7 @@ def _fitted(outcome: Floats, risk: Floats, name: str) -> Adjustment:
 
 
 def _require_ranking(held_out: HeldOutPredictions, name: str) -> None:
-    if held_out.auroc.low <= 0.5:
+    if held_out.may_be_chance:
         raise InputError(
             f"The model is not shown to beat chance in {quoted(name)}, and recalibration cannot mend that. "
             "Check which outcome is the event, or fit a new model to that cohort."

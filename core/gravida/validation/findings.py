@@ -12,7 +12,7 @@ def analysis_findings(analysis: Analysis) -> list[Finding]:
     for validated in analysis.models.values():
         if notice := getattr(validated.model.estimator, "notice_", ""):
             findings.append(Finding("model_notice", f"{validated.model.recipe.label}: {notice}", ""))
-        if validated.held_out.auroc.low <= 0.5:
+        if validated.held_out.may_be_chance:
             message = f"{validated.model.recipe.label} is not shown to beat chance."
             findings.append(Finding("no_better_than_chance", message, "Do not use it for a woman's care."))
     return findings

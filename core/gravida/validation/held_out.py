@@ -67,6 +67,10 @@ class HeldOutPredictions:
         return roc_curve(self.outcome, self.risk)
 
     @property
+    def may_be_chance(self) -> bool:
+        return self.auroc.low <= 0.5
+
+    @property
     def unlike_women(self) -> int:
         return round(self.unlike.sum(axis=1).mean())
 

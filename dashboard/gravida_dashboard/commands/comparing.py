@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from gravida.decisions.rules import Rule
     from gravida.validation.comparators import Comparators
 
-PUBLISHED = "acog, nice_preeclampsia, nice_gdm or competing_risks"
+PUBLISHED = "competing_risks, or a guideline as `gravida screen` heads its column, such as acog"
 
 
 def add_comparators(parser: ArgumentParser) -> None:

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from gravida.reporting.evaluation_tables import external_table, flagging_table
-from gravida.reporting.model_tables import comparison_verdict, model_table
-from gravida.reporting.model_wording import describe_external, external_verdict
+from gravida.reporting.model_tables import model_table
+from gravida.reporting.model_wording import comparison_verdict, describe_external, external_verdict
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.wording import describe_split
 from gravida.validation.evaluation import evaluate_external

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from gravida.cohorts.cohort import Cohort
-from gravida.reporting.model_tables import comparison_verdict, model_table
-from gravida.reporting.model_wording import describe_held_out
+from gravida.reporting.model_tables import model_table
+from gravida.reporting.model_wording import comparison_verdict, describe_held_out
 from gravida.reporting.wording import percent
 from gravida.validation.contenders import Contender, all_contenders
 from gravida.validation.findings import analysis_findings, comparator_findings

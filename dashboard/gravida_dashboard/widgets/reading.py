@@ -7,9 +7,10 @@ from functools import reduce
 import streamlit as st
 
 from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.questions import Answer, Question, listed
+from gravida.cohorts.questions import Answer, Question
 from gravida.cohorts.reading.sums import is_score
 from gravida.cohorts.table import Table
+from gravida.cohorts.wording import listed
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import widget_value, workspace
 

@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 from gravida.arrays import Floats, Ints
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF, WEIGHT_OF, body_mass_index
-from gravida.cohorts.questions import Change, Question, in_rows, quoted
+from gravida.cohorts.questions import Change, Question
 from gravida.cohorts.reading.columns import Column
 from gravida.cohorts.reading.grid import TEXT
 from gravida.cohorts.reading.headers import read_header
 from gravida.cohorts.reading.notation import GAPS, PRESSURES, folded
 from gravida.cohorts.reading.numbers import impossible
+from gravida.cohorts.wording import in_rows, quoted
 
 
 def split_pressures(name: str, cells: pa.Array) -> dict[str, pa.Array]:

@@ -13,12 +13,13 @@ import pyarrow.compute as pc
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.choices import ColumnChoices
 from gravida.cohorts.measures import MEASURES, Measure
-from gravida.cohorts.questions import Answer, Change, Question, quoted
+from gravida.cohorts.questions import Answer, Change, Question
 from gravida.cohorts.reading.headers import hinted_measure, read_header
 from gravida.cohorts.reading.notation import BOUND, YES_NO, amount_of, date_of, folded, number_text
 from gravida.cohorts.reading.numbers import Conventions, Numbers, read_numbers
 from gravida.cohorts.reading.words import Words
 from gravida.cohorts.variables import Kind, Variable
+from gravida.cohorts.wording import quoted
 
 MOST_LEVELS = 60
 _DIABETES = {"none": 0.0, "type1": 1.0, "type2": 1.0}

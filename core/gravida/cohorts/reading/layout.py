@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 
 from gravida.arrays import Flags, Ints
 from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question, in_rows, quoted
+from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question
 from gravida.cohorts.reading.grid import MARGIN, TEXT, Grid, check_size
 from gravida.cohorts.reading.notation import amount_of, folded, is_value, unit_of
+from gravida.cohorts.wording import in_rows, quoted
 from gravida.errors import InputError
 
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|sd|count|summe|gesamt)( ?[:(].*)?")

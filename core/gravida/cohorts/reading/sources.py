@@ -17,10 +17,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question, listed, quoted
+from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question
 from gravida.cohorts.reading.delimited import read_delimited
 from gravida.cohorts.reading.grid import MARGIN, MOST_BYTES, MOST_UNPACKED, TEXT, Grid, check_size
 from gravida.cohorts.reading.notation import find_name
+from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
 

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from gravida.cohorts.questions import Answer, Change, Question, listed, quoted
+from gravida.cohorts.questions import Answer, Change, Question
 from gravida.cohorts.reading.columns import Column
 from gravida.cohorts.reading.notation import find_name
 from gravida.cohorts.variables import Variable
+from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
 

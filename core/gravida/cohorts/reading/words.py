@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.choices import ColumnChoices
-from gravida.cohorts.questions import Answer, Change, Question, listed, quoted
+from gravida.cohorts.questions import Answer, Change, Question
 from gravida.cohorts.reading.grid import TEXT
 from gravida.cohorts.reading.notation import GAPS, folded
+from gravida.cohorts.wording import listed, quoted
 
 _PLAIN = r"^-?(\d+\.?\d*|\.\d+)([eE][+-]?\d\d?)?$"
 

@@ -13,7 +13,7 @@ import pandas as pd
 from gravida.cohorts.writing import to_csv
 from gravida.errors import InputError
 from gravida.parallel import Progress, no_progress
-from gravida.reporting.model_tables import comparison_verdict
+from gravida.reporting.model_wording import comparison_verdict
 from gravida.reporting.report.checklist import tripod_checklist
 from gravida.reporting.report.contents import Item, contents
 from gravida.reporting.report.methods import methods
