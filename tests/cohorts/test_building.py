@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from gravida.cohorts.building import make_cohort, outcome_values, read_outcome
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.questions import OpenQuestion
+from gravida.cohorts.table import read_table
 from gravida.errors import InputError
 from tests.cohorts.small import table_of
 
@@ -83,3 +84,8 @@ def test_mothers_do_not_depend_on_the_order_of_rows():
     backwards = table_of({name: cells[::-1] for name, cells in COLUMNS.items()})
     assert list(make_cohort(TABLE, "PE", ["Age"], mother="MRN").mothers) == [1, 0, 1, 2]
     assert list(make_cohort(backwards, "PE", ["Age"], mother="MRN").mothers) == [2, 1, 0, 1]
+
+
+def test_a_column_of_pressure_readings_stands_for_both_halves():
+    table = read_table(b"BP,PE\n120/80,no\n141/92,yes\n110/70,no\n")
+    assert make_cohort(table, "PE", ["bp"]).values.to_numpy().tolist() == [[120, 80], [141, 92], [110, 70]]

@@ -11,6 +11,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.exclusions import exclude
 from gravida.cohorts.questions import Answer, OpenQuestion, Question
+from gravida.cohorts.reading.clinical import pressure_halves
 from gravida.cohorts.reading.notation import GAPS, YES_NO, folded, number_text
 from gravida.cohorts.reading.sources import cell_text
 from gravida.cohorts.table import Table
@@ -47,7 +48,8 @@ def make_cohort(
     result = read_outcome(table, outcome, event)
     if predictors is not None and not predictors:
         raise InputError("There are no predictors. Choose at least one column to predict the outcome from.")
-    variables = tuple(dict.fromkeys(_predictor(table, name, result.name) for name in predictors or ()))
+    names = [column for name in predictors or () for column in _or_its_halves(table, name)]
+    variables = tuple(dict.fromkeys(_predictor(table, name, result.name) for name in names))
     if mother and table.variable(mother) in variables:
         raise InputError(f"{quoted(mother)} identifies the mother, so it cannot also be a predictor.")
     values = table.values[[variable.name for variable in variables]]
@@ -145,6 +147,13 @@ def _check_usable(table: Table, variable: Variable, role: str) -> None:
         raise InputError(
             f"{quoted(variable.name)} holds {held}, so it cannot be {role}. Choose another column."
         )
+
+
+def _or_its_halves(table: Table, name: str) -> list[str]:
+    """A column of readings such as 120/80 stands for both of its pressures."""
+    variable = table.variable(name)
+    halves = pressure_halves(variable.name)
+    return halves if variable.kind == "text" and set(halves) <= set(table.columns) else [name]
 
 
 def _predictor(table: Table, name: str, outcome: str) -> Variable:

@@ -28,12 +28,12 @@ def split_pressures(name: str, cells: pa.Array) -> dict[str, pa.Array]:
     plausible = sum(int(pair["systolic"]) > max(59, int(pair["diastolic"])) for pair in readings)
     if not plausible or 2 * plausible < len(head) - 1:
         return {}
-    stem = name.replace("(mmHg)", "").strip()
-    halves = {"systolic": r"\1", "diastolic": r"\2"}
-    return {
-        f"{stem} {half}": pc.replace_substring_regex(cells, PRESSURES, group)
-        for half, group in halves.items()
-    }
+    halves = zip(pressure_halves(name), (r"\1", r"\2"), strict=True)
+    return {half: pc.replace_substring_regex(cells, PRESSURES, group) for half, group in halves}
+
+
+def pressure_halves(name: str) -> list[str]:
+    return [f"{name.replace('(mmHg)', '').strip()} {half}" for half in ("systolic", "diastolic")]
 
 
 def sole(columns: Mapping[str, Column], measure: str) -> Column | None:
