@@ -115,7 +115,9 @@ def _source(table: Table, variable: Variable) -> Column | None:
         if len(alike) == 1:
             name = alike[0].variable.name
             answers = tuple(Answer(f"In {u}", "measure", f"{measure.key}:{u}", name) for u in measure.units)
-            message = f"Say which unit {quoted(name)} is in: {listed(list(measure.units))}."
+            answers += (Answer("It is something else", "measure", "", name),)
+            units = listed(list(measure.units))
+            message = f"If {quoted(name)} is her {measure.label.lower()}, say which unit it is in: {units}."
             raise OpenQuestion(Question("measure", name, message, (), answers))
     return None
 

@@ -10,7 +10,7 @@ from gravida.reporting.wording import percent
 from gravida_dashboard.navigation import go_to
 from gravida_dashboard.widgets.cohort_choice import choose_columns, choose_source
 from gravida_dashboard.widgets.cohort_details import show_details
-from gravida_dashboard.widgets.needs import offer_last_fitted
+from gravida_dashboard.widgets.needs import explain_refresh, offer_last_fitted
 from gravida_dashboard.widgets.reading import ask, choose_sums, confirm_known_variables
 from gravida_dashboard.widgets.reading_choices import show_reading
 from gravida_dashboard.widgets.results import show_findings
@@ -23,6 +23,7 @@ def show() -> None:
     space = workspace()
     choose_source()
     if (table := space.work.table) is None:
+        explain_refresh()
         return
     show_simulated(table.simulated)
     choice, summary = st.columns(2, gap="large")
@@ -51,7 +52,7 @@ def _show_summary(cohort: Cohort, table: Table) -> None:
     with st.container(horizontal=True, gap="medium"):
         st.metric("Women", f"{len(cohort):,}", width="content")
         st.metric("Affected", f"{cohort.events:,}", width="content", help="The events.")
-        lost = "They stay, unlabelled, and are never counted as healthy."
+        lost = "They stay in the cohort, and are never counted as unaffected."
         st.metric("No outcome", f"{cohort.unknown_outcomes:,}", width="content", help=lost)
         gaps = "Women who lack a predictor. They stay, and it is filled in from the training women."
         st.metric("With gaps", f"{cohort.women_with_gaps:,}", width="content", help=gaps)

@@ -68,10 +68,10 @@ def _offer_saving() -> None:
         link_to("models", "Fit a model first")
     elif validated := need_model():
         with st.form("saving", border=False):
-            name = st.text_input("Name", autocomplete="off")
+            name = st.text_input("Name", placeholder="Such as Pre-eclampsia 2024", autocomplete="off")
             if st.form_submit_button("Save, with its threshold", type="primary"):
                 library.add(name, to_bytes(validated, workspace().work.choices))
-                st.success("Saved.")
+                st.success("Saved. It is now offered on Assess and Clinic list, also after a restart.")
 
 
 def _offer_importing() -> None:

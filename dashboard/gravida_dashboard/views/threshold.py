@@ -8,6 +8,7 @@ from gravida.reporting.wording import describe_split
 from gravida.validation.comparators import PUBLISHED
 from gravida.validation.contenders import Contender, model_contender
 from gravida.validation.evaluation import operating_point
+from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.widgets.comparators import choose_comparators, comparators
 from gravida_dashboard.widgets.needs import need_model
@@ -68,6 +69,8 @@ def show() -> None:
             )
     if validated:
         link_to("assess", "Assess a woman at this threshold")
+    if validated and not is_classroom():
+        link_to("library", "Save the model with this threshold")
 
 
 def _comparators() -> list[Contender]:

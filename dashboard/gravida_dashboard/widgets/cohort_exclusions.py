@@ -19,8 +19,10 @@ def choose_exclusions(table: Table) -> None:
             label, others = f"Excluded: {plain(str(exclusion))}", [e for e in chosen if e != exclusion]
             st.button(label, icon=":material/close:", help="Bring them back", on_click=_set, args=others)
     with st.expander("Exclude women"):
+        if usual := space.keep("usual", table, lambda: usual_exclusions(table)):
+            st.markdown("<small>Common rules for who stays in</small>", unsafe_allow_html=True)
         with st.container(horizontal=True):
-            for label, exclusion in space.keep("usual", table, lambda: usual_exclusions(table)).items():
+            for label, exclusion in usual.items():
                 if exclusion not in chosen:
                     leaves = plain(f"Leaves out: {exclusion}")
                     st.button(label, help=leaves, on_click=_set, args=(*chosen, exclusion))

@@ -2,10 +2,13 @@
 
 import streamlit as st
 
+from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.summary import numeric_columns
 from gravida.errors import InputError
 from gravida.validation.comparators import COMPETING_RISKS, PUBLISHED, Comparators, Direction, OwnColumn
 from gravida.validation.contenders import Contender
+from gravida_dashboard.navigation import link_to
+from gravida_dashboard.widgets.reading import ask
 from gravida_dashboard.widgets.text import plain, show_error
 from gravida_dashboard.workspace import start_widget_at, workspace
 
@@ -34,7 +37,7 @@ def choose_comparators() -> None:
     )
     key = starting_at("preterm", chosen.outcome_is_preterm)
     preterm = COMPETING_RISKS in published and left.checkbox("My outcome is preterm pre-eclampsia", key=key)
-    declared = {column.name: column.direction for column in chosen.own}
+    declared = {column.name: column.direction for column in chosen.own if column.name in columns}
     key = starting_at("own", list(declared))
     own = []
     for name in right.multiselect("Your own risk or marker", columns, key=key, select_all=False, wrap=True):
@@ -51,5 +54,11 @@ def comparators() -> list[Contender]:
     try:
         return workspace().comparators()
     except InputError as error:
-        show_error(error)
+        if not workspace().work.upload:
+            show_error(error)
+        elif isinstance(error, OpenQuestion):
+            ask(error.question)
+        else:
+            show_error(error)
+            link_to("cohort", "Check how the file was read")
         return []

@@ -1,6 +1,7 @@
 """Which models to fit, and how to fit and test them."""
 
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from gravida.models.preparation import IMPUTATIONS
 from gravida.models.recipe import Recipe
 from gravida.models.splits import MOST_REPEATS, CentreSplit, CrossValidation, DateSplit, Split
 from gravida_dashboard.widgets.text import plain
+from gravida_dashboard.widgets.window import scroll_to_top
 from gravida_dashboard.workspace import workspace
 
 WEIGHTS = (1, 1.5, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
@@ -36,6 +38,9 @@ def show_fit_form() -> None:
         if st.button("Fit again" if space.work.analysis else "Fit the models", type="primary"):
             space.fit([Recipe(kind, seed, **options) for kind in kinds], split, seed)
             st.rerun()
+        if space.fitting:
+            # Its progress, its problem and its results are all at the top of the page.
+            scroll_to_top(space.keep("fit-asked", space.fitting, uuid4))
 
 
 def _kept(key: str) -> dict[str, Any]:
@@ -67,7 +72,7 @@ def _choose_options(kinds: list[str]) -> dict[str, Any]:
             **_kept("select"),
         ),
         "smote": right.checkbox(
-            "Even out the classes by SMOTE",
+            "Even out affected and unaffected (SMOTE)",
             help="Invents affected women between real ones, in the training folds only.",
             **_kept("smote"),
         ),

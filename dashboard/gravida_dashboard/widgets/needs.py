@@ -26,7 +26,18 @@ def need_cohort() -> Cohort | None:
         st.info("This page needs a cohort, with an outcome and predictors.")
         link_to("cohort", "Upload a file or pick an example")
         offer_last_fitted()
+        explain_refresh()
     return cohort
+
+
+def explain_refresh() -> None:
+    """To a visitor with nothing in hand, who may have had something a moment ago."""
+    if workspace().work.table is None and workspace().work.cohort is None:
+        link_to("library", "Open a saved analysis")
+        st.caption(
+            "Was your work here? Refreshing or closing the tab clears it, so that no patient data linger. "
+            "Upload the file again, and save the model in the Library to keep it."
+        )
 
 
 def need_model() -> ValidatedModel | None:

@@ -4,16 +4,19 @@ import streamlit as st
 
 from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.widgets.text import plain
+from gravida_dashboard.widgets.window import ask_before_leaving
 from gravida_dashboard.workspace import workspace
 
 
 def show_work_in_hand() -> None:
-    cohort = workspace().work.cohort
+    work = workspace().work
     with st.sidebar:
-        if cohort is not None:
+        if (cohort := work.cohort) is not None:
             st.caption(
-                f"**{plain(cohort.name)}**  \n{plain(cohort.outcome_name)}: "
-                f"{cohort.events:,} of {len(cohort):,} women"
+                f"**{plain(cohort.name)}**  \n{plain(cohort.outcome_name)}  \n"
+                f"{cohort.events:,} affected, of {cohort.labelled.sum():,} followed up"
             )
         data = "In class, enter no real patient." if is_classroom() else "Your data stay on this computer."
         st.caption(f"Gravida is not a certified medical device. {data}")
+        if work.upload:
+            ask_before_leaving()

@@ -101,6 +101,9 @@ def show_form(model_variables: Sequence[Variable]) -> Entered | None:
         label = "None of the others" if "yes" in history.values() else "None of these"
         st.button(label, on_click=workspace().fill_her_blanks, args=(noes, UNKNOWN), key="none-of-these")
         asked = st.button("Show her result", type="primary")
+    if asked and problems:
+        # On a phone the message itself is a screen away.
+        right.markdown("No result yet: see the message under her measurements.", text_alignment="right")
     return Entered(woman, others) if asked and not problems else None
 
 

@@ -9,6 +9,7 @@ from gravida.reporting.visit_wording import VisitWords
 from gravida_dashboard.widgets.assets import asset
 from gravida_dashboard.widgets.network import show_her_place
 from gravida_dashboard.widgets.results import show_table
+from gravida_dashboard.widgets.window import scroll_to_top
 from gravida_dashboard.workspace import workspace
 
 PRINT = st.components.v2.component(
@@ -17,8 +18,6 @@ PRINT = st.components.v2.component(
     css=asset("styles/print.css"),
     js=asset("scripts/print.js"),
 )
-# On a phone the button is far down the form, and the alerts would open above the screen.
-TO_THE_TOP = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>"
 
 
 def offer_print(words: VisitWords) -> None:
@@ -39,4 +38,5 @@ def show_result(words: VisitWords, local: LocalResult | None) -> None:
         show_her_place(local.validated, local.assessment.values, key="her-place")
         if st.toggle("Show their records", key=workspace().her_key("records")):
             show_table(women_table(local.validated, local.similar.positions))
-    st.html(TO_THE_TOP, unsafe_allow_javascript=True)
+    # On a phone the button is far down the form, and the alerts would open above the screen.
+    scroll_to_top()

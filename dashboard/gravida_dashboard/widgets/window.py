@@ -1,0 +1,17 @@
+"""The little that pages ask of the browser's window."""
+
+import streamlit as st
+
+
+def scroll_to_top(occasion: object = "") -> None:
+    """Once, and again only for another occasion."""
+    _run(f"document.querySelector('[data-testid=stMain]').scrollTo(0, 0) /* {occasion} */")
+
+
+def ask_before_leaving() -> None:
+    """A refresh starts a new session, so the browser asks first."""
+    _run("window.onbeforeunload = (event) => event.preventDefault()")
+
+
+def _run(script: str) -> None:
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
