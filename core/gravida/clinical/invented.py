@@ -4,15 +4,16 @@ from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY
 
 _USUAL = {
     **dict.fromkeys((*HISTORY, *OF_A_PREVIOUS_PREGNANCY), "no"),
-
-        "age": "30",
-        "gestation": "12+3",
-        "fetuses": "1",
-        "parity": "0",
-        "ethnicity": "white",
-        "diabetes": "none"
-    ,
-    "height": "165 cm", "weight": "66 kg", "systolic": "114", "diastolic": "70",
+    "age": "30",
+    "gestation": "12+3",
+    "fetuses": "1",
+    "parity": "0",
+    "ethnicity": "white",
+    "diabetes": "none",
+    "height": "165 cm",
+    "weight": "66 kg",
+    "systolic": "114",
+    "diastolic": "70",
 }
 _SECOND_BABY = _USUAL | {"parity": "1", "previous_delivery_weeks": "39", "interval": "3"}
 INVENTED_WOMEN = {
