@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from gravida import CrossValidation, Recipe, make_cohort, read_table, validate
+from gravida import CrossValidation, Exclusion, Recipe, make_cohort, read_table, score, validate
 from gravida.assessment.from_visit import answers_from, measures_needed
 from gravida.assessment.reasons import reasons
 from gravida.assessment.uncertainty import jackknife
@@ -13,6 +13,7 @@ from gravida.cohorts.examples import EXAMPLES
 from gravida.models.fitting import fit
 from gravida.reporting.templates import render
 from gravida.reporting.visit_wording import visit_words
+from gravida.storage.saved import open_analysis, to_bytes
 from tests.clinical.test_screening import woman
 from tests.invented import planted
 
@@ -79,3 +80,23 @@ def test_the_note_keeps_the_order_and_a_low_risk_never_overrules():
     assert note.count("the alert above stands") == 2
     assert "A sister had pre-eclampsia" in words.unknown
     assert "<b>" not in render("visit_page.html", words=words)
+
+
+def test_a_woman_whom_the_cohort_left_out_gets_no_estimate_from_its_saved_model():
+    example = EXAMPLES["opt-trial"]
+    table, left_out = example.table(), [Exclusion("Chronic hypertension", "is", "yes")]
+    cohort = make_cohort(table, example.outcome, ["Age (years)"], exclusions=left_out)
+    fitted = validate(cohort, ["logistic"], CrossValidation(5, 1))["logistic"]
+    model = open_analysis(to_bytes(fitted, table.choices)).model()
+
+    def card(answer):
+        hers = read_visit({"age": "30", "chronic_hypertension": answer})
+        return visit_words(assess_visit(hers), assess_locally(model, hers, {}, None)).local
+
+    assert card("yes").risk is None
+    assert "left out of this model (Chronic hypertension is yes)" in card("yes").lines[0]
+    assert card("no").risk == card(None).risk > 0
+    assert "Chronic hypertension" in card(None).warning
+    assert "Chronic hypertension" not in card("no").warning
+    listed = read_table(pd.DataFrame({"Age (years)": [30, 31], "Chronic hypertension": ["yes", "no"]}))
+    assert score(model, listed)["risk"].isna().tolist() == [True, False]

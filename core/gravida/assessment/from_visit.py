@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gravida.clinical.visits import Visits
+from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES, WEIGHT_OF
 from gravida.cohorts.variables import Variable
 
@@ -27,6 +28,14 @@ def measures_needed(variables: Sequence[Variable]) -> list[str]:
     """What the form must ask for this model: a weight in place of its BMI, and nothing that follows."""
     keys = (variable.measure for variable in from_the_form(variables) if variable.measure not in DERIVED)
     return list(dict.fromkeys(WEIGHT_OF.get(key, key) for key in keys))
+
+
+def usual_values(cohort: Cohort, variable: Variable) -> str:
+    """The middle 98% of a number, as a hint of its scale: a header such as "wt" names no unit."""
+    if variable.kind != "number":
+        return ""
+    low, high = cohort.values[variable.name].quantile([0.01, 0.99], interpolation="nearest")
+    return f"mostly {round(low, 2):g} to {round(high, 2):g}"
 
 
 def answers_from(woman: Visits, variables: Sequence[Variable]) -> dict[str, float]:

@@ -1,15 +1,17 @@
 """Risks and flags for new women: one, or a whole list."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from gravida.clinical.urgent_columns import alert_notes
-from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.cohort import Cohort, Excluded
+from gravida.cohorts.exclusions import would_leave_out
+from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import Table
-from gravida.cohorts.women import Women, own_identifier, read_woman, read_women
+from gravida.cohorts.women import Women, own_identifier, read_woman, read_women, source_name
 from gravida.notes import joined, marked
 from gravida.validation.analysis import ValidatedModel
 
@@ -38,7 +40,13 @@ def assess(validated: ValidatedModel, answers: Mapping[str, object]) -> Assessme
 
 def score(validated: ValidatedModel, table: Table) -> pd.DataFrame:
     """Her identifier, `risk`, `flagged` and `note`. A bad row gets its note, and the others are scored."""
-    scored = score_women(validated, read_women(table, validated.model.cohort.variables))
+    cohort = validated.model.cohort
+    women = read_women(table, cohort.variables)
+    for step in cohort.excluded:
+        if step.variable and source_name(table, step.variable):
+            out = would_leave_out(step, read_women(table, [step.variable]).values[step.variable.name])
+            women = replace(women, problems=tuple(np.where(out, not_for_her(step), women.problems).tolist()))
+    scored = score_women(validated, women)
     scored["note"] = joined(alert_notes(table), scored["note"].to_numpy())
     # Where the file's rows were not all women, pasting the results back would misalign them.
     rows = {"row": scored.index} if (np.diff(scored.index) > 1).any() else {}
@@ -71,6 +79,18 @@ def score_women(validated: ValidatedModel, women: Women) -> pd.DataFrame:
         },
         index=values.index,
     )
+
+
+def criterion(step: Excluded) -> str:
+    """An exclusion, by its variable's clinical name where it has one."""
+    if not (step.variable and step.variable.measure):
+        return str(step.exclusion)
+    named = replace(step.exclusion, column=MEASURES[step.variable.measure].label)
+    return f"{named} {step.variable.unit}".strip()
+
+
+def not_for_her(step: Excluded) -> str:
+    return f"women like her were left out of this model ({criterion(step)})."
 
 
 def outside_range(cohort: Cohort, values: pd.DataFrame) -> pd.DataFrame:

@@ -1,13 +1,14 @@
 """All that can be said of one clinic visit."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from gravida.assessment.from_visit import answers_from
 from gravida.assessment.reasons import Reason, reasons
-from gravida.assessment.scoring import Assessment, assess
+from gravida.assessment.scoring import Assessment, assess, not_for_her
 from gravida.assessment.similar import SimilarWomen, similar_women
 from gravida.assessment.uncertainty import Jackknife
 from gravida.clinical.alerts import ALERTS, Alert
@@ -15,6 +16,8 @@ from gravida.clinical.checklist import Checklist, checklist
 from gravida.clinical.competing_risks import PretermRisks, preterm_risks
 from gravida.clinical.guidelines import GUIDELINES
 from gravida.clinical.visits import Visits
+from gravida.cohorts.cohort import Excluded
+from gravida.cohorts.exclusions import would_leave_out
 from gravida.metrics.estimate import Estimate
 from gravida.validation.analysis import ValidatedModel
 
@@ -23,6 +26,8 @@ from gravida.validation.analysis import ValidatedModel
 class LocalResult:
     validated: ValidatedModel
     assessment: Assessment
+    unchecked: tuple[Excluded, ...]
+    """The model's exclusions that her answers do not settle."""
     interval: Estimate | None = None
     reasons: tuple[Reason, ...] = ()
     similar: SimilarWomen | None = None
@@ -52,12 +57,27 @@ def assess_locally(
     """`others` holds the variables that the form does not know. `refits` are of the unadjusted model."""
     model = validated.model
     assessment = assess(validated, {**answers_from(woman, model.cohort.variables), **others})
+    left_out = {step: _is_left_out(woman, step) for step in model.cohort.excluded}
+    unchecked = tuple(step for step, out in left_out.items() if out is None)
+    if step := next(filter(left_out.get, left_out), None):
+        assessment = replace(assessment, risk=None, flagged=None, note=f"No estimate: {not_for_her(step)}")
     if assessment.risk is None:
-        return LocalResult(validated, assessment)
+        return LocalResult(validated, assessment, unchecked)
     values = assessment.values
     interval = refits.interval(values) if refits else None
     if interval and validated.adjustment:
         interval = Estimate(*validated.adjustment(np.array(astuple(interval))).tolist())
     return LocalResult(
-        validated, assessment, interval, tuple(reasons(model, values)), similar_women(model, values)
+        validated,
+        assessment,
+        unchecked,
+        interval,
+        tuple(reasons(model, values)),
+        similar_women(model, values),
     )
+
+
+def _is_left_out(woman: Visits, step: Excluded) -> bool | None:
+    """None where the form does not say."""
+    hers = pd.Series(answers_from(woman, [step.variable] if step.variable else []), dtype=float).dropna()
+    return None if hers.empty else bool(would_leave_out(step, hers)[0])

@@ -19,6 +19,8 @@ class Excluded:
     women: int
     unknown: int
     """The women who stayed because their value is not known."""
+    variable: Variable | None = None
+    """Its column, where a new woman can be checked against it: a number, or a yes or no."""
 
 
 @dataclass(frozen=True)

@@ -45,9 +45,17 @@ def exclude(table: Table, exclusions: Sequence[Exclusion]) -> Eligible:
         if fits.all():
             raise InputError(f"Excluding {quoted(str(exclusion))} leaves no women. Remove or change it.")
         unknown = int(column[~fits].isna().sum())
-        counted.append(Excluded(replace(exclusion, column=variable.name), int(fits.sum()), unknown))
+        checkable = variable.kind in ("number", "binary") and exclusion.comparison != "is missing"
+        named = replace(exclusion, column=variable.name)
+        counted.append(Excluded(named, int(fits.sum()), unknown, variable if checkable else None))
         table = table.take(~fits)
     return Eligible(table, tuple(counted))
+
+
+def would_leave_out(step: Excluded, values: pd.Series) -> Flags:
+    """Which new women, by these values of the step's variable."""
+    assert step.variable is not None
+    return _fits(values, step.variable, step.exclusion)
 
 
 def usual_exclusions(table: Table) -> dict[str, Exclusion]:

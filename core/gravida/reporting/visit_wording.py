@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.assessment.reasons import Reason
-from gravida.assessment.scoring import SIMULATED
+from gravida.assessment.scoring import SIMULATED, criterion
 from gravida.assessment.visit import LocalResult, VisitResult
 from gravida.clinical import competing_risks
 from gravida.clinical.alerts import Alert
@@ -104,6 +104,7 @@ def summary(woman: Visits) -> str:
     mean_pressure = woman.mean_arterial_pressure[0]
     parts = (
         *(describe_value(woman, key) for key in ("age", "gestation", "height", "weight")),
+        "" if np.isnan(woman["bmi_before"][0]) else f"BMI {woman['bmi_before'][0]:.1f} before pregnancy",
         "" if np.isnan(woman["bmi"][0]) else f"BMI {woman['bmi'][0]:.1f}",
         "" if np.isnan(mean_pressure) else f"{pressure}, mean arterial pressure {mean_pressure:.0f}",
     )
@@ -183,7 +184,7 @@ def _local_card(local: LocalResult, standing: str) -> Card:
     )
     if validated.adjustment:
         evidence += f" Its risks are adjusted to a prevalence of {percent(validated.adjustment.prevalence)}."
-    excluded = "; ".join(str(step.exclusion) for step in cohort.excluded)
+    excluded = "; ".join(map(criterion, local.unchecked))
     warnings = []
     if excluded:
         warnings.append(f"It is not for a woman of whom this is true: {excluded}.")
@@ -211,9 +212,16 @@ def _local_card(local: LocalResult, standing: str) -> Card:
     )
 
 
+def _clinical_name(variable: Variable) -> str:
+    """A file's header may be a code, and need not name its unit."""
+    if not variable.measure:
+        return variable.name
+    return MEASURES[variable.measure].label + f" ({variable.unit})" * bool(variable.unit)
+
+
 def _reasons(reasons: Sequence[Reason], raising: bool) -> list[str]:
     return [
-        f"{r.variable.name} {_value(r.variable, r.hers)}, against a typical "
+        f"{_clinical_name(r.variable)} {_value(r.variable, r.hers)}, against a typical "
         f"{_value(r.variable, r.typical)} (×{r.ratio:.2g})"
         for r in reasons
         if (r.ratio > 1) == raising

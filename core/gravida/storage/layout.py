@@ -1,6 +1,7 @@
 """Where each part of a validated model goes in an archive, and the way back."""
 
 from dataclasses import asdict, astuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,7 @@ def store_cohort(cohort: Cohort) -> Archive:
 
 def restore_cohort(archive: Archive) -> Cohort:
     described = archive.manifest["cohort"]
-    variables = tuple(Variable(**{**v, "levels": tuple(v["levels"])}) for v in described["variables"])
+    variables = tuple(map(_variable, described["variables"]))
     columns = {
         v.name: pd.Categorical.from_codes(column.astype(int), v.levels) if v.kind == "category" else column
         for v, column in zip(variables, archive.arrays["values"], strict=True)
@@ -59,11 +60,17 @@ def restore_cohort(archive: Archive) -> Cohort:
         outcome=archive.arrays["outcome"],
         mothers=archive.arrays.get("mothers"),
         simulated=described["simulated"],
-        excluded=tuple(
-            Excluded(Exclusion(**step["exclusion"]), int(step["women"]), int(step["unknown"]))
-            for step in described.get("excluded", ())
-        ),
+        excluded=tuple(map(_excluded, described.get("excluded", ()))),
     )
+
+
+def _variable(described: dict[str, Any]) -> Variable:
+    return Variable(**{**described, "levels": tuple(described["levels"])})
+
+
+def _excluded(step: dict[str, Any]) -> Excluded:
+    variable = _variable(step["variable"]) if step.get("variable") else None
+    return Excluded(Exclusion(**step["exclusion"]), int(step["women"]), int(step["unknown"]), variable)
 
 
 def store_validation(split: Split, held_out: HeldOutPredictions) -> Archive:
