@@ -44,7 +44,7 @@ def show() -> None:
         if space.invented:
             st.badge("An invented woman, for teaching", color="orange")
         show_simulated(bool(validated and validated.model.cohort.simulated))
-    if entered := show_form(validated.model.cohort.variables if validated else ()):
+    if entered := show_form(validated.model.cohort if validated else None):
         space.entered = (validated, entered)
         st.rerun()
 

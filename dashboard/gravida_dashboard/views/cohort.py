@@ -23,6 +23,10 @@ def show() -> None:
     space = workspace()
     choose_source()
     if (table := space.work.table) is None:
+        if space.work.cohort:
+            st.info(
+                "A saved analysis is open, without its file. To change the cohort, upload the file again."
+            )
         explain_refresh()
         return
     show_simulated(table.simulated)
@@ -62,5 +66,7 @@ def _show_summary(cohort: Cohort, table: Table) -> None:
         st.caption(
             "Choose predictors to fit a model. Without any, you can test the guidelines or your own score."
         )
+    if table.suggestions and workspace().work.upload:
+        st.caption("If you will use the guidelines or the clinic form, first confirm the columns below.")
     if st.button("Go on to the models", type="primary"):
         go_to("models")

@@ -52,6 +52,9 @@ def _offer_run(study: Study) -> StudyRun | None:
         asked = st.button("Run the study", type="primary")
         if work.table is None:
             link_to("cohort", "Or bring your own cohort")
+    with st.container():
+        if source == PAPERS:
+            st.caption(f"For a file with the paper's own headers. For any other, choose “{OWN}”.")
     table, columns = (None if source == SIMULATED else work.table), (work.columns if source == OWN else None)
     job_name, inputs = f"study-{study.name}-{source}-{full}", (table, columns)
     if asked:

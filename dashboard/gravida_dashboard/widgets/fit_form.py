@@ -28,8 +28,10 @@ def show_fit_form() -> None:
             wrap=True,
             **_kept("kinds"),
         )
+        # In a container, a line that comes or goes does not move the folds below, and so close them.
+        about = st.container(gap="xsmall")
         for kind in (CATALOGUE[name] for name in kinds):
-            st.caption(plain(f"{kind.label}: {kind.summary}" if kind.installed else kind.how_to_install))
+            about.caption(plain(f"{kind.label}: {kind.summary}" if kind.installed else kind.how_to_install))
         with st.expander("How they are fitted"):
             options = _choose_options(kinds)
         with st.expander("How they are tested"):

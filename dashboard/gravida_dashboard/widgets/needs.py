@@ -22,6 +22,11 @@ def need_cohort() -> Cohort | None:
     if cohort is None and is_classroom():
         st.info("This page shows one of the examples.")
         link_to("start", "Pick an example")
+    elif cohort is None and (table := workspace().work.table) is not None:
+        waiting = "has a problem to settle" if workspace().work.problem else "has no outcome chosen yet"
+        st.info(f"{plain(table.name)} {waiting}.")
+        link_to("cohort", "Back to the cohort")
+        offer_last_fitted()
     elif cohort is None:
         st.info("This page needs a cohort, with an outcome and predictors.")
         link_to("cohort", "Upload a file or pick an example")

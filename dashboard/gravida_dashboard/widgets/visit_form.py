@@ -6,9 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from gravida.assessment.from_visit import from_the_form, measures_needed
+from gravida.assessment.from_visit import from_the_form, measures_needed, usual_values
 from gravida.clinical.urgent_columns import measure_suggested_by
 from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, Visits, field, read_visit
+from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.women import read_woman
@@ -68,8 +69,9 @@ class Entered:
     """The local model's variables that are not known ones."""
 
 
-def show_form(model_variables: Sequence[Variable]) -> Entered | None:
+def show_form(model_cohort: Cohort | None) -> Entered | None:
     """What was entered, once the clinician asks for the result and every value can be read."""
+    model_variables = model_cohort.variables if model_cohort else ()
     own = [variable for variable in model_variables if variable not in from_the_form(model_variables)]
     extra = [key for key in measures_needed(model_variables) if key not in ON_THE_FORM]
     left, right = st.container(key="visit-form").columns([6, 5], gap="large")
@@ -82,7 +84,7 @@ def show_form(model_variables: Sequence[Variable]) -> Entered | None:
         if extra or own:
             st.markdown("**For the local model**")
         answers |= _ask_measures(extra)
-        others = {v.name: _box(place, v, v.name, f"own-{v.name}") for v, place in _abreast(own)}
+        others = _ask_own(own, model_cohort) if model_cohort else {}
     with right.container(gap=None):
         history = _ask_history((*HISTORY, *(OF_A_PREVIOUS_PREGNANCY if has_given_birth else ())))
     typed, units = answers | history, {key: _unit(key) for key in answers}
@@ -151,11 +153,20 @@ def _ask_measures(keys: Sequence[str]) -> Answers:
     return answers
 
 
-def _box(place: Any, variable: Variable, label: str, name: str) -> str | None:
+def _ask_own(variables: Sequence[Variable], cohort: Cohort) -> Answers:
+    return {
+        v.name: _box(place, v, v.name, f"own-{v.name}", usual_values(cohort, v))
+        for v, place in _abreast(variables)
+    }
+
+
+def _box(place: Any, variable: Variable, label: str, name: str, hint: str = "") -> str | None:
     kept = {"key": workspace().her_key(name), "persist_state": "session"}
     if variable.kind == "number":
         # The number of births decides which questions follow, so it counts while it is typed.
-        return place.text_input(plain(label), autocomplete="off", live=name == "parity", **kept)
+        return place.text_input(
+            plain(label), placeholder=hint, autocomplete="off", live=name == "parity", **kept
+        )
     shown = level_label if name in MEASURES else str
     return place.selectbox(
         plain(label), variable.levels or ("no", "yes"), None, shown, placeholder=UNKNOWN, **kept
