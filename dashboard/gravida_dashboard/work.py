@@ -45,6 +45,8 @@ class Work:
     analysis: Analysis | None = None
     chosen: ValidatedModel | None = None
     """The model, with its rule, that Threshold, Network and Assess show."""
+    second: Table | None = None
+    """A second cohort, on which the chosen model is tested."""
     comparators: Comparators | None = None
     saved_choices: ReadingChoices | None = None
     own_rule: Rule | None = None

@@ -5,7 +5,7 @@ The modelling libraries are imported where they are used, so that Start paints w
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,7 @@ from gravida_dashboard.work import Unread, Upload, Work, example_work
 
 if TYPE_CHECKING:
     from gravida.cohorts.choices import ReadingChoices
+    from gravida.cohorts.table import Table
     from gravida.decisions.rules import Rule
     from gravida.models.recipe import Recipe
     from gravida.models.splits import Split
@@ -48,7 +49,6 @@ class Workspace(Keeper):
     """The saved analysis that is to become the work in hand."""
     entered: tuple[ValidatedModel | None, Entered] | None = None
     """The woman whose result is on show, and the local model that it was asked of."""
-    tested_externally: tuple[Hashable, ExternalValidation] | None = None
     invented: bool = False
     """Whether the form was filled from an example."""
     women_seen: int = 0
@@ -61,11 +61,19 @@ class Workspace(Keeper):
         for _, job in self._jobs.values():
             job.cancel()
 
-    @property
+    def choose_second(self, table: Table | None) -> None:
+        self.work = replace(self.work, second=table)
+
     def external(self) -> ExternalValidation | None:
-        """The chosen model's test on a second cohort. It outlives the upload, which a page switch loses."""
-        inputs, result = self.tested_externally or (None, None)
-        return result if inputs == self.work.model_under_test else None
+        """The test on the second cohort, made again for another model or threshold. It may raise."""
+        from gravida.validation.external import validate_externally
+
+        chosen, table = self.work.chosen, self.work.second
+        if chosen is None or table is None:
+            return None
+        return self.keep(
+            "external", (table, self.work.model_under_test), lambda: validate_externally(chosen, table)
+        )
 
     def read_upload(self, content: bytes, name: str) -> None:
         from gravida.cohorts.choices import ReadingChoices
@@ -96,8 +104,19 @@ class Workspace(Keeper):
         except InputError as error:
             self.unread = Unread(upload, error)
         else:
-            self._replace_work(Work(upload, table))
+            before = self.work
+            again = before.upload is not None and before.upload.content is upload.content
+            self._replace_work(Work(upload, table, comparators=before.comparators if again else None))
             self.select(columns)
+            # An answer about another column must not cost her the fitted models.
+            if (
+                before.chosen
+                and before.cohort
+                and self.work.cohort
+                and before.cohort.equals(self.work.cohort)
+            ):
+                self.work = replace(before, upload=upload, table=table)
+                self._choose(before.chosen)
 
     def load_example(self, name: str) -> None:
         """Opens an example and fits it."""

@@ -130,6 +130,9 @@ def risk_by_local_model(page):
         {"Ethnicity": "Black", "Previous pregnancy": "no"},
     )
     page.get_by_role("button", name="None of these").click()
+    expect(
+        page.get_by_role("radiogroup", name="Smoker").get_by_role("radio", name="no", exact=True)
+    ).to_be_checked()
     show_her_result(page)
     expect(card(page, "Local model")).to_contain_text("95% interval")
     return card(page, "Local model").inner_text()

@@ -86,8 +86,27 @@ def test_a_second_cohort_at_higher_risk_and_recalibration_to_it(page):
     assert ratios[False] > 1.5
     assert ratios[True] == pytest.approx(1, abs=0.05)
     page.get_by_role("button", name="Recalibrate to this cohort").click()
-    open_page(page, "Cohort")
+    open_page(page, "Threshold")
+    page.get_by_role("button", name="Youden's cut").click()
+    settle(page)
     open_page(page, "Models")
     expect(rows).to_have_count(2)
     page.get_by_role("button", name="Undo the recalibration").click()
     expect(page.get_by_role("button", name="Recalibrate to this cohort")).to_be_visible()
+    page.get_by_role("button", name="Remove second.csv").click()
+    expect(rows).to_have_count(0)
+
+
+def test_a_guidelines_questions_are_answered_in_place_and_the_models_stay(page):
+    columns = {"weight": 3300, "interval": ["first", "24", "36", "48", "60"] * 100, "BMI": [25, 35] * 250}
+    open_cohort(page, as_file(planted(500)[0], **columns), "a")
+    page.get_by_role("button", name="Fit the models").click()
+    view(page, "ROC")
+    page.get_by_text("Compare with a guideline").click()
+    page.get_by_text("What tuning chose").hover()
+    choose(page, "Guidelines and published models", "NICE NG3 rule")
+    page.get_by_role("button", name="It is something else").click()
+    page.get_by_role("button", name="In months").click()
+    expect(page.locator(".js-plotly-plot .legendtext")).to_have_text(
+        ["Patient network", "Logistic regression", "NICE NG3 rule"]
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Self
 
 import numpy as np
@@ -93,6 +94,17 @@ class Cohort:
         """Riley's minimum for a regression on these predictors."""
         parameters = sum(len(v.levels) - 1 if v.kind == "category" else 1 for v in self.variables)
         return minimum_sample_size(parameters, self.prevalence)
+
+    def equals(self, other: Self) -> bool:
+        """In all that it holds. `==` compares identity, which is quick."""
+        mine, theirs = (
+            pd.DataFrame({"outcome": c.outcome, "dates": c.dates, "mothers": c.mothers, "centres": c.centres})
+            for c in (self, other)
+        )
+        described = attrgetter("name", "variables", "outcome_name", "event", "simulated", "excluded")
+        return (
+            described(self) == described(other) and self.values.equals(other.values) and mine.equals(theirs)
+        )
 
     def only(self, names: Iterable[str]) -> Self:
         """The same women with only these variables."""

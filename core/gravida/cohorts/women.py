@@ -110,7 +110,8 @@ def _source(table: Table, variable: Variable) -> Column | None:
             if read_header(name).measure is measure and table.choices.column(name).measure != ""
         ]
         # A header with no unit is enough only where no other unit could pass for this one.
-        if len(alike) == 1 and (len(measure.units) == 1 or measure.unit in ("mmHg", "weeks")):
+        unmistakable = len(measure.units) == 1 or measure.unit in ("mmHg", "weeks")
+        if len(alike) == 1 and (unmistakable or table.choices.column(alike[0].variable.name).unit):
             return alike[0]
         if len(alike) == 1:
             name = alike[0].variable.name

@@ -57,7 +57,8 @@ def external_verdict(external: ExternalValidation) -> str:
 def describe_external(external: ExternalValidation) -> str:
     cohort, counts, unlike = external.cohort, external.counts, external.contender.held_out.unlike_women
     sentences = [
-        f"The first cohort's threshold flags {percent(counts.flagged_share)} of these women: it finds "
+        "Before any recalibration, "
+        f"the first cohort's threshold flags {percent(counts.flagged_share)} of these women: it finds "
         f"{percent(counts.sensitivity)} of the affected, and flags {percent(counts.false_positive_rate)} "
         "of the unaffected."
     ]

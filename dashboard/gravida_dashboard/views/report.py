@@ -11,8 +11,10 @@ from gravida.reporting.report.subject import Subject
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.comparators import Comparators
 from gravida.validation.contenders import Contender
+from gravida.validation.external import ExternalValidation
 from gravida_dashboard.commands.rerun import rerun_command
 from gravida_dashboard.widgets.comparators import comparators
+from gravida_dashboard.widgets.model_external import external_test
 from gravida_dashboard.widgets.needs import need_model
 from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.workspace import workspace
@@ -28,8 +30,9 @@ def show() -> None:
         return
     space, downloads = workspace(), st.container()
     subgroups = _choose_subgroups()
-    inputs = (space.work.analysis, chosen, tuple(comparators()), subgroups, space.external)
-    subject = space.keep("subject", inputs, lambda: _subject(chosen, inputs[2], subgroups))
+    others, external = tuple(comparators()), external_test()
+    inputs = (space.work.analysis, chosen, others, subgroups, external)
+    subject = space.keep("subject", inputs, lambda: _subject(chosen, others, subgroups, external))
     with downloads:
         report = show_job(
             space.ensure("report", subject, "Writing the report", partial(write_report, subject))
@@ -52,9 +55,12 @@ def _choose_subgroups() -> tuple[str, ...]:
 
 
 def _subject(
-    chosen: ValidatedModel, contenders: tuple[Contender, ...], subgroups: tuple[str, ...]
+    chosen: ValidatedModel,
+    contenders: tuple[Contender, ...],
+    subgroups: tuple[str, ...],
+    external: ExternalValidation | None,
 ) -> Subject:
-    work, external, command = workspace().work, workspace().external, ""
+    work, command = workspace().work, ""
     assert work.analysis is not None
     if work.table is not None:
         file, compared = work.upload.name if work.upload else EXAMPLE_FILE, work.comparators or Comparators()

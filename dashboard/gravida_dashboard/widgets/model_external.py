@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from gravida.cohorts.table import Table
 from gravida.errors import InputError
 from gravida.reporting.model_figures import calibration_figure, drawn_table
 from gravida.reporting.model_tables import model_table
@@ -14,7 +15,7 @@ from gravida.validation.external import ExternalValidation, Recalibration, recal
 from gravida_dashboard.widgets.needs import need_model
 from gravida_dashboard.widgets.other_file import use_file
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
-from gravida_dashboard.widgets.text import plain, show_simulated
+from gravida_dashboard.widgets.text import plain, show_error, show_simulated
 from gravida_dashboard.workspace import workspace
 
 LABEL = "A second cohort, with the same outcome and predictors"
@@ -24,14 +25,34 @@ def show_second_cohort() -> None:
     space = workspace()
     if (chosen := need_model()) is None:
         return
-    inputs = space.work.model_under_test
-    if found := use_file(
-        LABEL, space.work.choices.for_another_file(), inputs, lambda table: validate_externally(chosen, table)
-    ):
-        space.tested_externally = (inputs, found)
+    if (second := space.work.second) is None:
+        _offer_upload(chosen)
+    else:
+        st.button(f"Remove {plain(second.name)}", on_click=space.choose_second, args=(None,))
     _offer_undo(chosen)
-    if external := space.external:
+    if external := external_test():
         _show_results(external, chosen)
+
+
+def external_test() -> ExternalValidation | None:
+    """The chosen model's, or none and the reason."""
+    try:
+        return workspace().external()
+    except InputError as error:
+        show_error(InputError(f"The second cohort cannot test this model. {error}"))
+        return None
+
+
+def _offer_upload(chosen: ValidatedModel) -> None:
+    def usable(table: Table) -> Table:
+        validate_externally(chosen, table)
+        return table
+
+    space = workspace()
+    table = use_file(LABEL, space.work.choices.for_another_file(), space.work.model_under_test, usable)
+    if table is not None:
+        space.choose_second(table)
+        st.rerun()
 
 
 def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
