@@ -63,7 +63,7 @@ def multiples_of_median(women: Visits) -> Floats:
         ),
     }
     plgf = {term: value for term, value in medians["plgf"].items() if term in terms}
-    analyser = women.values["plgf_analyser"].map(ANALYSERS).to_numpy(float)
+    analyser = sum(women.is_level("plgf_analyser", name) * intercept for name, intercept in ANALYSERS.items())
     ours = (
         women.mean_arterial_pressure / 10 ** _sum(medians["map"], terms),
         women["uterine_pi"] / 10 ** _sum(medians["uterine_pi"], terms),

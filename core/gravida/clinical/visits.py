@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.measures import MEASURES, WEIGHT_OF, body_mass_index
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
@@ -33,38 +33,48 @@ MORE_LEVELS = {"ethnicity": tuple(OTHER_NAMES), "diabetes": ("type_2_on_insulin"
 
 @dataclass(frozen=True, eq=False)
 class Visits:
-    values: pd.DataFrame
-    """A column for every key of MEASURES. What is unknown, or could not be read, is a gap."""
-    faults: pd.DataFrame
-    """For each key that was given, what is wrong with a woman's value, or ""."""
+    values: Mapping[str, np.ndarray]
+    """For every key of MEASURES. What is unknown, or could not be read, is NaN; in a category, ""."""
+    faults: Mapping[str, Flags]
+    """For each key that was given, the women whose value could not be read."""
     problems: tuple[str, ...]
     """All of a woman's faults in one text."""
 
     def __len__(self) -> int:
-        return len(self.values)
+        return len(self.values["age"])
 
     def __getitem__(self, key: str) -> Floats:
         """A number, or an answer as 1, 0 or NaN. For diabetes, whether she has any."""
-        if key == "diabetes":
-            return 1 - self.is_level(key, "none")
-        return self.values[key].to_numpy(float)
+        return 1 - self.is_level(key, "none") if key == "diabetes" else self.values[key]
 
     def is_level(self, key: str, level: str) -> Floats:
-        return np.where(self.values[key].isna(), np.nan, self.values[key] == level)
+        return np.where(self.is_unknown(key), np.nan, self.values[key] == level)
 
     def is_unknown(self, key: str) -> Flags:
-        return self.values[key].isna().to_numpy()
+        return self.values[key] == "" if MEASURES[key].kind == "category" else np.isnan(self.values[key])
 
     def is_faulty(self, *keys: str) -> Flags:
-        return (self.faults.reindex(columns=list(keys), fill_value="") != "").any(axis=1).to_numpy()
+        given = (self.faults[key] for key in keys if key in self.faults)
+        return np.any([np.zeros(len(self), dtype=bool), *given], axis=0)
 
     @property
     def mean_arterial_pressure(self) -> Floats:
         return (self["systolic"] + 2 * self["diastolic"]) / 3
 
-    def supposing(self, answers: Mapping[str, object]) -> "Visits":
+    def supposing(self, answers: Mapping[str, Any]) -> "Visits":
         """The same visits, with these answers wherever hers are unknown."""
-        return replace(self, values=_completed(self.values.fillna(dict(answers))))
+        filled = {
+            key: np.where(self.is_unknown(key), given, self.values[key]) for key, given in answers.items()
+        }
+        return replace(self, values=_completed({**self.values, **filled}))
+
+    def without(self, key: str, women: Flags | bool = True) -> "Visits":
+        gap = "" if MEASURES[key].kind == "category" else np.nan
+        return replace(self, values={**self.values, key: np.where(women, gap, self.values[key])})
+
+    def take(self, rows: Ints) -> "Visits":
+        values, faults = ({key: part[key][rows] for key in part} for part in (self.values, self.faults))
+        return Visits(values, faults, tuple(self.problems[row] for row in rows))
 
 
 def field(key: str, unit: str = "") -> Variable:
@@ -77,9 +87,11 @@ def field(key: str, unit: str = "") -> Variable:
 
 def read_visit(answers: Mapping[str, object], units: Mapping[str, str] | None = None) -> Visits:
     """One woman, by the keys of MEASURES. `units` names those of bare numbers, if not the usual ones."""
-    fields = {key: field(key, (units or {}).get(key, "")) for key in answers}
-    women = read_woman({fields[key].name: value for key, value in answers.items()}, list(fields.values()))
-    return _visits(women, fields)
+    given = {key: value for key, value in answers.items() if value not in (None, "")}
+    fields = {key: field(key, (units or {}).get(key, "")) for key in given}
+    women = read_woman({fields[key].name: value for key, value in given.items()}, list(fields.values()))
+    visits = _visits(women, fields)
+    return replace(visits, faults={key: visits.is_faulty(key) for key in answers})
 
 
 def known_measures(table: Table) -> list[str]:
@@ -93,33 +105,31 @@ def read_visits(table: Table, keys: Sequence[str] | None = None) -> Visits:
 
 
 def _visits(women: Women, fields: Mapping[str, Variable]) -> Visits:
-    def column(key: str) -> Floats | pd.Series:
-        given = women.values[fields[key].name] if key in fields else pd.Series(np.nan, women.values.index)
+    def column(key: str) -> np.ndarray:
         measure = MEASURES[key]
+        if key not in fields:
+            return np.full(len(women), "" if measure.kind == "category" else np.nan)
+        given = women.values[fields[key].name].array
         if measure.kind == "category":
-            return given.astype(object).replace(OTHER_NAMES)
-        return measure.convert(
-            given.to_numpy(), fields[key].unit if key in fields else measure.unit, measure.unit
-        )
+            return np.array([*(OTHER_NAMES.get(level, level) for level in given.categories), ""])[given.codes]
+        return measure.convert(given.to_numpy(), fields[key].unit, measure.unit)
 
-    values = pd.DataFrame({key: column(key) for key in MEASURES}, women.values.index)
-    return Visits(_completed(values), women.faults.set_axis(list(fields), axis="columns"), women.problems)
+    faults = dict(zip(fields, (women.faults.to_numpy() != "").T, strict=True))
+    return Visits(_completed({key: column(key) for key in MEASURES}), faults, women.problems)
 
 
-def _completed(values: pd.DataFrame) -> pd.DataFrame:
+def _completed(values: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
     """Adds what follows from the other answers."""
     parity, ethnicity = values["parity"], values["ethnicity"]
-    first_birth = (parity == 0).astype(float).where(parity.notna(), values["nulliparous"])
+    first_birth = np.where(np.isnan(parity), values["nulliparous"], parity == 0)
     follows = {
         "nulliparous": first_birth,
-        "black": (ethnicity == "black").astype(float).where(ethnicity.notna(), values["black"]),
-        **{
-            key: values[key].mask(values[key].isna() & (first_birth == 1), 0)
-            for key in OF_A_PREVIOUS_PREGNANCY
-        },
+        "black": np.where(ethnicity == "", values["black"], ethnicity == "black"),
     }
+    for key in OF_A_PREVIOUS_PREGNANCY:
+        follows[key] = np.where(np.isnan(values[key]) & (first_birth == 1), 0, values[key])
     for key, weight in WEIGHT_OF.items():
         # Rounded, so that 76.8 kg at 160 cm is 30 and not over it.
-        worked_out = body_mass_index(values[weight].to_numpy(), values["height"].to_numpy()).round(6)
-        follows[key] = values[key].where(values[key].notna(), worked_out)
-    return values.assign(**follows)
+        worked_out = body_mass_index(values[weight], values["height"]).round(6)
+        follows[key] = np.where(np.isnan(values[key]), worked_out, values[key])
+    return {**values, **follows}

@@ -6,7 +6,6 @@ from datetime import date
 from importlib.metadata import version
 
 import numpy as np
-import pandas as pd
 
 from gravida.assessment.reasons import Reason
 from gravida.assessment.scoring import SIMULATED, criterion
@@ -61,7 +60,7 @@ class VisitWords:
 
 def visit_words(result: VisitResult, local: LocalResult | None, example: bool = False) -> VisitWords:
     woman = result.woman
-    asked = {MEASURES[key].label: describe_value(woman, key) for key in woman.faults.columns}
+    asked = {MEASURES[key].label: describe_value(woman, key) for key in woman.faults}
     if local:
         hers = local.assessment.values.iloc[0]
         own = [v for v in local.validated.model.cohort.variables if not v.measure or v.kind == "category"]
@@ -88,8 +87,8 @@ def level_label(level: str) -> str:
 
 def describe_value(woman: Visits, key: str) -> str:
     """With its unit; "" where it is unknown."""
-    measure, value = MEASURES[key], woman.values[key].iloc[0]
-    if pd.isna(value):
+    measure, value = MEASURES[key], woman.values[key][0]
+    if woman.is_unknown(key)[0]:
         return ""
     if measure.kind == "category":
         return level_label(value)

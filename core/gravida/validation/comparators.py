@@ -110,11 +110,10 @@ def _own(table: Table, cohort: Cohort, column: OwnColumn) -> _Scores:
 
 
 def _visits(table: Table, cohort: Cohort) -> Visits:
-    women, rows = read_visits(table), cohort.values.index
+    women = read_visits(table).take(table.values.index.get_indexer(cohort.values.index))
     # An outcome that shares its name with a risk factor must not be read as that factor.
     outcome = table.variable(cohort.outcome_name).measure
-    values = women.values.loc[rows].assign(**{outcome: np.nan} if outcome else {})
-    return Visits(values, women.faults.loc[rows], ())
+    return women.without(outcome) if outcome else women
 
 
 def _guideline(guideline: Guideline, women: Visits) -> _Scores:
@@ -134,17 +133,13 @@ def _guideline(guideline: Guideline, women: Visits) -> _Scores:
 
 def _competing_risks(women: Visits, outcome_is_preterm: bool) -> _Scores:
     label, filled = PUBLISHED[COMPETING_RISKS], women.supposing(REFERENCE)
-    values = filled.values
-    bmi = values["bmi"].fillna(values["bmi_before"])
-    weight = values["weight"].fillna(values["weight_before"]).fillna(bmi * (values["height"] / 100) ** 2)
-    ethnicity = values["ethnicity"].where(
-        values["ethnicity"].notna(), np.where(values["black"] == 1, "black", "white")
-    )
+    bmi = filled.supposing({"bmi": filled["bmi_before"]})["bmi"]
+    for weight in (filled["weight_before"], bmi * (filled["height"] / 100) ** 2):
+        filled = filled.supposing({"weight": weight})
+    filled = filled.supposing({"ethnicity": np.where(filled["black"] == 1, "black", "white")})
     # A PlGF concentration means nothing without its analyser.
-    plgf = values["plgf"].where(values["plgf_analyser"].notna())
-    filled = replace(filled, values=values.assign(weight=weight, ethnicity=ethnicity, plgf=plgf)).supposing(
-        {}
-    )
+    unusable_plgf = women.is_unknown("plgf_analyser") & ~women.is_unknown("plgf")
+    filled = filled.without("plgf", unusable_plgf)
     risk = competing_risks.preterm_risks(filled).risk
     if np.isnan(risk).all():
         raise InputError(
@@ -159,7 +154,7 @@ def _competing_risks(women: Visits, outcome_is_preterm: bool) -> _Scores:
         assumed.append("Ethnicity: white, unless Black")
     if women.is_unknown("weight").all():
         assumed.append("Weight: from before pregnancy, or from BMI")
-    if plgf.count() < values["plgf"].count():
+    if unusable_plgf.any():
         assumed.append("PlGF: unused, for want of its analyser")
     note = "It predicts preterm pre-eclampsia" + ("." if outcome_is_preterm else ", so here it only ranks.")
     if assumed:
