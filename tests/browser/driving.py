@@ -8,11 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 from tests.shared_files import lacking
@@ -73,7 +74,10 @@ def running(*command, folder=None, env=None):
             _wait_until_healthy(server, process)
             yield server
         finally:
-            process.kill()
+            workers = psutil.Process(process.pid).children() if process.poll() is None else []
+            for started in (process, *workers):
+                with suppress(psutil.NoSuchProcess):
+                    started.kill()
             process.wait()
 
 

@@ -64,7 +64,7 @@ def test_an_own_marker_needs_no_model_and_no_predictors(page):
     open_cohort(page, as_file(cohort, marker=np.round(10 - logit(risk), 5)))
     choose(page, "Your own risk or marker", "marker")
     page.get_by_text("lower is worse").click()
-    expect(page.get_by_role("heading", level=4)).to_contain_text(
+    expect(page.get_by_role("heading", level=2)).to_contain_text(
         f"{roc_auc_score(cohort.outcome, risk):.2f} ("
     )
     expect(page.get_by_role("radio", name="Calibration")).to_have_count(0)

@@ -139,5 +139,5 @@ def test_visitors_see_only_their_own_upload_and_never_a_stale_one(browser, serve
         assert "ward" not in another.locator("body").inner_text().replace("forward", "")
         expect(affected(another, ward(31_337))).to_have_text("601")
         open_page(hers, "Models")
-        expect(hers.get_by_test_id("stSidebar")).to_contain_text("600 of 60,000")
+        expect(hers.get_by_test_id("stSidebar")).to_contain_text("600 affected, of 60,000")
         expect(affected(another, ward(None))).to_have_text("600")

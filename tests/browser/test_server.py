@@ -68,7 +68,7 @@ def test_a_fault_is_logged_without_the_patient_wherever_it_happens(browser, serv
             else:
                 pytest.fail(f"nothing was logged of a fault in {place}")
             if place in ("the page", "a fragment", "a callback"):
-                expect(page.get_by_text("Your work is kept.")).to_be_visible()
+                expect(page.get_by_text("Your work is kept.").last).to_be_visible()
             assert "Patient-4711" not in page.content()
         page.get_by_role("button", name="Back to the page").last.click()
         expect(page.get_by_text("Your work is kept.")).to_have_count(0)
