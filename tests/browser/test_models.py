@@ -80,7 +80,7 @@ def test_a_second_cohort_at_higher_risk_and_recalibration_to_it(page):
     upload(page, "first.csv", as_file(planted(500)[0]))
     expect(page.get_by_role("alert")).to_contain_text("would flatter it")
     upload(page, "second.csv", as_file(planted(800, seed=1, base=-1.0)[0]))
-    rows = page.locator(".results").nth(1).locator("tbody tr")
+    rows = page.locator(".results", has_text="Recalibrated").locator("tbody tr")
     expect(rows).to_have_count(2)
     ratios = {"Recalibrated" in row.inner_text(): float(row.inner_text().split()[-2]) for row in rows.all()}
     assert ratios[False] > 1.5
