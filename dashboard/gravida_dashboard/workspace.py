@@ -5,6 +5,7 @@ The modelling libraries are imported where they are used, so that Start paints w
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -52,6 +53,7 @@ class Workspace(Keeper):
     invented: bool = False
     """Whether the form was filled from an example."""
     women_seen: int = 0
+    _times_filled: Counter[str] = field(default_factory=Counter)
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
 
@@ -222,12 +224,14 @@ class Workspace(Keeper):
 
     def her_key(self, name: str) -> str:
         """For a widget that holds one of the woman's values."""
-        return f"{HER}{self.women_seen}-{name}"
+        return f"{HER}{self.women_seen}-{self._times_filled[name]}-{name}"
 
     def fill_her_blanks(self, answers: Mapping[str, str], blank: str) -> None:
         """What was already answered stays."""
         for name, answer in answers.items():
             if widget_value(self.her_key(name)) in (None, blank):
+                # A new widget, or a quick next click would send the old one's blank back.
+                self._times_filled[name] += 1
                 st.session_state[self.her_key(name)] = answer
 
     def withdraw_result(self) -> None:

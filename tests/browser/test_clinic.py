@@ -184,3 +184,15 @@ def test_on_a_phone_the_result_opens_on_its_alert(browser, server):
         enter(page, {"Systolic": "165", "Diastolic": "112"})
         show_her_result(page)
         expect(page.locator(".visit .alert")).to_be_in_viewport(ratio=1)
+
+
+def test_none_of_these_holds_though_the_result_is_asked_for_at_once(page):
+    open_page(page, "Assess")
+    enter(page, {"Age": "30", "Fetuses": "1", "Previous births": "0", "Height": "164", "Weight": "69"})
+    page.evaluate("""async () => {
+      for (const label of ["None of these", "Show her result"]) {
+        [...document.querySelectorAll("button")].find((button) => button.textContent === label).click();
+        await new Promise((resolve) => setTimeout(resolve, 5));
+      }
+    }""")
+    expect(card(page, "NG133").locator(".answer")).to_have_text("Criteria not met", timeout=15_000)
