@@ -1,10 +1,12 @@
 """From a move of the slider to the repaint that shows its figures, in a real browser.
 
 Our clock starts when the mouse moves. The baseline's starts only when the button is let go, since
-`st.slider` shows nothing before, and stops when its words are painted, even if its chart is not yet.
+`st.slider` shows nothing before, and stops when its words and its chart are both painted.
 """
 
+import random
 import sys
+import time
 from pathlib import Path
 from statistics import median
 
@@ -16,17 +18,20 @@ from tests.browser.sliding import along, hold, slider, slot
 FRAME = 1 / 60
 SHARES = [0.3 + 0.02 * step for step in range(21)]
 # A message posted from an animation frame is delivered once that frame has been painted.
-START_CLOCK = """(words, event) => {
+START_CLOCK = """(place, [event, ...parts]) => {
   let start;
+  const texts = () => parts.map((part) => place.querySelector(part)?.textContent);
+  const before = texts();
   addEventListener(event, (input) => (start = input.timeStamp), { capture: true, once: true });
   window.repaint = new Promise((resolve) => {
     const painted = new MessageChannel();
     painted.port1.onmessage = () => resolve((performance.now() - start) / 1000);
     const observer = new MutationObserver(() => {
+      if (texts().some((text, part) => !text || text === before[part])) return;
       observer.disconnect();
       requestAnimationFrame(() => painted.port2.postMessage(null));
     });
-    observer.observe(words, { childList: true, characterData: true, subtree: true });
+    observer.observe(place, { childList: true, characterData: true, subtree: true });
   });
 }"""
 
@@ -53,7 +58,9 @@ def time_baseline(browser):
             page.mouse.move(box["x"] + box["width"] / 2, y)
             page.mouse.down()
             page.mouse.move(along(control, share)["x"], y, steps=2)
-            words.evaluate(START_CLOCK, "pointerup")
+            page.get_by_test_id("stMain").evaluate(
+                START_CLOCK, ["pointerup", "[data-testid=stText]", ".gtitle"]
+            )
             page.mouse.up()
             times.append(page.evaluate("repaint"))
             shown[thumb.inner_text()] = dict(pair.split(" ", 1) for pair in words.inner_text().split(" | "))
@@ -66,10 +73,12 @@ def run():
         with dashboard() as server, visit(browser, server) as page:
             fit_example(page)
             open_page(page, "Threshold")
-            control, times = slider(page, "Cost ratio"), []
+            control, times, phases = slider(page, "Cost ratio"), [], random.Random(0)
             hold(page, control, 0.1, 0.2)
             for share in SHARES:
-                slot(page, "cost-ratio").evaluate(START_CLOCK, "pointermove")
+                page.locator(".explorer").evaluate(START_CLOCK, ["pointermove", "[data-text=cost-ratio]"])
+                # A hand moves at any moment of a frame, and not always just after the last one was painted.
+                time.sleep(phases.uniform(0, FRAME))
                 page.mouse.move(**along(control, share))
                 times.append(page.evaluate("repaint"))
             page.mouse.up()
@@ -82,7 +91,7 @@ def run():
 
     work, ours = "Slider: from input to repaint", median(times)
     agreement = f"the same figures at {same} of {len(baseline_words)} stops"
-    within = f"{sum(time <= FRAME for time in times)} of {len(times)} moves within it"
+    within = f"{sum(wait <= FRAME for wait in times)} of {len(times)} moves within it"
     return [
         Comparison(work, "`st.slider` and Plotly", ours, median(baseline_times), 10, agreement),
         Comparison(work, "One frame at 60 Hz", ours, FRAME, 1, within),

@@ -22,7 +22,7 @@ def explore(lookup, curve):
     point = lookup.rows.markers["roc"]
     line = go.Scatter(x=curve.false_positive_rate, y=curve.sensitivity)
     marker = go.Scatter(x=[point.x[row] / 100], y=[1 - point.y[row] / 100])
-    st.plotly_chart(go.Figure([line, marker]), key="roc")
+    st.plotly_chart(go.Figure([line, marker], {"title": f"Stop {row}"}), key="roc")
 
 
 if __name__ == "__main__":
