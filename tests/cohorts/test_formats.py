@@ -250,3 +250,11 @@ def test_formula_errors_are_counted_on_their_own_sheet():
         table = read_table(file.getvalue(), choices=ReadingChoices(sheet=name))
         assert [change.count for change in table.changes if "formula" in change.message] == counts
         assert table.values["Ratio"].isna().sum() == sum(counts)
+
+
+def test_a_formula_that_was_never_calculated_is_counted(tmp_path):
+    pd.DataFrame({"a": [1, 2, 3], "b": ["=A2*2", 4, 6]}).to_excel(
+        tmp_path / "f.xlsx", index=False, engine="openpyxl"
+    )
+    [change] = read_table(tmp_path / "f.xlsx").changes
+    assert ("no result" in change.message, change.count) == (True, 1)

@@ -80,7 +80,7 @@ def test_verdicts():
     twin = given("twin", RISK / 2)
     assert list(difference_table([TRUTH, twin]).iloc[0, -2:]) == ["1.000", "no clear difference"]
     assert comparison_verdict([TRUTH, twin]).startswith("No clear difference")
-    assert comparison_verdict([MARKER, TRUTH]).startswith("<b>truth ranks women clearly best")
+    assert comparison_verdict([MARKER, TRUTH]).startswith("<b>truth ranks women best")
     apart = [given("one", np.where(np.arange(900) % 2 == side, RISK, np.nan)) for side in (0, 1)]
     assert list(difference_table(apart)["Reading"]) == ["too few women in common"]
 

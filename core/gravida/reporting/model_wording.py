@@ -29,7 +29,8 @@ def comparison_verdict(contenders: Sequence[Contender]) -> str:
         return f"{best.label} has an AUROC of {auroc}."
     close = [gap.second.label for gap in gaps if gap.better is None]
     if not close:
-        return f"{best.label} ranks women clearly best, with an AUROC of {auroc}."
+        lead = with_interval(min((gap.auroc for gap in gaps), key=lambda gap: gap.value), 3)
+        return f"{best.label} ranks women best, with an AUROC of {auroc}. Its lead is {lead}."
     rivals = close[0] if len(close) == 1 else f"{len(close)} others"
     return f"No clear difference between {best.label}, with an AUROC of {auroc}, and {rivals}."
 

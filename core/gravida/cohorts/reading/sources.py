@@ -95,7 +95,7 @@ def _check_unpacked(size: int) -> None:
 
 
 def _survey_sheets(workbook: zipfile.ZipFile) -> dict[str, int]:
-    """Each xlsx sheet's formula errors, which calamine reads as blanks.
+    """Each xlsx sheet's formulas with an error or no stored result, which calamine reads as blanks.
 
     Also refuses a cell in a far corner, for which calamine would allocate the whole rectangle.
     """
@@ -109,6 +109,7 @@ def _survey_sheets(workbook: zipfile.ZipFile) -> dict[str, int]:
                     last = re.match(rb'(?s).*<c r="[A-Z]+(\d+)"[^>]*(?<!/)>', part)
                     rows = max(rows, int(last[1]) if last else 0)
                     errors[Path(name).name] += (tail + part).count(b' t="e"')
+                    errors[Path(name).name] += len(re.findall(rb"</f>(?:<v ?/>|<v></v>)?</c>", part))
                     tail = part[-5:]
             places = (sum((c - 64) * 26**i for i, c in enumerate(reversed(word))) for word in letters)
             check_size(rows, max(places, default=0))
@@ -154,7 +155,9 @@ def _from_workbook(data: bytes, wanted: str | None, errors: Mapping[str, int]) -
     if len(names) > 1:
         changes.append(Change("", f"Read the sheet {quoted(sheet.name)}, one of {len(names)}", 0))
     if count := errors.get(sheet.name):
-        changes.append(Change("", "Read cells with a formula error, such as #DIV/0!, as missing", count))
+        changes.append(
+            Change("", "Read cells with a formula error, such as #DIV/0!, or no result, as missing", count)
+        )
     return Grid(columns, sheets=names, changes=tuple(changes))
 
 
