@@ -5,6 +5,7 @@ import os
 import secrets
 import socket
 
+from starlette.formparsers import MultiPartParser
 from streamlit import config
 from streamlit.runtime import memory_media_file_storage
 from streamlit.web.server.starlette import starlette_server
@@ -18,6 +19,8 @@ def patch_streamlit() -> None:
     config.get_config_files = lambda file_name: []
     for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
         del os.environ[name]
+    # Starlette would write any upload over 1 MB to a temporary file. Zero means never.
+    MultiPartParser.spool_max_size = 0
     memory_media_file_storage._calculate_file_id = _download_id
     starlette_server._bind_socket = _bind_without_delay
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from gravida.cohorts.reading.layout import FOOT
 from gravida.cohorts.table import Table
 
 
@@ -38,3 +39,8 @@ def two_valued_columns(table: Table) -> list[str]:
 def numeric_columns(table: Table) -> list[str]:
     """Those that could be a risk or a marker."""
     return [variable.name for variable in table.variables if variable.kind in ("number", "binary")]
+
+
+def rows_set_aside(table: Table) -> str:
+    """For whoever scores a list: a woman taken for a footnote must not go unnoticed."""
+    return " ".join(f"{change.message}." for change in table.changes if FOOT in change.message)

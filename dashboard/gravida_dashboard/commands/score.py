@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from gravida.errors import InputError
-from gravida_dashboard.commands.output import print_csv
+from gravida_dashboard.commands.output import print_csv, tell
 from gravida_dashboard.commands.reading import add_file, read_file
 
 
@@ -17,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from gravida.assessment.scoring import score
+    from gravida.cohorts.summary import rows_set_aside
     from gravida.storage.saved import open_analysis
 
     saved = open_analysis(options.saved)
@@ -24,3 +25,5 @@ def run(options: Namespace) -> None:
         raise InputError(f"{saved.change_message} Add --accept-change, or validate it afresh.")
     table = read_file(options, saved.choices)
     print_csv(score(saved.model(options.accept_change), table))
+    if note := rows_set_aside(table):
+        tell(note)

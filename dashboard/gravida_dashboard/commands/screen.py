@@ -12,7 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from gravida.clinical.screening import describe_columns, screen
+    from gravida.cohorts.summary import rows_set_aside
 
     table = read_file(options)
     print_csv(screen(table))
-    tell(describe_columns(table))
+    tell(f"{describe_columns(table)} {rows_set_aside(table)}".strip())

@@ -8,6 +8,7 @@ import streamlit as st
 from gravida.assessment.scoring import score
 from gravida.clinical.screening import TEMPLATE, describe_columns, screen
 from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.summary import rows_set_aside
 from gravida.cohorts.table import Table
 from gravida.reporting.list_wording import describe_scores, describe_screening, on_screen
 from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
@@ -38,9 +39,11 @@ def show() -> None:
     def use(table: Table) -> Scored:
         if local:
             scores = score(local.validated, table)
-            return Scored(scores, describe_scores(scores, local.validated))
+            return Scored(scores, describe_scores(scores, local.validated), rows_set_aside(table))
         screening = screen(table)
-        return Scored(screening, describe_screening(screening), describe_columns(table))
+        return Scored(
+            screening, describe_screening(screening), f"{describe_columns(table)} {rows_set_aside(table)}"
+        )
 
     choices, model = (local.choices, local.validated) if local else (ReadingChoices(), None)
     if scored := use_file("A list, with a row for each woman", choices, model, use):

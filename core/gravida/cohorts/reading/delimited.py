@@ -9,6 +9,7 @@ from itertools import islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from charset_normalizer import from_bytes
 from pyarrow import csv as arrow_csv
 
@@ -66,9 +67,23 @@ def read_delimited(data: bytes) -> Grid:
     # The line break added above ends up inside a cell only if a quotation mark is never closed.
     if any(column[-1].as_py().endswith("\n") for column in columns) and not data.rstrip().endswith(b'"'):
         raise InputError(f"A quotation mark in row {height} is never closed. Close or remove it.")
+    if b'"' in data:
+        _refuse_swallowed_rows(columns, delimiter, width)
     if data.endswith(b"\n\n"):
         columns = [column[:-1] for column in columns]
     return Grid(columns, delimiter, lengths={row: len(c) for row, c in uneven.items()}, usual_length=width)
+
+
+def _refuse_swallowed_rows(columns: list[pa.Array], delimiter: str, width: int) -> None:
+    """Two stray quotation marks make one cell of all the rows between them."""
+    for column in columns:
+        for row in np.flatnonzero(pc.match_substring(column, "\n").to_numpy(False)):
+            cell = column[row].as_py()
+            lines, marks = cell.count("\n"), cell.count(delimiter)
+            if width > 1 and (
+                marks == lines * (width - 1) or (lines > 2 and marks > (lines - 1) * (width - 1))
+            ):
+                raise InputError(f"A quotation mark in row {row + 1} swallows the rows after it. Remove it.")
 
 
 def _lengths(head: str, delimiter: str) -> Counter[int]:

@@ -16,20 +16,21 @@ _REWORDINGS = (
     (r"\b(mother s|mothers|maternal|current|mean|blood pressure|pressure|bp)\b", " "),
     (r"\bpre eclampsia\b", "preeclampsia"),
 )
-_PERSON = r"(patient|pat|pt|mother|mothers|mother s|maternal|woman|subject|participant|study|record|donor)"
+_PERSON = r"(patient|pat|pt|mother|mothers|maternal|woman|subject|participant|study|record|donor)( s)?"
 _IDENTIFIER = re.compile(
     rf"^(({_PERSON}|first|last|full|given|family|middle|maiden|partner|husband) ?)?(name|initials)$|^patient$"
     r"|\b(contact|kin|doctor|midwife|baby|father)( s)? name\b|^name of\b|\b(surname|forename|nombre|nom)\b"
     rf"|\b(id|pid|uid|uuid|identifier|mrn|ssn)$|^id\b|^{_PERSON}id$|^(number|no|nr|#|record|subject)$"
     rf"|\b({_PERSON}|hospital|nhs|chi|case|chart|file|serial|insurance|security) (number|no|num|nr|code|#)$"
     r"|\b(phone|telephone|tel|mobile|fax|e ?mail|address|post ?code|postal code|zip ?code)( number| no| \d)?$"
+    r"|\b(hosp|unit|ur|mr|id|identification|identity|contact|registration) (number|no|num|nr|#)$|^nhs$"
     r"|^zip$|\b(dob|d o b|dofb|birth ?date|birthday|date of birth|(day|month) (of )?birth)\b"
 )
 _CONTACT = re.compile(r"[^@\s]+@[^@\s]+\.\w+|(\+\d{1,3}[ -]?|\(\d{2,5}\) ?|0\d{2,4}[ -]|\d{3}-)[\d -]{7,14}")
 _RECORD_NUMBER = re.compile(r"0\d{3,}|\d{9,}|[a-z]{1,4}[-_/]?\d{3,}")
 
-_HER_NUMBER = re.compile(r"(id|identifier|mrn|ssn|record|number|num|\bno|\bnr)\b|#|^subject$")
-_NOT_HERS = re.compile(r"phone|tel\b|mobile|fax|site|cent(re|er)|clinic id|doctor|midwife|ward")
+_HER_NUMBER = re.compile(r"(id|identifier|mrn|ssn|record|number|num|\bno|\bnr)\b|#|^subject$|^nhs$")
+_NOT_HERS = re.compile(r"phone|tel\b|contact|mobile|fax|site|cent(re|er)|clinic id|doctor|midwife|ward")
 _HINTS = {
     "chronic_hypertension": re.compile(r"hypertension|htn|hbp pre|(urf )?chyper|essential hypertension"),
     "smoker": re.compile(r"(use )?tob(acco)?( use)?"),
@@ -95,7 +96,7 @@ def is_record_number(header: str) -> bool:
 
 
 def looks_like_identifier(header: str, cells: pa.Array) -> bool:
-    words = header_words(header)
+    words = header_words(re.sub(r" \(\d+\)$", "", header))
     sample = [word for cell in cells[:200].to_pylist() if (word := folded(cell))]
     if _IDENTIFIER.search(words):
         # "Has a phone" answered yes or no identifies nobody.

@@ -16,7 +16,15 @@ from gravida.cohorts.reading.notation import amount_of, folded, is_value, unit_o
 from gravida.cohorts.wording import in_rows, quoted
 from gravida.errors import InputError
 
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|sd|count|summe|gesamt)( ?[:(].*)?")
+FOOT = "totals and notes at the foot"
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|count|summe|gesamt)( ?[:(].*)?")
+# These could as well be a woman's initials or name, so they count only beside nothing but figures.
+_SHORT_TOTAL = re.compile(r"sd|n|min(imum)?|max(imum)?|range")
+_FIGURE = re.compile(r"[-\d.,%() –]+")
+_READING = re.compile(r"\d+([.,]\d+)?|\d{2,3} ?/ ?\d{2,3}")
+_NOT_HERS_NOW = re.compile(
+    r"partner|father|husband|baby|infant|neonat|deliver|at birth|post.?(natal|partum)", re.I
+)
 _PROSE = re.compile(r"^[*#†(]|[:=]|\S+ \S+ \S+")
 _VISIT = ("redcap_event_name", "redcap_repeat_instrument", "redcap_repeat_instance", "Event Name")
 
@@ -58,7 +66,7 @@ def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
     if not grid.named and header >= 0:
         body = leave_out(_repeats(grid, header), "repeats of the header")
     if not grid.named and not choices.keep_foot:
-        body = leave_out(_foot(grid, body, sum(map(bool, names))), "totals and notes at the foot")
+        body = leave_out(_foot(grid, body, sum(map(bool, names))), FOOT)
     if not len(body):
         raise InputError("The file has a header but no rows of values.")
     changes += _check_lengths(grid, header, body)
@@ -72,14 +80,16 @@ def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
     cells: dict[str, pa.Array] = {}
     groups = _groups(grid, header)
     for place in kept:
-        name = stem = names[place] or f"Column {place + 1}"
-        if names.count(name) > 1:
+        # A header merged down over two rows stands in the upper one.
+        merged = grid.columns[place][header - 1].as_py().strip() if groups[place] else ""
+        name = stem = names[place] or merged or f"Column {place + 1}"
+        if names[place] and (names.count(name) > 1 or _NOT_HERS_NOW.search(groups[place])):
             name = stem = f"{groups[place]} {name}".strip()
         copy = 1
         while name in cells or (name != names[place] and name in names):
             name = f"{stem} ({(copy := copy + 1)})"
         if name != names[place]:
-            changes.append(Change(name, "Named a column whose header is blank or repeated", 1))
+            changes.append(Change(name, "Named a column whose header is blank, repeated or under a label", 1))
         cells[name] = columns[place]
     stated = {name: units[place] for name, place in zip(cells, kept, strict=True)}
     return _settle_visits(Layout(cells, body + 1, stated, tuple(changes)), choices)
@@ -169,14 +179,19 @@ def _foot(grid: Grid, body: Ints, width: int) -> Ints:
         if not words:
             break
         labels = grid.columns[row.index(words[0])]
-        total = _TOTAL.fullmatch(words[0]) and pc.sum(pc.equal(labels, labels[body[end - 1]])).as_py() == 1
+        figures = _SHORT_TOTAL.fullmatch(words[0]) and words[1:] and all(map(_FIGURE.fullmatch, words[1:]))
+        total = (figures or _TOTAL.fullmatch(words[0])) and pc.sum(
+            pc.equal(labels, labels[body[end - 1]])
+        ).as_py() == 1
         apart = len(breaks) and 0 <= body[end - 1] - breaks[-1] < MARGIN
         length = grid.lengths.get(body[end - 1], width)
         sparse = (2 * len(words) <= width or length < width) and not any(map(is_value, words[:1]))
         prose = _PROSE.search(words[0]) and (len(words) == 1 or apart or length < width)
         # A legend's heading has no first cell; a source's name stands apart.
         aside = (apart and " " in words[0]) or (end < len(body) and not row[0])
-        note = sparse and (prose or (aside and not any(map(is_value, words))))
+        readings = [word for word in words[1:] if _READING.fullmatch(word)]
+        measured = len(readings) > 1 or any("/" in word for word in readings)
+        note = sparse and not measured and (prose or (aside and not any(map(is_value, words))))
         if not (total or note or (not row[0] and _sums(grid, row, body[: end - 1]))):
             break
         end -= 1

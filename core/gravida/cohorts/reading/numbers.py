@@ -1,7 +1,7 @@
 """A column of numbers: its decimal mark, its unit, its codes for missing, and what it measures."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,7 +13,11 @@ from gravida.cohorts.reading.headers import read_header
 from gravida.cohorts.reading.notation import BOUND, Amount, amount_of, number_text
 from gravida.cohorts.reading.words import Words
 
-_CODES = {9, 77, 88, 99, 99.9, 777, 888, 999, 999.9, 8888, 9999, 99999, -1, -7, -8, -9, -88, -99, -999, -9999}
+_CODES = {9, 77, 88, 99, 99.9, 99.99, 777, 888, 999, 999.9, 999.99, 8888, 9999, 99999}
+_CODES |= {-1, -7, -8, -9, -88, -99, -999, -9999}
+_OBSTETRIC_COUNT = re.compile(r"g ?/ ?p|gravid|\bpar(a|ity)\b|pregnancies|births", re.IGNORECASE)
+# Under these headers a column of impossible values is a baby's, or in classes. Under any other it is a slip.
+_ALSO_OF_OTHERS = ("age", "height", "weight")
 _GESTATION = re.compile(r"gestation|(?<![a-z])ga(?![a-z])", re.IGNORECASE)
 
 
@@ -46,7 +50,7 @@ def read_numbers(words: Words, conventions: Conventions, unit: str) -> Numbers:
     header = read_header(words.name, choices.unit or unit)
     likely = header.measure if choices.measure is None else MEASURES.get(choices.measure)
     likely = likely if likely and likely.kind == "number" else None
-    if likely and likely.unit != "weeks":
+    if likely.unit != "weeks" if likely else _OBSTETRIC_COUNT.search(words.name):
         # A parity of 0+1 is no birth and one loss, and no seventh of anything.
         amounts = {place: amount for place, amount in amounts.items() if amount.unit != "weeks"}
     values = _settle_marks(words, amounts, conventions)
@@ -57,7 +61,7 @@ def read_numbers(words: Words, conventions: Conventions, unit: str) -> Numbers:
     if likely and choices.measure and len(likely.units) == 1:
         unit = unit or likely.unit
     if likely and choices.measure is None and not _could_be(likely, values, words):
-        likely = None
+        likely = likely if unit and likely.key not in _ALSO_OF_OTHERS else None
     _ask_about_codes(words, values, likely)
     confirmed = bool(likely and (unit or choices.measure or _named(words, likely)))
     if likely is MEASURES["parity"]:
@@ -107,6 +111,8 @@ def _could_be(measure: Measure, values: Floats, words: Words) -> bool:
 def _settle_marks(words: Words, amounts: dict[int, Amount], conventions: Conventions) -> Floats:
     """Every number's value. Only those like 1,234 and 1.234 depend on the decimal mark."""
     values = words.plain.copy()
+    if conventions.point_is_decimal and not conventions.decimal and _looks_grouped(words):
+        conventions = replace(conventions, point_is_decimal=False, proven=frozenset())
     proven = {amount.mark for amount in amounts.values()} - {""}
     doubtful = {at: a for at, a in amounts.items() if not a.mark and a.point != a.comma}
     chosen = words.choices.decimal or conventions.decimal
@@ -141,6 +147,16 @@ def _settle_marks(words: Words, amounts: dict[int, Amount], conventions: Convent
     changed = [at for at in marked - set(unsettled) if values[at] != words.plain[at]]
     words.note(changed, "Read decimal commas and thousands marks")
     return values
+
+
+def _looks_grouped(words: Words) -> bool:
+    """980 beside 2.450: every value has three digits, or a point and then three."""
+    known = ~np.isnan(words.plain)
+    if not known.any() or not 1 <= words.plain[known].min() < 100 <= words.plain[known].max() < 1000:
+        return False
+    shaped = pc.match_substring_regex(words.texts, r"^\s*([1-9]\d{0,2}\.)?\d{3}\s*$").to_numpy(False)
+    whole = ~pc.match_substring(words.texts, ".").to_numpy(False)
+    return bool(shaped[known].all() and whole[known].any())
 
 
 def _ask_about_text(words: Words, places: list[int]) -> None:
