@@ -12,7 +12,7 @@ from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.exclusions import exclude
 from gravida.cohorts.questions import Answer, OpenQuestion, Question
 from gravida.cohorts.reading.clinical import pressure_halves
-from gravida.cohorts.reading.notation import GAPS, YES_NO, folded, number_text
+from gravida.cohorts.reading.notation import GAPS, YES_NO_OR_DIGIT, folded, number_text
 from gravida.cohorts.reading.sources import cell_text
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
@@ -105,7 +105,7 @@ def _level(event: str, levels: list[str], variable: Variable) -> str | None:
     word = folded(event)
     if word.replace(".", "", 1).isdecimal():
         word = number_text(float(word))
-    if variable.kind == "binary" and (answer := (YES_NO | {"0": 0.0, "1": 1.0}).get(word)) is not None:
+    if variable.kind == "binary" and (answer := YES_NO_OR_DIGIT.get(word)) is not None:
         return levels[int(answer)]
     return next((level for level in levels if folded(level) == word), None)
 
@@ -142,7 +142,7 @@ def _identifier(name: str, consequence: str) -> OpenQuestion:
 def _check_usable(table: Table, variable: Variable, role: str) -> None:
     if variable.name in table.identifiers:
         raise _identifier(variable.name, f"it cannot be {role}")
-    if variable.kind in ("text", "date"):
+    if not variable.is_usable:
         held = "dates" if variable.kind == "date" else "free text"
         raise InputError(
             f"{quoted(variable.name)} holds {held}, so it cannot be {role}. Choose another column."

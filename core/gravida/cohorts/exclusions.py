@@ -12,7 +12,7 @@ from gravida.arrays import Flags
 from gravida.cohorts.cohort import Excluded
 from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.reading.headers import header_words, hinted_measure, read_header
-from gravida.cohorts.reading.notation import YES_NO, amount_of, date_of, find_name, folded
+from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, amount_of, date_of, find_name, folded
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Kind, Variable
 from gravida.cohorts.wording import listed, quoted
@@ -97,7 +97,7 @@ def _value(variable: Variable, text: str) -> Any:
     if variable.kind == "category":
         value, wanted = find_name(text, variable.levels), f"one of {listed([*map(quoted, variable.levels)])}"
     elif variable.kind == "binary":
-        value, wanted = (YES_NO | {"0": 0.0, "f": 0.0, "1": 1.0, "t": 1.0}).get(word), "yes or no"
+        value, wanted = (YES_NO_OR_DIGIT | {"f": 0.0, "t": 1.0}).get(word), "yes or no"
     elif variable.kind == "date":
         days = {date_of(word, first) for first in (True, False)} - {None}
         value, wanted = np.datetime64(days.pop()) if len(days) == 1 else None, "a date such as 2024-01-31"

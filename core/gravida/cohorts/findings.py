@@ -47,7 +47,7 @@ def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]
 
 def table_findings(cohort: Cohort, table: Table) -> list[Finding]:
     """For a cohort whose predictors are not chosen yet: every column is tried as one."""
-    usable = [v for v in table.variables if v.kind not in ("text", "date") and v.name != cohort.outcome_name]
+    usable = [v for v in table.variables if v.is_usable and v.name != cohort.outcome_name]
     values = table.values.loc[cohort.values.index, [v.name for v in usable]]
     every = replace(cohort, variables=tuple(usable), values=values)
     return [*_leaks(every), *_size(cohort), *_women(cohort, table)]

@@ -13,7 +13,7 @@ def column_summary(table: Table) -> pd.DataFrame:
     The mean of a yes-or-no column is its share of yes. A column with an open question has none yet.
     """
     in_doubt = {question.column for question in table.questions}
-    averaged = {v.name for v in table.variables if v.kind in ("number", "binary")} - in_doubt
+    averaged = set(numeric_columns(table)) - in_doubt
     return pd.DataFrame(
         {
             "name": variable.name,
@@ -28,7 +28,7 @@ def column_summary(table: Table) -> pd.DataFrame:
 
 def usable_columns(table: Table) -> list[str]:
     """Those that could be an outcome or a predictor."""
-    return [variable.name for variable in table.variables if variable.kind not in ("text", "date")]
+    return [variable.name for variable in table.variables if variable.is_usable]
 
 
 def two_valued_columns(table: Table) -> list[str]:

@@ -20,3 +20,8 @@ class Variable:
     unit: str = ""
     measure: str = ""
     """The known clinical variable that this is, if any; with `unit`, it gives the plausible range."""
+
+    @property
+    def is_usable(self) -> bool:
+        """As an outcome or a predictor."""
+        return self.kind not in ("text", "date")

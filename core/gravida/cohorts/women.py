@@ -16,7 +16,7 @@ from gravida.cohorts.reading.clinical import check_pressures, sole
 from gravida.cohorts.reading.columns import Column, read_column
 from gravida.cohorts.reading.grid import TEXT
 from gravida.cohorts.reading.headers import is_record_number, read_header
-from gravida.cohorts.reading.notation import YES_NO, find_name, folded
+from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, find_name, folded
 from gravida.cohorts.reading.numbers import Conventions
 from gravida.cohorts.reading.sources import cell_text
 from gravida.cohorts.reading.sums import add_up
@@ -172,7 +172,7 @@ def _read_as(
 
 def _level_key(level: str) -> str | float:
     word = folded(level)
-    return (YES_NO | {"0": 0.0, "1": 1.0}).get(word, re.sub("[ _-]", "", word))
+    return YES_NO_OR_DIGIT.get(word, re.sub("[ _-]", "", word))
 
 
 def _in_levels(column: Column, variable: Variable) -> Column:

@@ -9,6 +9,7 @@ from gravida.arrays import Floats
 from gravida.metrics.calibration import log_odds
 from gravida.metrics.estimate import Z_95
 from gravida.metrics.logistic import fit_logistic, with_intercept
+from gravida.metrics.splines import FOUR_KNOTS, THREE_KNOTS, bends
 
 POINTS = 60
 EVENTS_FOR_FOUR_KNOTS = 100
@@ -35,7 +36,7 @@ def calibration_curve(
     if grid[-1] - grid[0] < 1e-6:
         return None
     many = min(outcome.sum(), (1 - outcome).sum()) >= EVENTS_FOR_FOUR_KNOTS
-    knots = np.unique(np.quantile(scores, [0.05, 0.35, 0.65, 0.95] if many else [0.1, 0.5, 0.9]))
+    knots = np.unique(np.quantile(scores, FOUR_KNOTS if many else THREE_KNOTS))
     at, fitted, variances = _spline(grid, knots), [], []
     for score in scores:
         design = _spline(score, knots)
@@ -55,9 +56,5 @@ def calibration_curve(
 
 
 def _spline(score: Floats, knots: Floats) -> Floats:
-    """Cubic between the knots and straight beyond them. With under three knots, a straight line."""
-    if len(knots) < 3:
-        return with_intercept(score)
-    cubes = np.maximum(score[:, None] - knots, 0) ** 3
-    slopes = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
-    return with_intercept(np.column_stack([score, (slopes[:, :-1] - slopes[:, -1:]) / np.ptp(knots)]))
+    """With under three knots, a straight line."""
+    return with_intercept(score if len(knots) < 3 else np.column_stack([score, *bends(score, knots)]))

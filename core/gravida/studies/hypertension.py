@@ -50,7 +50,7 @@ class Hidden:
 def papers_cohort(table: Table) -> Cohort:
     """Every column that can predict, but PlGF, which is the comparator."""
     apart = {table.variable(name).name for name in (simulated.OUTCOME, simulated.YEAR)} | {"Simulated"}
-    usable = (v for v in table.variables if v.kind not in ("text", "date") and "plgf" not in v.measure)
+    usable = (v for v in table.variables if v.is_usable and "plgf" not in v.measure)
     predictors = [variable.name for variable in usable if variable.name not in apart]
     return make_cohort(table, simulated.OUTCOME, predictors, date=simulated.YEAR)
 

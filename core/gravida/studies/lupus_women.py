@@ -23,7 +23,7 @@ LEAST_UNTOUCHED_EVENTS = 3
 def papers_cohort(table: Table) -> Cohort:
     """The paper does not name all its variables, so every other usable column predicts."""
     others = {table.variable(OUTCOME).name, table.variable(DATE).name, *table.identifiers}
-    usable = [v.name for v in table.variables if v.kind not in ("text", "date") and v.name not in others]
+    usable = [v.name for v in table.variables if v.is_usable and v.name not in others]
     predictors = [name for name in usable if table.values[name].nunique() > 1]
     return make_cohort(table, OUTCOME, predictors, date=DATE)
 

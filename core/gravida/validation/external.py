@@ -8,7 +8,7 @@ import pandas as pd
 from gravida.arrays import Floats
 from gravida.cohorts.building import make_cohort, outcome_values
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.reading.notation import YES_NO, find_name, folded
+from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, find_name, folded
 from gravida.cohorts.table import Table
 from gravida.cohorts.women import read_women
 from gravida.cohorts.wording import quoted
@@ -124,7 +124,7 @@ def _require_ranking(held_out: HeldOutPredictions, name: str) -> None:
 
 def _same_event(first: Cohort, table: Table, outcome: str) -> str | None:
     """The first's event, where both spell the outcome alike. The 1 of 0/1 is not the 1 of 1/2."""
-    answers_yes_or_no = folded(first.event) in {*YES_NO, "0", "1"}
+    answers_yes_or_no = folded(first.event) in YES_NO_OR_DIGIT
     if table.variable(outcome).kind == "binary":
         return first.event if answers_yes_or_no else None
     return first.event if not answers_yes_or_no and first.event in outcome_values(table, outcome) else None

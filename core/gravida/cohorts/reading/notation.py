@@ -13,6 +13,7 @@ GAPS = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "missing", "-
 YES_NO = dict.fromkeys(("yes", "y", "true", "checked", "ja", "oui", "sí", "si", "sim"), 1.0) | dict.fromkeys(
     ("no", "n", "false", "unchecked", "nein", "nee", "non", "não"), 0.0
 )
+YES_NO_OR_DIGIT = YES_NO | {"0": 0.0, "1": 1.0}
 _SPELLINGS = {
     "years": "year yrs yr",
     "months": "month",
