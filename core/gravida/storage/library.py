@@ -41,8 +41,7 @@ def folder() -> Path:
 
 def entries() -> list[Entry]:
     """From the manifests alone, so that listing fits nothing."""
-    paths = sorted(folder().glob(f"*{SUFFIX}"), key=lambda path: path.stem.casefold())
-    return [Entry(path.stem, path.stat().st_mtime_ns, _contents(path)) for path in paths if path.is_file()]
+    return [Entry(path.stem, path.stat().st_mtime_ns, _contents(path)) for path in _paths()]
 
 
 def add(name: str, packed: bytes) -> None:
@@ -52,7 +51,7 @@ def add(name: str, packed: bytes) -> None:
         raise InputError(
             "A name has up to 80 letters, digits, spaces and , . ( ) + ' -, and starts with no mark."
         )
-    if name.casefold() in (entry.name.casefold() for entry in entries()):
+    if name.casefold() in (path.stem.casefold() for path in _paths()):
         raise InputError(
             f'There is already an analysis called "{name}". Choose another name, or delete that one.'
         )
@@ -64,13 +63,17 @@ def add(name: str, packed: bytes) -> None:
 
 
 def path_of(name: str) -> Path:
-    if name not in (entry.name for entry in entries()):
+    if name not in (path.stem for path in _paths()):
         raise InputError(f'There is no saved analysis called "{name}".')
     return folder() / f"{name}{SUFFIX}"
 
 
 def delete(name: str) -> None:
     path_of(name).unlink()
+
+
+def _paths() -> list[Path]:
+    return sorted(filter(Path.is_file, folder().glob(f"*{SUFFIX}")), key=lambda path: path.stem.casefold())
 
 
 def _contents(path: Path) -> Contents | None:
