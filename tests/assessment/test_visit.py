@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,3 +102,13 @@ def test_a_woman_whom_the_cohort_left_out_gets_no_estimate_from_its_saved_model(
     assert "Chronic hypertension" not in card("no").warning
     listed = read_table(pd.DataFrame({"Age (years)": [30, 31], "Chronic hypertension": ["yes", "no"]}))
     assert score(model, listed)["risk"].isna().tolist() == [True, False]
+
+
+def test_the_note_lists_both_columns_that_claim_one_measure():
+    cohort, _ = planted(300)
+    weights = [replace(variable, measure="weight", unit="kg") for variable in cohort.variables[:2]]
+    cohort = replace(cohort, variables=tuple(weights), values=70 + 5 * cohort.values[["a", "b"]])
+    validated = validate(cohort, ["logistic"], CrossValidation(repeats=1))["logistic"]
+    hers = woman()
+    words = visit_words(assess_visit(hers), assess_locally(validated, hers, {"a": "68", "b": "72"}, None))
+    assert {"a: 68", "b: 72"} <= set(words.given)

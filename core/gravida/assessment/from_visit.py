@@ -24,6 +24,12 @@ def from_the_form(variables: Sequence[Variable]) -> list[Variable]:
     ]
 
 
+def asked_apart(variables: Sequence[Variable]) -> list[Variable]:
+    """Those that the form has no box for."""
+    known = set(from_the_form(variables))
+    return [variable for variable in variables if variable not in known]
+
+
 def measures_needed(variables: Sequence[Variable]) -> list[str]:
     """What the form must ask for this model: a weight in place of its BMI, and nothing that follows."""
     keys = (variable.measure for variable in from_the_form(variables) if variable.measure not in DERIVED)

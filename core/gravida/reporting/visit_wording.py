@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 import numpy as np
 
+from gravida.assessment.from_visit import asked_apart
 from gravida.assessment.reasons import Reason
 from gravida.assessment.scoring import SIMULATED, criterion
 from gravida.assessment.visit import LocalResult, VisitResult
@@ -63,7 +64,7 @@ def visit_words(result: VisitResult, local: LocalResult | None, example: bool = 
     asked = {MEASURES[key].label: describe_value(woman, key) for key in woman.faults}
     if local:
         hers = local.assessment.values.iloc[0]
-        own = [v for v in local.validated.model.cohort.variables if not v.measure or v.kind == "category"]
+        own = asked_apart(local.validated.model.cohort.variables)
         asked |= {variable.name: _value(variable, hers[variable.name]) for variable in own}
     raised = [c.guideline.cautions for c in result.checklists if c.verdict == POSITIVE or c.may_consider]
     standing = _what_stands(result)

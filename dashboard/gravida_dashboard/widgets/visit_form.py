@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from gravida.assessment.from_visit import from_the_form, measures_needed, usual_values
+from gravida.assessment.from_visit import asked_apart, measures_needed, usual_values
 from gravida.clinical.urgent_columns import measure_suggested_by
 from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, Visits, field, read_visit
 from gravida.cohorts.cohort import Cohort
@@ -72,7 +72,7 @@ class Entered:
 def show_form(model_cohort: Cohort | None) -> Entered | None:
     """What was entered, once the clinician asks for the result and every value can be read."""
     model_variables = model_cohort.variables if model_cohort else ()
-    own = [variable for variable in model_variables if variable not in from_the_form(model_variables)]
+    own = asked_apart(model_variables)
     extra = [key for key in measures_needed(model_variables) if key not in ON_THE_FORM]
     left, right = st.container(key="visit-form").columns([6, 5], gap="large")
     with left.container(gap="xsmall"):
