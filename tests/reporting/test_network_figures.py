@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from gravida.assessment.network import in_first_test, patient_network, surroundings
+from gravida.models.splits import CentreSplit
 from gravida.reporting.network_figures import network_drawing, surroundings_drawing
-from gravida.reporting.network_wording import describe_drawn, network_verdict, women_table
+from gravida.reporting.network_wording import describe_drawn, describe_marks, network_verdict, women_table
 from gravida.validation.analysis import validate
 from tests.invented import cohort_of, planted
 
@@ -89,3 +90,10 @@ def test_the_table_has_a_column_for_each_woman_under_her_row_number(validated):
     assert table.loc["a", str(gap + 2)] == "–"
     assert float(table.loc["a", str(whole + 2)]) == pytest.approx(values["a"].iloc[whole], rel=1e-5)
     assert table.loc["clinic", str(whole + 2)] == values["clinic"].iloc[whole]
+
+
+def test_a_held_out_centre_is_not_called_the_later_women():
+    cohort, _ = planted(600)
+    by_centre = validate(replace(cohort, centres=cohort.values["clinic"].array), ["logistic"], CentreSplit())
+    assert "the triangles are the women of the first." in describe_marks(by_centre["logistic"])
+    assert set(cohort.values["clinic"][in_first_test(by_centre["logistic"])]) == {"east"}

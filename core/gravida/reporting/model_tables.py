@@ -15,6 +15,7 @@ from gravida.validation.contenders import Contender, best_first
 from gravida.validation.subgroups import subgroups
 
 AUROC = "AUROC (95% interval)"
+INTERVALS = "With 95% intervals: DeLong's for the AUROC, and from 2,000 resamples of the women for the rest."
 
 
 def model_table(contenders: Sequence[Contender]) -> pd.DataFrame:

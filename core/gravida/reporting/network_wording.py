@@ -7,11 +7,17 @@ from gravida.arrays import Floats, Ints
 from gravida.assessment.network import LINKS, PatientNetwork
 from gravida.assessment.similar import SimilarWomen
 from gravida.cohorts.variables import Variable
-from gravida.models.splits import CrossValidation
+from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
 from gravida.reporting.wording import UNDEFINED, percent
 from gravida.validation.analysis import ValidatedModel
 
 OUTCOMES = ("Affected", "Unaffected", "Lost to follow-up")
+TRIANGLES = {
+    CrossValidation: "Cross-validation tests every woman in turn: the triangles are the first fold of the "
+    "first repeat.",
+    DateSplit: "The triangles are the later women, on whom the model was tested.",
+    CentreSplit: "Each centre is tested in turn: the triangles are the women of the first.",
+}
 
 
 def outcome_codes(outcome: Floats) -> Ints:
@@ -53,11 +59,7 @@ def describe_drawn(network: PatientNetwork) -> str:
 
 
 def describe_marks(validated: ValidatedModel) -> str:
-    test = (
-        "Cross-validation tests every woman in turn: the triangles are the first fold of the first repeat."
-        if isinstance(validated.split, CrossValidation)
-        else "The triangles are the later women, on whom the model was tested."
-    )
+    test = TRIANGLES[type(validated.split)]
     return (
         "Each risk was estimated without knowing that woman’s outcome, and she is flagged from "
         f"{percent(validated.operating_point.threshold)}. {test} Women lost to follow-up are never tested."

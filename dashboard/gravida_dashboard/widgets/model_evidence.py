@@ -17,7 +17,7 @@ from gravida.reporting.model_figures import (
     risk_distribution_figure,
     roc_figure,
 )
-from gravida.reporting.model_tables import difference_table, interval_table, subgroup_table
+from gravida.reporting.model_tables import INTERVALS, difference_table, interval_table, subgroup_table
 from gravida.validation.contenders import Contender
 from gravida.validation.subgroups import grouping_columns
 from gravida_dashboard.classroom import is_classroom
@@ -118,7 +118,7 @@ def _show_differences(contenders: Contenders, cohort: Cohort) -> None:
 
 
 def _show_intervals(contenders: Contenders, cohort: Cohort) -> None:
-    st.caption("With 95% intervals from 2,000 bootstrap resamples of the women. The models are not refitted.")
+    st.caption(f"{INTERVALS} The models are not refitted.")
     with st.spinner("Resampling"):
         table = workspace().keep("intervals", contenders, lambda: interval_table(contenders))
     _show_numbers(table, "Intervals", cohort)

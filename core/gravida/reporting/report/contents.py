@@ -14,8 +14,6 @@ from gravida.reporting.report.subject import Subject
 from gravida.reporting.threshold.figures import cost_figure, decision_figure, decision_table
 from gravida.validation.contenders import Contender
 
-INTERVALS = "With 95% intervals: DeLong's for the AUROC, and from 2,000 resamples of the women for the rest."
-
 
 @dataclass(frozen=True, eq=False)
 class Item:
@@ -67,7 +65,7 @@ def _performance(subject: Subject) -> list[Item]:
         next(c for c in contenders if c.name == subject.chosen.model.recipe.kind),
     )
     items = [
-        Item("In held-out women", _with_intervals(contenders), INTERVALS),
+        Item("In held-out women", _with_intervals(contenders), model_tables.INTERVALS),
         Item("Paired differences", model_tables.difference_table(contenders)),
         Item("ROC curves", model_figures.roc_figure(*drawn), "The dotted line is chance."),
         Item(
