@@ -51,7 +51,7 @@ def show() -> None:
         exploration = _exploration(model_contender(validated), others, validated.held_out.prevalence)
         point = validated.operating_point
     elif own:
-        exploration = _exploration(own, [c for c in others if c is not own], space.work.own_prevalence)
+        exploration = _exploration(own, others, space.work.own_prevalence)
         point = operating_point(exploration.contenders[0], space.work.own_rule or DEFAULT_RULE)
     else:
         return
@@ -103,8 +103,12 @@ def _introduce(own: Contender) -> None:
 
 
 def _exploration(first: Contender, others: list[Contender], prevalence: float | None) -> Exploration:
-    return workspace().keep(
+    space = workspace()
+    kinds = list(space.work.analysis.models) if space.work.analysis else []
+    places = {first: 0 if first in others else kinds.index(first.name)}
+    places |= {other: place for place, other in enumerate(others, len(kinds))}
+    return space.keep(
         "exploration",
         (first.held_out, *others, prevalence),
-        lambda: Exploration([contender.weighted_to(prevalence) for contender in (first, *others)]),
+        lambda: Exploration([contender.weighted_to(prevalence) for contender in places], [*places.values()]),
     )

@@ -14,7 +14,8 @@ from gravida.validation.contenders import Contender
 
 # A curve that only rises crosses at most twice this many cells, however large the cohort.
 CURVE_CELLS = 400
-SHAPES = "◆■▲▼"
+# As `style.SHAPES`.
+SHAPES = "◆■▲●✖"
 FAR_OUTSIDE = 1000
 
 
@@ -60,14 +61,14 @@ def roc_line(label: str, counts: Confusion[Floats], position: int = 0) -> Series
     return Series(label, _polyline(np.abs(cells) * 100 / CURVE_CELLS), **line(position))
 
 
-def roc_series(contenders: Sequence[Contender]) -> list[Series]:
+def roc_series(contenders: Sequence[Contender], places: Sequence[int]) -> list[Series]:
     """A rule flags in one way only, so it is a point."""
     series = []
-    for position, contender in enumerate(contenders):
+    for position, contender in zip(places, contenders, strict=True):
         label, counts = label_beside(contenders[0], contender), contender.held_out.curve.counts
         if contender.scale == "rule":
             point = _roc_points(as_it_flags(contender.held_out))
-            shape = SHAPES[(position - 1) % len(SHAPES)]
+            shape = SHAPES[position % len(SHAPES)]
             series.append(Series(label, _polyline(point), **line(position), shape=shape))
         else:
             series.append(roc_line(label, counts, position))

@@ -59,12 +59,14 @@ class Plot:
     high: float
 
 
-def plot(measure: Measure, contenders: Sequence[Contender], threshold: float = 0.0) -> Plot:
+def plot(
+    measure: Measure, contenders: Sequence[Contender], threshold: float = 0.0, places: Sequence[int] = ()
+) -> Plot:
     """Zoomed to the thresholds that matter, and to the values that could be the best choice."""
     reach = reach_of(contenders, threshold)
     thresholds = reach * np.arange(1, STEPS + 1) / STEPS
     thresholds = thresholds[thresholds < 1]
-    drawn = curves(measure, contenders, thresholds)
+    drawn = curves(measure, contenders, thresholds, places)
     # Flagging all costs the same at any threshold, and at the lowest it has the most benefit there can be.
     high = 1.1 * float(np.max(measure.of(_flag_all(contenders[0].held_out), thresholds[:1] / STEPS)))
     return Plot(measure, thresholds, drawn, reach, measure.floor * high, high)
@@ -78,7 +80,9 @@ def reach_of(contenders: Sequence[Contender], threshold: float = 0.0) -> float:
     return float(REACHES[np.searchsorted(REACHES[:-1], wanted)])
 
 
-def curves(measure: Measure, contenders: Sequence[Contender], thresholds: Floats) -> list[Curve]:
+def curves(
+    measure: Measure, contenders: Sequence[Contender], thresholds: Floats, places: Sequence[int] = ()
+) -> list[Curve]:
     """A marker has no threshold of risk, and so no curve. Flagging all or none is of the first's women."""
     first = contenders[0]
     everyone = _flag_all(first.held_out)
@@ -86,7 +90,7 @@ def curves(measure: Measure, contenders: Sequence[Contender], thresholds: Floats
     return [
         *(
             Curve(label_beside(first, c), measure.of(_counts(c, thresholds), thresholds), line(position))
-            for position, c in enumerate(contenders)
+            for position, c in zip(places or range(len(contenders)), contenders, strict=True)
             if c.scale != "marker"
         ),
         Curve("Flag all", measure.of(everyone, thresholds), GUIDE | {"width": 1.3, "dash": "solid"}),

@@ -71,6 +71,8 @@ class Exploration:
     """Of the first contender's risks, with the others on the same axes."""
 
     contenders: Sequence[Contender]
+    places: Sequence[int] = ()
+    """Their places in the whole comparison, by which each keeps its colour."""
 
     @cached_property
     def lookup(self) -> Lookup:
@@ -83,7 +85,8 @@ class Exploration:
         }
         charts = {name: zoomed_chart(drawn) for name, drawn in self._plots.items()}
         rows = self._rows(thresholds, count_at(held_out.outcome, held_out.risk, thresholds), BY_HAND)
-        return Lookup(sliders, {"roc": roc_chart(roc_series(self.contenders)), **charts}, rows)
+        roc = roc_chart(roc_series(self.contenders, self.places or range(len(self.contenders))))
+        return Lookup(sliders, {"roc": roc, **charts}, rows)
 
     @cached_property
     def presets(self) -> list[Preset]:
@@ -112,7 +115,10 @@ class Exploration:
 
     @cached_property
     def _plots(self) -> dict[str, Plot]:
-        return {"decision": plot(NET_BENEFIT, self.contenders), "cost": plot(EXPECTED_COST, self.contenders)}
+        return {
+            name: plot(measure, self.contenders, places=self.places)
+            for name, measure in (("decision", NET_BENEFIT), ("cost", EXPECTED_COST))
+        }
 
     def _rows(self, thresholds: Floats, counts: Confusion[Floats], rule: Rule) -> Rows:
         prevalence = self.contenders[0].held_out.prevalence
