@@ -33,6 +33,8 @@ class Measure:
     kind: Kind = "number"
     levels: tuple[str, ...] = ()
     counted: bool = False
+    words: Mapping[str, float] = field(default_factory=dict)
+    """The numbers that clinicians write as words."""
 
     @property
     def units(self) -> dict[str, Scale]:
@@ -104,8 +106,10 @@ MEASURES = {measure.key: measure for measure in (
             aliases="dbp earlier"),
     Measure("gestation", "Gestation", "gestational age, ga", "weeks", 2, 45, 12,
             "no pregnancy is dated outside it", _WEEKS),
-    Measure("fetuses", "Number of fetuses", "plurality, dplural", "", 1, 9, 1, _RECORDED, counted=True),
-    Measure("parity", "Previous births", "para", "", 0, 25, 1, _RECORDED, counted=True),
+    Measure("fetuses", "Number of fetuses", "plurality, dplural", "", 1, 9, 1, _RECORDED, counted=True,
+            words={"single": 1, "singleton": 1, "twin": 2, "twins": 2, "triplet": 3, "triplets": 3}),
+    Measure("parity", "Previous births", "para", "", 0, 25, 1, _RECORDED, counted=True,
+            words={"nullip": 0, "nulliparous": 0} | {f"p{births}": births for births in range(16)}),
     Measure("previous_delivery_weeks", "Gestation at the previous birth", "previous delivery", "weeks",
             20, 45, 39, "an earlier loss is not a birth, and none comes later", _WEEKS),
     Measure("interval", "Time since the last pregnancy", "interpregnancy interval, pregnancy interval",

@@ -144,10 +144,8 @@ def _source(table: Table, variable: Variable) -> Column | None:
 
 def _could_hold(column: Column, measure: Measure) -> bool:
     """Not an interval in bands, nor a weight that can only be the baby's. A few rows prove neither."""
-    if measure.key not in ("interval", "weight") or len(column.values) < ENOUGH_TO_JUDGE:
-        return True
-    known = pd.Series(column.values).dropna()
-    return column.variable.kind == "number" and (known.empty or bool(measure.likely_units(known.median())))
+    judged = measure.key in ("interval", "weight") and len(column.values) >= ENOUGH_TO_JUDGE
+    return column.suggestion is not None or not judged
 
 
 def _read_item(table: Table, name: str, rows: Ints) -> Column:

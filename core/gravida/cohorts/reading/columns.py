@@ -65,6 +65,8 @@ def read_column(
         return text_column(name, cells)
     words = Words(name, cells if choices.kind == "category" else _dates_alone(name, cells), rows, choices)
     named = read_header(name).measure if choices.measure is None else MEASURES.get(choices.measure)
+    if named and named.words and _is_counted(words):
+        words.read_as_numbers(named.words)
     answers = _yes_or_no(words, named)
     kind = choices.kind or _kind(words, answers, named)
     extras: dict[str, Any] = {}
@@ -90,6 +92,11 @@ def read_column(
     faulty = np.flatnonzero(np.isin(words.codes, list(words.faults))).tolist() if words.faults else []
     faults = {place: words.faults[words.codes[place]] for place in faulty}
     return Column(variable, cells, values, tuple(words.changes), tuple(words.questions), faults, **extras)
+
+
+def _is_counted(words: Words) -> bool:
+    """A column of words alone, such as "single" and "twin", stays a category unless a number is wanted."""
+    return words.choices.kind == "number" or (words.choices.kind is None and not np.isnan(words.plain).all())
 
 
 def _is_prose(cells: pa.Array) -> bool:

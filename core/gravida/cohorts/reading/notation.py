@@ -34,6 +34,7 @@ _WITH_POINT = re.compile(r"[+-]?([0-9]*|[1-9][0-9]{0,2}([,' ][0-9]{3})+)(\.[0-9]
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _GESTATION = re.compile(r"(\d\d?) ?(?:\+|w(?:ks?|eeks?)?[ ,+]*) ?([0-6]) ?(?:d|days?|/7)?(?: ?weeks)?")
 _FEET = re.compile(r"([3-7]) ?(?:'|ft) ?(\d|1[01]) ?(?:\"|''|in)?")
+_STONES = re.compile(r"([4-9]|[1-4]\d) ?st(?:ones?)?(?:,? ?(\d|1[0-3]) ?(?:lbs?|pounds)?)?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"[t ,]+\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
 BOUND = re.compile(r"(?:[<>]=?|[≤≥]) ?([0-9.,].*)")
@@ -90,6 +91,9 @@ def amount_of(word: str) -> Amount | None:
     if found := _FEET.fullmatch(word):
         inches = 12.0 * int(found[1]) + int(found[2])
         return Amount(inches, inches, "in")
+    if found := _STONES.fullmatch(word):
+        pounds = 14.0 * int(found[1]) + int(found[2] or 0)
+        return Amount(pounds, pounds, "lb")
     if len(word) > 60 or not (found := _AMOUNT.fullmatch(word)):
         return None
     unit = unit_of(found[2]) if found[2] else ""

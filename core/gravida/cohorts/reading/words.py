@@ -1,6 +1,6 @@
 """One column's distinct texts, and the record of what reading them changed or could not settle."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -78,6 +78,11 @@ class Words:
         self.present[places], self.plain[places] = False, np.nan
         for place in places:
             self.odd.pop(place, None)
+
+    def read_as_numbers(self, numbers: Mapping[str, float]) -> None:
+        for place in [place for place, word in self.odd.items() if word in numbers]:
+            self.plain[place] = numbers[self.odd.pop(place)]
+            self.note([place], f"Read {quoted(self.text(place))} as {self.plain[place]:g}")
 
     def answer(self, label: str, setting: str, value: object) -> Answer:
         return Answer(label, setting, value, self.name)
