@@ -95,5 +95,5 @@ def test_the_table_has_a_column_for_each_woman_under_her_row_number(validated):
 def test_a_held_out_centre_is_not_called_the_later_women():
     cohort, _ = planted(600)
     by_centre = validate(replace(cohort, centres=cohort.values["clinic"].array), ["logistic"], CentreSplit())
-    assert "the triangles are the women of the first." in describe_marks(by_centre["logistic"])
+    assert "the triangles are the women of the first." in describe_marks(by_centre["logistic"], True)
     assert set(cohort.values["clinic"][in_first_test(by_centre["logistic"])]) == {"east"}

@@ -58,11 +58,11 @@ def describe_drawn(network: PatientNetwork) -> str:
     return f"{sample} {links}"
 
 
-def describe_marks(validated: ValidatedModel) -> str:
-    test = TRIANGLES[type(validated.split)]
+def describe_marks(validated: ValidatedModel, mark_test: bool) -> str:
+    test = f" {TRIANGLES[type(validated.split)]} Women lost to follow-up are never tested."
     return (
         "Each risk was estimated without knowing that woman’s outcome, and she is flagged from "
-        f"{percent(validated.operating_point.threshold)}. {test} Women lost to follow-up are never tested."
+        f"{percent(validated.operating_point.threshold)}.{test * mark_test}"
     )
 
 

@@ -48,7 +48,6 @@ def show() -> None:
             _show_woman(network, validated, node)
     with picture:
         _show_picture(network, validated, node, key)
-        st.caption(f"{describe_drawn(network)} {describe_marks(validated)}")
 
 
 def _choose_woman(network: PatientNetwork, key: str) -> int | None:
@@ -94,7 +93,7 @@ def _show_picture(network: PatientNetwork, validated: ValidatedModel, node: int 
             "Mark",
             MARKS,
             selection_mode="multi",
-            default=MARKS,
+            default=MARKS[:1],
             key="network-marks",
             persist_state="session",
             label_visibility="collapsed",
@@ -107,3 +106,4 @@ def _show_picture(network: PatientNetwork, validated: ValidatedModel, node: int 
     )
     chosen = [] if node is None else [node, *network.neighbours[node, :LINKS].tolist()]
     show_network(drawing, chosen, f"Network of similar women. {describe_drawn(network)}", key)
+    st.caption(f"{describe_drawn(network)} {describe_marks(validated, test)}")
