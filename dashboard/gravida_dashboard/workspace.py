@@ -5,8 +5,7 @@ The modelling libraries are imported where they are used, so that Start paints w
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -17,6 +16,7 @@ from gravida.cohorts.columns import Columns
 from gravida.cohorts.questions import Answer
 from gravida.errors import InputError
 from gravida_dashboard.classroom import prepared, refuse_in_classroom
+from gravida_dashboard.form_state import FormState
 from gravida_dashboard.jobs import Job, Pending
 from gravida_dashboard.keeper import QUICK_SECONDS, Keeper
 from gravida_dashboard.work import Unread, Upload, Work, example_work, fit_example
@@ -34,9 +34,6 @@ if TYPE_CHECKING:
     from gravida.validation.comparators import Comparators
     from gravida.validation.contenders import Contender
     from gravida.validation.external import ExternalValidation
-    from gravida_dashboard.widgets.visit_form import Entered
-
-HER = "her-"
 
 
 @dataclass
@@ -55,13 +52,9 @@ class Workspace(Keeper):
     """The saved analysis that is to become the work in hand."""
     opened: tuple[Recipe, Split] | None = None
     """How the last one was fitted and tested, from which a new fit starts."""
-    entered: tuple[ValidatedModel | None, Entered] | None = None
-    """The woman whose result is on show, and the local model that it was asked of."""
-    invented: bool = False
-    """Whether the form was filled from an example."""
-    women_seen: int = 0
-    _result_asked: bool = False
-    _times_filled: Counter[str] = field(default_factory=Counter)
+    form: FormState = field(default_factory=lambda: FormState(st.session_state))
+    stopped_fit: bool = False
+    """Whether a change of cohort has stopped a fit, and she has yet to be told."""
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
 
@@ -142,7 +135,7 @@ class Workspace(Keeper):
         table = self.work.table
         if table is None or columns == self.work.columns:
             return
-        self.cancel_fitting()
+        self._stop_fit_of_old_cohort()
         before = self.work
         self.work = Work(before.upload, table, columns, comparators=before.comparators)
         if columns.outcome:
@@ -169,6 +162,10 @@ class Workspace(Keeper):
         if self.fitting:
             self.fitting.cancel()
         self.fitting = None
+
+    def _stop_fit_of_old_cohort(self) -> None:
+        self.stopped_fit |= bool(self.fitting and self.fitting.running)
+        self.cancel_fitting()
 
     def choose_model(self, kind: str) -> None:
         assert self.work.analysis is not None
@@ -231,40 +228,6 @@ class Workspace(Keeper):
         self._choose(saved)
         self.opening, self.opened = None, (saved.model.recipe, saved.split)
 
-    def her_key(self, name: str) -> str:
-        """For a widget that holds one of the woman's values."""
-        return f"{HER}{self.women_seen}-{self._times_filled[name]}-{name}"
-
-    def fill_her_blanks(self, answers: Mapping[str, str], blank: str) -> None:
-        """What was already answered stays."""
-        for name, answer in answers.items():
-            if widget_value(self.her_key(name)) in (None, blank):
-                # A new widget, or a quick next click would send the old one's blank back.
-                self.clear_her_answer(name)
-                st.session_state[self.her_key(name)] = answer
-
-    def clear_her_answer(self, name: str) -> None:
-        self._times_filled[name] += 1
-
-    def take_request(self) -> bool:
-        """Whether her result was asked for by something other than the form's own button."""
-        asked, self._result_asked = self._result_asked, False
-        return asked
-
-    def withdraw_result(self) -> None:
-        self.entered = None
-
-    def next_woman(self) -> None:
-        for key in [key for key in st.session_state if str(key).startswith(HER)]:
-            del st.session_state[key]
-        self.entered, self.invented = None, False
-        self.women_seen += 1
-
-    def start_from(self, invented_woman: Mapping[str, str], show_result: bool = False) -> None:
-        self.next_woman()
-        self.fill_her_blanks(invented_woman, "")
-        self.invented, self._result_asked = True, show_result
-
     def _continue(self, before: Work) -> None:
         self.work = self.work.continuing(before)
         if self.work.chosen:
@@ -277,7 +240,7 @@ class Workspace(Keeper):
             self.last_fitted = self.work
 
     def _replace_work(self, work: Work) -> None:
-        self.cancel_fitting()
+        self._stop_fit_of_old_cohort()
         if self.reading:
             self.reading.cancel()
         self.work, self.unread, self.reading, self.set_aside = work, None, None, None

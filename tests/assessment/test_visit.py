@@ -30,10 +30,10 @@ def test_the_form_feeds_a_model_in_the_models_own_units():
 
 
 def test_it_asks_for_a_weight_before_pregnancy_and_works_out_that_bmi():
-    variables = EXAMPLES["hypertension"].cohort().variables
-    assert {"weight_before", "systolic_earlier"} <= set(measures_needed(variables))
-    assert not {"bmi", "bmi_before"} & set(measures_needed(variables))
-    hers = answers_from(read_visit({"height": 160, "weight_before": 64, "parity": 0}), variables)
+    cohort = EXAMPLES["hypertension"].cohort()
+    assert {"weight_before", "systolic_earlier"} <= set(measures_needed(cohort))
+    assert not {"bmi", "bmi_before"} & set(measures_needed(cohort))
+    hers = answers_from(read_visit({"height": 160, "weight_before": 64, "parity": 0}), cohort.variables)
     assert (hers["BMI before pregnancy (kg/m²)"], hers["Previous pre-eclampsia"]) == (25, 0)
 
 
@@ -102,6 +102,42 @@ def test_a_woman_whom_the_cohort_left_out_gets_no_estimate_from_its_saved_model(
     assert "Chronic hypertension" not in card("no").warning
     listed = read_table(pd.DataFrame({"Age (years)": [30, 31], "Chronic hypertension": ["yes", "no"]}))
     assert score(model, listed)["risk"].isna().tolist() == [True, False]
+
+
+def test_two_exclusions_by_one_known_variable_still_get_its_box():
+    cohort, name = EXAMPLES["hypertension"], "Weight before pregnancy (kg)"
+    limits = [Exclusion(name, "above", "90"), Exclusion(name, "below", "42")]
+    cohort = make_cohort(cohort.table(), cohort.outcome, ["Age (years)"], exclusions=limits)
+    assert "weight_before" in measures_needed(cohort)
+
+
+def test_a_reason_is_in_the_forms_unit_whatever_that_of_the_models_file():
+    rng = np.random.default_rng(0)
+    pounds = rng.normal(150, 20, 601).round()
+    women = pd.DataFrame({"Weight (lb)": pounds, "ill": 1 * (rng.random(601) < expit(pounds / 15 - 12))})
+    cohort = make_cohort(read_table(women), "ill", ["Weight (lb)"])
+    validated, hers = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"], woman(weight=85)
+    lines = visit_words(assess_visit(hers), assess_locally(validated, hers, {}, None)).local.lines
+    assert lines[1].startswith("Raised by: Weight 85 kg (")
+    assert f"a typical {round(np.median(pounds) * 0.45359237, 1):g})" in lines[1]
+
+
+def test_stones_and_words_for_counts_are_read():
+    hers = read_visit({"weight": "11 st 2", "fetuses": "Twins", "parity": "P1"})
+    assert (hers["weight"][0], hers["fetuses"][0], hers["parity"][0]) == (
+        pytest.approx(70.76, abs=0.01),
+        2,
+        1,
+    )
+
+
+def test_an_alert_shows_the_values_that_raised_it():
+    alerts = words_for(systolic="150/95", haemoglobin="98 g/L", fasting_glucose="135 mg/dL").alerts
+    assert [alert.title for alert in alerts] == [
+        "Raised blood pressure (150/95)",
+        "Glucose in the diabetic range (fasting 7.5 mmol/L)",
+        "Anaemia (Hb 9.8 g/dL)",
+    ]
 
 
 def test_the_note_lists_both_columns_that_claim_one_measure():

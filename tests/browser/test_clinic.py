@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import expect
 
+from gravida.reporting.visit_wording import VERDICTS
 from tests.browser.clinic import card, enter, show_her_result, tab_to
 from tests.browser.driving import (
     LAPTOP,
@@ -128,7 +129,10 @@ def test_a_list_goes_up_and_comes_down_scored(page):
     expect(page.locator(".results tbody tr").first).to_contain_text("URGENT: Severe hypertension")
     expected = pd.read_csv(CLINICAL / "cases.expected.csv")
     scored = pd.read_csv(io.BytesIO(download(page, "Download the scored list")))
-    pd.testing.assert_frame_equal(scored[expected.columns], expected, rtol=1e-4)
+    assert scored["id"].equals(expected["id"])
+    assert scored["Aspirin to prevent pre-eclampsia, ACOG"].equals(expected["acog"].map(VERDICTS))
+    risks = pd.to_numeric(scored["Preterm pre-eclampsia"].str.rstrip("%"), errors="coerce") / 100
+    pd.testing.assert_series_equal(risks, expected["preterm_preeclampsia_risk"], atol=5e-4, check_names=False)
     page.get_by_role("button", name="Remove list.csv").click()
     expect(page.locator(".results")).to_have_count(0)
 
@@ -228,3 +232,18 @@ def test_a_slip_in_one_box_does_not_hide_the_alert_of_another(page):
     page.get_by_role("button", name="Show her result").click()
     expect(page.get_by_text("No result yet")).to_be_in_viewport(ratio=1)
     expect(page.locator(".alert.urgent")).to_be_in_viewport(ratio=1)
+
+
+def test_her_result_follows_the_local_model_unless_that_asks_for_more(page):
+    fit_example(page)
+    open_page(page, "Assess")
+    risk_by_local_model(page)
+    choose(page, "Local model", "No local model")
+    expect(card(page, "Local model")).to_have_count(0)
+    expect(card(page, "NG133")).to_be_visible()
+    page.get_by_role("button", name="Change her values").click()
+    show_her_result(page)
+    page.get_by_role("combobox", name="Local model").click()
+    page.get_by_role("option").last.click()
+    expect(page.get_by_text("This model asks for more of her values")).to_be_visible()
+    expect(page.get_by_role("textbox", name="Weight").first).to_have_value("90")

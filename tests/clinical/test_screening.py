@@ -209,3 +209,8 @@ def test_a_list_warns_of_a_late_raised_pressure_and_names_the_columns_that_it_di
     for notes in (listed["note"], alert_notes(table)):
         assert ["may be pre-eclampsia" in note for note in notes] == [False, True]
     assert describe_columns(table).startswith('Not used: "Hx of GDM". ')
+
+
+def test_a_woman_with_diabetes_gets_no_remark_on_gestational_diabetes_beside_a_local_model():
+    notes = alert_notes(read_table(b"diabetes,fasting_glucose_mmol_l\ntype 1,6\nnone,6\nperhaps,5"))
+    assert [bool(note) for note in notes] == [False, True, False]

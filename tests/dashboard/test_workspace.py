@@ -1,4 +1,5 @@
 from dataclasses import replace
+from threading import Event
 
 import pytest
 
@@ -6,6 +7,7 @@ from gravida import Columns, CrossValidation, Exclusion, Recipe, Rule, open_anal
 from gravida.cohorts.questions import Answer
 from gravida.storage.saved import to_bytes
 from gravida.validation.adjustment import Adjustment
+from gravida_dashboard.jobs import Job
 from gravida_dashboard.workspace import Workspace
 
 FILE = b"mheight,site,ward,ill\n" + b"".join(
@@ -91,3 +93,12 @@ def test_returning_to_the_last_fit_can_be_undone(space):
     assert space.work.upload.name == "ward.csv"
     space.return_to(space.set_aside)
     assert (space.work.upload.name, space.work.columns) == ("next.csv", COLUMNS)
+
+
+def test_a_fit_that_a_change_of_cohort_stops_is_not_dropped_in_silence(space):
+    assert not space.stopped_fit
+    released = Event()
+    space.fitting = Job("Fitting", lambda _: released.wait(60))
+    space.select(replace(COLUMNS, predictors=("ward",)))
+    released.set()
+    assert space.stopped_fit

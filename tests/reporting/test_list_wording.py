@@ -1,16 +1,44 @@
-import numpy as np
+from pathlib import Path
+
 import pandas as pd
 
-from gravida.reporting.list_wording import MOST_SHOWN, describe_order, on_screen
+from gravida import CrossValidation, read_table, validate
+from gravida.reporting.list_wording import MOST_SHOWN, scored_list, screened_list
+from tests.invented import planted
+
+CLINICAL = Path(__file__).parents[1] / "clinical"
 
 
 def test_the_end_of_a_long_list_cannot_hide_an_alert():
-    rows = pd.DataFrame({"id": range(MOST_SHOWN + 3), "risk": 0.01, "flagged": "no", "note": ""})
-    rows.loc[MOST_SHOWN, ["risk", "flagged"]] = 0.4, "yes"
-    rows.loc[MOST_SHOWN + 1, ["risk", "flagged", "note"]] = np.nan, "", "No estimate: too few values."
-    rows.loc[MOST_SHOWN + 2, "note"] = "ALERT: severe hypertension."
-    rows.loc[1, "note"] = "ALERT: anaemia."
-    shown = on_screen(rows)
-    assert shown["id"].tolist()[:5] == [MOST_SHOWN + 2, 1, MOST_SHOWN, MOST_SHOWN + 1, 0]
-    assert len(shown) == MOST_SHOWN
-    assert "first 1,000" in describe_order(rows)
+    cohort, _ = planted(300)
+    model = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"]
+    usual = cohort.values.iloc[[model.model.predict(cohort.values).risk.argsort()[100]] * (MOST_SHOWN + 3)]
+    women = usual.reset_index(drop=True).assign(id=range(len(usual)), systolic=110, haemoglobin_g_dl=12.0)
+    women.loc[MOST_SHOWN + 1, cohort.values.columns] = None
+    women.loc[MOST_SHOWN + 2, "systolic"] = 172
+    women.loc[1, "haemoglobin_g_dl"] = 9.8
+    listed = scored_list(model, read_table(women))
+    assert listed.shown["id"].astype(int).tolist()[:4] == [MOST_SHOWN + 2, 1, MOST_SHOWN + 1, 0]
+    assert listed.shown["Alerts"].tolist()[:3] == [
+        "URGENT: Severe hypertension (systolic 172)",
+        "Anaemia (Hb 9.8 g/dL)",
+        "",
+    ]
+    assert (len(listed.shown), len(listed.everyone)) == (MOST_SHOWN, MOST_SHOWN + 3)
+    assert "first 1,000" in listed.order
+    assert "2 with an alert (1 URGENT)" in listed.headline
+
+
+def test_a_high_preterm_risk_is_counted_and_marked():
+    expected = pd.read_csv(CLINICAL / "cases.expected.csv")["preterm_preeclampsia_risk"]
+    listed = screened_list(read_table(CLINICAL / "cases.csv"))
+    assert (listed.everyone["1 in 100 or more"] == "yes").tolist() == (expected >= 0.01).tolist()
+    assert f"{(expected >= 0.01).sum()} with a preterm pre-eclampsia risk" in listed.headline
+
+
+def test_a_list_says_why_and_what_is_still_to_ask_of_her_alone():
+    lines = b"id,age,parity,kidney_disease,BP\nA,30,0,yes,110/70\nB,30,0,,110/70\nC,30,0,no,110/70"
+    notes = screened_list(read_table(lines)).everyone["Note"].tolist()
+    assert notes[0].startswith("Risk factors: Kidney disease; No previous birth. No estimate")
+    assert notes[1].startswith("Risk factors: No previous birth. To settle: Kidney disease. No estimate")
+    assert "To settle" not in notes[2]

@@ -26,13 +26,13 @@ def from_the_form(variables: Sequence[Variable]) -> list[Variable]:
 
 def asked_apart(cohort: Cohort) -> list[Variable]:
     """The predictors that the form has no box for, and likewise the columns by which women were excluded."""
-    groups = (cohort.variables, *([variable] for variable in excluded_by(cohort)))
-    return list({v.name: v for group in groups for v in _not_on_the_form(group)}.values())
+    return list({v.name: v for group in _asked_of(cohort) for v in _not_on_the_form(group)}.values())
 
 
-def excluded_by(cohort: Cohort) -> list[Variable]:
+def _asked_of(cohort: Cohort) -> list[Sequence[Variable]]:
+    """The predictors together, and each exclusion's column alone, since several may share one."""
     # A later exclusion by the same category no longer knows the levels that went before it.
-    return [step.variable for step in reversed(cohort.excluded) if step.variable]
+    return [cohort.variables, *([step.variable] for step in reversed(cohort.excluded) if step.variable)]
 
 
 def _not_on_the_form(variables: Sequence[Variable]) -> list[Variable]:
@@ -40,9 +40,10 @@ def _not_on_the_form(variables: Sequence[Variable]) -> list[Variable]:
     return [variable for variable in variables if variable not in known]
 
 
-def measures_needed(variables: Sequence[Variable]) -> list[str]:
+def measures_needed(cohort: Cohort) -> list[str]:
     """What the form must ask for this model: a weight in place of its BMI, and nothing that follows."""
-    keys = (variable.measure for variable in from_the_form(variables) if variable.measure not in DERIVED)
+    known = (variable for group in _asked_of(cohort) for variable in from_the_form(group))
+    keys = (variable.measure for variable in known if variable.measure not in DERIVED)
     return list(dict.fromkeys(WEIGHT_OF.get(key, key) for key in keys))
 
 

@@ -45,6 +45,11 @@ def assess(validated: ValidatedModel, answers: Mapping[str, object]) -> Assessme
 
 def score(validated: ValidatedModel, table: Table) -> pd.DataFrame:
     """Her identifier, `risk`, `flagged` and `note`. A bad row gets its note, and the others are scored."""
+    scored = score_without_alerts(validated, table)
+    return scored.assign(note=joined(alert_notes(table), scored["note"].to_numpy()))
+
+
+def score_without_alerts(validated: ValidatedModel, table: Table) -> pd.DataFrame:
     cohort = validated.model.cohort
     women = _listed_women(table, cohort.variables)
     unchecked = pd.DataFrame(index=range(len(women)))
@@ -53,7 +58,7 @@ def score(validated: ValidatedModel, table: Table) -> pd.DataFrame:
         women = replace(women, problems=tuple(np.where(out, not_for_her(step), women.problems).tolist()))
     scored = score_women(validated, women)
     doubts = np.where(scored["risk"].notna(), marked(unchecked, "; ", NOT_FOR), "")
-    scored["note"] = joined(alert_notes(table), scored["note"].to_numpy(), doubts)
+    scored["note"] = joined(scored["note"].to_numpy(), doubts)
     # Where the file's rows were not all women, pasting the results back would misalign them.
     rows = {"row": scored.index} if (np.diff(scored.index) > 1).any() else {}
     return pd.DataFrame((own_identifier(table) or rows) | dict(scored.items()))

@@ -3,11 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from gravida.arrays import Flags
 from gravida.clinical.visits import Visits
+from gravida.cohorts.measures import MEASURES
 
 # Hypertension that is first seen from this week is not chronic.
 MID_PREGNANCY = 20
+ALERTING = ("systolic", "diastolic", "fasting_glucose", "hba1c", "haemoglobin")
 LATE_PRESSURE = (
     f"From {MID_PREGNANCY} weeks, such a pressure may be pre-eclampsia, and needs assessment today."
 )
@@ -22,9 +26,35 @@ class Alert:
     title: str
     meaning: str
     applies: Callable[[Visits], Flags]
+    values: Callable[[Visits, int], str]
+    """Those of the woman in this place that raised it."""
     urgent: bool = False
     reading: Callable[[Visits], str] = lambda woman: ""
     """What it may mean in one woman, where that depends on her."""
+
+    def headline(self, women: Visits, at: int = 0) -> str:
+        return f"{self.title} ({self.values(women, at)})"
+
+
+def _pressure(women: Visits, at: int) -> str:
+    systolic, diastolic = women["systolic"][at], women["diastolic"][at]
+    if np.isnan(systolic) or np.isnan(diastolic):
+        return f"diastolic {diastolic:.4g}" if np.isnan(systolic) else f"systolic {systolic:.4g}"
+    return f"{systolic:.4g}/{diastolic:.4g}"
+
+
+def _haemoglobin(women: Visits, at: int) -> str:
+    return f"Hb {women['haemoglobin'][at]:.4g} g/dL"
+
+
+def _glucose(women: Visits, at: int) -> str:
+    forms = {"fasting_glucose": "fasting {:.1f} mmol/L", "hba1c": "HbA1c {:.1f}%"}
+    return ", ".join(form.format(women[key][at]) for key, form in forms.items() if women[key][at] > 0)
+
+
+def _unread(women: Visits, at: int) -> str:
+    faulty = (key for key in ALERTING if key in women.faults and women.faults[key][at])
+    return ", ".join(MEASURES[key].label for key in faulty)
 
 
 def _pressure_from(women: Visits, systolic: float, diastolic: float) -> Flags:
@@ -52,6 +82,7 @@ ALERTS = (
         "Severe hypertension",
         "Systolic 160 or more, or diastolic 110 or more. This is urgent.",
         lambda women: _pressure_from(women, 160, 110),
+        _pressure,
         urgent=True,
         reading=_reading_of_pressure,
     ),
@@ -60,6 +91,7 @@ ALERTS = (
         "Raised blood pressure",
         "Systolic 140 or more, or diastolic 90 or more.",
         lambda women: _pressure_from(women, 140, 90) & ~_pressure_from(women, 160, 110),
+        _pressure,
         reading=_reading_of_pressure,
     ),
     Alert(
@@ -67,12 +99,14 @@ ALERTS = (
         "Glucose in the diabetic range",
         "Fasting glucose 7.0 mmol/L or more, or HbA1c 6.5% or more.",
         _diabetic_range,
+        _glucose,
     ),
     Alert(
         "severe_anaemia",
         "Severe anaemia",
         "Haemoglobin under 7 g/dL. This is urgent.",
         lambda women: women["haemoglobin"].round(6) < 7,
+        _haemoglobin,
         urgent=True,
     ),
     Alert(
@@ -80,23 +114,25 @@ ALERTS = (
         "Anaemia",
         "Haemoglobin under 11 g/dL.",
         lambda women: (women["haemoglobin"].round(6) >= 7) & (women["haemoglobin"].round(6) < 11),
+        _haemoglobin,
     ),
     Alert(
         "check_value",
         "A value to check",
         "Her pressure, glucose or haemoglobin could not be read, and may be dangerous.",
-        lambda women: women.is_faulty("systolic", "diastolic", "fasting_glucose", "hba1c", "haemoglobin"),
+        lambda women: women.is_faulty(*ALERTING),
+        _unread,
     ),
 )
+URGENT_FIRST = sorted(ALERTS, key=lambda alert: not alert.urgent)
 
 
 def her_alerts(woman: Visits) -> tuple[Alert, ...]:
-    """The urgent first, each with what it may mean in her."""
-    raised = sorted(
-        (alert for alert in ALERTS if alert.applies(woman)[0]), key=lambda alert: not alert.urgent
-    )
+    """Each with her values, and what it may mean in her."""
     return tuple(
-        replace(alert, meaning=f"{alert.meaning} {alert.reading(woman)}".strip()) for alert in raised
+        replace(alert, title=alert.headline(woman), meaning=f"{alert.meaning} {alert.reading(woman)}".strip())
+        for alert in URGENT_FIRST
+        if alert.applies(woman)[0]
     )
 
 
@@ -111,10 +147,13 @@ def raised_glucose(women: Visits) -> Flags:
     return (women["fasting_glucose"].round(2) >= 5.6) & ~_diabetic_range(women) & (women["diabetes"] != 1)
 
 
+def late_pressure(women: Visits) -> Flags:
+    return _pressure_from(women, 140, 90) & (women["gestation"] >= MID_PREGNANCY)
+
+
 def remarks(women: Visits) -> dict[str, Flags]:
     """For a list's notes: what an alert's code, or the lack of one, does not say."""
-    late = _pressure_from(women, 140, 90) & (women["gestation"] >= MID_PREGNANCY)
-    return {LATE_PRESSURE: late, RAISED_GLUCOSE: raised_glucose(women)}
+    return {LATE_PRESSURE: late_pressure(women), RAISED_GLUCOSE: raised_glucose(women)}
 
 
 def unconfirmed_diabetes(women: Visits) -> Flags:

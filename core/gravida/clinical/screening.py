@@ -9,7 +9,14 @@ from gravida.clinical.alerts import ALERTS, remarks
 from gravida.clinical.competing_risks import preterm_risks
 from gravida.clinical.guidelines import GUIDELINES
 from gravida.clinical.urgent_columns import LOOKS_LIKE, measure_suggested_by, require_urgent_columns_settled
-from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, field, known_measures, read_visits
+from gravida.clinical.visits import (
+    HISTORY,
+    OF_A_PREVIOUS_PREGNANCY,
+    Visits,
+    field,
+    known_measures,
+    read_visits,
+)
 from gravida.cohorts.reading.clinical import pressure_halves
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
@@ -35,12 +42,19 @@ TEMPLATE = {
 
 def screen(table: Table) -> pd.DataFrame:
     """A row a woman. An unreadable value counts as unknown, withholds her risk, and is in her note."""
+    return screening(table, listed_visits(table))
+
+
+def listed_visits(table: Table) -> Visits:
     if not known_measures(table):
         raise InputError(
             f"No column of this file is a known variable. Name them as here: {', '.join(TEMPLATE)}."
         )
     require_urgent_columns_settled(table)
-    women = read_visits(table)
+    return read_visits(table)
+
+
+def screening(table: Table, women: Visits) -> pd.DataFrame:
     no_pressure = np.isnan(women.mean_arterial_pressure)
     said = marked(remarks(women) | {"No blood pressure was read.": no_pressure})
     risks = preterm_risks(women)

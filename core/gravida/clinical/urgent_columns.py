@@ -7,8 +7,8 @@ from contextlib import suppress
 import numpy as np
 
 from gravida.arrays import Flags
-from gravida.clinical.alerts import ALERTS, remarks
-from gravida.clinical.visits import field, known_measures, read_visits
+from gravida.clinical.alerts import ALERTING, ALERTS, remarks
+from gravida.clinical.visits import Visits, field, known_measures, read_visits
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Answer, OpenQuestion, Question
 from gravida.cohorts.table import Table
@@ -17,7 +17,6 @@ from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.notes import joined, marked
 
-ALERT = "ALERT"
 LOOKS_LIKE = {
     "systolic": r"systol|sbp",
     "diastolic": r"diastol|dbp",
@@ -45,18 +44,34 @@ def require_urgent_columns_settled(table: Table) -> None:
         raise OpenQuestion(Question("measure", name, message, (), offered))
 
 
+def alerting_values(table: Table) -> Visits:
+    """Only what raises an alert or changes its meaning, from the columns that are not in doubt."""
+    women = read_visits(table, _beyond_doubt(table, (*ALERTING, "gestation")))
+    # Diabetes only silences a remark, so a cell of it that cannot be read is worth no note.
+    diabetes = read_visits(table, _beyond_doubt(table, ["diabetes"])).values["diabetes"]
+    return women.supposing({"diabetes": diabetes})
+
+
 def alert_notes(table: Table) -> list[str]:
     """For a list that a local model scores. A column in doubt stops nothing, and is tried in each unit."""
-    plain = []
-    for key in MEASURES:
+    women = alerting_values(table)
+    raised = {alert.title.lower(): alert.applies(women) for alert in ALERTS}
+    for name, key in _unsettled(table, _beyond_doubt(table, list(MEASURES))).items():
+        raised |= _alerts_supposing(table, name, key)
+    return joined(marked(raised, "; ", "ALERT: {}."), remark_notes(women))
+
+
+def remark_notes(women: Visits) -> list[str]:
+    return joined(marked(remarks(women)), women.problems)
+
+
+def _beyond_doubt(table: Table, keys: Sequence[str]) -> list[str]:
+    found = []
+    for key in keys:
         with suppress(InputError):
             if source_name(table, field(key)):
-                plain.append(key)
-    women = read_visits(table, [key for key in plain if key in (*LOOKS_LIKE, "gestation")])
-    raised = {alert.title.lower(): alert.applies(women) for alert in ALERTS}
-    for name, key in _unsettled(table, plain).items():
-        raised |= _alerts_supposing(table, name, key)
-    return joined(marked(raised, "; ", ALERT + ": {}."), marked(remarks(women)), women.problems)
+                found.append(key)
+    return found
 
 
 def _alerts_supposing(table: Table, name: str, key: str) -> dict[str, Flags]:

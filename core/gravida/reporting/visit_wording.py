@@ -274,14 +274,20 @@ def _label(variable: Variable) -> str:
     return MEASURES[variable.measure].label if variable.measure else variable.name
 
 
-def _clinical_name(variable: Variable) -> str:
-    return _label(variable) + f" ({variable.unit})" * bool(variable.measure and variable.unit)
+def _reason(reason: Reason) -> str:
+    variable, effect = reason.variable, f"×{reason.ratio:.2g}"
+    if variable.kind == "binary":
+        return f"{_label(variable)}{'' if reason.hers else ': no'} ({effect})"
+    hers, typical, unit = reason.hers, reason.typical, ""
+    if variable.kind == "number" and (measure := MEASURES.get(variable.measure)):
+        # In the unit of the rest of her result, whatever that of the model's file.
+        hers, typical = measure.convert(
+            np.array([hers, typical]), variable.unit or measure.unit, measure.unit
+        )
+        unit = f" {measure.unit}".rstrip()
+    against = f"{effect} against a typical {_value(variable, typical)}"
+    return f"{_label(variable)} {_value(variable, hers)}{unit} ({against})"
 
 
 def _reasons(reasons: Sequence[Reason], raising: bool) -> list[str]:
-    return [
-        f"{_clinical_name(r.variable)} {_value(r.variable, r.hers)}, against a typical "
-        f"{_value(r.variable, r.typical)} (×{r.ratio:.2g})"
-        for r in reasons
-        if (r.ratio > 1) == raising
-    ][:MOST_REASONS]
+    return [_reason(reason) for reason in reasons if (reason.ratio > 1) == raising][:MOST_REASONS]

@@ -22,10 +22,15 @@ def percent(share: float) -> str:
 
 
 def one_in(risk: float) -> str:
+    """In whole women. From "1 in 4" up, that takes tenths."""
     women = 1 / max(risk, 1e-12)
     if women > 10_000:
         return "under 1 in 10,000"
-    return f"1 in {women:,.0f}" if women >= 9.95 else f"1 in {women:.1f}".removesuffix(".0")
+    if women >= 9.95 or (women >= 1.5 and abs(women - round(women)) < 0.05):
+        return f"1 in {women:,.0f}"
+    if risk < 0.28:
+        return f"about 1 in {women:.0f}"
+    return f"about {10 * risk:.0f} in 10" if risk < 0.95 else "over 9 in 10"
 
 
 def figure(value: float, decimals: int = 2) -> str:

@@ -21,7 +21,7 @@ from gravida_dashboard.workspace import workspace
 
 
 def show() -> None:
-    space = workspace()
+    form = workspace().form
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
         st.title("Assess")
@@ -29,24 +29,26 @@ def show() -> None:
     with st.container():
         local = ready_model(choice)
     validated = local.validated if local else None
-    # A result belongs to the model that it was asked of.
-    if space.entered and space.entered[0] is validated:
+    cohort = validated.model.cohort if validated else None
+    if form.entered and form.entered.serves(cohort):
         if is_classroom():
             offer_invented_women()
-        _show_result(bar, space.entered[1], validated)
+        _show_result(bar, form.entered, validated)
         return
-    space.withdraw_result()
+    if form.entered:
+        st.toast("This model asks for more of her values. What you typed is kept.", duration="long")
+        form.withdraw_result()
     with st.container() if is_classroom() else bar:
         offer_invented_women()
     with bar:
         choose_units()
-        st.button("Next woman", on_click=space.next_woman)
+        st.button("Next woman", on_click=form.next_woman)
     with st.container(horizontal=True):
-        if space.invented:
+        if form.invented:
             st.badge("An invented woman, for teaching", color="orange")
-        show_simulated(bool(validated and validated.model.cohort.simulated))
-    if entered := show_form(validated.model.cohort if validated else None):
-        space.entered = (validated, entered)
+        show_simulated(bool(cohort and cohort.simulated))
+    if entered := show_form(cohort):
+        form.entered = entered
         st.rerun()
     if validated:
         # Only now, or they would hold up the form.
@@ -62,14 +64,14 @@ def _refits(validated: ValidatedModel) -> Job[Jackknife]:
 
 
 def _show_result(bar: DeltaGenerator, entered: Entered, validated: ValidatedModel | None) -> None:
-    space, refits = workspace(), _refits(validated) if validated else None
+    form, refits = workspace().form, _refits(validated) if validated else None
     refitted = refits.result if refits else None
     local = assess_locally(validated, entered.woman, entered.others, refitted) if validated else None
-    words = visit_words(assess_visit(entered.woman), local, example=space.invented)
+    words = visit_words(assess_visit(entered.woman), local, example=form.invented)
     with bar:
-        st.button("Change her values", on_click=space.withdraw_result)
+        st.button("Change her values", on_click=form.withdraw_result)
         offer_print(words)
-        st.button("Next woman", on_click=space.next_woman, type="primary")
+        st.button("Next woman", on_click=form.next_woman, type="primary")
     st.markdown(plain(words.summary))
     show_result(words, local)
     if not refitted:

@@ -1,30 +1,19 @@
 """Who on this list needs attention?"""
 
-from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from gravida.assessment.scoring import score
-from gravida.clinical.screening import TEMPLATE, blank_headers, describe_columns, screen
-from gravida.clinical.urgent_columns import require_urgent_columns_settled
+from gravida.clinical.screening import TEMPLATE, blank_headers
 from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.summary import rows_set_aside
-from gravida.cohorts.table import Table
-from gravida.reporting.list_wording import describe_order, describe_scores, describe_screening, on_screen
+from gravida.reporting.list_wording import scored_list, screened_list
 from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
 from gravida_dashboard.widgets.other_file import use_file
 from gravida_dashboard.widgets.results import offer_csv, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
 
 GUIDELINES, LOCAL = "The guidelines and the competing-risks model", "A local model"
-
-
-@dataclass(frozen=True, eq=False)
-class Scored:
-    rows: pd.DataFrame
-    headline: str
-    note: str = ""
 
 
 def show() -> None:
@@ -44,24 +33,16 @@ def show() -> None:
         st.info("Choose a local model. They are fitted on the Models page, and kept in the Library.")
         return
 
-    def use(table: Table) -> Scored:
-        if local:
-            require_urgent_columns_settled(table)
-            scores = score(local.validated, table)
-            return Scored(scores, describe_scores(scores, local.validated), rows_set_aside(table))
-        screening = screen(table)
-        return Scored(
-            screening, describe_screening(screening), f"{describe_columns(table)} {rows_set_aside(table)}"
-        )
-
     choices, model = (local.choices, local.validated) if local else (ReadingChoices(), None)
+    use = partial(scored_list, model) if model else screened_list
     if scored := use_file("A list, with a row for each woman", choices, model, use):
         show_simulated(bool(model and model.model.cohort.simulated))
         st.markdown(f"## {plain(scored.headline)}", anchors=False)
-        st.caption(plain(scored.note))
-        offer_csv("Download the scored list", scored.rows, "scored list")
-        show_table(on_screen(scored.rows))
-        st.caption(describe_order(scored.rows))
+        st.caption(plain(scored.about_the_file))
+        offer_csv("Download the scored list", scored.everyone, "scored list")
+        with st.container(key="clinic-list"):
+            show_table(scored.shown)
+        st.caption(scored.order)
     else:
         headers = blank_headers(model.model.cohort.variables) if model else list(TEMPLATE)
         offer_csv("Download a blank list", pd.DataFrame(columns=["id", *headers]), "clinic list")

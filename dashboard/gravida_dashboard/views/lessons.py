@@ -7,7 +7,7 @@ from gravida_dashboard.widgets.lesson import show_lesson
 
 
 def show() -> None:
-    st.title("Lessons", anchor=False)
+    st.container(key="lessons-title").title("Lessons", anchor=False)
     current = lesson_named(st.query_params.get("lesson"))
     with st.container(horizontal=True, gap="xsmall", key="lessons"):
         for number, lesson in enumerate(LESSONS, start=1):

@@ -9,7 +9,11 @@ from gravida_dashboard.workspace import workspace
 
 
 def show_work_in_hand() -> None:
-    work = workspace().work
+    space = workspace()
+    work = space.work
+    if space.stopped_fit:
+        st.toast("The fit that was running has stopped, because the cohort changed.", duration="long")
+        space.stopped_fit = False
     with st.sidebar:
         if (cohort := work.cohort) is not None:
             st.caption(

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from gravida.assessment.from_visit import asked_apart, excluded_by, measures_needed, usual_values
+from gravida.assessment.from_visit import asked_apart, measures_needed, usual_values
 from gravida.clinical.alerts import her_alerts
 from gravida.clinical.urgent_columns import measure_suggested_by
 from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, Visits, field, read_visit
@@ -62,6 +62,7 @@ UNIT_CHOICES = {
 UNKNOWN = "unknown"
 AT_RISK = "high_diabetes_ethnicity"
 HELP = {AT_RISK: "Such as South Asian, Black Caribbean or Middle Eastern. It is yours to say."}
+NO_UNIT = "Where a box names no unit, use that of the model's own file. Its hint shows the scale."
 ABREAST = 3
 
 Answers = dict[str, str | None]
@@ -72,14 +73,25 @@ class Entered:
     woman: Visits
     others: Answers
     """The local model's variables that are not known ones."""
+    asked: frozenset[Variable | str]
+    """What the form asked for the local model's sake."""
+
+    def serves(self, model_cohort: Cohort | None) -> bool:
+        """Whether she has been asked all that this model needs."""
+        own, extra = _more_to_ask(model_cohort, self.woman["parity"][0] > 0)
+        return self.asked >= {*own, *extra}
+
+
+def _more_to_ask(model_cohort: Cohort | None, has_given_birth: bool) -> tuple[list[Variable], list[str]]:
+    """A local model's own variables, and the known ones that it needs and the form lacks."""
+    if model_cohort is None:
+        return [], []
+    settled = {*ON_THE_FORM, *["previous_pregnancy"] * bool(has_given_birth)}
+    return asked_apart(model_cohort), [key for key in measures_needed(model_cohort) if key not in settled]
 
 
 def show_form(model_cohort: Cohort | None) -> Entered | None:
     """What was entered, once the clinician asks for the result and every value can be read."""
-    own, needed = [], []
-    if model_cohort:
-        own = asked_apart(model_cohort)
-        needed = measures_needed(model_cohort.variables) + measures_needed(excluded_by(model_cohort))
     top = st.container()
     left, right = st.container(key="visit-form").columns([6, 5], gap="large")
     with left.container(gap="xsmall"):
@@ -88,18 +100,16 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
         # In a container, a row that comes or goes does not move the fold below, and so close it.
         with st.container():
             answers |= _ask_measures(LAST_BIRTH if has_given_birth else ())
-        settled = {*ON_THE_FORM, *["previous_pregnancy"] * has_given_birth}
-        extra = [key for key in dict.fromkeys(needed) if key not in settled]
+        own, extra = _more_to_ask(model_cohort, has_given_birth)
+        with st.container(gap="xsmall"):
+            if extra or own:
+                st.markdown("**For the local model**")
+            if any(variable.kind == "number" and not variable.unit for variable in own):
+                st.caption(NO_UNIT)
+            answers |= _ask_measures(extra)
+            others = _ask_own(own, model_cohort) if model_cohort else {}
         with st.expander("Glucose and markers, if measured"):
             answers |= _ask_measures(MARKERS)
-        if extra or own:
-            st.markdown("**For the local model**")
-        if any(variable.kind == "number" and not variable.unit for variable in own):
-            st.caption(
-                "Where a box names no unit, use that of the model's own file. Its hint shows the scale."
-            )
-        answers |= _ask_measures(extra)
-        others = _ask_own(own, model_cohort) if model_cohort else {}
     with right.container(gap=None):
         history = _ask_history((*HISTORY, *(OF_A_PREVIOUS_PREGNANCY if has_given_birth else ())))
     typed, units = answers | history, {key: _unit(key) for key in answers}
@@ -111,15 +121,15 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
             # That is the clinician's to say, and must not be swept up with the rest.
             del noes[AT_RISK]
         label = "None of the others" if "yes" in history.values() else "None of these"
-        st.button(label, on_click=workspace().fill_her_blanks, args=(noes, UNKNOWN), key="none-of-these")
-        asked = st.button("Show her result", type="primary") or workspace().take_request()
+        st.button(label, on_click=workspace().form.fill_blanks, args=(noes, UNKNOWN), key="none-of-these")
+        asked = st.button("Show her result", type="primary") or workspace().form.take_request()
     # While she types, nothing may move the boxes. Once she asks, the answer must be in view.
     with top if asked else left.container():
         if problems:
             _show_problems(woman, problems, asked)
         elif not asked and (worked_out := summary(woman)):
             st.caption(plain(worked_out))
-    return Entered(woman, others) if asked and not problems else None
+    return Entered(woman, others, frozenset((*own, *extra))) if asked and not problems else None
 
 
 def _show_problems(woman: Visits, problems: Sequence[str], asked: bool) -> None:
@@ -186,7 +196,7 @@ def _ask_own(variables: Sequence[Variable], cohort: Cohort) -> Answers:
 
 
 def _box(place: Any, variable: Variable, label: str, name: str, hint: str = "") -> str | None:
-    kept = {"key": workspace().her_key(name), "persist_state": "session"}
+    kept = {"key": workspace().form.key(name), "persist_state": "session"}
     if variable.kind == "number":
         # The number of births decides which questions follow, so it counts while it is typed.
         return place.text_input(
@@ -200,9 +210,9 @@ def _box(place: Any, variable: Variable, label: str, name: str, hint: str = "") 
 
 def _ask_risk_again() -> None:
     """A "no" that was given before her ethnicity was may not hold for it."""
-    space = workspace()
-    if widget_value(space.her_key("ethnicity")) != "white" and widget_value(space.her_key(AT_RISK)) == "no":
-        space.clear_her_answer(AT_RISK)
+    form = workspace().form
+    if form.answer("ethnicity") != "white" and form.answer(AT_RISK) == "no":
+        form.clear(AT_RISK)
 
 
 def _ask_history(keys: Sequence[str]) -> Answers:
@@ -213,7 +223,7 @@ def _ask_history(keys: Sequence[str]) -> Answers:
             horizontal=True,
             width="stretch",
             help=HELP.get(key),
-            key=workspace().her_key(key),
+            key=workspace().form.key(key),
             persist_state="session",
         )
         for key in keys

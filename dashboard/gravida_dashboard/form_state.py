@@ -1,0 +1,62 @@
+"""The woman on the clinic form: her boxes' keys, and whether her result is on show."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, MutableMapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gravida_dashboard.widgets.visit_form import Entered
+
+HER = "her-"
+
+
+@dataclass
+class FormState:
+    _widgets: MutableMapping[Any, Any]
+    entered: Entered | None = None
+    """The woman whose result is on show."""
+    invented: bool = False
+    """Whether the form was filled from an example."""
+    women_seen: int = 0
+    _result_asked: bool = False
+    _times_filled: Counter[str] = field(default_factory=Counter)
+
+    def key(self, name: str) -> str:
+        """For a widget that holds one of her values."""
+        return f"{HER}{self.women_seen}-{self._times_filled[name]}-{name}"
+
+    def answer(self, name: str) -> Any:
+        return self._widgets.get(self.key(name))
+
+    def fill_blanks(self, answers: Mapping[str, str], blank: str) -> None:
+        """What was already answered stays."""
+        for name, answer in answers.items():
+            if self.answer(name) in (None, blank):
+                # A new widget, or a quick next click would send the old one's blank back.
+                self.clear(name)
+                self._widgets[self.key(name)] = answer
+
+    def clear(self, name: str) -> None:
+        self._times_filled[name] += 1
+
+    def take_request(self) -> bool:
+        """Whether her result was asked for by something other than the form's own button."""
+        asked, self._result_asked = self._result_asked, False
+        return asked
+
+    def withdraw_result(self) -> None:
+        self.entered = None
+
+    def next_woman(self) -> None:
+        for key in [key for key in self._widgets if str(key).startswith(HER)]:
+            del self._widgets[key]
+        self.entered, self.invented = None, False
+        self.women_seen += 1
+
+    def start_from(self, invented_woman: Mapping[str, str], show_result: bool = False) -> None:
+        self.next_woman()
+        self.fill_blanks(invented_woman, "")
+        self.invented, self._result_asked = True, show_result
