@@ -247,3 +247,17 @@ def test_her_result_follows_the_local_model_unless_that_asks_for_more(page):
     page.get_by_role("option").last.click()
     expect(page.get_by_text("This model asks for more of her values")).to_be_visible()
     expect(page.get_by_role("textbox", name="Weight").first).to_have_value("90")
+
+
+def test_a_lists_questions_can_be_answered_matched_and_taken_back(page):
+    open_page(page, "Clinic list")
+    upload(page, "list.csv", b"Name,Renal?,BP,Repeat BP\nAnn,Y,120/70,\nBea,N,138/88,162/112")
+    page.get_by_role("button", name="alert on the worse one").click()
+    expect(page.get_by_text("1 with an alert (1 URGENT), 0 meeting")).to_be_visible()
+    page.get_by_text("The file lacks").click()
+    choose(page, "Renal", "Kidney disease")
+    page.get_by_role("button", name="Use them").click()
+    expect(page.get_by_text("1 with an alert (1 URGENT), 1 meeting")).to_be_visible()
+    page.get_by_role("button", name="Change my answers").click()
+    page.get_by_role("button", name="Leave it out").click()
+    expect(page.get_by_text("0 with an alert, 0 meeting")).to_be_visible()

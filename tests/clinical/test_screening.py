@@ -144,22 +144,33 @@ def test_undetermined_means_that_the_unknown_answers_could_change_it():
             assert with_blanks == (filled[0] if len(set(filled)) == 1 else "undetermined")
 
 
-@pytest.mark.parametrize("changes", [{"parity": "0+1"}, {"parity": "1,5"}, {"fetuses": "1.5"}])
+@pytest.mark.parametrize("changes", [{"parity": "1,5"}, {"fetuses": "1.5"}])
 def test_a_count_must_be_a_whole_number(changes):
     assert woman(**changes).is_faulty(*changes)
 
 
-@pytest.mark.parametrize("header", ["Systolic BP 1", "SBP", "HbA1c result"])
+@pytest.mark.parametrize("header", ["Systolic BP 1", "SBP", "HbA1c result", "FBC", "Blood sugar"])
 def test_a_column_that_could_raise_an_alert_is_never_passed_over(header):
     with pytest.raises(OpenQuestion, match="can raise an alert"):
         screened(CASES.assign(**{header: "170"}))
 
 
-@pytest.mark.parametrize(("column", "value"), [("haemoglobin_g_dl", "<7"), ("systolic", "165/112")])
-def test_an_unreadable_value_that_may_be_dangerous_is_an_alert(column, value):
+@pytest.mark.parametrize(
+    ("column", "value", "alerts"),
+    [
+        ("haemoglobin_g_dl", "<7", "check_value"),
+        ("haemoglobin_g_dl", "68", "severe_anaemia check_value"),
+        ("haemoglobin_g_dl", "5/1 due", "check_value"),
+        ("haemoglobin_g_dl", "awaited", ""),
+        ("systolic", "165/112", "severe_hypertension check_value"),
+        ("systolic", "138/88 rpt 158/104", "hypertension check_value"),
+        ("systolic", "165 (anxious)", "severe_hypertension check_value"),
+    ],
+)
+def test_an_unreadable_value_that_may_be_dangerous_is_an_alert(column, value, alerts):
     women = CASES.copy()
     women.loc[0, column] = value
-    assert screened(women)["alerts"][0] == "check_value"
+    assert screened(women)["alerts"][0] == alerts
 
 
 def test_common_spellings_of_ethnicity():
@@ -189,7 +200,7 @@ def test_a_long_list_is_asked_about_a_haemoglobin_that_carries_the_laboratorys_f
         ("Systolic BP,age\n120/70,30\n138 / 112,31", ["", "severe_hypertension"]),
         (
             "sbp,dbp\n" + "120,70\n" * 5 + "172/114,\n130/95,70",
-            [""] * 5 + ["severe_hypertension", "check_value"],
+            [""] * 5 + ["severe_hypertension", "hypertension check_value"],
         ),
     ],
 )

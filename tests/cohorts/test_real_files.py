@@ -66,6 +66,7 @@ def test_weeks_and_days_with_a_comma_are_asked_about():
 def test_every_column_of_the_clinical_cases_is_a_known_measure():
     absent = {"hba1c", "plgf", "weight_before", "bmi_before", "systolic_earlier", "diastolic_earlier"}
     absent |= {"map_mom", "uterine_pi_mom", "plgf_analyser", "black", "nulliparous", "previous_pregnancy"}
+    absent |= {"twins"}
     cases = table("clinical/cases.csv")
     women = read_women(
         cases, [measure.variable(key) for key, measure in MEASURES.items() if key not in absent]

@@ -8,7 +8,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES, WEIGHT_OF
 from gravida.cohorts.variables import Variable
 
-DERIVED = ("bmi", "black", "nulliparous")
+DERIVED = ("bmi", "black", "nulliparous", "twins")
 
 
 def from_the_form(variables: Sequence[Variable]) -> list[Variable]:

@@ -18,7 +18,12 @@ from gravida.cohorts.women import Women, own_identifier, read_woman, read_women,
 from gravida.notes import joined, marked
 from gravida.validation.analysis import ValidatedModel
 
-FOLLOWS_FROM = {"black": "ethnicity", "nulliparous": "parity", "previous_pregnancy": "parity"}
+FOLLOWS_FROM = {
+    "black": "ethnicity",
+    "nulliparous": "parity",
+    "previous_pregnancy": "parity",
+    "twins": "fetuses",
+}
 UNLIKE = "No estimate: unlike anyone in the cohort."
 TOO_FEW_VALUES = "No estimate: too few of her values are known."
 NOT_FOR = "It is not for a woman of whom this is true: {}."

@@ -9,11 +9,13 @@ import numpy as np
 from gravida.arrays import Flags
 from gravida.clinical.alerts import ALERTING, ALERTS, remarks
 from gravida.clinical.visits import Visits, field, known_measures, read_visits
+from gravida.clinical.worst_readings import further_columns, with_worst_readings
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Answer, OpenQuestion, Question
+from gravida.cohorts.reading.clinical import pressure_halves
 from gravida.cohorts.table import Table
 from gravida.cohorts.women import source_name
-from gravida.cohorts.wording import quoted
+from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 from gravida.notes import joined, marked
 
@@ -21,8 +23,8 @@ LOOKS_LIKE = {
     "systolic": r"systol|sbp",
     "diastolic": r"diastol|dbp",
     "hba1c": r"a1c",
-    "haemoglobin": r"ha?emoglobin|(?<![a-z])(hb|hgb)(?![a-z])",
-    "fasting_glucose": r"glucose|fpg",
+    "haemoglobin": r"ha?emoglobin|(?<![a-z])(hb|hgb|fbc|cbc)(?![a-z])",
+    "fasting_glucose": r"gluc|sugar|^fasting$|(?<![a-z])(fpg|fbg|fbs|bsl|bgl|rbs|rbg)(?![a-z])",
 }
 
 
@@ -30,18 +32,46 @@ def measure_suggested_by(header: str) -> str | None:
     return next((key for key, pattern in LOOKS_LIKE.items() if re.search(pattern, header, re.I)), None)
 
 
-def require_urgent_columns_settled(table: Table) -> None:
-    for name, key in _unsettled(table, known_measures(table)).items():
-        label = MEASURES[key].label.lower()
-        answers = [
-            Answer(f"Today's {label}, in {u}", "measure", f"{key}:{u}", name) for u in MEASURES[key].units
-        ]
-        message = f"{quoted(name)} may hold {label}, which can raise an alert. Is it the one to use?"
-        offered = (
-            *answers * (table.choices.column(name).measure != key),
-            Answer("Leave it out", "measure", "", name),
+def require_nothing_passed_over(table: Table) -> None:
+    """Asks about another sheet of women, and about each column in doubt."""
+    if table.alike_sheets:
+        message = (
+            f"The sheets {listed([*map(quoted, table.alike_sheets)])} each hold a list. Choose one at a time."
         )
-        raise OpenQuestion(Question("measure", name, message, (), offered))
+        sheets = tuple(Answer(name, "sheet", name) for name in table.alike_sheets)
+        raise OpenQuestion(Question("sheet", "", message, (), sheets))
+    known = known_measures(table)
+    for name, key in _unsettled(table, known).items():
+        raise OpenQuestion(
+            _question(table, name, key, source_name(table, field(key)) if key in known else None)
+        )
+
+
+def _question(table: Table, name: str, key: str, beside: str | None) -> Question:
+    """One question for both halves of a column of readings such as 120/80."""
+    wholes = {
+        half: whole for whole in table.cells for half in pressure_halves(whole) if half not in table.cells
+    }
+    measure, whole, stated = MEASURES[key], wholes.get(name), table.variable(name).unit
+    what = "blood pressure" if whole else measure.in_sentence
+    units = [stated] if stated in measure.units else list(measure.units)
+    message = f"{quoted(whole or name)} may hold {what}, which can raise an alert."
+    if beside:
+        message += f" Is it a further reading from today, beside {quoted(wholes.get(beside, beside))}?"
+        answers = [
+            Answer(f"Yes, in {u}: alert on the worse one", "also", f"{key}:{u}", whole or name) for u in units
+        ]
+    else:
+        message += " Is it the one to use?"
+        answers = [Answer(f"Today's {what}, in {u}", "measure", f"{key}:{u}", whole or name) for u in units]
+        answers *= table.choices.column(name).measure != key
+    return Question(
+        "measure",
+        whole or name,
+        message,
+        (),
+        (*answers, Answer("Leave it out", "measure", "", whole or name)),
+    )
 
 
 def alerting_values(table: Table) -> Visits:
@@ -49,7 +79,7 @@ def alerting_values(table: Table) -> Visits:
     women = read_visits(table, _beyond_doubt(table, (*ALERTING, "gestation")))
     # Diabetes only silences a remark, so a cell of it that cannot be read is worth no note.
     diabetes = read_visits(table, _beyond_doubt(table, ["diabetes"])).values["diabetes"]
-    return women.supposing({"diabetes": diabetes})
+    return with_worst_readings(women.supposing({"diabetes": diabetes}), table)
 
 
 def alert_notes(table: Table) -> list[str]:
@@ -82,14 +112,14 @@ def _alerts_supposing(table: Table, name: str, key: str) -> dict[str, Flags]:
     for unit in [stated] if stated in measure.units else measure.units:
         possible = np.where(measure.impossible(values, unit), np.nan, values)
         supposed = blank.supposing({key: measure.convert(possible, unit, measure.unit)})
-        condition = f"if {quoted(name)} is today's {measure.label.lower()} in {unit}"
+        condition = f"if {quoted(name)} is today's {measure.in_sentence} in {unit}"
         raised |= {f"{alert.title.lower()}, {condition}": alert.applies(supposed) for alert in ALERTS}
     return raised
 
 
 def _unsettled(table: Table, known: Sequence[str]) -> dict[str, str]:
     """The columns that give none of these measures and were not ruled out, with the one that each may be."""
-    used = {source_name(table, field(key)) for key in known}
+    used = {source_name(table, field(key)) for key in known} | set(further_columns(table))
     names = (v.name for v in table.variables if v.kind == "number" and v.name not in used)
     return {
         name: key

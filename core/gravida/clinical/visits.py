@@ -26,14 +26,16 @@ HISTORY = (
     *("chronic_hypertension", "kidney_disease", "sle_or_aps", "ivf", "smoker", "mother_had_preeclampsia"),
     *("sister_had_preeclampsia", "relative_with_diabetes", "high_diabetes_ethnicity", "low_income"),
 )
-OTHER_NAMES = {
+OTHER_ETHNICITIES = {
     **dict.fromkeys(("afro_caribbean", "african_american", "black_african", "black_caribbean"), "black"),
     **dict.fromkeys(("caucasian", "white_british"), "white"),
     **dict.fromkeys(("indian", "pakistani", "bangladeshi"), "south_asian"),
     **dict.fromkeys(("chinese", "japanese", "korean"), "east_asian"),
 }
+OTHER_TYPES = {"t1dm": "type_1", "t1": "type_1", "t2dm": "type_2", "t2": "type_2"}
+OTHER_NAMES = OTHER_ETHNICITIES | OTHER_TYPES
 # A plain "yes" is diabetes of unknown type.
-MORE_LEVELS = {"ethnicity": tuple(OTHER_NAMES), "diabetes": ("type_2_on_insulin", "yes")}
+MORE_LEVELS = {"ethnicity": tuple(OTHER_ETHNICITIES), "diabetes": ("type_2_on_insulin", "yes", *OTHER_TYPES)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,11 +138,13 @@ def _visits(women: Women, fields: Mapping[str, Variable]) -> Visits:
 
 def _completed(values: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
     """Adds what follows from the other answers."""
-    parity, ethnicity = values["parity"], values["ethnicity"]
+    parity, ethnicity, fetuses = values["parity"], values["ethnicity"], values["fetuses"]
     first_birth = np.where(np.isnan(parity), values["nulliparous"], parity == 0)
     follows = {
         "nulliparous": first_birth,
         "previous_pregnancy": np.where(first_birth == 0, 1, values["previous_pregnancy"]),
+        "fetuses": np.where(np.isnan(fetuses), 1 + values["twins"], fetuses),
+        "twins": np.where(np.isnan(fetuses), values["twins"], fetuses > 1),
         "black": np.where(ethnicity == "", values["black"], ethnicity == "black"),
     }
     for key in OF_A_PREVIOUS_PREGNANCY:

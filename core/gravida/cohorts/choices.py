@@ -19,6 +19,8 @@ class ColumnChoices:
     identifier: bool | None = None
     measure: str | None = None
     """A key of MEASURES, or "" for none of them."""
+    also: str | None = None
+    """A key of MEASURES, where this is a further reading of what another column of a clinic list holds."""
     unit: str | None = None
     """The unit of bare numbers. A cell that names another is converted to it."""
     decimal: Literal[".", ","] | None = None
@@ -73,9 +75,9 @@ class ReadingChoices:
         if not answer.column:
             return replace(self, **{answer.setting: answer.value})
         value, given = answer.value, self.column(answer.column)
-        if answer.setting == "measure":
-            measure, _, unit = value.partition(":")
-            return self.with_column(answer.column, measure=measure, unit=unit or given.unit)
+        if answer.setting in ("measure", "also"):
+            key, _, unit = value.partition(":")
+            return self.with_column(answer.column, **{answer.setting: key}, unit=unit or given.unit)
         if answer.setting == "replacements":
             value = {**given.replacements, **dict(value)}
         elif answer.setting in ("missing", "genuine"):
@@ -99,7 +101,7 @@ class ReadingChoices:
             if settings.pop("version", VERSION) != VERSION:
                 raise InputError("The reading choices come from another version of Gravida. Update Gravida.")
             columns = {name: _restored(ColumnChoices, c) for name, c in settings.pop("columns", {}).items()}
-            if any(column.measure and column.measure not in MEASURES for column in columns.values()):
+            if any(key and key not in MEASURES for c in columns.values() for key in (c.measure, c.also)):
                 raise KeyError("measure")
             restored = _restored(cls, settings)
             return replace(restored, columns=columns, sums={n: tuple(i) for n, i in restored.sums.items()})

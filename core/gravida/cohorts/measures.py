@@ -33,8 +33,17 @@ class Measure:
     kind: Kind = "number"
     levels: tuple[str, ...] = ()
     counted: bool = False
-    words: Mapping[str, float] = field(default_factory=dict)
-    """The numbers that clinicians write as words."""
+    shorthand: Mapping[str, str] = field(default_factory=dict)
+    """Patterns for what clinicians write, each with the number that it stands for."""
+
+    @property
+    def in_sentence(self) -> str:
+        """Its label, with a capital only where it is an abbreviation."""
+        return (
+            self.label
+            if self.label.split()[0][1:] != self.label.split()[0][1:].lower()
+            else self.label.lower()
+        )
 
     @property
     def units(self) -> dict[str, Scale]:
@@ -104,19 +113,22 @@ MEASURES = {measure.key: measure for measure in (
             aliases="sbp earlier"),
     replace(_DIASTOLIC, key="diastolic_earlier", label="Diastolic pressure at an earlier visit",
             aliases="dbp earlier"),
-    Measure("gestation", "Gestation", "gestational age, ga", "weeks", 2, 45, 12,
+    Measure("gestation", "Gestation", "gestational age, ga, gest, gest age", "weeks", 2, 45, 12,
             "no pregnancy is dated outside it", _WEEKS),
     Measure("fetuses", "Number of fetuses", "plurality, dplural", "", 1, 9, 1, _RECORDED, counted=True,
-            words={"single": 1, "singleton": 1, "twin": 2, "twins": 2, "triplet": 3, "triplets": 3}),
+            shorthand={"single(ton)?": "1", "(dcda |mcda |mcma )?twins?": "2", "triplets?": "3"}),
     Measure("parity", "Previous births", "para", "", 0, 25, 1, _RECORDED, counted=True,
-            words={"nullip": 0, "nulliparous": 0} | {f"p{births}": births for births in range(16)}),
+            # After the plus come her losses, which are no births.
+            shorthand={"nullip(arous)?": "0",
+                       r"(?:(?:g ?\d\d? ?)?p(?:ara)? ?)?(\d\d?)(?: ?\+ ?\d\d?)?": r"\1"}),
     Measure("previous_delivery_weeks", "Gestation at the previous birth", "previous delivery", "weeks",
             20, 45, 39, "an earlier loss is not a birth, and none comes later", _WEEKS),
     Measure("interval", "Time since the last pregnancy", "interpregnancy interval, pregnancy interval",
             "years", 0, 45, 3, "the length of reproductive life", {"months": Scale(1 / 12)}),
     Measure("haemoglobin", "Haemoglobin", "hemoglobin, hb, hgb", "g/dL", 2, 24, 12.7, _SURVIVED,
             {"g/L": Scale(0.1), "mmol/L": Scale(1.611)}),
-    Measure("fasting_glucose", "Fasting glucose", "fasting plasma glucose, fasting blood glucose, fpg",
+    Measure("fasting_glucose", "Fasting glucose",
+            "fasting plasma glucose, fasting blood glucose, fasting blood sugar, fpg, fbg, fbs",
             "mmol/L", 1, 40, 4.6, _SURVIVED, {"mg/dL": Scale(1 / 18)}),
     # The master equation between the IFCC and NGSP scales.
     Measure("hba1c", "HbA1c", "a1c", "%", 2.5, 20, 5.2, _ASSAY, {"mmol/mol": Scale(0.09148, 2.152)}),
@@ -133,6 +145,7 @@ MEASURES = {measure.key: measure for measure in (
     Measure("diabetes", "Diabetes", "diabetes mellitus, pre-existing diabetes, diabetes before",
             kind="category", levels=("none", "type_1", "type_2")),
     _history("black", "Black"),
+    _history("twins", "Twins or more", "multiple pregnancy, twin pregnancy"),
     _history("nulliparous", "Nulliparous", "nulliparity"),
     _history("previous_pregnancy", "Previous pregnancy", "multigravida"),
     _history("previous_preeclampsia", "Previous pre-eclampsia",
@@ -141,7 +154,7 @@ MEASURES = {measure.key: measure for measure in (
     _history("previous_small_baby_or_adverse_outcome", "Previous small baby or adverse outcome"),
     _history("previous_gdm", "Previous gestational diabetes", "history of gestational diabetes"),
     _history("previous_baby_4500g", "Previous baby of 4.5 kg or more", "previous macrosomia"),
-    _history("chronic_hypertension", "Chronic hypertension", "pre-existing hypertension"),
+    _history("chronic_hypertension", "Chronic hypertension", "pre-existing hypertension, chronic htn"),
     _history("kidney_disease", "Kidney disease", "chronic kidney disease, renal disease, ckd"),
     _history("sle_or_aps", "Lupus or antiphospholipid syndrome"),
     _history("mother_had_preeclampsia", "Her mother had pre-eclampsia"),
@@ -150,7 +163,8 @@ MEASURES = {measure.key: measure for measure in (
     _history("high_diabetes_ethnicity", "Ethnicity with a high prevalence of diabetes",
              "ethnicity with much diabetes"),
     _history("ivf", "Conceived by IVF", "in vitro fertilisation, in vitro fertilization"),
-    _history("smoker", "Smoker", "smoking, smokes"),
+    Measure("smoker", "Smoker", "smoking, smokes", kind="binary",
+            shorthand={"(never|non|ex|former)([ -]?smoke[rd])?": "0", "current( smoker)?|smoker": "1"}),
     _history("low_income", "Lower income"),
 )}
 # fmt: on

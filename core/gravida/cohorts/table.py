@@ -14,7 +14,13 @@ import pyarrow as pa
 from gravida.arrays import Flags
 from gravida.cohorts.choices import ColumnChoices, ReadingChoices
 from gravida.cohorts.questions import Change, OpenQuestion, Question
-from gravida.cohorts.reading.clinical import check_pressures, derive_bmi, part_readings, split_pressures
+from gravida.cohorts.reading.clinical import (
+    check_pressures,
+    derive_bmi,
+    part_readings,
+    split_pressures,
+    with_halves,
+)
 from gravida.cohorts.reading.columns import Column, read_column, text_column
 from gravida.cohorts.reading.headers import looks_like_identifier
 from gravida.cohorts.reading.layout import Layout, find_table
@@ -44,6 +50,8 @@ class Table:
     """Columns that may be known measures. A suggestion blocks nothing, and does nothing until confirmed."""
     identifiers: tuple[str, ...]
     sheets: tuple[str, ...]
+    alike_sheets: tuple[str, ...]
+    """Where no sheet was chosen and others have this one's headers: this one, and those."""
     columns: Mapping[str, Column] = field(repr=False)
     conventions: Conventions = field(repr=False)
 
@@ -136,6 +144,8 @@ def read_table(
         if (chosen := choices.column(header)) != ColumnChoices():
             choices = choices.with_column(header, **vars(ColumnChoices(identifier=chosen.identifier)))
 
+    choices = with_halves(choices, layout.cells)
+
     def read(place: int, header: str) -> list[Column]:
         progress(0.4 + 0.6 * place / len(layout.cells))
         if header in identifiers:
@@ -162,6 +172,7 @@ def read_table(
         suggestions=tuple(column.suggestion for column in columns.values() if column.suggestion),
         identifiers=identifiers,
         sheets=grid.sheets,
+        alike_sheets=grid.alike_sheets,
         columns=columns,
         conventions=conventions,
     ).with_sums(choices.sums)

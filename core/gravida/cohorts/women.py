@@ -26,7 +26,11 @@ from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
 ENOUGH_TO_JUDGE = 30
-_SOMEONE_ELSES = re.compile(r"clinic|site|cent(re|er)|midwife|doctor|nurse|staff|baby|father", re.IGNORECASE)
+NOT_YET = ("unknown", "not known", "not done", "not taken", "awaited", "pending", "declined")
+_HER_NAME = re.compile(r"name|^patient$", re.IGNORECASE)
+_SOMEONE_ELSES = re.compile(
+    r"clinic|site|cent(re|er)|midwife|doctor|nurse|staff|baby|father|partner|husband|kin\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +99,14 @@ def own_identifier(table: Table) -> dict[str, pd.Series]:
     return {name: table.cells[name] for name in (hers or numbers or table.identifiers)[:1]}
 
 
+def who_they_are(table: Table) -> dict[str, pd.Series]:
+    """For a list that is read by eye: her number and her names, and her row unless those tell all apart."""
+    names = [name for name in table.identifiers if _HER_NAME.search(name) and not _SOMEONE_ELSES.search(name)]
+    columns = own_identifier(table) | {name: table.cells[name] for name in names}
+    apart = columns and not pd.DataFrame(columns).duplicated().any()
+    return columns if apart else {"Row": table.cells.index.to_series(), **columns}
+
+
 def refuse_lacking(table: Table, names: Sequence[str]) -> None:
     if not names:
         return
@@ -131,15 +143,22 @@ def _source(table: Table, variable: Variable) -> Column | None:
         if len(alike) == 1 and (unmistakable or table.choices.column(alike[0].variable.name).unit):
             return alike[0]
         if len(alike) == 1 and _could_hold(alike[0], measure):
-            name = alike[0].variable.name
-            answers = tuple(
-                Answer(f"In {unit_in_words(u)}", "measure", f"{measure.key}:{u}", name) for u in measure.units
-            )
-            answers += (Answer("It is something else", "measure", "", name),)
-            units = listed(list(measure.units))
-            message = f"If {quoted(name)} is her {measure.label.lower()}, say which unit it is in: {units}."
-            raise OpenQuestion(Question("measure", name, message, (), answers))
+            raise OpenQuestion(_which_unit(alike[0], measure))
     return None
+
+
+def _which_unit(column: Column, measure: Measure) -> Question:
+    """The likeliest unit first, and none in which its middle value is impossible."""
+    name, units, such_as = column.variable.name, list(measure.units), ""
+    if column.variable.kind == "number" and len(known := column.values[~np.isnan(column.values)]):
+        middle = float(np.quantile(known, 0.5, method="lower"))
+        units, such_as = measure.likely_units(middle) or units, f", with values such as {middle:.4g},"
+    answers = [Answer(f"In {unit_in_words(u)}", "measure", f"{measure.key}:{u}", name) for u in units]
+    which = f"say which unit it is in: {listed(units)}" if units[1:] else f"confirm that it is in {units[0]}"
+    message = f"If {quoted(name)}{such_as} is her {measure.in_sentence}, {which}."
+    return Question(
+        "measure", name, message, (), (*answers, Answer("It is something else", "measure", "", name))
+    )
 
 
 def _could_hold(column: Column, measure: Measure) -> bool:
@@ -173,9 +192,8 @@ def _read_as(
         impossible="keep" if choices.impossible == "keep" else None,
         genuine=(*choices.genuine, *variable.levels),
     )
-    known_as_unknown = "unknown" in map(folded, variable.levels)
-    if variable.kind != "number" and not known_as_unknown:
-        choices = replace(choices, missing=(*choices.missing, "unknown"))
+    levels = set(map(folded, variable.levels))
+    choices = replace(choices, missing=(*choices.missing, *(word for word in NOT_YET if word not in levels)))
     column = read_column(variable.name, cells, rows, choices, conventions)
     if variable.kind == "category":
         return _in_levels(column, variable)
@@ -212,7 +230,14 @@ def _in_levels(column: Column, variable: Variable) -> Column:
     known = [exact.get(folded(level), places.get(_level_key(level), -1)) for level in found.categories]
     codes = np.array([*known, -1])[found.codes]
     unseen = np.flatnonzero((codes < 0) & (found.codes >= 0)).tolist()
-    faults = {at: f"{quoted(found[at])} is not one of {listed(variable.levels)}" for at in unseen}
+    usual = MEASURES[variable.measure].levels if variable.measure else ()
+    # A known variable's other spellings would only lengthen the message.
+    named = (
+        [level.replace("_", " ") for level in usual]
+        if usual and {*usual} <= {*variable.levels}
+        else variable.levels
+    )
+    faults = {at: f"{quoted(found[at])} is not one of {listed(named)}" for at in unseen}
     values = pd.Categorical.from_codes(codes, pd.Index(variable.levels, dtype="str"))
     return replace(column, variable=variable, values=values, faults=faults)
 

@@ -1,28 +1,41 @@
 """A scored clinic list in a clinician's words, for the screen and its download."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Flags
 from gravida.assessment.scoring import score_without_alerts
-from gravida.clinical.alerts import URGENT_FIRST, late_pressure
+from gravida.clinical.alerts import ALERTING, URGENT_FIRST, late_pressure
 from gravida.clinical.checklist import open_questions, present
 from gravida.clinical.competing_risks import CUTOFF, question
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
-from gravida.clinical.screening import describe_columns, listed_visits, screening
-from gravida.clinical.urgent_columns import alerting_values, remark_notes, require_urgent_columns_settled
+from gravida.clinical.screening import TEMPLATE, absent_measures, possible_matches, screening, unused_columns
+from gravida.clinical.urgent_columns import alerting_values, remark_notes, require_nothing_passed_over
 from gravida.clinical.visits import Visits
 from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.questions import Question
 from gravida.cohorts.summary import rows_set_aside
 from gravida.cohorts.table import Table
+from gravida.cohorts.women import who_they_are
+from gravida.cohorts.wording import listed, quoted
 from gravida.notes import joined, marked
 from gravida.reporting.visit_wording import VERDICTS
 from gravida.reporting.wording import one_in, percent
 from gravida.validation.analysis import ValidatedModel
 
 MOST_SHOWN = 1000
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    """What the guidelines need and the file lacks, and the unused columns that may hold it."""
+
+    summary: str
+    absent: str
+    matches: tuple[Question, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +46,7 @@ class ClinicList:
     """In the file's order."""
     shown: pd.DataFrame
     """Urgent alerts, then other alerts, then the women who need a look."""
+    unmatched: Unmatched | None = None
 
     @property
     def order(self) -> str:
@@ -41,8 +55,8 @@ class ClinicList:
 
 
 def screened_list(table: Table) -> ClinicList:
-    women = listed_visits(table)
-    rows = screening(table, women)
+    screened = screening(table)
+    rows, women = screened.rows, screened.women
     risk, cutoff = rows["preterm_preeclampsia_risk"], f"{one_in(CUTOFF)} or more"
     meets, high = (rows[[g.name for g in GUIDELINES]] == POSITIVE).any(axis=1), risk >= CUTOFF
     results = {
@@ -51,12 +65,21 @@ def screened_list(table: Table) -> ClinicList:
         cutoff: high.map({True: "yes", False: "no"}).where(risk.notna(), ""),
         "Note": joined(_grounds(rows, women), rows["note"].to_numpy()),
     }
-    found = f"{meets.sum():,} meeting a guideline's criteria"
-    if risk.notna().any():
-        found += f", {high.sum():,} with a preterm pre-eclampsia risk of {cutoff}"
-    about = f"{describe_columns(table)} {rows_set_aside(table)}"
-    words = rows.iloc[:, :1].assign(**results)
-    return _with_alerts(words, women, (meets | high).to_numpy(), found, about)
+    counts = {"meeting a guideline's criteria": meets}
+    counts |= {f"with a preterm pre-eclampsia risk of {cutoff}": high} if risk.notna().any() else {}
+    return replace(_clinic_list(table, women, results, counts), unmatched=_unmatched(table))
+
+
+def _unmatched(table: Table) -> Unmatched | None:
+    if not (absent := [MEASURES[key].label for key in absent_measures(table).values()]):
+        return None
+    unused = [*map(quoted, unused_columns(table))]
+    lacking = f"The file lacks {len(absent)} of the {len(TEMPLATE)} answers"
+    return Unmatched(
+        f"Not used: {listed(unused, 6)}. {lacking}" if unused else lacking,
+        f"Not in the file, so unknown for everyone: {'; '.join(absent)}.",
+        tuple(possible_matches(table)),
+    )
 
 
 def _grounds(rows: pd.DataFrame, women: Visits) -> list[str]:
@@ -69,29 +92,46 @@ def _grounds(rows: pd.DataFrame, women: Visits) -> list[str]:
 
 
 def scored_list(validated: ValidatedModel, table: Table) -> ClinicList:
-    require_urgent_columns_settled(table)
-    rows, women = score_without_alerts(validated, table), alerting_values(table)
-    risk, flagged, note = (rows.pop(name) for name in ("risk", "flagged", "note"))
-    words = (rows if rows.shape[1] else rows.assign(Row=rows.index)).assign(
-        Risk=risk.map(percent), Flagged=flagged, Note=joined(remark_notes(women), note.to_numpy())
-    )
-    found = (
-        f"{(flagged == 'yes').sum():,} flagged for {validated.model.cohort.outcome_name} "
-        f"(from a risk of {percent(validated.operating_point.threshold)}), "
-        f"{risk.isna().sum():,} with no estimate"
-    )
-    return _with_alerts(words, women, (flagged != "no").to_numpy(), found, rows_set_aside(table))
+    require_nothing_passed_over(table)
+    rows, women, model = score_without_alerts(validated, table), alerting_values(table), validated.model
+    outcome, threshold = model.cohort.outcome_name, percent(validated.operating_point.threshold)
+    results = {
+        f"Risk of {outcome} ({model.recipe.label})": rows["risk"].map(percent),
+        f"Flagged, from {threshold}": rows["flagged"],
+        "Note": joined(remark_notes(women), rows["note"].to_numpy()),
+    }
+    counts = {
+        f"flagged for {outcome} (from a risk of {threshold})": rows["flagged"] == "yes",
+        "with no estimate": rows["risk"].isna(),
+    }
+    return _clinic_list(table, women, results, counts)
 
 
-def _with_alerts(words: pd.DataFrame, women: Visits, stands_out: Flags, found: str, about: str) -> ClinicList:
+def _clinic_list(
+    table: Table, women: Visits, results: Mapping[str, Any], counts: Mapping[str, pd.Series]
+) -> ClinicList:
+    """`counts` are the groups of women who need a look."""
     alerts, urgent = np.full(len(women), "", object), np.zeros(len(women), bool)
     for alert in URGENT_FIRST:
         raised = alert.applies(women)
         urgent |= raised & alert.urgent
         for at in np.flatnonzero(raised).tolist():
             alerts[at] += "; " * bool(alerts[at]) + "URGENT: " * alert.urgent + alert.headline(women, at)
-    words.insert(1, "Alerts", alerts)
-    order = np.lexsort((~stands_out, alerts == "", ~late_pressure(women), ~urgent))
-    count = "1 woman" if len(words) == 1 else f"{len(words):,} women"
-    alerted = f"{(alerts != '').sum():,} with an alert" + f" ({urgent.sum():,} URGENT)" * bool(urgent.any())
-    return ClinicList(f"{count}: {alerted}, {found}.", about, words, words.iloc[order[:MOST_SHOWN]])
+    words = pd.DataFrame({**who_they_are(table), "Alerts": alerts, **results}, table.values.index)
+    # Such a row may be a subheading, or a woman who has yet to be seen.
+    empty = (table.cells.drop(columns=list(table.identifiers)) == "").all(axis=1).to_numpy()
+    words.loc[empty, list(results)] = [""] * (len(results) - 1) + ["This row has no values."]
+    groups = {what: whom.to_numpy() & ~empty for what, whom in counts.items()}
+    pressing = late_pressure(women) | women.is_faulty(*ALERTING)
+    order = np.lexsort((empty, ~np.any([*groups.values()], axis=0), alerts == "", ~pressing, ~urgent))
+    found = [
+        f"{(alerts != '').sum():,} with an alert" + f" ({urgent.sum():,} URGENT)" * bool(urgent.any()),
+        *(f"{whom.sum():,} {what}" for what, whom in groups.items()),
+    ]
+    headline = f"{_counted((~empty).sum(), 'woman', 'women')}: {', '.join(found)}."
+    headline += f" Also {_counted(empty.sum(), 'row', 'rows')} with no values." * bool(empty.any())
+    return ClinicList(headline, rows_set_aside(table), words, words.iloc[order[:MOST_SHOWN]])
+
+
+def _counted(count: int, one: str, many: str) -> str:
+    return f"1 {one}" if count == 1 else f"{count:,} {many}"

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
+from typing import Any
 
 import numpy as np
 
@@ -214,7 +215,7 @@ def _local_card(local: LocalResult, standing: str) -> Card:
     cohort, threshold = validated.model.cohort, validated.operating_point.threshold
     source = f"Local model: {validated.model.recipe.label}"
     evidence = (
-        f"Learned from the outcomes of {cohort.labelled.sum():,} women of {cohort.name}, "
+        f"Learned from the {cohort.labelled.sum():,} women with a known outcome in {cohort.name}, "
         f"{cohort.events:,} affected. "
         f"In women it had not seen, its AUROC was {with_interval(validated.held_out.auroc)}: 0.5 is chance, "
         f"and 1 is perfect. Version {model_version(validated)}."
@@ -263,10 +264,12 @@ def _all_it_weighs(variables: Sequence[Variable]) -> str:
 
 
 def _filled_in(model: FittedModel, variable: Variable) -> str:
-    if variable.kind != "number" or model.recipe.imputation != "mean":
-        return _label(variable)
-    mean = _value(variable, model.cohort.values[variable.name].mean())
-    return f"{_label(variable)} (as about {mean} {variable.unit}".rstrip() + ")"
+    if model.recipe.imputation != "mean":
+        return f"{_label(variable)} (from her other values)"
+    if variable.kind != "number":
+        return f"{_label(variable)} (as the cohort's average)"
+    (mean,), unit = _as_on_the_form(variable, model.cohort.values[variable.name].mean())
+    return f"{_label(variable)} (as about {mean}{unit})"
 
 
 def _label(variable: Variable) -> str:
@@ -278,15 +281,16 @@ def _reason(reason: Reason) -> str:
     variable, effect = reason.variable, f"×{reason.ratio:.2g}"
     if variable.kind == "binary":
         return f"{_label(variable)}{'' if reason.hers else ': no'} ({effect})"
-    hers, typical, unit = reason.hers, reason.typical, ""
-    if variable.kind == "number" and (measure := MEASURES.get(variable.measure)):
-        # In the unit of the rest of her result, whatever that of the model's file.
-        hers, typical = measure.convert(
-            np.array([hers, typical]), variable.unit or measure.unit, measure.unit
-        )
-        unit = f" {measure.unit}".rstrip()
-    against = f"{effect} against a typical {_value(variable, typical)}"
-    return f"{_label(variable)} {_value(variable, hers)}{unit} ({against})"
+    (hers, typical), unit = _as_on_the_form(variable, reason.hers, reason.typical)
+    return f"{_label(variable)} {hers}{unit} ({effect} against a typical {typical})"
+
+
+def _as_on_the_form(variable: Variable, *values: Any) -> tuple[list[str], str]:
+    """The values and their unit. A known variable is given as in the rest of her result."""
+    if variable.kind != "number" or not (measure := MEASURES.get(variable.measure)):
+        return [_value(variable, value) for value in values], ""
+    converted = measure.convert(np.array(values), variable.unit or measure.unit, measure.unit)
+    return [_value(variable, value) for value in converted], f" {measure.unit}".rstrip()
 
 
 def _reasons(reasons: Sequence[Reason], raising: bool) -> list[str]:

@@ -91,6 +91,7 @@ OPTIONS = (
     Option("stray_text", "COL missing", "read all text among its numbers as missing"),
     Option("impossible", "COL missing|keep", "what to do with its impossible values"),
     Option("measure", "COL KEY[:UNIT]", "the known variable that it is, such as weight:lb"),
+    Option("also", "COL KEY[:UNIT]", "in a clinic list, a further reading that can raise an alert"),
     Option("unit", "COL UNIT", "the unit of its bare numbers"),
     Option("weeks_and_days", "COL yes|no", "whether 12.3 is 12 weeks and 3 days"),
     Option("from_one", "COL yes|no", "whether its count of births includes this pregnancy"),

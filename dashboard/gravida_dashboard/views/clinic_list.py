@@ -9,11 +9,18 @@ from gravida.clinical.screening import TEMPLATE, blank_headers
 from gravida.cohorts.choices import ReadingChoices
 from gravida.reporting.list_wording import scored_list, screened_list
 from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
-from gravida_dashboard.widgets.other_file import use_file
+from gravida_dashboard.widgets.other_file import answers_about, use_file
+from gravida_dashboard.widgets.reading import match_columns
 from gravida_dashboard.widgets.results import offer_csv, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
 
 GUIDELINES, LOCAL = "The guidelines and the competing-risks model", "A local model"
+LIST = "A list, with a row for each woman"
+HOW_TO_FILL = (
+    "Leave blank what you do not know. Answer her history with yes or no. Gestation is 12+3; "
+    "diabetes is none, type 1 or type 2; ethnicity is Black, East Asian, mixed, South Asian or white. "
+    "A list with your own headers will do too."
+)
 
 
 def show() -> None:
@@ -35,14 +42,21 @@ def show() -> None:
 
     choices, model = (local.choices, local.validated) if local else (ReadingChoices(), None)
     use = partial(scored_list, model) if model else screened_list
-    if scored := use_file("A list, with a row for each woman", choices, model, use):
+    if scored := use_file(LIST, choices, model, use):
         show_simulated(bool(model and model.model.cohort.simulated))
         st.markdown(f"## {plain(scored.headline)}", anchors=False)
-        st.caption(plain(scored.about_the_file))
-        offer_csv("Download the scored list", scored.everyone, "scored list")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            offer_csv("Download the scored list", scored.everyone, "scored list")
+            st.caption(plain(scored.about_the_file))
+        if unmatched := scored.unmatched:
+            with st.expander(plain(unmatched.summary)):
+                st.caption(plain(unmatched.absent))
+                if unmatched.matches:
+                    match_columns(unmatched.matches, answers_about(LIST))
         with st.container(key="clinic-list"):
             show_table(scored.shown)
         st.caption(scored.order)
     else:
         headers = blank_headers(model.model.cohort.variables) if model else list(TEMPLATE)
         offer_csv("Download a blank list", pd.DataFrame(columns=["id", *headers]), "clinic list")
+        st.caption("Leave blank what you do not know." if model else HOW_TO_FILL)

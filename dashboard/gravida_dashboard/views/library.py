@@ -56,11 +56,10 @@ def _describe(contents: library.Contents | None) -> str:
     if contents is None:
         return "This file is damaged, or was not saved by this Gravida or an earlier one."
     model = CATALOGUE[contents.kind].label if contents.kind in CATALOGUE else contents.kind
-    women = (
-        f"{contents.women:,} {'SIMULATED ' * contents.simulated}women in all, {contents.events:,} affected"
-    )
+    women = f"{contents.women:,} {'SIMULATED ' * contents.simulated}women (counting any with no outcome)"
     flags = f"It flags from a risk of {percent(contents.threshold)}."
-    return f"{contents.outcome}. {model}, from {women}. {flags} Saved on {contents.saved_on}."
+    saved = f"Saved on {contents.saved_on}."
+    return f"{contents.outcome}. {model}, from {women}, {contents.events:,} affected. {flags} {saved}"
 
 
 def _offer_saving() -> None:

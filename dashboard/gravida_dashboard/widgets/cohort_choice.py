@@ -8,7 +8,7 @@ from gravida.cohorts.building import outcome_values
 from gravida.cohorts.columns import Columns
 from gravida.cohorts.examples import EXAMPLES
 from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.summary import two_valued_columns, usable_columns
+from gravida.cohorts.summary import rows_set_aside, two_valued_columns, usable_columns
 from gravida.cohorts.table import Table
 from gravida_dashboard.widgets.cohort_exclusions import choose_exclusions
 from gravida_dashboard.widgets.progress import show_until_done
@@ -41,6 +41,8 @@ def choose_source() -> None:
         show_error(space.unread.problem)
     if table := space.work.table:
         st.header(plain(table.name), anchor=False)
+        if set_aside := rows_set_aside(table):
+            st.caption(f"{plain(set_aside)} To change that, open “How the file was read”, below.")
         for example in EXAMPLES.values():
             if space.work.upload is None and example.title == table.name:
                 st.caption(example.about)

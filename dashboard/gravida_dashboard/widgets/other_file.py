@@ -26,9 +26,18 @@ def _choose_file(label: str) -> UploadedFile | None:
         """Whatever the uploader holds, which may be nothing."""
         kept[label] = widget_value(label)
 
-    if st.file_uploader(label, key=label, on_change=keep) is None and (earlier := kept.get(label)):
-        st.button(f"Remove {plain(earlier.name)}", on_click=keep)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if st.file_uploader(label, key=label, on_change=keep) is None and (earlier := kept.get(label)):
+            st.button(f"Remove {plain(earlier.name)}", on_click=keep)
+        if answers := answers_about(label):
+            st.button("Change my answers", on_click=answers.clear, icon=":material/undo:")
     return kept.get(label)
+
+
+def answers_about(label: str) -> list[Answer]:
+    """Those given so far about this uploader's file. One that is appended is used on the next run."""
+    upload = workspace().other_files.get(label)
+    return workspace().keep(f"answers-{label}", upload and upload.file_id, list[Answer])
 
 
 def use_file(
@@ -37,7 +46,7 @@ def use_file(
     """What `use` makes of the uploaded file, once the reader's questions are answered."""
     space, upload = workspace(), _choose_file(label)
     identity = upload and upload.file_id
-    answers = space.keep(f"answers-{label}", identity, list[Answer])
+    answers = answers_about(label)
     if upload is None:
         space.job(label, None)
         return None
@@ -48,7 +57,7 @@ def use_file(
 
     with waiting():
         try:
-            return space.wait_for(label, (identity, len(answers), inputs), "Reading the file", read)
+            return space.wait_for(label, (identity, *answers, inputs), "Reading the file", read)
         except OpenQuestion as problem:
             ask(problem.question, answers.append)
     return None

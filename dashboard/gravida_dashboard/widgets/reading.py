@@ -1,6 +1,6 @@
 """The reader's questions and suggestions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NoReturn
 
@@ -78,6 +78,23 @@ def confirm_known_variables(table: Table) -> None:
             confirmed = st.form_submit_button("Confirm", type="primary")
     if confirmed and answers:
         read_again(reduce(ReadingChoices.answer, answers, table.choices))
+
+
+def match_columns(questions: Sequence[Question], answers: list[Answer]) -> None:
+    """For the columns of a list whose headers were not recognised."""
+    with st.form(f"matching-{len(answers)}", border=False):
+        st.markdown("If one of these columns holds such an answer, say which.")
+        with st.container(horizontal=True):
+            chosen = [answer for question in questions if (answer := _match(question))]
+        if st.form_submit_button("Use them") and chosen:
+            answers += chosen
+            st.rerun()
+
+
+def _match(question: Question) -> Answer | None:
+    answers = {answer.label: answer for answer in question.answers}
+    label = st.selectbox(plain(question.column), list(answers), None, placeholder="Not used", width=300)
+    return answers[label] if label else None
 
 
 def _suggest(question: Question) -> Answer | None:

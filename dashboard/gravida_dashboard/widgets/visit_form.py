@@ -155,7 +155,7 @@ def _problems(woman: Visits, others: Answers, own: Sequence[Variable]) -> list[s
         key = measure_suggested_by(variable.name) if variable.kind == "number" else None
         if key and others[variable.name] and woman.is_unknown(key)[0]:
             problems.append(
-                f"Enter today's {MEASURES[key].label.lower()} above too, so that it can raise an alert."
+                f"Enter today's {MEASURES[key].in_sentence} above too, so that it can raise an alert."
             )
     return problems
 

@@ -60,6 +60,16 @@ def pressure_halves(name: str) -> list[str]:
     return [f"{name.replace('(mmHg)', '').strip()} {half}" for half in ("systolic", "diastolic")]
 
 
+def with_halves(choices: ReadingChoices, cells: Mapping[str, pa.Array]) -> ReadingChoices:
+    """What was said of a column of readings such as 120/80 is said of both its halves."""
+    for name, column in cells.items():
+        chosen = choices.column(name)
+        if (chosen.measure is not None or chosen.also) and not chosen.kind and split_pressures(name, column):
+            for half, key in zip(pressure_halves(name), ("systolic", "diastolic"), strict=True):
+                choices = choices.with_column(half, measure=chosen.measure and key, also=chosen.also and key)
+    return choices
+
+
 def sole(columns: Mapping[str, Column], measure: str) -> Column | None:
     found = [column for column in columns.values() if column.variable.measure == measure]
     return found[0] if len(found) == 1 else None

@@ -22,7 +22,7 @@ from gravida.cohorts.variables import Kind, Variable
 from gravida.cohorts.wording import quoted
 
 MOST_LEVELS = 60
-_DIABETES = {"none": 0.0, "type1": 1.0, "type2": 1.0}
+_DIABETES = {"none": 0.0, "type1": 1.0, "type2": 1.0, "t1dm": 1.0, "t2dm": 1.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +65,8 @@ def read_column(
         return text_column(name, cells)
     words = Words(name, cells if choices.kind == "category" else _dates_alone(name, cells), rows, choices)
     named = read_header(name).measure if choices.measure is None else MEASURES.get(choices.measure)
-    if named and named.words and _is_counted(words):
-        words.read_as_numbers(named.words)
+    if named and named.shorthand and _is_numeric(words, named):
+        words.read_shorthand(named.shorthand)
     answers = _yes_or_no(words, named)
     kind = choices.kind or _kind(words, answers, named)
     extras: dict[str, Any] = {}
@@ -94,9 +94,14 @@ def read_column(
     return Column(variable, cells, values, tuple(words.changes), tuple(words.questions), faults, **extras)
 
 
-def _is_counted(words: Words) -> bool:
-    """A column of words alone, such as "single" and "twin", stays a category unless a number is wanted."""
-    return words.choices.kind == "number" or (words.choices.kind is None and not np.isnan(words.plain).all())
+def _is_numeric(words: Words, measure: Measure) -> bool:
+    """A column of words, such as "single" and "twin", stays a category unless a number is wanted."""
+    if words.choices.kind:
+        return words.choices.kind == measure.kind
+    return (
+        measure.kind == "number"
+        and 2 * words.counts[~np.isnan(words.plain)].sum() >= words.counts[words.present].sum()
+    )
 
 
 def _is_prose(cells: pa.Array) -> bool:
@@ -118,6 +123,9 @@ def _dates_alone(name: str, cells: pa.Array) -> pa.Array:
 def _yes_or_no(words: Words, measure: Measure | None) -> Floats:
     answers = np.full(len(words.plain), np.nan)
     answers[words.plain == 0], answers[words.plain == 1] = 0, 1
+    if words.choices.kind == "binary" and (words.plain == 2).any() and not (words.plain == 0).any():
+        # Beside a 2, a 1 may as well mean no.
+        answers[words.plain == 1] = np.nan
     known = YES_NO | {"0,0": 0.0, "1,0": 1.0, "0,00": 0.0, "1,00": 1.0}
     # F alone is more often female.
     if words.choices.kind == "binary" or "t" in words.odd.values():

@@ -31,6 +31,7 @@ class Grid:
     usual_length: int = 0
     sheets: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
+    alike_sheets: tuple[str, ...] = ()
 
 
 def check_size(rows: int, columns: int) -> None:

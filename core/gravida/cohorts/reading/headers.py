@@ -15,6 +15,7 @@ _REWORDINGS = (
     (r"\b(at 1[1-4] weeks|(at )?booking|(in the )?first trimester)\b", " "),
     (r"\b(mother s|mothers|maternal|current|mean|blood pressure|pressure|bp)\b", " "),
     (r"\bpre eclampsia\b", "preeclampsia"),
+    (r"\b(prev|prior)\b", "previous"),
 )
 _PERSON = r"(patient|pat|pt|mother|mothers|maternal|woman|subject|participant|study|record|donor)( s)?"
 _IDENTIFIER = re.compile(

@@ -33,6 +33,7 @@ _AMOUNT = re.compile(r"([+-]?[.,]?[0-9][0-9.,' ]*?(?:e[+-]?[0-9]+)?) ?([^\d\s.,'
 _WITH_POINT = re.compile(r"[+-]?([0-9]*|[1-9][0-9]{0,2}([,' ][0-9]{3})+)(\.[0-9]*)?(e[+-]?[0-9]+)?")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _GESTATION = re.compile(r"(\d\d?) ?(?:\+|w(?:ks?|eeks?)?[ ,+]*) ?([0-6]) ?(?:d|days?|/7)?(?: ?weeks)?")
+_OF_FORTY = re.compile(r"([1-3]?\d|4[0-3])(?: ?\+ ?([0-6]))? ?/ ?40")
 _FEET = re.compile(r"([3-7]) ?(?:'|ft) ?(\d|1[01]) ?(?:\"|''|in)?")
 _STONES = re.compile(r"([4-9]|[1-4]\d) ?st(?:ones?)?(?:,? ?(\d|1[0-3]) ?(?:lbs?|pounds)?)?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -85,8 +86,8 @@ class Amount:
 
 def amount_of(word: str) -> Amount | None:
     """Reads a folded cell such as 11,8 or 1,234.5 or 70 kg or 12+3."""
-    if found := _GESTATION.fullmatch(word):
-        weeks = int(found[1]) + int(found[2]) / 7
+    if found := _GESTATION.fullmatch(word) or _OF_FORTY.fullmatch(word):
+        weeks = int(found[1]) + int(found[2] or 0) / 7
         return Amount(weeks, weeks, "weeks")
     if found := _FEET.fullmatch(word):
         inches = 12.0 * int(found[1]) + int(found[2])

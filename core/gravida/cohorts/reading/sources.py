@@ -20,9 +20,11 @@ import pyarrow as pa
 from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question
 from gravida.cohorts.reading.delimited import read_delimited
 from gravida.cohorts.reading.grid import MARGIN, MOST_BYTES, MOST_UNPACKED, TEXT, Grid, check_size
-from gravida.cohorts.reading.notation import find_name
+from gravida.cohorts.reading.notation import find_name, name_key
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
+
+HEADER_ROWS = 20
 
 
 def read_grid(source: str | Path | bytes | pd.DataFrame, sheet: str | None) -> Grid:
@@ -142,6 +144,7 @@ def _from_workbook(data: bytes, wanted: str | None, errors: Mapping[str, int]) -
     load = partial(book.get_sheet_by_name, load_merged_cells=False)
     tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
     names = tuple(tab.name for tab in tabs)
+    alike: list[str] = []
     if wanted and len(names) > 1:
         sheet = load(_chosen(wanted, names))
     else:
@@ -149,16 +152,34 @@ def _from_workbook(data: bytes, wanted: str | None, errors: Mapping[str, int]) -
         shown = (load(tab.name) for tab in tabs if tab.visible == SheetVisibleEnum.Visible)
         tables = (sheet for sheet in shown if min(sheet.height, sheet.width) > 1)
         sheet = next(tables, None) or load(names[0])
+        alike = [other.name for other in tables if _share_headers(sheet, other)]
     check_size(sheet.height - MARGIN, sheet.width)
     columns = [_texts(cells) for cells in zip(*sheet.to_python(skip_empty_area=False), strict=True)]
     changes = []
     if len(names) > 1:
-        changes.append(Change("", f"Read the sheet {quoted(sheet.name)}, one of {len(names)}", 0))
+        unread = f", and not the women of {listed([*map(quoted, alike)])}" * bool(alike)
+        read = f"Read the sheet {quoted(sheet.name)}, one of {len(names)}{unread}"
+        changes.append(Change("", read, 0, may_be_women=bool(alike or wanted)))
     if count := errors.get(sheet.name):
         changes.append(
             Change("", "Read cells with a formula error, such as #DIV/0!, or no result, as missing", count)
         )
-    return Grid(columns, sheets=names, changes=tuple(changes))
+    return Grid(
+        columns, sheets=names, changes=tuple(changes), alike_sheets=(sheet.name, *alike) * bool(alike)
+    )
+
+
+def _share_headers(*sheets: Any) -> bool:
+    """A list of codes has the same names, but down a column."""
+    first, second = (
+        [
+            {name_key(c) for c in row if isinstance(c, str)} - {""}
+            for row in sheet.to_python(nrows=HEADER_ROWS)
+        ]
+        for sheet in sheets
+    )
+    widest = max(first, key=len)
+    return any(len(widest & row) >= max(2, len(widest) / 2) for row in second)
 
 
 def _from_parquet(data: bytes) -> Grid:

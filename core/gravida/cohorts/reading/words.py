@@ -1,5 +1,6 @@
 """One column's distinct texts, and the record of what reading them changed or could not settle."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
@@ -79,10 +80,13 @@ class Words:
         for place in places:
             self.odd.pop(place, None)
 
-    def read_as_numbers(self, numbers: Mapping[str, float]) -> None:
-        for place in [place for place, word in self.odd.items() if word in numbers]:
-            self.plain[place] = numbers[self.odd.pop(place)]
-            self.note([place], f"Read {quoted(self.text(place))} as {self.plain[place]:g}")
+    def read_shorthand(self, shorthand: Mapping[str, str]) -> None:
+        for pattern, number in shorthand.items():
+            for place, word in list(self.odd.items()):
+                if found := re.fullmatch(pattern, word):
+                    self.plain[place] = float(found.expand(number))
+                    del self.odd[place]
+                    self.note([place], f"Read {quoted(self.text(place))} as {self.plain[place]:g}")
 
     def answer(self, label: str, setting: str, value: object) -> Answer:
         return Answer(label, setting, value, self.name)

@@ -1,0 +1,87 @@
+"""Lists as a clinic keeps them."""
+
+import pytest
+
+from gravida import ReadingChoices, read_table, screen
+from gravida.clinical.screening import possible_matches
+from gravida.clinical.urgent_columns import alert_notes
+from gravida.clinical.visits import read_visit, read_visits
+from gravida.cohorts.questions import OpenQuestion
+from gravida.reporting.list_wording import screened_list
+from tests.clinical.test_screening import CASES
+from tests.cohorts.test_formats import workbook
+
+
+def answered(content, *picks):
+    """The table, with each question answered by its place among the answers."""
+    choices = ReadingChoices()
+    for pick in picks:
+        with pytest.raises(OpenQuestion) as asked:
+            screen(read_table(content, choices=choices))
+        choices = choices.answer(asked.value.question.answers[pick])
+    return read_table(content, choices=choices)
+
+
+@pytest.mark.parametrize(("headers", "picks"), [("BP,Repeat BP", [0]), ("BP 1,BP 2", [0, 0])])
+def test_the_worse_of_two_pressures_raises_the_alert(headers, picks):
+    table = answered(f"id,{headers}\nA,168/112,\nB,138/88,162/112\nC,120/70,118/70".encode(), *picks)
+    rows = screen(table)
+    assert rows["alerts"].tolist() == ["severe_hypertension", "severe_hypertension", ""]
+    assert ["Her alert is from" in note for note in rows["note"]] == [False, True, False]
+    assert ["severe hypertension" in note for note in alert_notes(table)] == [True, True, False]
+
+
+def test_a_further_pressure_stays_out_of_her_risk_and_can_be_left_out():
+    content = CASES.assign(**{"Repeat BP": "150/95"}).to_csv(index=False).encode()
+    alone, beside = screen(answered(content, -1)), screen(answered(content, 0))
+    assert alone.equals(screen(read_table(CASES.to_csv(index=False).encode())))
+    assert beside["preterm_preeclampsia_risk"].equals(alone["preterm_preeclampsia_risk"])
+    assert beside["alerts"].str.contains("hypertension").all()
+    assert "negative" not in beside["acog"].tolist()
+
+
+def test_a_second_sheet_of_women_is_asked_about_and_a_sheet_of_codes_is_not():
+    header = ["id", "age", "BP"]
+    monday, tuesday = [header, ["A", 30, "110/70"]], [["Tuesday"], header, ["B", 31, "170/115"]]
+    assert screen(answered(workbook(Mon=monday, Tue=tuesday), 1))["alerts"].tolist() == [
+        "severe_hypertension"
+    ]
+    codes = [[name, "what it means"] for name in header]
+    assert screen(read_table(workbook(Mon=monday, Codes=codes)))["id"].tolist() == ["A"]
+
+
+@pytest.mark.parametrize("header", ["FBG (mmol/L)", "FBS mmol/L", "Fasting blood sugar (mmol/L)"])
+def test_other_names_for_a_fasting_glucose(header):
+    assert screen(read_table(f"age,{header}\n30,7.8".encode()))["alerts"].tolist() == ["overt_diabetes"]
+
+
+def test_a_midwifes_shorthand():
+    lines = b"Gest,Para,Prev PET,Chronic HTN,Twins,Diabetes,Smoker\n"
+    lines += b"12/40,0+1,N,Y,Y,T2DM,ex\n12+3/40,G3P2,Y,N,N,no,Y"
+    women = read_visits(read_table(lines))
+    assert women.problems == ("", "")
+    expected = {"gestation": [12, 12 + 3 / 7], "parity": [0, 2], "previous_preeclampsia": [0, 1]}
+    expected |= {"chronic_hypertension": [1, 0], "fetuses": [2, 1], "diabetes": [1, 0], "smoker": [0, 1]}
+    assert {key: women[key].tolist() for key in expected} == expected
+    assert read_visit({"diabetes": "perhaps"}).faults["diabetes"][0].endswith("none, type 1, type 2")
+
+
+def test_beside_a_2_a_1_is_not_taken_for_yes():
+    assert read_visits(read_table(b"age,Twins\n30,1\n31,2")).is_faulty("twins").all()
+
+
+def test_a_column_with_a_strange_header_can_be_matched():
+    content = b"age,Renal?,Comments\n30,Y,\n31,N,"
+    [question] = [q for q in possible_matches(read_table(content)) if q.column == "Renal?"]
+    [answer] = [answer for answer in question.answers if answer.label == "Kidney disease"]
+    matched = read_table(content, choices=ReadingChoices().answer(answer))
+    assert screen(matched)["acog"].tolist() == ["positive", "undetermined"]
+
+
+def test_namesakes_are_told_apart_and_a_subheading_is_no_woman():
+    lines = "First name,Surname,BP\nAnn,Ash,110/70\nWalk-in,,\nAnn,Elm,170/115\n"
+    listed = screened_list(read_table(lines.encode()))
+    assert listed.shown["Surname"].tolist() == ["Elm", "Ash", ""]
+    assert listed.headline.startswith("2 women: 1 with an alert (1 URGENT)")
+    assert listed.headline.endswith("Also 1 row with no values.")
+    assert screened_list(read_table(lines.replace("Elm", "Ash").encode())).shown["Row"].tolist() == [4, 2, 3]
