@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
-from gravida.arrays import Floats
+from gravida.arrays import Floats, Ints
 from gravida.metrics.confusion import Confusion, count_at
 from gravida.metrics.estimate import Z_95, Estimate
 
@@ -55,7 +55,9 @@ class Placements:
         return Placements(self.affected - other.affected, self.unaffected - other.unaffected)
 
 
-def placements(outcome: Floats, score: Floats) -> Placements:
+def placements(outcome: Floats, score: Floats, centres: Ints | None = None) -> Placements:
+    if centres is not None:
+        return _within_centres(outcome, score, centres)
     levels, level = np.unique(score, return_inverse=True)
 
     def share_below(of: np.ndarray) -> Floats:
@@ -64,6 +66,23 @@ def placements(outcome: Floats, score: Floats) -> Placements:
 
     affected, unaffected = level[outcome == 1], level[outcome == 0]
     return Placements(share_below(unaffected)[affected], 1 - share_below(affected)[unaffected])
+
+
+def _within_centres(outcome: Floats, score: Floats, centres: Ints) -> Placements:
+    """Each centre's AUROC, weighted by its cases (Janes and Pepe, Biometrika 2009;96:371).
+
+    An unaffected woman's placement is rescaled to her pull on that mean, so that the variance is its own.
+    A case with nobody to be ranked against counts as chance.
+    """
+    cases, others = centres[outcome == 1], centres[outcome == 0]
+    affected, pull = np.full(len(cases), 0.5), np.zeros(len(others))
+    for centre in np.intersect1d(cases, others):
+        own = placements(outcome[centres == centre], score[centres == centre])
+        affected[cases == centre] = own.affected
+        pull[others == centre] = (
+            (own.unaffected - own.auroc) * np.mean(cases == centre) / np.mean(others == centre)
+        )
+    return Placements(affected, affected.mean() + pull)
 
 
 def auroc(outcome: Floats, score: Floats) -> float:
@@ -88,15 +107,17 @@ def delong_interval(repeats: list[Placements], floor: float = 0.0) -> Estimate:
     return Estimate(value, max(value - margin, floor), min(value + margin, 1.0))
 
 
-def auroc_interval(outcome: Floats, scores: Floats) -> Estimate:
+def auroc_interval(outcome: Floats, scores: Floats, centres: Ints | None = None) -> Estimate:
     """`scores` is one score a woman, or a row of them for each repeat."""
-    return delong_interval([placements(outcome, score) for score in np.atleast_2d(scores)])
+    return delong_interval([placements(outcome, score, centres) for score in np.atleast_2d(scores)])
 
 
-def auroc_difference(outcome: Floats, first: Floats, second: Floats) -> Estimate:
+def auroc_difference(outcome: Floats, first: Floats, second: Floats, centres: Ints | None = None) -> Estimate:
     """The first's AUROC minus the second's, paired by woman and by repeat."""
     pairs = zip(*np.broadcast_arrays(np.atleast_2d(first), np.atleast_2d(second)), strict=True)
-    return delong_interval([placements(outcome, a) - placements(outcome, b) for a, b in pairs], floor=-1.0)
+    return delong_interval(
+        [placements(outcome, a, centres) - placements(outcome, b, centres) for a, b in pairs], floor=-1.0
+    )
 
 
 @dataclass(frozen=True)
@@ -105,9 +126,9 @@ class PairedTest:
     p: float
 
 
-def delong_test(outcome: Floats, first: Floats, second: Floats) -> PairedTest:
+def delong_test(outcome: Floats, first: Floats, second: Floats, centres: Ints | None = None) -> PairedTest:
     """For two fixed scores of the same women. It is not valid for cross-validated ones."""
-    difference = placements(outcome, first) - placements(outcome, second)
+    difference = placements(outcome, first, centres) - placements(outcome, second, centres)
     # Scores that rank alike differ by nothing, with no variance: that is no evidence of a difference.
     # Where they do differ and there is still no variance, the women are too few to tell.
     z = difference.auroc / (difference.variance**0.5 or np.nan) if abs(difference.auroc) > 1e-12 else 0.0

@@ -32,9 +32,7 @@ def roc_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
             counts = _own_flags(contender)
             x, y = np.array([[counts.false_positive_rate], [counts.sensitivity]])
         else:
-            curve = contender.held_out.ranking_curve.counts
-            found = np.interp(GRID, curve.false_positive_rate[::-1], curve.sensitivity[::-1])
-            x, y = np.append(0, GRID), np.append(0, found)
+            x, y = np.append(0, GRID), np.append(0, contender.held_out.sensitivity_at(GRID))
         _draw(plot, position, contender, x, y, "Finds %{y:.0%}, with %{x:.1%} false positives")
     return plot.update_xaxes(SHARE_AXIS).update_yaxes(SHARE_AXIS)
 

@@ -33,8 +33,8 @@ def difference(first: Contender, second: Contender) -> Difference:
     if not both.can_be_compared:
         return Difference(first, second, len(both.outcome), Estimate(np.nan, np.nan, np.nan), np.nan)
     fixed = _is_fixed(first) and _is_fixed(second)
-    p = delong_test(both.outcome, both.first[0], both.second[0]).p if fixed else np.nan
-    gap = auroc_difference(both.outcome, both.first, both.second)
+    p = delong_test(both.outcome, both.first[0], both.second[0], both.centres).p if fixed else np.nan
+    gap = auroc_difference(both.outcome, both.first, both.second, both.centres)
     return Difference(first, second, len(both.outcome), gap, p)
 
 

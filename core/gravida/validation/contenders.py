@@ -1,6 +1,6 @@
 """Whatever predicts the outcome, as one kind of thing, so that all share every figure and table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -28,6 +28,8 @@ class Contender:
     held_out: HeldOutPredictions
     note: str = ""
     """What was lacking, and what was assumed."""
+    cut_in_words: Callable[[float], str] | None = None
+    """For a marker: a threshold of its score, in its own values."""
 
     @property
     def calibration(self) -> Calibration:
@@ -45,6 +47,7 @@ class Paired:
     outcome: Floats
     first: Floats
     second: Floats
+    centres: Ints | None
 
     @property
     def can_be_compared(self) -> bool:
@@ -89,7 +92,8 @@ def given_predictions(cohort: Cohort, scores: Floats, rows: Ints, label: str) ->
 def paired(first: Contender, second: Contender) -> Paired:
     a, b = first.held_out, second.held_out
     _, in_first, in_second = np.intersect1d(a.rows, b.rows, assume_unique=True, return_indices=True)
-    return Paired(a.outcome[in_first], a.ranking[:, in_first], b.ranking[:, in_second])
+    centres = None if a.centres is None else a.centres[in_first]
+    return Paired(a.outcome[in_first], a.risk[:, in_first], b.risk[:, in_second], centres)
 
 
 def best_first(contenders: Sequence[Contender]) -> list[Contender]:

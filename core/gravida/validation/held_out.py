@@ -33,29 +33,31 @@ class HeldOutPredictions:
     """Under a split by centre, the one that each woman was held out with."""
 
     @cached_property
-    def ranking(self) -> Floats:
-        """What the AUROC is taken of: the risks or, by centre, each woman's standing among its unaffected.
+    def auroc(self) -> Estimate:
+        """By centre, it is taken within centres.
 
         A centre with many cases is scored by a fit that has seen few, and the other way round. Pooled,
         their risks would rank the centres backwards.
         """
+        return auroc_interval(self.outcome, self.risk, self.centres)
+
+    def sensitivity_at(self, false_positive_rates: Floats) -> Floats:
+        """The ROC curve whose area is `auroc`."""
+
+        def along(curve: RocCurve) -> Floats:
+            counts = curve.counts
+            return np.interp(false_positive_rates, counts.false_positive_rate[::-1], counts.sensitivity[::-1])
+
         if self.centres is None:
-            return self.risk
-        ranking = np.full(self.risk.shape, 0.5)
-        for here in (self.centres == centre for centre in np.unique(self.centres[self.outcome == 0])):
-            for standing, risk in zip(ranking, self.risk, strict=True):
-                unaffected = np.sort(risk[here & (self.outcome == 0)])
-                below, up_to = (np.searchsorted(unaffected, risk[here], side) for side in ("left", "right"))
-                standing[here] = (below + up_to) / (2 * len(unaffected))
-        return ranking
-
-    @cached_property
-    def ranking_curve(self) -> RocCurve:
-        return self.curve if self.centres is None else roc_curve(self.outcome, self.ranking)
-
-    @cached_property
-    def auroc(self) -> Estimate:
-        return auroc_interval(self.outcome, self.ranking)
+            return along(self.curve)
+        centres, cases = np.unique(self.centres[self.outcome == 1], return_counts=True)
+        curves = [
+            false_positive_rates
+            if self.outcome[here].all()
+            else along(roc_curve(self.outcome[here], self.risk[:, here]))
+            for here in (self.centres == centre for centre in centres)
+        ]
+        return np.average(curves, axis=0, weights=cases)
 
     @cached_property
     def calibration(self) -> Calibration:
