@@ -81,7 +81,8 @@ def test_it_runs_on_a_users_cohort_without_catboost(monkeypatch):
     columns = Columns("ill", predictors=tuple(cohort.values))
     results = run_study(NAME, table, columns, repeats=1, progress=shares.append).results
     assert set(results.models) == set(STUDY.published) - {"catboost"}
-    assert 'pip install ".[catboost]"' in results.headline
+    assert "9 of the paper's 10" in results.headline
+    assert 'pip install ".[catboost]"' in results.exhibits[0].note
     assert all(measures["auroc"] > 0.6 for measures in results.models.values())
     assert results.exhibits[2].table["Variable"][0] == "a"
     assert shares == pytest.approx(np.arange(1, 11) / 10)

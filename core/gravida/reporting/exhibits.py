@@ -22,10 +22,23 @@ def exhibit_figure(exhibit: Exhibit, simulated: bool) -> go.Figure:
         plot.update_yaxes(type="category", autorange="reversed").update_xaxes(showgrid=True)
         plot.update_layout(scattermode="group", scattergap=0.4)
     else:
-        plot = blank_figure(chart.x, chart.y, simulated=simulated)
-        plot.update_xaxes(type="log" if chart.log_x else "-")
+        title = f"{chart.y}, and {chart.beside.lower()} (thin)" if chart.beside else chart.y
+        plot = blank_figure(chart.x, title, simulated=simulated)
+        if chart.log_x:
+            plot.update_xaxes(type="log", tickvals=table[chart.x].unique(), tickformat=",~g")
     for position, (name, rows) in enumerate(groups):
-        plot.add_trace(_trace(chart, rows, position).update(name=plain(str(name))))
+        plot.add_trace(_trace(chart, rows, position).update(name=plain(str(name)), legendgroup=str(position)))
+        if chart.beside:
+            thin = line(position) | {"width": 1}
+            plot.add_scatter(
+                x=rows[chart.x],
+                y=rows[chart.beside],
+                mode="lines",
+                line=thin,
+                name=chart.beside,
+                legendgroup=str(position),
+                showlegend=False,
+            )
     return plot.update_layout(showlegend=chart.by is not None)
 
 
@@ -81,9 +94,11 @@ def measure_label(key: str) -> str:
 
 def describe_run(run: StudyRun) -> str:
     cohort = run.cohort
-    who = "simulated women" if cohort.simulated else f"rows of {cohort.name}"
+    who = "simulated people" if cohort.simulated else f"rows of {cohort.name}"
     caution = " This shows the method; it says nothing of the paper's results." if cohort.simulated else ""
+    full = run.study.full_repeats
+    size = "as at full size" if run.repeats == full else f"against {full:,} at full size"
     return (
-        f"{len(cohort):,} {who}, {cohort.events:,} affected; {run.study.repeats_of}: {run.repeats:,} "
-        f"(at full size, {run.study.full_repeats:,}).{caution}"
+        f"From {len(cohort):,} {who}, {cohort.events:,} of them affected. "
+        f"The number of {run.study.repeats_of} was {run.repeats:,}, {size}.{caution}"
     )

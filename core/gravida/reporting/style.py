@@ -32,10 +32,12 @@ def blank_figure(x_title: str, y_title: str, *, simulated: bool = False, height:
         layout={
             "template": "none",
             "height": height,
-            "margin": {"l": 60, "r": 16, "t": 24, "b": 48},
+            "margin": {"l": 60, "r": 32, "t": 24, "b": 48},
             "xaxis": {"title": plain(x_title), "zeroline": False, "automargin": True},
             "yaxis": {"title": plain(y_title), "zeroline": False, "automargin": True},
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+            # Along the top, it would cover the legend.
+            "modebar": {"orientation": "v"},
         }
     )
     if simulated:

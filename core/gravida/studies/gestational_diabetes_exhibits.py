@@ -87,17 +87,17 @@ def exhibits(trials: Trials) -> tuple[Exhibit, ...]:
         ),
         Exhibit(
             "The hybrid at each training weight (Figure 3)",
-            "The weight is how many unaffected women an affected one counts for. Read each sensitivity "
-            "with the false-positive rate beside it.",
+            "The weight is how many unaffected women an affected one counts for. Thick lines are the "
+            "share of affected women flagged, and thin ones the share of the unaffected: the price of it.",
             sweep,
-            Chart("line", WEIGHT, SENSITIVITY, by="Women", log_x=True),
+            Chart("line", WEIGHT, SENSITIVITY, by="Women", log_x=True, beside=HEADERS["false_positive_rate"]),
         ),
         _curves("ROC curves at each training weight, test (Figure 3)", trials, SWEEP, TEST),
         *_differences(trials),
         Exhibit(
             "Confidence report (Figure 5)",
             "Confidence is the chance that a method gives to the class that it calls; the hybrid's is its "
-            "winning votes over its voters. It is not a risk.",
+            "winning votes over its voters. It is not a risk. Whiskers run from the lowest to the highest.",
             pd.DataFrame([_confidence(trials, m, stage) for m in ALL for stage in (TRAINING, TEST)]),
             Chart("dot", "Method", "Median confidence", by="Women", between=("Lowest", "Highest")),
         ),
@@ -135,7 +135,7 @@ def _differences(trials: Trials) -> tuple[Exhibit, Exhibit]:
     curves, rows = [], []
     for (first, second), published in PUBLISHED_GAIN.items():
         against = f"weight {second.weight:,}" if second in SWEEP else second.label.lower()
-        name, gain = f"Hybrid at weight {first.weight} less {against}", auroc_gain(trials, first, second)
+        name, gain = f"Hybrid at weight {first.weight}, against {against}", auroc_gain(trials, first, second)
         gap = _mean_curve(trials.of(first, TEST)) - _mean_curve(trials.of(second, TEST))
         curves.append(pd.DataFrame({"Comparison": name, RATE: RATES, "Difference in sensitivity": gap}))
         rows.append((name, gain.value, gain.low, gain.high, published))

@@ -37,6 +37,10 @@ from gravida.studies.study import Exhibit, Results, Run, Study
 TEST_SHARE = 376 / 1347
 FEW_SHARE = 92 / 1347
 FEW_EVENTS = 2
+SHARE_READOUT = (
+    "The share readout scores a woman by the share of cases among the outcomes that reach her, "
+    "where the paper takes cases minus non-cases."
+)
 GUIDELINE, SELECTED, ALL = "Guideline", "Selected", "All"
 
 
@@ -91,11 +95,14 @@ def protocol(run: Run) -> Results:
         curves.append(Scored(ACOG, np.where(test.women, guideline.flagged, np.nan)))
     with_plgf = _enough(cohort, test.women & ~np.isnan(plgf))
     if not with_plgf:
-        left_out.append("PlGF is left out of the test: too few affected test women have a value for it.")
+        why = (
+            "no column is known to hold it" if np.isnan(plgf).all() else "too few affected test women have it"
+        )
+        left_out.append(f"PlGF is left out of the test: {why}.")
 
     rows = {(one.entry.model.label, one.entry.variables): tested[one] for one in tuned}
     exhibits = [
-        draw.held_out_test(rows, " ".join([test.note, *left_out])),
+        draw.held_out_test(rows, " ".join([test.note, SHARE_READOUT, *left_out])),
         draw.roc(
             "ROC curves in the test", "With the selected variables. The paper's Figure 1.", outcome, curves
         ),

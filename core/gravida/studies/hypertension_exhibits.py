@@ -44,7 +44,10 @@ def measures(outcome: Floats, scored: Scored, cut: float) -> dict[str, float]:
 def ranking(selection: Selection) -> Exhibit:
     table = selection.ranks.rename(columns={POOLED: "Geometric mean"}).rename_axis("Variable").reset_index()
     table["Selected"] = table["Variable"].isin(selection.kept)
-    note = "Ranks among the training women by four methods; 1 is the most useful. The paper's Table 2."
+    note = (
+        "Ranks among the training women by four methods; 1 is the most useful. The paper's Table 2. RFE "
+        "drops the weakest variable in turn, from a support vector machine (SVM) or a logistic regression."
+    )
     return Exhibit("Ranking of the variables", note, table)
 
 

@@ -86,9 +86,8 @@ def protocol(run: Run) -> Results:
     models = {c.kind: pd.DataFrame(splits).mean() for c, splits in zip(classifiers, rows, strict=True)}
     table = pd.DataFrame(models).T
     by_accuracy, by_auroc = (_importance_exhibit(by, [i[by] for i in importances]) for by in importances[0])
-    headline = " ".join([_headline(table["auroc"], by_accuracy, by_auroc), *filter(None, obstacles.values())])
-    exhibits = (_models_exhibit(table, cohort), by_accuracy, by_auroc)
-    return Results(headline, table.to_dict("index"), exhibits)
+    exhibits = (_models_exhibit(table, cohort, list(filter(None, obstacles.values()))), by_accuracy, by_auroc)
+    return Results(_headline(table["auroc"], by_accuracy, by_auroc), table.to_dict("index"), exhibits)
 
 
 def _obstacle(classifier: Classifier, cohort: Cohort) -> str:
@@ -106,20 +105,22 @@ def _headline(aurocs: pd.Series, by_accuracy: Exhibit, by_auroc: Exhibit) -> str
         return first["Variable"] if first["Above twice its SD"] else f"{first['Variable']} (within its noise)"
 
     low, high = (f"{aurocs[k]:.3f} ({model_kind(k).label})" for k in (aurocs.idxmin(), aurocs.idxmax()))
+    models = f"{len(aurocs)} of the paper's {len(CLASSIFIERS)}" if len(aurocs) < len(CLASSIFIERS) else "the"
     return (
-        f"The {len(aurocs)} models' AUROCs run from {low} to {high}. The most important variable is "
+        f"The AUROCs of {models} models run from {low} to {high}. The most important variable is "
         f"{leader(by_accuracy)} by accuracy, and {leader(by_auroc)} by AUROC."
     )
 
 
-def _models_exhibit(measures: pd.DataFrame, cohort: Cohort) -> Exhibit:
+def _models_exhibit(measures: pd.DataFrame, cohort: Cohort, left_out: list[str]) -> Exhibit:
     table = measures.rename(index=lambda kind: model_kind(kind).label, columns=HEADERS)
     blind = max(cohort.prevalence, 1 - cohort.prevalence)
     return Exhibit(
-        "The models on the test women (Table 2)",
-        "Means over the splits; the interval is that of one test set. A woman is flagged above a probability "
-        "of one half, and precision counts only the splits in which someone was. Giving everyone the "
-        f"commoner outcome has an accuracy of {blind:.3f}.",
+        "The models in the test (Table 2)",
+        "Means over the splits; the interval is that of one test set. A person is flagged above a "
+        "probability of one half, and precision counts only the splits in which someone was. "
+        "Giving everyone the "
+        f"commoner outcome has an accuracy of {blind:.3f}." + "".join(f" {why}" for why in left_out),
         table.reset_index(names="Model"),
         Chart("dot", "Model", "AUROC", between=(HEADERS["auroc_low"], HEADERS["auroc_high"])),
     )
@@ -140,7 +141,7 @@ def _importance_exhibit(measure: str, splits: list[Importance]) -> Exhibit:
     )
     return Exhibit(
         f"Importance by {measure}" + (" (Figure 1)" if measure == "accuracy" else ""),
-        f"How much the forest's {measure} on the test women falls when a variable is shuffled: the mean "
+        f"How much the forest's {measure} in the test falls when a variable is shuffled: the mean "
         f"and SD of {SHUFFLES} shuffles, averaged over the splits. The paper keeps those above twice the SD.",
         table.sort_values(fall, ascending=False, kind="stable").reset_index(names="Variable"),
         Chart("dot", "Variable", fall, between=ends),
@@ -165,8 +166,8 @@ STUDY = Study(
         "100-tree forest, AdaBoost and naive Bayes are not tuned.",
         "Logistic regression weights the classes equally, as the paper's recall of 0.666 suggests.",
         "Obese means a BMI above 30, which gives the paper's count. Age group and BMI class are numbers.",
-        "The network stops when its loss on 15% of the training women has not fallen for 10 epochs.",
-        "Gaps are filled by regression on the training women alone. The paper's file has none.",
+        "The network stops when its loss on 15% of the training set has not fallen for 10 epochs.",
+        "Gaps are filled by regression on the training set alone. The paper's file has none.",
         "We add importance by AUROC, because accuracy hardly moves when one outcome is much the commoner.",
     ),
     papers_cohort=papers_cohort,

@@ -60,7 +60,7 @@ def protocol(run: Run) -> Results:
         exhibits.shift_table(best),
         exhibits.rate_sweep(rates),
         exhibits.size_sweep(sizes),
-        exhibits.comparators(fits),
+        exhibits.comparators(fits, models[FOCUSED]["auroc"]),
     )
     return Results(_headline(best, len(contenders), women), models, shown, best.untouched)
 
@@ -94,7 +94,7 @@ STUDY = Study(
     citation="Ma et al., BMC Medical Informatics and Decision Making 2021;21:127.",
     about="Can a small neural network learn to foresee fetal loss in lupus from a few dozen cases? It takes "
     "a longer step after each batch with more cases, and its threshold is then lowered to miss fewer.",
-    repeats_of="networks a setting",
+    repeats_of="networks for each setting",
     quick_repeats=40,
     full_repeats=120,
     published={FOCUSED: {"auroc": 0.886, "sensitivity": 0.818}},

@@ -10,11 +10,11 @@ from gravida.studies.study import Chart, Exhibit
 
 SHIFTS = range(-20, 26, 5)
 PAPERS_SHIFT = 0.25
-CHOSEN_ON, UNTOUCHED = "Those who chose it", "Untouched"
+CHOSEN_ON, UNTOUCHED = "Used to pick the network", "Untouched"
 HEADERS = headers("auroc", "average_precision", *COUNTED)
 SWEPT = (
-    "Each point is the mean over the networks that converged, on the women who stopped their training, "
-    "with no shift."
+    "Each point is the mean over the networks that converged, with the threshold at 50%. It is measured "
+    "on the women who were set aside to tell each network when to stop learning."
 )
 
 
@@ -64,7 +64,7 @@ def size_sweep(networks: pd.DataFrame) -> Exhibit:
     return Exhibit("Network size", note, table, Chart("line", "Hidden units", "Sensitivity"))
 
 
-def comparators(fits: pd.DataFrame) -> Exhibit:
+def comparators(fits: pd.DataFrame, network_auroc: float) -> Exhibit:
     named = fits.rename(columns=HEADERS).assign(
         Model=fits["kind"].map(_label),
         Training=fits["smote"].map({False: "Without SMOTE", True: "With SMOTE"}),
@@ -74,7 +74,9 @@ def comparators(fits: pd.DataFrame) -> Exhibit:
     table["Lowest sensitivity"], table["Highest sensitivity"] = map(groups["Sensitivity"].agg, ("min", "max"))
     note = (
         "The paper's Figure 5d: means on the untouched women, with the range over training sets. These "
-        "models' thresholds are not shifted, and any model finds more at a lower one, so compare by AUROC."
+        "models' thresholds are not shifted, and any model finds more at a lower one, so compare their "
+        f"AUROCs, under “Its numbers”, with the best network's {network_auroc:.2f}. SMOTE invents affected "
+        "women between real ones, for training."
     )
     chart = Chart("dot", "Model", "Sensitivity", "Training", ("Lowest sensitivity", "Highest sensitivity"))
     return Exhibit("Other models", note, table.reset_index(), chart)

@@ -32,6 +32,8 @@ class Chart:
     between: tuple[str, str] | None = None
     """The columns with the two ends of each value's whisker."""
     log_x: bool = False
+    beside: str | None = None
+    """A second column on the same scale as `y`, drawn thin."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +82,7 @@ class Study:
     about: str
     """The paper's question and method, in two sentences."""
     repeats_of: str
-    """What is repeated, in the plural: "splits"."""
+    """What is repeated, in the plural, to follow "the number of": "splits"."""
     quick_repeats: int
     full_repeats: int
     published: Measures

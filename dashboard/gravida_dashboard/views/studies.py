@@ -54,7 +54,8 @@ def _offer_run(study: Study) -> StudyRun | None:
             link_to("cohort", "Or bring your own cohort")
     with st.container():
         if source == PAPERS:
-            st.caption(f"For a file with the paper's own headers. For any other, choose “{OWN}”.")
+            other = f"choose “{OWN}”" if work.cohort else "first choose its outcome and predictors on Cohort"
+            st.caption(f"For a file with the paper's own headers. For any other, {other}.")
     table, columns = (None if source == SIMULATED else work.table), (work.columns if source == OWN else None)
     job_name, inputs = f"study-{study.name}-{source}-{full}", (table, columns)
     if asked:
