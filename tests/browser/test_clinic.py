@@ -255,6 +255,7 @@ def test_a_lists_questions_can_be_answered_matched_and_taken_back(page):
     page.get_by_role("button", name="alert on the worse one").click()
     expect(page.get_by_text("1 with an alert (1 URGENT), 0 meeting")).to_be_visible()
     page.get_by_text("The file lacks").click()
+    page.wait_for_timeout(600)  # the fold has then stopped moving
     choose(page, "Renal", "Kidney disease")
     page.get_by_role("button", name="Use them").click()
     expect(page.get_by_text("1 with an alert (1 URGENT), 1 meeting")).to_be_visible()

@@ -97,7 +97,7 @@ def test_a_list_is_matched_and_converted_and_one_bad_row_stops_no_other():
 
 def test_a_weight_with_no_unit_is_asked_about():
     columns = {"Weight": ["150"]}
-    with pytest.raises(OpenQuestion, match="such as 150.*lb, kg") as raised:
+    with pytest.raises(OpenQuestion, match=r"such as 150.*lb, kg") as raised:
         read_women(table_of(columns), [WEIGHT])
     table = table_of(columns, ReadingChoices().answer(raised.value.question.answers[0]))
     assert_allclose(read_women(table, [WEIGHT]).values, [[68.0388555]])

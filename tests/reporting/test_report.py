@@ -105,3 +105,19 @@ def test_the_equation_worked_by_hand_gives_the_models_risks(kind):
 
 def test_a_model_that_is_no_equation_is_given_none():
     assert equation(fit(planted(300)[0], Recipe("graph"))) is None
+
+
+def test_a_report_says_who_was_tested_at_what_prevalence_and_where_a_marker_cuts(tmp_path):
+    cohort, _ = planted(1000)
+    women = cohort.values.assign(affected=cohort.outcome, year=np.repeat([2020, 2021], [700, 300]))
+    women.assign(**{"PlGF (pg/mL)": (50 - 8 * women["a"]).round(1)}).to_csv(tmp_path / "w.csv", index=False)
+    options = ("--predictors", "a", "b", "--model", "logistic", "--date", "year", "--prevalence", 0.02)
+    options += ("--marker", "PlGF (pg/mL)", "lower", "--report", tmp_path)
+    gravida("validate", tmp_path / "w.csv", "--outcome", "affected", *options)
+    html = unescape((tmp_path / "report.html").read_text())
+    summary, later = re.search('class="summary">(.*)</p>', html)[1], women[700:]
+    assert f"a test on 300 women with a known outcome, {later['affected'].sum():.0f} of them" in summary
+    assert "a prevalence of 2.0%" in summary
+    assert "The test begins in 2021." in html
+    cut = float(re.search(r"([\d.]+) pg/mL or less", html)[1])
+    assert cut == pytest.approx((50 - 8 * later["a"][later["affected"] == 0]).quantile(0.1), abs=0.5)

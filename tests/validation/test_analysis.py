@@ -12,11 +12,14 @@ from gravida.cohorts.simulated import hypertension
 from gravida.cohorts.simulated.registry import simulate
 from gravida.cohorts.table import read_table
 from gravida.decisions.rules import Rule
+from gravida.metrics.discrimination import auroc_interval
 from gravida.models import catalogue
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
+from gravida.reporting.model_wording import describe_held_out
 from gravida.validation.analysis import validate
+from gravida.validation.contenders import given_predictions
 from gravida.validation.findings import analysis_findings
 from tests.invented import cohort_of, planted
 
@@ -122,3 +125,41 @@ def test_centres_with_different_event_rates_do_not_bias_the_auroc():
     assert held_out.auroc.value == pytest.approx(
         np.average(within, weights=np.bincount(centre, outcome)), abs=0.002
     )
+
+
+def centres_with_a_tied_score(seed, women=900):
+    rng = np.random.default_rng(seed)
+    centre = rng.integers(3, size=women)
+    score = 1.0 * (rng.random(women) < np.array([0.03, 0.1, 0.5])[centre])
+    return 1.0 * (rng.random(women) < expit(score + np.array([-1, -2.5, -2])[centre])), score, centre
+
+
+def test_a_rules_ties_do_not_move_its_auroc_within_centres():
+    outcome, score, centre = centres_with_a_tied_score(0)
+    within = [roc_auc_score(outcome[centre == c], score[centre == c]) for c in range(3)]
+    expected = np.average(within, weights=np.bincount(centre, outcome))
+    held_out = given_predictions(cohort_of({"x": score}, outcome), score, np.arange(900), "rule")
+    held_out, rates = replace(held_out, centres=centre), np.linspace(0, 1, 2001)
+    assert held_out.auroc.value == pytest.approx(expected)
+    assert np.trapezoid(held_out.sensitivity_at(rates), rates) == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_interval_within_centres_matches_the_spread_over_samples():
+    found = [auroc_interval(*centres_with_a_tied_score(seed)) for seed in range(400)]
+    claimed = np.mean([(estimate.high - estimate.low) / 2 / 1.96 for estimate in found])
+    assert claimed == pytest.approx(np.std([estimate.value for estimate in found]), rel=0.1)
+
+
+def test_a_split_by_date_says_where_it_cut_and_when_risks_have_drifted():
+    rng = np.random.default_rng(0)
+    days, x = pd.date_range("2020-01-01", periods=1000).to_series(index=range(1000)), rng.normal(size=1000)
+    women = pd.DataFrame({"x": x, "ill": rng.random(1000) < expit(x - 2.5 + 1.5 * (days >= days[700]))})
+    women["Booked"] = days.dt.strftime("%Y-%m-%d")
+    undated = women.head(10).assign(Booked="")
+    cohort = make_cohort(
+        read_table(pd.concat([women, undated], ignore_index=True)), "ill", ["x"], date="Booked"
+    )
+    analysis = validate(cohort, ["logistic"], DateSplit(0.3))
+    assert "begins on 1 December 2021. Women with no date (10)" in describe_held_out(analysis["logistic"])
+    assert [finding.code for finding in analysis_findings(analysis)] == ["miscalibrated"]
+    assert analysis_findings(validate(cohort, ["logistic"])) == []

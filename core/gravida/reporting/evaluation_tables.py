@@ -65,7 +65,7 @@ def _at_threshold(contender: Contender, result: Evaluation, cost_at: float | Non
         "Set by": "its own criteria"
         if contender.scale == "rule"
         else f"{describe_rule(point.rule)} ({basis})",
-        "Flags from a risk of": percent(point.threshold) if contender.scale == "risk" else UNDEFINED,
+        "Flags at": _cut(contender, point.threshold),
         "Women": f"{point.counts.women:,.0f}",
         "Flagged per 1,000": figure(1000 * counts.flagged_share, 0),
         "Missed per 1,000": figure(1000 * counts.missed_share, 1),
@@ -79,6 +79,12 @@ def _at_threshold(contender: Contender, result: Evaluation, cost_at: float | Non
         "MCC": figure(counts.mcc),
         "F1": figure(counts.f1),
     }
+
+
+def _cut(contender: Contender, threshold: float) -> str:
+    if contender.scale == "marker" and contender.cut_in_words:
+        return contender.cut_in_words(threshold)
+    return f"a risk of {percent(threshold)}" if contender.scale == "risk" else UNDEFINED
 
 
 def _share(estimate: Estimate) -> str:

@@ -20,6 +20,9 @@ DIFFERENCES = (
     "Each pair is compared on the women whom both have scored. DeLong's p holds only for fixed scores on "
     "one test set, so a cross-validated model has none. Nothing is adjusted for making many comparisons."
 )
+NO_GROUP_PREVALENCE = (
+    "Observed / expected needs a group's own prevalence, which a sample drawn by outcome does not show."
+)
 INTERVALS = "With 95% intervals: DeLong's for the AUROC, and from 2,000 resamples of the women for the rest."
 
 

@@ -1,7 +1,12 @@
 """What a comparison of models, or a test on a second cohort, shows in a sentence."""
 
+from calendar import isleap
 from collections.abc import Sequence
+from datetime import date, timedelta
 
+import numpy as np
+
+from gravida.models.splits import DateSplit
 from gravida.reporting.wording import describe_split, figure, percent, with_interval
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
@@ -32,14 +37,17 @@ def comparison_verdict(contenders: Sequence[Contender]) -> str:
         nearest = min(gaps, key=lambda gap: gap.auroc.value)
         lead = f"Its lead over {nearest.second.label} is {with_interval(nearest.auroc, 3)}."
         return f"{best.label} ranks women best, with an AUROC of {auroc}. {lead}"
-    text = f"No clear difference between {best.label}, with an AUROC of {auroc}, and {_named(close, 'or')}."
+    rivals = _named(close, "or", len(others))
+    text = f"No clear difference between {best.label}, with an AUROC of {auroc}, and {rivals}."
     if beaten := [gap.second.label for gap in gaps if gap.better]:
-        text += f" It ranks women better than {_named(beaten, 'and')}."
+        text += f" It ranks women better than {_named(beaten, 'and', len(others))}."
     return text
 
 
-def _named(labels: Sequence[str], joint: str) -> str:
-    return f" {joint} ".join(labels) if len(labels) < 3 else f"{len(labels)} of the others"
+def _named(labels: Sequence[str], joint: str, among: int) -> str:
+    if len(labels) < 3:
+        return f" {joint} ".join(labels)
+    return f"{len(labels)} of the others" if len(labels) < among else f"the other {among}"
 
 
 def describe_held_out(validated: ValidatedModel) -> str:
@@ -48,9 +56,32 @@ def describe_held_out(validated: ValidatedModel) -> str:
         f"From {len(held_out.outcome):,} women whom the models had not seen, "
         f"{held_out.outcome.sum():,.0f} of them affected, by {describe_split(validated.split)}."
     )
+    text = f"{text} {describe_date_cut(validated)}".strip()
     if unlike := held_out.unlike_women:
         text += f" In clinic, {unlike:,} would get no estimate, being unlike anyone else."
     return text
+
+
+def describe_date_cut(validated: ValidatedModel) -> str:
+    """Nothing for another split, or for a saved analysis, which keeps no dates."""
+    cohort, split = validated.model.candidates, validated.split
+    if not isinstance(split, DateSplit) or cohort.dates is None:
+        return ""
+    year, part = divmod(split.date(cohort), 1)
+    first = date(int(year), 1, 1) + timedelta(round(part * (365 + isleap(int(year)))))
+    by_day = (cohort.dates % 1 > 0).any()
+    text = f"The test begins {f'on {first.day} {first:%B %Y}' if by_day else f'in {first.year}'}."
+    undated = int((np.isnan(cohort.dates) & ~split.later(cohort)).sum())
+    return text + f" Women with no date ({undated:,}) were among the training women." * bool(undated)
+
+
+def describe_prevalence(prevalence: float | None) -> str:
+    if prevalence is None:
+        return ""
+    return (
+        f"The models' risks are shifted to a stated prevalence of {percent(prevalence)}, and the women are "
+        "weighted to it, for comparators too. AUROC, sensitivity and specificity do not depend on it."
+    )
 
 
 def external_verdict(external: ExternalValidation) -> str:
@@ -59,6 +90,11 @@ def external_verdict(external: ExternalValidation) -> str:
         f"In {external.cohort.name or 'the second cohort'}, the AUROC is {with_interval(held_out.auroc)}. "
         f"Of {len(held_out.rows):,} women, {external.cohort.events:,} were affected, "
         f"where the model expected {held_out.risk.sum():,.0f}."
+    ) + (
+        f" Its risks are for the stated prevalence of {percent(external.stated_prevalence)}, and these "
+        "women are taken as an ordinary cohort: if they were sampled by outcome, judge the AUROC alone."
+        if external.stated_prevalence
+        else ""
     )
 
 
@@ -72,7 +108,7 @@ def describe_external(external: ExternalValidation) -> str:
     ]
     stay = {"with a value that cannot be used, taken as a gap": external.unreadable}
     stay["unlike anyone in the first cohort"] = unlike
-    left = {f"with {step.exclusion}": step.women for step in cohort.excluded}
+    left = {f"where {step.exclusion}": step.women for step in cohort.excluded}
     left["with no outcome"] = cohort.unknown_outcomes
     for opening, groups in (
         ("Counted, though they would get no estimate in clinic", stay),

@@ -25,6 +25,8 @@ class Contents:
     simulated: bool
     saved_on: str
     threshold: float
+    prevalence: float | None
+    """That to which its risks are adjusted."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,7 @@ def _contents(path: Path) -> Contents | None:
             *counts,
             str(manifest["saved_on"]),
             float(manifest["threshold"]),
+            float(adjustment["prevalence"]) if (adjustment := manifest.get("adjustment")) else None,
         )
     except Exception:
         # One damaged file, whatever its damage raises, must not hide the others.

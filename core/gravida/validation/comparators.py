@@ -1,6 +1,7 @@
 """What a model must beat: the guidelines, the competing-risks model, and the user's own columns."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -63,6 +64,7 @@ class _Scores:
     note: str = ""
     usual_obstacle: str = ""
     """Why most of the women who have no value have none."""
+    cut_in_words: Callable[[float], str] | None = None
 
 
 def compare(
@@ -90,7 +92,9 @@ def compare(
             why = f" Most often: {score.usual_obstacle}" * bool(score.usual_obstacle)
             lost = f"{without:,} of the {len(rows):,} women have no value, and are not in its figures."
             note = f"{lost}{why} {note}"
-        contenders.append(Contender(score.name, score.label, score.scale, held_out, note.strip()))
+        contenders.append(
+            Contender(score.name, score.label, score.scale, held_out, note.strip(), score.cut_in_words)
+        )
     return contenders
 
 
@@ -104,7 +108,15 @@ def _own(table: Table, cohort: Cohort, column: OwnColumn) -> _Scores:
         scale: Scale = "rule" if variable.kind == "binary" else "marker"
         if column.direction == "lower":
             values = 1 - values if scale == "rule" else 0 - values
-        return _Scores(name, name, scale, values, f"A {column.direction} value is taken as worse.")
+        sign, side = (-1, "less") if column.direction == "lower" else (1, "more")
+        return _Scores(
+            name,
+            name,
+            scale,
+            values,
+            f"A {column.direction} value is taken as worse.",
+            cut_in_words=lambda cut: f"{f'{sign * cut:.4g} {variable.unit}'.strip()} or {side}",
+        )
     values = values / 100 if variable.unit == "%" else values
     if (outside := (values < 0) | (values > 1)).any():
         raise InputError(
@@ -179,7 +191,8 @@ def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> 
         note += f" Unreadable, and taken as gaps: {'; '.join(unreadable)}."
     refusals = Counter(np.array(preterm.notes, object)[np.isnan(risk)]).most_common(1)
     why = refusals[0][0].removeprefix("No estimate. ") if refusals else ""
-    return _Scores(COMPETING_RISKS, label, "risk" if outcome_is_preterm else "marker", risk, note, why)
+    scale: Scale = "risk" if outcome_is_preterm else "marker"
+    return _Scores(COMPETING_RISKS, label, scale, risk, note, why, "its own risk of {:.2%}".format)
 
 
 def _said(key: str, value: float | str) -> str:

@@ -11,7 +11,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, find_name, folded
 from gravida.cohorts.table import Table
 from gravida.cohorts.women import read_women, refuse_lacking, source_name
-from gravida.cohorts.wording import quoted
+from gravida.cohorts.wording import in_rows, quoted
 from gravida.errors import InputError
 from gravida.metrics.calibration import calibration_fits, log_odds
 from gravida.metrics.confusion import Confusion, count_flags
@@ -39,6 +39,8 @@ class ExternalValidation:
     unapplied: tuple[str, ...]
     """The first cohort's exclusions for which this file has no column."""
     unadjusted_risk: Floats
+    stated_prevalence: float | None
+    """That to which the model's risks were shifted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +88,7 @@ def validate_externally(
         int((~women.usable[eligible][rows]).sum()),
         tuple(str(exclusion) for exclusion in exclusions if exclusion not in applied),
         plain.risk[rows],
+        validated.stated_prevalence,
     )
 
 
@@ -139,5 +142,6 @@ def _require_new_women(first: Cohort, second: Cohort) -> None:
     if shared.mean() > by_chance + MOST_SHARED + 3 * np.sqrt(by_chance * (1 - by_chance) / len(new)):
         raise InputError(
             f"{shared.sum():,} women of the second cohort have the very values of women whom the model "
-            "learned from, so the test would flatter it. Leave them out of the file."
+            f"learned from ({in_rows(shared.index[shared].tolist())}). Some may match by chance, "
+            "but not so many, and the test would flatter it. Use a file without the first cohort's women."
         )

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from gravida.cohorts.findings import Finding
-from gravida.validation.analysis import Analysis
+from gravida.metrics.intervals import wilson
+from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.contenders import Contender
 
 
@@ -15,7 +16,24 @@ def analysis_findings(analysis: Analysis) -> list[Finding]:
         if validated.held_out.may_be_chance:
             message = f"{validated.model.recipe.label} is not shown to beat chance."
             findings.append(Finding("no_better_than_chance", message, "Do not use it for a woman's care."))
+        findings += _miscalibration(validated)
     return findings
+
+
+def _miscalibration(validated: ValidatedModel) -> list[Finding]:
+    """Where the mean risk is outside the interval of the share affected, and off by a fifth or more."""
+    held_out = validated.adjusted(None).held_out
+    share, expected = wilson(held_out.outcome.sum(), len(held_out.outcome)), float(held_out.risk.mean())
+    if share.low <= expected <= share.high or 0.8 < share.value / expected < 1.25:
+        return []
+    message = (
+        f"{validated.model.recipe.label} gave the held-out women risks that are too "
+        f"{'low' if expected < share.value else 'high'}: {expected:.1%} on average, "
+        f"where {share.value:.1%} were affected."
+    )
+    return [
+        Finding("miscalibrated", message, "Check its calibration in your own clinic before you quote a risk.")
+    ]
 
 
 def comparator_findings(comparators: Sequence[Contender]) -> list[Finding]:

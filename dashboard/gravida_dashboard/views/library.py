@@ -58,6 +58,8 @@ def _describe(contents: library.Contents | None) -> str:
     model = CATALOGUE[contents.kind].label if contents.kind in CATALOGUE else contents.kind
     women = f"{contents.women:,} {'SIMULATED ' * contents.simulated}women (counting any with no outcome)"
     flags = f"It flags from a risk of {percent(contents.threshold)}."
+    if contents.prevalence:
+        flags += f" Its risks are for a prevalence of {percent(contents.prevalence)}."
     saved = f"Saved on {contents.saved_on}."
     return f"{contents.outcome}. {model}, from {women}, {contents.events:,} affected. {flags} {saved}"
 

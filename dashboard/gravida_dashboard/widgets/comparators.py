@@ -13,7 +13,7 @@ from gravida_dashboard.widgets.text import plain, show_error
 from gravida_dashboard.workspace import start_widget_at, workspace
 
 DIRECTIONS: dict[Direction, str] = {
-    "risk": "is a risk, from 0 to 1",
+    "risk": "is a risk (0 to 1, or in %)",
     "higher": "higher is worse",
     "lower": "lower is worse",
 }

@@ -91,14 +91,22 @@ def _choose_options(kinds: list[str], start: Recipe) -> dict[str, Any]:
 
 
 def _choose_split(start: Split) -> Split:
+    cohort = workspace().work.cohort
+    assert cohort is not None
+    named = {"By date": cohort.dates is not None, "By centre": cohort.centres is not None}
     way = st.radio(
         "Hold women out",
         ["By cross-validation", "By date", "By centre"],
         [CrossValidation, DateSplit, CentreSplit].index(type(start)),
         horizontal=True,
         help="A split by date or by centre needs that column, chosen on the Cohort page.",
-        **_kept("split"),
+        # A split that this cohort has no column for must not linger here, unseen, from the last one.
+        **_kept(f"split-{named}"),
     )
+    if not named.get(way, True):
+        st.warning(
+            "First name that column on the Cohort page, under “Dates, centres and repeat pregnancies”."
+        )
     if way == "By centre":
         st.caption("Each centre is held out in turn. Subgroups then shows the results by centre.")
         return CentreSplit()

@@ -20,6 +20,7 @@ from gravida.reporting.model_figures import (
 from gravida.reporting.model_tables import (
     DIFFERENCES,
     INTERVALS,
+    NO_GROUP_PREVALENCE,
     difference_table,
     interval_table,
     subgroup_table,
@@ -154,6 +155,8 @@ def _show_subgroups(contenders: Contenders, cohort: Cohort) -> None:
     )
     _show_numbers(found, "Subgroups", cohort)
     st.caption("Women within a group are more alike, so its AUROC is often lower than the whole cohort's.")
+    if contender.held_out.prevalence:
+        st.caption(NO_GROUP_PREVALENCE)
 
 
 def _show_numbers(table: pd.DataFrame, name: str, cohort: Cohort) -> None:

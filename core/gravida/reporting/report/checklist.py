@@ -3,6 +3,7 @@
 import pandas as pd
 
 from gravida.reporting.report.equation import equation
+from gravida.reporting.report.methods import tested_women
 from gravida.reporting.report.subject import Subject
 
 YOURS = "For the authors"
@@ -16,6 +17,7 @@ def tripod_checklist(subject: Subject) -> pd.DataFrame:
     updating = "Methods: Threshold" if chosen.adjustment else "The model was not updated"
     rebalanced = recipe.smote or recipe.weight != 1
     source = f"SIMULATED. {cohort.name}" if cohort.simulated else cohort.name
+    tested = "" if subject.tested_on_all else f". Tested on {tested_women(subject)}"
     items = (
         ("1–4", "Title, abstract, background, objectives", YOURS),
         ("5a", "Source of the data", f"{source}. Its origin: {YOURS.lower()}"),
@@ -63,7 +65,7 @@ def tripod_checklist(subject: Subject) -> pd.DataFrame:
         ("18f", "Code", "Running it again"),
         ("20a", "Flow of participants", "Flow"),
         ("20b", "Their characteristics", "By outcome; followed against lost"),
-        ("21", "Women and events", f"{int(cohort.labelled.sum()):,} women, {cohort.events:,} events"),
+        ("21", "Women and events", f"{int(cohort.labelled.sum()):,} women, {cohort.events:,} events{tested}"),
         (
             "22",
             "The full model",

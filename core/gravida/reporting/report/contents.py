@@ -1,18 +1,25 @@
 """A report's tables and figures, from the same code as the pages'."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from gravida.cohorts.wording import quoted
 from gravida.progress import Progress, no_progress
 from gravida.reporting import cohort_tables, model_figures, model_tables
 from gravida.reporting.evaluation_tables import FLAGGING, external_table, flagging_table
-from gravida.reporting.model_wording import describe_external, describe_unapplied, external_verdict
+from gravida.reporting.model_wording import (
+    describe_external,
+    describe_prevalence,
+    describe_unapplied,
+    external_verdict,
+)
 from gravida.reporting.report.equation import HOW_TO_USE, equation
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.threshold.figures import cost_figure, decision_figure, decision_table
+from gravida.reporting.wording import percent
 from gravida.validation.contenders import Contender, best_first
 
 
@@ -32,12 +39,22 @@ def contents(subject: Subject, progress: Progress = no_progress) -> dict[str, li
     sections = {
         "The women": _women(subject),
         "Performance": _performance(subject, progress),
-        "At the threshold": _at_threshold(subject),
+        "At the threshold": _noting(_adjusted(subject), _at_threshold(subject)),
         "In a second cohort": _second_cohort(subject),
         "The final model": _final_model(subject),
     }
     shown = {name: [i for i in items if not i.is_table or len(i.content)] for name, items in sections.items()}
     return {name: items for name, items in shown.items() if items}
+
+
+def _noting(note: str, items: list[Item]) -> list[Item]:
+    """Each may be lifted out of the report, so each carries the note."""
+    return [replace(item, note=f"{item.note} {note}".strip()) for item in items]
+
+
+def _adjusted(subject: Subject) -> str:
+    adjustment = subject.chosen.adjustment
+    return f"For a prevalence of {percent(adjustment.prevalence)}." if adjustment else ""
 
 
 def _women(subject: Subject) -> list[Item]:
@@ -89,13 +106,23 @@ def _performance(subject: Subject, progress: Progress) -> list[Item]:
             "The last bar holds all higher risks.",
         ),
     ]
+    if stated := subject.chosen.stated_prevalence:
+        first, differences, roc, *rest = items
+        items = [
+            *_noting(describe_prevalence(stated), [first]),
+            differences,
+            roc,
+            *_noting(_adjusted(subject), rest),
+        ]
+    by_group = model_tables.NO_GROUP_PREVALENCE * bool(stated)
     if cohort.centres is not None:
-        items.append(Item(f"{chosen.label}, by centre", model_tables.centre_table(chosen, cohort)))
+        items.append(Item(f"{chosen.label}, by centre", model_tables.centre_table(chosen, cohort), by_group))
     for column in subject.subgroups:
         items.append(
             Item(
                 f"{chosen.label}, by {column}",
                 model_tables.subgroup_table(chosen, subject.groups(column), cohort),
+                by_group,
             )
         )
     return items
@@ -129,12 +156,25 @@ def _second_cohort(subject: Subject) -> list[Item]:
     ]
 
 
+def _recounted(subject: Subject) -> list[str]:
+    names = (variable.name for variable in subject.cohort.variables)
+    return [
+        f"{quoted(name)} is her previous births: the file's value less 1."
+        for name in names
+        if subject.table and subject.table.choices.column(name).from_one
+    ]
+
+
 def _final_model(subject: Subject) -> list[Item]:
     chosen, items = subject.chosen, []
     if selection := chosen.model.selection:
         items.append(Item("Ranks of the candidate predictors", model_figures.rank_table(selection)))
     for kind, validated in subject.analysis.models.items():
-        model = (chosen if kind == chosen.model.recipe.kind else validated.like(chosen)).model
+        validated = chosen if kind == chosen.model.recipe.kind else validated.like(chosen)
+        model, notes = (
+            validated.model,
+            (HOW_TO_USE, _adjusted(subject) * bool(validated.adjustment), *_recounted(subject)),
+        )
         if (terms := equation(model)) is not None:
-            items.append(Item(f"The equation: {model.recipe.label}", terms, HOW_TO_USE))
+            items.append(Item(f"The equation: {model.recipe.label}", terms, " ".join(filter(None, notes))))
     return items

@@ -16,7 +16,7 @@ from gravida.progress import Progress, no_progress, stage
 from gravida.reporting.model_wording import comparison_verdict, external_verdict
 from gravida.reporting.report.checklist import tripod_checklist
 from gravida.reporting.report.contents import Item, contents
-from gravida.reporting.report.methods import methods
+from gravida.reporting.report.methods import methods, tested_women
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.templates import render
 from gravida.reporting.wording import percent
@@ -93,13 +93,22 @@ def predictions_csv(subject: Subject) -> str:
 def _summary(subject: Subject) -> str:
     cohort, chosen = subject.cohort, subject.chosen
     point, label = chosen.operating_point, chosen.model.recipe.label
-    return (
+    sentences = (
         f"Of {int(cohort.labelled.sum()):,} women with a known outcome, {cohort.events:,} "
-        f"({percent(cohort.prevalence)}) were affected. {comparison_verdict(subject.contenders)} "
+        f"({percent(cohort.prevalence)}) were affected.",
+        ""
+        if subject.tested_on_all
+        else f"The figures that follow are from a test on {tested_women(subject)}.",
+        comparison_verdict(subject.contenders),
+        f"Risks are adjusted to a prevalence of {percent(chosen.adjustment.prevalence)}."
+        if chosen.adjustment
+        else "",
         f"Flagging from a risk of {percent(point.threshold)}, {label} finds "
         f"{percent(point.counts.sensitivity)} of affected women, "
-        f"with a false-positive rate of {percent(point.counts.false_positive_rate)}."
-    ) + (f" {external_verdict(subject.external)}" if subject.external else "")
+        f"with a false-positive rate of {percent(point.counts.false_positive_rate)}.",
+        external_verdict(subject.external) if subject.external else "",
+    )
+    return " ".join(filter(None, sentences))
 
 
 def _zipped(files: dict[str, str]) -> bytes:

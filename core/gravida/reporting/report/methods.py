@@ -3,8 +3,9 @@
 from gravida.decisions.operating_point import cost_ratio
 from gravida.models.catalogue import model_kind
 from gravida.models.preparation import IMPUTATIONS
-from gravida.models.splits import INNER_FOLDS, CrossValidation, DateSplit
+from gravida.models.splits import INNER_FOLDS, CentreSplit, CrossValidation, DateSplit
 from gravida.reporting.cohort_tables import describe_sample_size, with_unit
+from gravida.reporting.model_wording import describe_date_cut
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.wording import describe_rule, describe_split, describe_tuned, figure, one_in, percent
 from gravida.validation.analysis import ValidatedModel
@@ -91,7 +92,11 @@ def _validation(subject: Subject) -> str:
     if subject.comparators:
         text += " Each comparator was tested on those of them for whom it gives a value."
     if isinstance(split, DateSplit):
-        text += f" The test held the latest {len(subject.chosen.held_out.rows):,} women with a known outcome."
+        text += (
+            f" The test held the latest {tested_women(subject)}. {describe_date_cut(subject.chosen)}".rstrip()
+        )
+    if isinstance(split, CentreSplit):
+        text += " The AUROC is the mean of the centres' own, weighted by their affected women."
     if cohort.mothers is not None:
         text += " A mother's pregnancies were kept together"
         text += ", by the date of her last." if isinstance(split, DateSplit) else "."
@@ -103,6 +108,11 @@ def _validation(subject: Subject) -> str:
         "and Brier score, and clinical value as net benefit. "
         "The final models were then fitted on all the women."
     )
+
+
+def tested_women(subject: Subject) -> str:
+    outcome = subject.chosen.held_out.outcome
+    return f"{len(outcome):,} women with a known outcome, {outcome.sum():,.0f} of them affected"
 
 
 def _threshold(chosen: ValidatedModel) -> str:

@@ -33,6 +33,11 @@ class Subject:
     def cohort(self) -> Cohort:
         return self.analysis.cohort
 
+    @property
+    def tested_on_all(self) -> bool:
+        """Not under a split by date, nor where some women have no centre."""
+        return len(self.chosen.held_out.rows) == self.cohort.labelled.sum()
+
     @cached_property
     def contenders(self) -> tuple[Contender, ...]:
         return all_contenders(self.analysis, self.comparators, self.chosen.stated_prevalence)
