@@ -85,3 +85,25 @@ def test_namesakes_are_told_apart_and_a_subheading_is_no_woman():
     assert listed.headline.startswith("2 women: 1 with an alert (1 URGENT)")
     assert listed.headline.endswith("Also 1 row with no values.")
     assert screened_list(read_table(lines.replace("Elm", "Ash").encode())).shown["Row"].tolist() == [4, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("lines", "alert"),
+    [
+        ("BP\n118/72 left arm\n172/114 left arm\n110/68 large cuff", "severe_hypertension"),
+        ('FBC\n"Hb 121, plt 230"\n"Hb 66, plt 180"\n"Hb 130, plt 300"', "severe_anaemia"),
+    ],
+)
+def test_a_column_of_readings_among_words_is_not_passed_over(lines, alert):
+    content = "\n".join(
+        f"{age},{line}" for age, line in zip(["age", 30, 31, 32], lines.split("\n"), strict=True)
+    )
+    alerts = screen(answered(content.encode(), 0))["alerts"]
+    assert alerts.tolist() == ["check_value", f"{alert} check_value", "check_value"]
+    notes = alert_notes(read_table(content.encode()))
+    assert [alert.replace("_", " ") in note for note in notes] == [False, True, False]
+
+
+def test_a_lone_systolic_pressure_with_a_remark_is_not_also_her_diastolic():
+    lines = b"age,BP\n30,120/70\n30,118/72\n30,150 (anxious)\n30,150 / 95 (anxious)\n30,110/70"
+    assert screen(read_table(lines))["alerts"].tolist()[2:4] == ["hypertension check_value"] * 2

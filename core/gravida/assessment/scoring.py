@@ -11,10 +11,12 @@ from gravida.clinical.urgent_columns import alert_notes
 from gravida.clinical.visits import field, read_visits
 from gravida.cohorts.cohort import Cohort, Excluded
 from gravida.cohorts.exclusions import would_leave_out
+from gravida.cohorts.identity import own_identifier
+from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
-from gravida.cohorts.women import Women, own_identifier, read_woman, read_women, source_name
+from gravida.cohorts.women import Women, read_woman, read_women
 from gravida.notes import joined, marked
 from gravida.validation.analysis import ValidatedModel
 

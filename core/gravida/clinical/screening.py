@@ -19,12 +19,13 @@ from gravida.clinical.visits import (
     read_visits,
 )
 from gravida.clinical.worst_readings import further_columns, with_worst_readings
+from gravida.cohorts.identity import own_identifier
+from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Answer, Question
 from gravida.cohorts.reading.clinical import pressure_halves
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
-from gravida.cohorts.women import own_identifier, source_name
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 from gravida.notes import joined, marked

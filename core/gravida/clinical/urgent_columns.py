@@ -9,19 +9,19 @@ import numpy as np
 from gravida.arrays import Flags
 from gravida.clinical.alerts import ALERTING, ALERTS, remarks
 from gravida.clinical.visits import Visits, field, known_measures, read_visits
-from gravida.clinical.worst_readings import further_columns, with_worst_readings
+from gravida.clinical.worst_readings import further_columns, glimpsed, may_hold_readings, with_worst_readings
+from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Answer, OpenQuestion, Question
 from gravida.cohorts.reading.clinical import pressure_halves
 from gravida.cohorts.table import Table
-from gravida.cohorts.women import source_name
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 from gravida.notes import joined, marked
 
 LOOKS_LIKE = {
-    "systolic": r"systol|sbp",
     "diastolic": r"diastol|dbp",
+    "systolic": r"systol|sbp|(?<![a-z])bp(?![a-z])|blood.?pressure",
     "hba1c": r"a1c",
     "haemoglobin": r"ha?emoglobin|(?<![a-z])(hb|hgb|fbc|cbc)(?![a-z])",
     "fasting_glucose": r"gluc|sugar|^fasting$|(?<![a-z])(fpg|fbg|fbs|bsl|bgl|rbs|rbg)(?![a-z])",
@@ -53,25 +53,19 @@ def _question(table: Table, name: str, key: str, beside: str | None) -> Question
         half: whole for whole in table.cells for half in pressure_halves(whole) if half not in table.cells
     }
     measure, whole, stated = MEASURES[key], wholes.get(name), table.variable(name).unit
-    what = "blood pressure" if whole else measure.in_sentence
+    in_words = table.variable(name).kind != "number"
+    what = "blood pressure" if whole or (in_words and key == "systolic") else measure.in_sentence
     units = [stated] if stated in measure.units else list(measure.units)
-    message = f"{quoted(whole or name)} may hold {what}, which can raise an alert."
+    whole = whole or name
+    message = f"{quoted(whole)} may hold {what}, which can raise an alert."
     if beside:
         message += f" Is it a further reading from today, beside {quoted(wholes.get(beside, beside))}?"
-        answers = [
-            Answer(f"Yes, in {u}: alert on the worse one", "also", f"{key}:{u}", whole or name) for u in units
-        ]
+        answers = [Answer(f"Yes, in {u}: alert on the worse one", "also", f"{key}:{u}", whole) for u in units]
     else:
         message += " Is it the one to use?"
-        answers = [Answer(f"Today's {what}, in {u}", "measure", f"{key}:{u}", whole or name) for u in units]
+        answers = [Answer(f"Today's {what}, in {u}", "measure", f"{key}:{u}", whole) for u in units]
         answers *= table.choices.column(name).measure != key
-    return Question(
-        "measure",
-        whole or name,
-        message,
-        (),
-        (*answers, Answer("Leave it out", "measure", "", whole or name)),
-    )
+    return Question("measure", whole, message, (), (*answers, Answer("Leave it out", "measure", "", whole)))
 
 
 def alerting_values(table: Table) -> Visits:
@@ -106,8 +100,14 @@ def _beyond_doubt(table: Table, keys: Sequence[str]) -> list[str]:
 
 def _alerts_supposing(table: Table, name: str, key: str) -> dict[str, Flags]:
     """Those that this column would raise if it held that measure, in each unit that it could be in."""
-    measure, values, stated = MEASURES[key], table.values[name].to_numpy(float), table.variable(name).unit
-    blank = read_visits(table, [])
+    measure, blank = MEASURES[key], read_visits(table, [])
+    if table.variable(name).kind != "number":
+        supposed = blank.supposing(glimpsed(table, name, measure, np.ones(len(table), bool)))
+        return {
+            f"{alert.title.lower()}, if {quoted(name)} is from today": alert.applies(supposed)
+            for alert in ALERTS
+        }
+    values, stated = table.values[name].to_numpy(float), table.variable(name).unit
     raised: dict[str, Flags] = {}
     for unit in [stated] if stated in measure.units else measure.units:
         possible = np.where(measure.impossible(values, unit), np.nan, values)
@@ -120,9 +120,11 @@ def _alerts_supposing(table: Table, name: str, key: str) -> dict[str, Flags]:
 def _unsettled(table: Table, known: Sequence[str]) -> dict[str, str]:
     """The columns that give none of these measures and were not ruled out, with the one that each may be."""
     used = {source_name(table, field(key)) for key in known} | set(further_columns(table))
-    names = (v.name for v in table.variables if v.kind == "number" and v.name not in used)
     return {
         name: key
-        for name in names
-        if (key := measure_suggested_by(name)) and table.choices.column(name).measure != ""
+        for name in table.columns
+        if name not in used
+        and (key := measure_suggested_by(name))
+        and table.choices.column(name).measure != ""
+        and may_hold_readings(table, name)
     }

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from gravida.arrays import Flags, Floats, Ints
+from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES, WEIGHT_OF, body_mass_index
 from gravida.cohorts.reading.notation import PRESSURES
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
-from gravida.cohorts.women import Women, read_woman, read_women, source_name
+from gravida.cohorts.women import Women, read_woman, read_women
 from gravida.cohorts.wording import quoted
 
 OF_A_PREVIOUS_PREGNANCY = (

@@ -7,27 +7,38 @@ from dataclasses import replace
 
 import numpy as np
 
-from gravida.arrays import Floats
+from gravida.arrays import Flags, Floats
 from gravida.clinical.alerts import ALERTING, ALERTS
 from gravida.clinical.visits import Visits, field
+from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES, Measure
+from gravida.cohorts.reading.clinical import pressure_halves
 from gravida.cohorts.table import Table
-from gravida.cohorts.women import read_women, source_name
+from gravida.cohorts.women import read_women
 from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.notes import joined, marked
 
 _READING = re.compile(r"(?<![\d/])(\d{2,3}) ?/ ?(\d{2,3})(?![\d/])")
-_LEADING_NUMBER = re.compile(r"\s*(\d+(?:[.,]\d+)?)(?![\d/.,-])")
+# Not the start of a date, nor a number of weeks or days.
+_LEADING_NUMBER = re.compile(r"\s*(?:hg?b\W*)?(\d+(?:[.,]\d+)?)(?![.,/-]?\d| ?[wd])", re.IGNORECASE)
+
+
+def may_hold_readings(table: Table, name: str) -> bool:
+    """Numbers, or words with numbers among them. A column that was split speaks through its halves."""
+    kind = table.variable(name).kind
+    if kind not in ("category", "text") or name in table.identifiers:
+        return kind == "number"
+    return pressure_halves(name)[0] not in table.columns and table.cells[name].str.contains(r"\d").any()
 
 
 def further_columns(table: Table) -> dict[str, str]:
     """Those that the user has called a further reading, each with its measure."""
-    chosen = {v.name: table.choices.column(v.name).also for v in table.variables if v.kind == "number"}
+    chosen = {name: table.choices.column(name).also for name in table.columns}
     for name, key in chosen.items():
         if key and key not in ALERTING:
             raise InputError(f"{quoted(name)} can be a further reading only of: {', '.join(ALERTING)}.")
-    return {name: key for name, key in chosen.items() if key}
+    return {name: key for name, key in chosen.items() if key and may_hold_readings(table, name)}
 
 
 def with_worst_readings(women: Visits, table: Table) -> Visits:
@@ -47,9 +58,7 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
         changed = np.any([alert.applies(worst) & ~alert.applies(before) for alert in ALERTS], axis=0)
         said[f"Her alert is from {quoted(name)}."] = changed
     for name, key in sources.items():
-        for found, values in _glimpsed(
-            table, name, MEASURES[key], np.flatnonzero(faulty[name] != "")
-        ).items():
+        for found, values in glimpsed(table, name, MEASURES[key], faulty[name] != "").items():
             worst = _at_worst(worst, found, values)
     return replace(worst, problems=tuple(joined(marked(said), worst.problems))) if said else worst
 
@@ -59,26 +68,27 @@ def _at_worst(women: Visits, key: str, values: Floats) -> Visits:
     return replace(women, values={**women.values, key: worse(women[key], values)})
 
 
-def _glimpsed(table: Table, name: str, measure: Measure, places: np.ndarray) -> dict[str, Floats]:
+def glimpsed(table: Table, name: str, measure: Measure, unread: Flags) -> dict[str, Floats]:
     """From cells that could not be read, such as "165/112 (anxious)". It serves only to raise an alert."""
     column = table.columns[name]
     found: dict[str, Floats] = defaultdict(lambda: np.full(len(table), np.nan))
-    for at in places.tolist():
+    # Both halves of a split column hold the whole of such a cell, so the first speaks for both.
+    if name not in table.cells and measure.key == "diastolic":
+        return found
+    for at in np.flatnonzero(unread).tolist():
         for key, value in _numbers_in(column.cells[at].as_py(), measure, column.variable.unit):
             found[key][at] = np.fmax(found[key][at], value)
     return found
 
 
 def _numbers_in(cell: str, measure: Measure, unit: str) -> Iterator[tuple[str, float]]:
-    if measure.unit == "mmHg":
-        for systolic, diastolic in (map(float, pair) for pair in _READING.findall(cell)):
+    is_pressure, lead = measure.unit == "mmHg", _LEADING_NUMBER.match(cell)
+    if is_pressure and (readings := _READING.findall(cell)):
+        for systolic, diastolic in (map(float, pair) for pair in readings):
             if diastolic < systolic <= MEASURES["systolic"].high:
                 yield from (("systolic", systolic), ("diastolic", diastolic))
     # A bare pressure is in doubt because it may be the other of the two.
-    if (lead := _LEADING_NUMBER.match(cell)) and (measure.unit != "mmHg" or cell[lead.end() :].strip()):
+    elif lead and (not is_pressure or cell[lead.end() :].strip()):
         value = float(lead[1].replace(",", "."))
-        if units := measure.likely_units(value):
-            yield (
-                measure.key,
-                float(measure.convert(value, unit if unit in units else units[0], measure.unit)),
-            )
+        for likeliest in sorted(measure.likely_units(value), key=lambda other: other != unit)[:1]:
+            yield measure.key, float(measure.convert(value, likeliest, measure.unit))

@@ -10,12 +10,15 @@ import pyarrow as pa
 
 from gravida.arrays import Flags, Ints
 from gravida.cohorts.choices import ColumnChoices, ReadingChoices
-from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF, Measure, unit_in_words
-from gravida.cohorts.questions import Answer, OpenQuestion, Question
-from gravida.cohorts.reading.clinical import check_pressures, sole
+from gravida.cohorts.matching import (
+    sources,
+)
+from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF
+from gravida.cohorts.questions import OpenQuestion
+from gravida.cohorts.reading.clinical import check_pressures
 from gravida.cohorts.reading.columns import Column, read_column
 from gravida.cohorts.reading.grid import TEXT
-from gravida.cohorts.reading.headers import is_record_number, read_header
+from gravida.cohorts.reading.headers import read_header
 from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, find_name, folded
 from gravida.cohorts.reading.numbers import Conventions
 from gravida.cohorts.reading.sources import cell_text
@@ -25,12 +28,7 @@ from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
-ENOUGH_TO_JUDGE = 30
 NOT_YET = ("unknown", "not known", "not done", "not taken", "awaited", "pending", "declined")
-_HER_NAME = re.compile(r"name|^patient$", re.IGNORECASE)
-_SOMEONE_ELSES = re.compile(
-    r"clinic|site|cent(re|er)|midwife|doctor|nurse|staff|baby|father|partner|husband|kin\b", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +54,7 @@ def read_women(table: Table, variables: Sequence[Variable]) -> Women:
     for question in table.questions:
         if not question.column:
             raise OpenQuestion(question)
-    for variable, source in zip(variables, _sources(table, variables), strict=True):
+    for variable, source in zip(variables, sources(table, variables), strict=True):
         if variable.measure and source.suggestion and source.suggestion.code == "from_one":
             raise OpenQuestion(source.suggestion)
         if source.cells is None and (items := table.choices.sums.get(source.variable.name)):
@@ -84,87 +82,6 @@ def read_woman(answers: Mapping[str, object], variables: Sequence[Variable]) -> 
         cells = pa.array([cell_text(value)], TEXT)
         columns[variable.name] = _read_as(variable, cells, rows, variable.unit, choices, Conventions())
     return _gather(columns, rows)
-
-
-def source_name(table: Table, variable: Variable) -> str | None:
-    """The table's column from which this variable would be read."""
-    source = _source(table, variable)
-    return source.variable.name if source else None
-
-
-def own_identifier(table: Table) -> dict[str, pd.Series]:
-    """The column, as typed, by which a scored list leads back to its women: a record number before a name."""
-    numbers = [name for name in table.identifiers if is_record_number(name)]
-    hers = [name for name in numbers if not _SOMEONE_ELSES.search(name)]
-    return {name: table.cells[name] for name in (hers or numbers or table.identifiers)[:1]}
-
-
-def who_they_are(table: Table) -> dict[str, pd.Series]:
-    """For a list that is read by eye: her number and her names, and her row unless those tell all apart."""
-    names = [name for name in table.identifiers if _HER_NAME.search(name) and not _SOMEONE_ELSES.search(name)]
-    columns = own_identifier(table) | {name: table.cells[name] for name in names}
-    apart = columns and not pd.DataFrame(columns).duplicated().any()
-    return columns if apart else {"Row": table.cells.index.to_series(), **columns}
-
-
-def refuse_lacking(table: Table, names: Sequence[str]) -> None:
-    if not names:
-        return
-    said = (
-        table.lacks(names[0])
-        if len(names) == 1
-        else f"The file has no columns {listed([*map(quoted, names)], 30)}."
-    )
-    raise InputError(f"{said} Rename or add columns in the file, and give it again. A cell may be blank.")
-
-
-def _sources(table: Table, variables: Sequence[Variable]) -> list[Column]:
-    sources = {variable.name: _source(table, variable) for variable in variables}
-    refuse_lacking(table, [name for name, source in sources.items() if source is None])
-    return list(filter(None, sources.values()))
-
-
-def _source(table: Table, variable: Variable) -> Column | None:
-    """The column of the same name, or else the only one that is the same measure."""
-    if name := find_name(variable.name, table.columns):
-        return table.columns[name]
-    if variable.measure:
-        if column := sole(table.columns, variable.measure):
-            return column
-        measure = MEASURES[variable.measure]
-        alike = [
-            column
-            for name, column in table.columns.items()
-            if (chosen := table.choices.column(name).measure) == measure.key
-            or (read_header(name).measure is measure and chosen != "")
-        ]
-        # A header with no unit is enough only where no other unit could pass for this one.
-        unmistakable = len(measure.units) == 1 or measure.unit in ("mmHg", "weeks")
-        if len(alike) == 1 and (unmistakable or table.choices.column(alike[0].variable.name).unit):
-            return alike[0]
-        if len(alike) == 1 and _could_hold(alike[0], measure):
-            raise OpenQuestion(_which_unit(alike[0], measure))
-    return None
-
-
-def _which_unit(column: Column, measure: Measure) -> Question:
-    """The likeliest unit first, and none in which its middle value is impossible."""
-    name, units, such_as = column.variable.name, list(measure.units), ""
-    if column.variable.kind == "number" and len(known := column.values[~np.isnan(column.values)]):
-        middle = float(np.quantile(known, 0.5, method="lower"))
-        units, such_as = measure.likely_units(middle) or units, f", with values such as {middle:.4g},"
-    answers = [Answer(f"In {unit_in_words(u)}", "measure", f"{measure.key}:{u}", name) for u in units]
-    which = f"say which unit it is in: {listed(units)}" if units[1:] else f"confirm that it is in {units[0]}"
-    message = f"If {quoted(name)}{such_as} is her {measure.in_sentence}, {which}."
-    return Question(
-        "measure", name, message, (), (*answers, Answer("It is something else", "measure", "", name))
-    )
-
-
-def _could_hold(column: Column, measure: Measure) -> bool:
-    """Not an interval in bands, nor a weight that can only be the baby's. A few rows prove neither."""
-    judged = measure.key in ("interval", "weight") and len(column.values) >= ENOUGH_TO_JUDGE
-    return column.suggestion is not None or not judged
 
 
 def _read_item(table: Table, name: str, rows: Ints) -> Column:

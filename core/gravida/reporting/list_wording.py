@@ -15,11 +15,11 @@ from gravida.clinical.guidelines import GUIDELINES, POSITIVE
 from gravida.clinical.screening import TEMPLATE, absent_measures, possible_matches, screening, unused_columns
 from gravida.clinical.urgent_columns import alerting_values, remark_notes, require_nothing_passed_over
 from gravida.clinical.visits import Visits
+from gravida.cohorts.identity import who_they_are
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Question
 from gravida.cohorts.summary import rows_set_aside
 from gravida.cohorts.table import Table
-from gravida.cohorts.women import who_they_are
 from gravida.cohorts.wording import listed, quoted
 from gravida.notes import joined, marked
 from gravida.reporting.visit_wording import VERDICTS

@@ -1,16 +1,12 @@
 """A visit's result in words, the same on screen, in the note and in print."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
-from typing import Any
 
 import numpy as np
 
 from gravida.assessment.from_visit import asked_apart
-from gravida.assessment.reasons import Reason
-from gravida.assessment.scoring import NOT_FOR, criterion, outside_range
 from gravida.assessment.visit import LocalResult, VisitResult
 from gravida.clinical import competing_risks
 from gravida.clinical.alerts import MID_PREGNANCY, RAISED_GLUCOSE, Alert, raised_glucose
@@ -18,12 +14,11 @@ from gravida.clinical.checklist import Checklist
 from gravida.clinical.guidelines import NEGATIVE, NOT_APPLICABLE, POSITIVE, UNDETERMINED
 from gravida.clinical.visits import Visits
 from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.variables import Variable
-from gravida.cohorts.wording import listed
-from gravida.models.fitting import FittedModel
-from gravida.reporting.network_wording import describe_similar
-from gravida.reporting.wording import figure, one_in, percent, with_interval
-from gravida.storage.saved import model_version
+from gravida.reporting.card_wording import Card, both_ways, listing, written
+from gravida.reporting.local_wording import (
+    local_card,
+)
+from gravida.reporting.wording import figure, one_in
 
 VERDICTS = {
     POSITIVE: "Criteria met",
@@ -32,8 +27,6 @@ VERDICTS = {
     NOT_APPLICABLE: "Does not apply",
 }
 LEVELS = {"delfia": "DELFIA", "roche_cobas": "Roche Cobas", "yes": "Yes, type unknown"}
-MOST_REASONS = 3
-MOST_NAMED = 12
 OTHER_FORM = {
     "map_mom": "systolic",
     "uterine_pi_mom": "uterine_pi",
@@ -44,19 +37,6 @@ OTHER_FORM = {
 }
 # Beyond these, a slip of unit is likelier than the BMI.
 LIKELY_BMI = (15, 50)
-
-
-@dataclass(frozen=True)
-class Card:
-    """One result. It names its outcome and its source, so that no two are taken for one."""
-
-    outcome: str
-    source: str
-    answer: str
-    tone: str
-    lines: tuple[str, ...]
-    risk: float | None = None
-    warning: str = ""
 
 
 @dataclass(frozen=True)
@@ -80,7 +60,7 @@ def visit_words(result: VisitResult, local: LocalResult | None, example: bool = 
     if local:
         hers = local.assessment.values.iloc[0]
         own = [variable for variable in asked_apart(local.validated.model.cohort) if variable.name in hers]
-        asked |= {variable.name: _value(variable, hers[variable.name]) for variable in own}
+        asked |= {variable.name: written(variable, hers[variable.name]) for variable in own}
     raised = [c.guideline.cautions for c in result.checklists if c.verdict == POSITIVE or c.may_consider]
     standing = _what_stands(result)
     return VisitWords(
@@ -90,7 +70,7 @@ def visit_words(result: VisitResult, local: LocalResult | None, example: bool = 
         tuple(map(_checklist_card, result.checklists)),
         tuple(filter(None, dict.fromkeys(raised))),
         _preterm_card(result, standing),
-        _local_card(local, standing) if local else None,
+        local_card(local, standing) if local else None,
         tuple(f"{label}: {value}" for label, value in asked.items() if value),
         tuple(label for label, value in asked.items() if not value),
         f"Gravida {version('gravida')}, {date.today():%d %B %Y}. Not a certified medical device.",
@@ -111,7 +91,7 @@ def describe_value(woman: Visits, key: str) -> str:
         return level_label(value)
     if measure.unit == "weeks":
         return "{}+{} weeks".format(*divmod(round(value * 7), 7))
-    return f"{_value(measure.variable(), value)} {measure.unit}".strip()
+    return f"{written(measure.variable(), value)} {measure.unit}".strip()
 
 
 def summary(woman: Visits) -> str:
@@ -146,24 +126,10 @@ def _queries(woman: Visits) -> tuple[str, ...]:
     return tuple(queries)
 
 
-def _value(variable: Variable, value: float | str) -> str:
-    if isinstance(value, str) or np.isnan(value):
-        return value if isinstance(value, str) else ""
-    return (
-        ("no", "yes")[int(value)]
-        if variable.kind == "binary"
-        else f"{round(value, 1 if abs(value) >= 10 else 3):g}"
-    )
-
-
-def _listing(parts: Mapping[str, Sequence[str]]) -> list[str]:
-    return [f"{heading}: {'; '.join(items)}." for heading, items in parts.items() if items]
-
-
 def _checklist_card(checklist: Checklist) -> Card:
     guideline, verdict = checklist.guideline, checklist.verdict
     high = "High risk" if guideline.moderate else "Risk factors"
-    lines = _listing(
+    lines = listing(
         {high: checklist.high, "Moderate": checklist.moderate, "To settle it": checklist.questions}
     )
     if verdict == POSITIVE:
@@ -185,10 +151,6 @@ def _what_stands(result: VisitResult) -> str:
     return ""
 
 
-def _both_ways(risk: float) -> str:
-    return f"{percent(risk)}, or {one_in(risk)}"
-
-
 def _preterm_card(result: VisitResult, standing: str) -> Card:
     preterm, named = result.preterm, (competing_risks.OUTCOME, competing_risks.SOURCE)
     risk, note = float(preterm.risk[0]), preterm.notes[0]
@@ -206,92 +168,5 @@ def _preterm_card(result: VisitResult, standing: str) -> Card:
         note,
     )
     return Card(
-        *named, _both_ways(risk), POSITIVE if high else "none", tuple(filter(None, lines)), risk, standing
+        *named, both_ways(risk), POSITIVE if high else "none", tuple(filter(None, lines)), risk, standing
     )
-
-
-def _local_card(local: LocalResult, standing: str) -> Card:
-    validated, assessment = local.validated, local.assessment
-    cohort, threshold = validated.model.cohort, validated.operating_point.threshold
-    source = f"Local model: {validated.model.recipe.label}"
-    evidence = (
-        f"Learned from the {cohort.labelled.sum():,} women with a known outcome in {cohort.name}, "
-        f"{cohort.events:,} affected. "
-        f"In women it had not seen, its AUROC was {with_interval(validated.held_out.auroc)}: 0.5 is chance, "
-        f"and 1 is perfect. Version {model_version(validated)}."
-    )
-    if validated.adjustment:
-        evidence += f" Its risks are adjusted to a prevalence of {percent(validated.adjustment.prevalence)}."
-    excluded = "; ".join(map(criterion, local.unchecked))
-    warnings = []
-    if excluded:
-        warnings.append(NOT_FOR.format(excluded))
-    if cohort.simulated:
-        warnings.append("SIMULATED DATA: this model is not for care.")
-    if validated.held_out.may_be_chance:
-        warnings.append("This model is not shown to beat chance.")
-    if assessment.risk is None:
-        why = assessment.note.removeprefix("No estimate: ")
-        lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
-        return Card(cohort.outcome_name, source, "No estimate", "none", lines, None, " ".join(warnings))
-    interval, values = local.interval, assessment.values
-    outside = outside_range(cohort, values).iloc[0]
-    if gaps := [_filled_in(validated.model, v) for v in cohort.variables if values[v.name].isna().all()]:
-        warnings.append(
-            f"Not given, so filled in: {listed(gaps, MOST_NAMED)}. The interval does not allow for that."
-        )
-    details = (
-        (f"95% interval {percent(interval.low)} to {percent(interval.high)}. " if interval else "")
-        + f"{'Flagged' if assessment.flagged else 'Not flagged'} at the threshold of {percent(threshold)}.",
-        *_listing({"Raised by": _reasons(local.reasons, True), "Lowered by": _reasons(local.reasons, False)}),
-        "" if assessment.flagged else _all_it_weighs(cohort.variables),
-        *_listing(
-            {"Outside the cohort's range": [_label(v) for v in cohort.variables if outside.get(v.name)]}
-        ),
-        describe_similar(local.similar) if local.similar else "",
-        evidence,
-    )
-    tone, warning = POSITIVE if assessment.flagged else "none", " ".join(filter(None, [*warnings, standing]))
-    answer = _both_ways(assessment.risk)
-    return Card(
-        cohort.outcome_name, source, answer, tone, tuple(filter(None, details)), assessment.risk, warning
-    )
-
-
-def _all_it_weighs(variables: Sequence[Variable]) -> str:
-    """A low risk says nothing of what the model was never told."""
-    return f"It weighs only: {listed([*map(_label, variables)], MOST_NAMED)}."
-
-
-def _filled_in(model: FittedModel, variable: Variable) -> str:
-    if model.recipe.imputation != "mean":
-        return f"{_label(variable)} (from her other values)"
-    if variable.kind != "number":
-        return f"{_label(variable)} (as the cohort's average)"
-    (mean,), unit = _as_on_the_form(variable, model.cohort.values[variable.name].mean())
-    return f"{_label(variable)} (as about {mean}{unit})"
-
-
-def _label(variable: Variable) -> str:
-    """As on the form. A file's header may be a code."""
-    return MEASURES[variable.measure].label if variable.measure else variable.name
-
-
-def _reason(reason: Reason) -> str:
-    variable, effect = reason.variable, f"×{reason.ratio:.2g}"
-    if variable.kind == "binary":
-        return f"{_label(variable)}{'' if reason.hers else ': no'} ({effect})"
-    (hers, typical), unit = _as_on_the_form(variable, reason.hers, reason.typical)
-    return f"{_label(variable)} {hers}{unit} ({effect} against a typical {typical})"
-
-
-def _as_on_the_form(variable: Variable, *values: Any) -> tuple[list[str], str]:
-    """The values and their unit. A known variable is given as in the rest of her result."""
-    if variable.kind != "number" or not (measure := MEASURES.get(variable.measure)):
-        return [_value(variable, value) for value in values], ""
-    converted = measure.convert(np.array(values), variable.unit or measure.unit, measure.unit)
-    return [_value(variable, value) for value in converted], f" {measure.unit}".rstrip()
-
-
-def _reasons(reasons: Sequence[Reason], raising: bool) -> list[str]:
-    return [_reason(reason) for reason in reasons if (reason.ratio > 1) == raising][:MOST_REASONS]

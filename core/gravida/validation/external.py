@@ -8,9 +8,10 @@ import pandas as pd
 from gravida.arrays import Floats
 from gravida.cohorts.building import make_cohort, outcome_values
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.matching import refuse_lacking, source_name
 from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, find_name, folded
 from gravida.cohorts.table import Table
-from gravida.cohorts.women import read_women, refuse_lacking, source_name
+from gravida.cohorts.women import read_women
 from gravida.cohorts.wording import in_rows, quoted
 from gravida.errors import InputError
 from gravida.metrics.calibration import calibration_fits, log_odds

@@ -1,0 +1,109 @@
+"""A local model's result for one woman, in words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gravida.assessment.reasons import Reason
+from gravida.assessment.scoring import NOT_FOR, criterion, outside_range
+from gravida.assessment.visit import LocalResult
+from gravida.clinical.guidelines import POSITIVE
+from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.variables import Variable
+from gravida.cohorts.wording import listed
+from gravida.models.fitting import FittedModel
+from gravida.reporting.card_wording import Card, both_ways, listing, written
+from gravida.reporting.network_wording import describe_similar
+from gravida.reporting.wording import percent, with_interval
+from gravida.storage.saved import model_version
+
+MOST_REASONS = 3
+MOST_NAMED = 12
+
+
+def local_card(local: LocalResult, standing: str) -> Card:
+    validated, assessment = local.validated, local.assessment
+    cohort, threshold = validated.model.cohort, validated.operating_point.threshold
+    source = f"Local model: {validated.model.recipe.label}"
+    evidence = (
+        f"Learned from the {cohort.labelled.sum():,} women with a known outcome in {cohort.name}, "
+        f"{cohort.events:,} affected. "
+        f"In women it had not seen, its AUROC was {with_interval(validated.held_out.auroc)}: 0.5 is chance, "
+        f"and 1 is perfect. Version {model_version(validated)}."
+    )
+    if validated.adjustment:
+        evidence += f" Its risks are adjusted to a prevalence of {percent(validated.adjustment.prevalence)}."
+    excluded = "; ".join(map(criterion, local.unchecked))
+    warnings = []
+    if excluded:
+        warnings.append(NOT_FOR.format(excluded))
+    if cohort.simulated:
+        warnings.append("SIMULATED DATA: this model is not for care.")
+    if validated.held_out.may_be_chance:
+        warnings.append("This model is not shown to beat chance.")
+    if assessment.risk is None:
+        why = assessment.note.removeprefix("No estimate: ")
+        lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
+        return Card(cohort.outcome_name, source, "No estimate", "none", lines, None, " ".join(warnings))
+    interval, values = local.interval, assessment.values
+    outside = outside_range(cohort, values).iloc[0]
+    if gaps := [_filled_in(validated.model, v) for v in cohort.variables if values[v.name].isna().all()]:
+        warnings.append(
+            f"Not given, so filled in: {listed(gaps, MOST_NAMED)}. The interval does not allow for that."
+        )
+    details = (
+        (f"95% interval {percent(interval.low)} to {percent(interval.high)}. " if interval else "")
+        + f"{'Flagged' if assessment.flagged else 'Not flagged'} at the threshold of {percent(threshold)}.",
+        *listing({"Raised by": _reasons(local.reasons, True), "Lowered by": _reasons(local.reasons, False)}),
+        "" if assessment.flagged else _all_it_weighs(cohort.variables),
+        *listing(
+            {"Outside the cohort's range": [_label(v) for v in cohort.variables if outside.get(v.name)]}
+        ),
+        describe_similar(local.similar) if local.similar else "",
+        evidence,
+    )
+    tone, warning = POSITIVE if assessment.flagged else "none", " ".join(filter(None, [*warnings, standing]))
+    answer = both_ways(assessment.risk)
+    return Card(
+        cohort.outcome_name, source, answer, tone, tuple(filter(None, details)), assessment.risk, warning
+    )
+
+
+def _all_it_weighs(variables: Sequence[Variable]) -> str:
+    """A low risk says nothing of what the model was never told."""
+    return f"It weighs only: {listed([*map(_label, variables)], MOST_NAMED)}."
+
+
+def _filled_in(model: FittedModel, variable: Variable) -> str:
+    if model.recipe.imputation != "mean":
+        return f"{_label(variable)} (from her other values)"
+    if variable.kind != "number":
+        return f"{_label(variable)} (as the cohort's average)"
+    (mean,), unit = _as_on_the_form(variable, model.cohort.values[variable.name].mean())
+    return f"{_label(variable)} (as about {mean}{unit})"
+
+
+def _label(variable: Variable) -> str:
+    """As on the form. A file's header may be a code."""
+    return MEASURES[variable.measure].label if variable.measure else variable.name
+
+
+def _reason(reason: Reason) -> str:
+    variable, effect = reason.variable, f"×{reason.ratio:.2g}"
+    if variable.kind == "binary":
+        return f"{_label(variable)}{'' if reason.hers else ': no'} ({effect})"
+    (hers, typical), unit = _as_on_the_form(variable, reason.hers, reason.typical)
+    return f"{_label(variable)} {hers}{unit} ({effect} against a typical {typical})"
+
+
+def _as_on_the_form(variable: Variable, *values: Any) -> tuple[list[str], str]:
+    """The values and their unit. A known variable is given as in the rest of her result."""
+    if variable.kind != "number" or not (measure := MEASURES.get(variable.measure)):
+        return [written(variable, value) for value in values], ""
+    converted = measure.convert(np.array(values), variable.unit or measure.unit, measure.unit)
+    return [written(variable, value) for value in converted], f" {measure.unit}".rstrip()
+
+
+def _reasons(reasons: Sequence[Reason], raising: bool) -> list[str]:
+    return [_reason(reason) for reason in reasons if (reason.ratio > 1) == raising][:MOST_REASONS]
