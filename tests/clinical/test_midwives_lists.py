@@ -63,7 +63,11 @@ def test_a_midwifes_shorthand():
     expected = {"gestation": [12, 12 + 3 / 7], "parity": [0, 2], "previous_preeclampsia": [0, 1]}
     expected |= {"chronic_hypertension": [1, 0], "fetuses": [2, 1], "diabetes": [1, 0], "smoker": [0, 1]}
     assert {key: women[key].tolist() for key in expected} == expected
-    assert read_visit({"diabetes": "perhaps"}).faults["diabetes"][0].endswith("none, type 1, type 2")
+    assert (
+        read_visit({"diabetes": "perhaps"})
+        .faults["diabetes"][0]
+        .startswith('"perhaps" is not one of None, Type 1')
+    )
 
 
 def test_beside_a_2_a_1_is_not_taken_for_yes():
@@ -107,3 +111,28 @@ def test_a_column_of_readings_among_words_is_not_passed_over(lines, alert):
 def test_a_lone_systolic_pressure_with_a_remark_is_not_also_her_diastolic():
     lines = b"age,BP\n30,120/70\n30,118/72\n30,150 (anxious)\n30,150 / 95 (anxious)\n30,110/70"
     assert screen(read_table(lines))["alerts"].tolist()[2:4] == ["hypertension check_value"] * 2
+
+
+@pytest.mark.parametrize("typed", ["168-112", "168 over 112", "112/168", "168 over 112, rpt due"])
+def test_other_ways_to_write_a_pressure(typed):
+    listed = screened_list(read_table(f'age,BP\n30,120/80\n30,118 over 72\n30,"{typed}"'.encode()))
+    first, second, hers = listed.everyone["Alerts"]
+    assert (first, second) == ("", "")
+    assert hers.startswith("URGENT: Severe hypertension (168/112)")
+
+
+def test_a_cell_with_its_own_unit_gives_the_same_result_in_a_list():
+    women = CASES.head(3).assign(weight_kg=["79.378665", "70", "71"])
+    risks = [
+        screen(read_table(listed.to_csv(index=False).encode()))["preterm_preeclampsia_risk"].tolist()
+        for listed in (women, women.replace("79.378665", "12 st 7"))
+    ]
+    assert risks[1] == pytest.approx(risks[0])
+
+
+def test_a_header_gives_its_unit_though_every_cell_has_a_remark():
+    assert (
+        screen(read_table(b"age,Hb (g/L)\n30,66 (rpt)\n31,"))["alerts"]
+        .tolist()[0]
+        .startswith("severe_anaemia")
+    )

@@ -158,7 +158,9 @@ def test_a_column_that_could_raise_an_alert_is_never_passed_over(header):
 @pytest.mark.parametrize(
     ("column", "value", "alerts"),
     [
-        ("haemoglobin_g_dl", "<7", "check_value"),
+        ("haemoglobin_g_dl", "<7", "severe_anaemia check_value"),
+        ("haemoglobin_g_dl", ">7", "check_value"),
+        ("fasting_glucose_mmol_l", ">11", "overt_diabetes check_value"),
         ("haemoglobin_g_dl", "68", "severe_anaemia check_value"),
         ("haemoglobin_g_dl", "5/1 due", "check_value"),
         ("haemoglobin_g_dl", "awaited", ""),
@@ -175,7 +177,9 @@ def test_an_unreadable_value_that_may_be_dangerous_is_an_alert(column, value, al
 
 def test_common_spellings_of_ethnicity():
     assert woman(ethnicity="Afro-Caribbean")["black"] == 1
-    assert woman(ethnicity="White British")["black"] == 0
+    spellings = {"White Irish": "white", "Black British": "black", "White and Black Caribbean": "mixed"}
+    spellings |= {"Asian British - Pakistani": "south_asian", "Chinese": "east_asian", "West Indian": ""}
+    assert {typed: woman(ethnicity=typed).values["ethnicity"][0] for typed in spellings} == spellings
 
 
 @pytest.mark.parametrize("name", INVENTED_WOMEN)

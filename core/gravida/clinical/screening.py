@@ -115,7 +115,12 @@ def possible_matches(table: Table) -> list[Question]:
     for name in unused_columns(table):
         kinds = MAY_HOLD.get(table.variable(name).kind, ())
         answers = tuple(
-            Answer(measure.label + f" ({unit})" * bool(unit), "measure", f"{measure.key}:{unit}", name)
+            Answer(
+                measure.label + f" ({unit})" * (unit not in measure.label),
+                "measure",
+                f"{measure.key}:{unit}",
+                name,
+            )
             for measure in absent
             if measure.kind in kinds
             for unit in measure.units

@@ -27,16 +27,8 @@ HISTORY = (
     *("chronic_hypertension", "kidney_disease", "sle_or_aps", "ivf", "smoker", "mother_had_preeclampsia"),
     *("sister_had_preeclampsia", "relative_with_diabetes", "high_diabetes_ethnicity", "low_income"),
 )
-OTHER_ETHNICITIES = {
-    **dict.fromkeys(("afro_caribbean", "african_american", "black_african", "black_caribbean"), "black"),
-    **dict.fromkeys(("caucasian", "white_british"), "white"),
-    **dict.fromkeys(("indian", "pakistani", "bangladeshi"), "south_asian"),
-    **dict.fromkeys(("chinese", "japanese", "korean"), "east_asian"),
-}
-OTHER_TYPES = {"t1dm": "type_1", "t1": "type_1", "t2dm": "type_2", "t2": "type_2"}
-OTHER_NAMES = OTHER_ETHNICITIES | OTHER_TYPES
 # A plain "yes" is diabetes of unknown type.
-MORE_LEVELS = {"ethnicity": tuple(OTHER_ETHNICITIES), "diabetes": ("type_2_on_insulin", "yes", *OTHER_TYPES)}
+MORE_LEVELS = {"diabetes": ("type_2_on_insulin", "yes")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +122,7 @@ def _visits(women: Women, fields: Mapping[str, Variable]) -> Visits:
             return np.full(len(women), "" if measure.kind == "category" else np.nan)
         given = women.values[fields[key].name].array
         if measure.kind == "category":
-            return np.array([*(OTHER_NAMES.get(level, level) for level in given.categories), ""])[given.codes]
+            return np.array([*given.categories, ""])[given.codes]
         return measure.convert(given.to_numpy(), fields[key].unit, measure.unit)
 
     faults = dict(zip(fields, women.faults.to_numpy().T, strict=True))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,15 +13,18 @@ from gravida.clinical.visits import Visits, field
 from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES, Measure
 from gravida.cohorts.reading.clinical import pressure_halves
+from gravida.cohorts.reading.headers import read_header
 from gravida.cohorts.table import Table
 from gravida.cohorts.women import read_women
 from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.notes import joined, marked
 
-_READING = re.compile(r"(?<![\d/])(\d{2,3}) ?/ ?(\d{2,3})(?![\d/])")
+_READING = re.compile(r"(?<![\d/-])(\d{2,3}) ?(?:[/\\-]|over) ?(\d{2,3})(?![\d/-])", re.IGNORECASE)
 # Not the start of a date, nor a number of weeks or days.
-_LEADING_NUMBER = re.compile(r"\s*(?:hg?b\W*)?(\d+(?:[.,]\d+)?)(?![.,/-]?\d| ?[wd])", re.IGNORECASE)
+_LEADING_NUMBER = re.compile(
+    r"\s*(?:hg?b[ :=]*)?([<>]?) ?(\d+(?:[.,]\d+)?)(?![.,/-]?\d| ?[wd])", re.IGNORECASE
+)
 
 
 def may_hold_readings(table: Table, name: str) -> bool:
@@ -60,12 +63,24 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
     for name, key in sources.items():
         for found, values in glimpsed(table, name, MEASURES[key], faulty[name] != "").items():
             worst = _at_worst(worst, found, values)
+    for key, values in _put_in_order(table, {key: name for name, key in reversed(sources.items())}).items():
+        worst = _at_worst(worst, key, values)
     return replace(worst, problems=tuple(joined(marked(said), worst.problems))) if said else worst
 
 
 def _at_worst(women: Visits, key: str, values: Floats) -> Visits:
     worse = np.fmin if key == "haemoglobin" else np.fmax
     return replace(women, values={**women.values, key: worse(women[key], values)})
+
+
+def _put_in_order(table: Table, sources: Mapping[str, str]) -> dict[str, Floats]:
+    """Pressures that are the wrong way round, such as 112/168."""
+    names = [sources.get(key) for key in ("systolic", "diastolic")]
+    if not all(name and table.variable(name).kind == "number" for name in names):
+        return {}
+    first, second = (table.values[name].to_numpy() for name in names)
+    swapped = (first < second) & ~MEASURES["systolic"].impossible(second, "mmHg")
+    return {"systolic": np.where(swapped, second, np.nan), "diastolic": np.where(swapped, first, np.nan)}
 
 
 def glimpsed(table: Table, name: str, measure: Measure, unread: Flags) -> dict[str, Floats]:
@@ -76,7 +91,9 @@ def glimpsed(table: Table, name: str, measure: Measure, unread: Flags) -> dict[s
     if name not in table.cells and measure.key == "diastolic":
         return found
     for at in np.flatnonzero(unread).tolist():
-        for key, value in _numbers_in(column.cells[at].as_py(), measure, column.variable.unit):
+        for key, value in _numbers_in(
+            column.cells[at].as_py(), measure, column.variable.unit or read_header(name).unit
+        ):
             found[key][at] = np.fmax(found[key][at], value)
     return found
 
@@ -89,6 +106,10 @@ def _numbers_in(cell: str, measure: Measure, unit: str) -> Iterator[tuple[str, f
                 yield from (("systolic", systolic), ("diastolic", diastolic))
     # A bare pressure is in doubt because it may be the other of the two.
     elif lead and (not is_pressure or cell[lead.end() :].strip()):
-        value = float(lead[1].replace(",", "."))
+        is_low = measure.key == "haemoglobin"
+        if lead[1] == (">" if is_low else "<"):
+            return
+        # Under a limit of 7 is under the alert's 7.
+        value = float(lead[2].replace(",", ".")) - 1e-4 * (lead[1] == "<")
         for likeliest in sorted(measure.likely_units(value), key=lambda other: other != unit)[:1]:
             yield measure.key, float(measure.convert(value, likeliest, measure.unit))

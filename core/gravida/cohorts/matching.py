@@ -24,6 +24,12 @@ def source_name(table: Table, variable: Variable) -> str | None:
     return source.variable.name if source else None
 
 
+def stated_unit(table: Table, column: Column) -> str:
+    """Also of a column that was not read as numbers, since most of its cells hold words."""
+    name = column.variable.name
+    return column.variable.unit or table.choices.column(name).unit or read_header(name).unit
+
+
 def refuse_lacking(table: Table, names: Sequence[str]) -> None:
     if not names:
         return
@@ -57,7 +63,7 @@ def _source(table: Table, variable: Variable) -> Column | None:
         ]
         # A header with no unit is enough only where no other unit could pass for this one.
         unmistakable = len(measure.units) == 1 or measure.unit in ("mmHg", "weeks")
-        if len(alike) == 1 and (unmistakable or table.choices.column(alike[0].variable.name).unit):
+        if len(alike) == 1 and (unmistakable or stated_unit(table, alike[0])):
             return alike[0]
         if len(alike) == 1 and _could_hold(alike[0], measure):
             raise OpenQuestion(_which_unit(alike[0], measure))

@@ -34,7 +34,7 @@ class Measure:
     levels: tuple[str, ...] = ()
     counted: bool = False
     shorthand: Mapping[str, str] = field(default_factory=dict)
-    """Patterns for what clinicians write, each with the number that it stands for."""
+    """Patterns for what clinicians write, each with the number or level that it stands for."""
 
     @property
     def in_sentence(self) -> str:
@@ -77,6 +77,10 @@ class Measure:
         return f"is outside the possible {f'{low} to {high} {unit}'.strip()} ({self.reason}){slip}"
 
 
+def level_label(level: str) -> str:
+    return _LEVELS.get(level, level.replace("_", " ").capitalize().replace("asian", "Asian"))
+
+
 def unit_in_words(unit: str) -> str:
     """To follow "in"."""
     return {"in": "inches", "m": "metres"}.get(unit, unit)
@@ -91,6 +95,17 @@ _RECORDED = "beyond the extremes recorded in pregnancy"
 _ASSAY = "beyond what the test reports"
 _KPA = {"kPa": Scale(7.50062)}
 _WEEKS = {"days": Scale(1 / 7)}
+
+_OTHER = "((any )?other )?"
+_ASIAN = "((asian|british|or) )*"
+_ETHNICITIES = {
+    rf"{_OTHER}mixed( .*)?|white (and )?(black|asian)( .*)?": "mixed",
+    rf"{_OTHER}white( .*)?|caucasian": "white",
+    rf"{_OTHER}black( .*)?|afro caribbean|african american": "black",
+    rf"{_ASIAN}(indian|pakistani|bangladeshi|sri lankan)": "south_asian",
+    rf"{_ASIAN}(chinese|japanese|korean)": "east_asian",
+}
+_LEVELS = {"delfia": "DELFIA", "roche_cobas": "Roche Cobas", "yes": "Yes (type unknown)"}
 
 # fmt: off
 _WEIGHT = Measure("weight", "Weight", "wt, body weight", "kg", 20, 350, 68, _RECORDED,
@@ -115,7 +130,8 @@ MEASURES = {measure.key: measure for measure in (
             aliases="dbp earlier"),
     Measure("gestation", "Gestation", "gestational age, ga, gest, gest age", "weeks", 2, 45, 12,
             "no pregnancy is dated outside it", _WEEKS),
-    Measure("fetuses", "Number of fetuses", "plurality, dplural", "", 1, 9, 1, _RECORDED, counted=True,
+    Measure("fetuses", "Number of fetuses", "plurality, dplural, number of babies, no of babies", "",
+            1, 9, 1, _RECORDED, counted=True,
             shorthand={"single(ton)?": "1", "(dcda |mcda |mcma )?twins?": "2", "triplets?": "3"}),
     Measure("parity", "Previous births", "para", "", 0, 25, 1, _RECORDED, counted=True,
             # After the plus come her losses, which are no births.
@@ -140,10 +156,11 @@ MEASURES = {measure.key: measure for measure in (
     Measure("uterine_pi_mom", "Uterine artery index MoM", "uterine pi, uta pi", "MoM", 0.1, 5, 1, _ASSAY),
     Measure("plgf_analyser", "PlGF analyser", "plgf analyzer", kind="category",
             levels=("delfia", "kryptor", "roche_cobas")),
-    Measure("ethnicity", "Ethnicity", kind="category",
+    Measure("ethnicity", "Ethnicity", "ethnic origin, ethnic group", kind="category", shorthand=_ETHNICITIES,
             levels=("black", "east_asian", "mixed", "south_asian", "white")),
     Measure("diabetes", "Diabetes", "diabetes mellitus, pre-existing diabetes, diabetes before",
-            kind="category", levels=("none", "type_1", "type_2")),
+            kind="category", levels=("none", "type_1", "type_2"),
+            shorthand={f"t{n}( ?dm?)?|type {n} (dm|diabetes)": f"type_{n}" for n in (1, 2)}),
     _history("black", "Black"),
     _history("twins", "Twins or more", "multiple pregnancy, twin pregnancy"),
     _history("nulliparous", "Nulliparous", "nulliparity"),
@@ -154,7 +171,8 @@ MEASURES = {measure.key: measure for measure in (
     _history("previous_small_baby_or_adverse_outcome", "Previous small baby or adverse outcome"),
     _history("previous_gdm", "Previous gestational diabetes", "history of gestational diabetes"),
     _history("previous_baby_4500g", "Previous baby of 4.5 kg or more", "previous macrosomia"),
-    _history("chronic_hypertension", "Chronic hypertension", "pre-existing hypertension, chronic htn"),
+    _history("chronic_hypertension", "Chronic hypertension",
+             "pre-existing hypertension, chronic htn, essential htn"),
     _history("kidney_disease", "Kidney disease", "chronic kidney disease, renal disease, ckd"),
     _history("sle_or_aps", "Lupus or antiphospholipid syndrome"),
     _history("mother_had_preeclampsia", "Her mother had pre-eclampsia"),

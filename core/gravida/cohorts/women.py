@@ -12,10 +12,11 @@ from gravida.arrays import Flags, Ints
 from gravida.cohorts.choices import ColumnChoices, ReadingChoices
 from gravida.cohorts.matching import (
     sources,
+    stated_unit,
 )
-from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF
+from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF, WEIGHT_OF, level_label
 from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.reading.clinical import check_pressures
+from gravida.cohorts.reading.clinical import check_pressures, derive_bmi, sole
 from gravida.cohorts.reading.columns import Column, read_column
 from gravida.cohorts.reading.grid import TEXT
 from gravida.cohorts.reading.headers import read_header
@@ -57,15 +58,20 @@ def read_women(table: Table, variables: Sequence[Variable]) -> Women:
     for variable, source in zip(variables, sources(table, variables), strict=True):
         if variable.measure and source.suggestion and source.suggestion.code == "from_one":
             raise OpenQuestion(source.suggestion)
-        if source.cells is None and (items := table.choices.sums.get(source.variable.name)):
-            columns[variable.name] = add_up(variable.name, [_read_item(table, item, rows) for item in items])
-        elif source.cells is None:
-            columns[variable.name] = source
-        else:
-            choices = table.choices.column(source.variable.name)
-            unit = source.variable.unit or choices.unit or variable.unit
-            columns[variable.name] = _read_as(variable, source.cells, rows, unit, choices, table.conventions)
+        columns[variable.name] = _read_from(table, source, variable)
     return _gather(columns, rows)
+
+
+def _read_from(table: Table, source: Column, variable: Variable) -> Column:
+    name, rows = source.variable.name, table.values.index.to_numpy()
+    if source.cells is not None:
+        unit = stated_unit(table, source) or variable.unit
+        return _read_as(variable, source.cells, rows, unit, table.choices.column(name), table.conventions)
+    if items := table.choices.sums.get(name):
+        return add_up(variable.name, [_read_item(table, item, rows) for item in items])
+    # The table's own BMI waits on questions that a new woman's "150 lb" does not raise.
+    parts = filter(None, (sole(table.columns, key) for key in ("height", WEIGHT_OF[source.variable.measure])))
+    return derive_bmi({p.variable.name: _read_from(table, p, p.variable) for p in parts})[name]
 
 
 def read_woman(answers: Mapping[str, object], variables: Sequence[Variable]) -> Women:
@@ -135,6 +141,13 @@ def _level_key(level: str) -> str | float:
     return YES_NO_OR_DIGIT.get(word, re.sub("[ _-]", "", word))
 
 
+def _spelled_out(level: str, variable: Variable) -> str | float:
+    """The key of the level that a known variable's shorthand stands for."""
+    shorthand = MEASURES[variable.measure].shorthand if variable.measure else {}
+    words = " ".join(re.findall(r"\w+", folded(level).replace("_", " ")))
+    return _level_key(next((usual for form, usual in shorthand.items() if re.fullmatch(form, words)), ""))
+
+
 def _in_levels(column: Column, variable: Variable) -> Column:
     places = {_level_key(level): place for place, level in enumerate(variable.levels)}
     if variable.measure == "diabetes" and "none" in places:
@@ -144,17 +157,16 @@ def _in_levels(column: Column, variable: Variable) -> Column:
         places.pop(1.0, None)
     exact = {folded(level): place for place, level in enumerate(variable.levels)}
     found = column.values
-    known = [exact.get(folded(level), places.get(_level_key(level), -1)) for level in found.categories]
+    known = [
+        exact.get(folded(level), places.get(_level_key(level), places.get(_spelled_out(level, variable), -1)))
+        for level in found.categories
+    ]
     codes = np.array([*known, -1])[found.codes]
     unseen = np.flatnonzero((codes < 0) & (found.codes >= 0)).tolist()
-    usual = MEASURES[variable.measure].levels if variable.measure else ()
-    # A known variable's other spellings would only lengthen the message.
-    named = (
-        [level.replace("_", " ") for level in usual]
-        if usual and {*usual} <= {*variable.levels}
-        else variable.levels
+    named = listed(
+        [level_label(level) if variable.measure and level.islower() else level for level in variable.levels]
     )
-    faults = {at: f"{quoted(found[at])} is not one of {listed(named)}" for at in unseen}
+    faults = {at: f"{quoted(found[at])} is not one of {named}" for at in unseen}
     values = pd.Categorical.from_codes(codes, pd.Index(variable.levels, dtype="str"))
     return replace(column, variable=variable, values=values, faults=faults)
 

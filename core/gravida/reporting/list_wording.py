@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -84,7 +85,12 @@ def _unmatched(table: Table) -> Unmatched | None:
 
 def _grounds(rows: pd.DataFrame, women: Visits) -> list[str]:
     """Her risk factors, and what is still to ask her. What the whole file lacks is said once, above it."""
-    factors = present(dict.fromkeys(factor for g in GUIDELINES for factor in g.factors), women)
+    every = list(dict.fromkeys(factor for g in GUIDELINES for factor in g.factors))
+    factors = present(every, women)
+    # Of two limits on one value, as "Age 35 or more" and "Age 40 or more", the later is the higher.
+    for lower, higher in combinations(every, 2):
+        if lower.needs == higher.needs:
+            factors[lower.label] &= ~factors[higher.label]
     lacking = {question(key) for key in MEASURES if key not in women.faults and women.is_unknown(key).all()}
     questions = open_questions({g: rows[g.name].to_numpy(str) for g in GUIDELINES}, women)
     hers = {text: whom for text, whom in questions.items() if text not in lacking}

@@ -13,7 +13,7 @@ from gravida.clinical.alerts import MID_PREGNANCY, RAISED_GLUCOSE, Alert, raised
 from gravida.clinical.checklist import Checklist
 from gravida.clinical.guidelines import NEGATIVE, NOT_APPLICABLE, POSITIVE, UNDETERMINED
 from gravida.clinical.visits import Visits
-from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.measures import MEASURES, level_label
 from gravida.reporting.card_wording import Card, both_ways, listing, written
 from gravida.reporting.local_wording import (
     local_card,
@@ -26,7 +26,6 @@ VERDICTS = {
     UNDETERMINED: "Undetermined",
     NOT_APPLICABLE: "Does not apply",
 }
-LEVELS = {"delfia": "DELFIA", "roche_cobas": "Roche Cobas", "yes": "Yes, type unknown"}
 OTHER_FORM = {
     "map_mom": "systolic",
     "uterine_pi_mom": "uterine_pi",
@@ -78,10 +77,6 @@ def visit_words(result: VisitResult, local: LocalResult | None, example: bool = 
     )
 
 
-def level_label(level: str) -> str:
-    return LEVELS.get(level, level.replace("_", " ").capitalize().replace("asian", "Asian"))
-
-
 def describe_value(woman: Visits, key: str) -> str:
     """With its unit; "" where it is unknown."""
     measure, value = MEASURES[key], woman.values[key][0]
@@ -100,11 +95,16 @@ def summary(woman: Visits) -> str:
     mean_pressure = woman.mean_arterial_pressure[0]
     parts = (
         *(describe_value(woman, key) for key in ("age", "gestation", "height", "weight")),
-        "" if np.isnan(woman["bmi_before"][0]) else f"BMI {woman['bmi_before'][0]:.1f} before pregnancy",
-        "" if np.isnan(woman["bmi"][0]) else f"BMI {woman['bmi'][0]:.1f}",
+        "" if np.isnan(woman["bmi_before"][0]) else f"BMI {_bmi(woman['bmi_before'][0])} before pregnancy",
+        "" if np.isnan(woman["bmi"][0]) else f"BMI {_bmi(woman['bmi'][0])}",
         "" if np.isnan(mean_pressure) else f"{pressure}, mean arterial pressure {mean_pressure:.0f}",
     )
     return " · ".join(filter(None, parts))
+
+
+def _bmi(value: float) -> str:
+    """A 30.04 that counts as over 30 must not read as 30.0."""
+    return f"{value:.2f}" if round(value, 1) in (30, 35) else f"{value:.1f}"
 
 
 def _moot(woman: Visits, key: str) -> bool:

@@ -12,11 +12,11 @@ from gravida.clinical.alerts import her_alerts
 from gravida.clinical.urgent_columns import measure_suggested_by
 from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, Visits, field, read_visit
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.measures import MEASURES, level_label
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.women import read_woman
 from gravida.cohorts.wording import in_natural_order
-from gravida.reporting.visit_wording import level_label, summary
+from gravida.reporting.visit_wording import summary
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.widgets.visit_result import show_alerts
 from gravida_dashboard.widgets.window import scroll_to_top
@@ -87,7 +87,8 @@ def _more_to_ask(model_cohort: Cohort | None, has_given_birth: bool) -> tuple[li
     if model_cohort is None:
         return [], []
     settled = {*ON_THE_FORM, *["previous_pregnancy"] * bool(has_given_birth)}
-    return asked_apart(model_cohort), [key for key in measures_needed(model_cohort) if key not in settled]
+    needed = {*measures_needed(model_cohort)} - settled
+    return asked_apart(model_cohort), [key for key in MEASURES if key in needed]
 
 
 def show_form(model_cohort: Cohort | None) -> Entered | None:
@@ -108,7 +109,7 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
                 st.caption(NO_UNIT)
             answers |= _ask_measures(extra)
             others = _ask_own(own, model_cohort) if model_cohort else {}
-        with st.expander("Glucose and markers, if measured"):
+        with st.expander("Glucose and markers, if measured", any(map(workspace().form.answer, MARKERS))):
             answers |= _ask_measures(MARKERS)
     with right.container(gap=None):
         history = _ask_history((*HISTORY, *(OF_A_PREVIOUS_PREGNANCY if has_given_birth else ())))
@@ -147,6 +148,8 @@ def _has_given_birth(typed: str | None) -> bool:
 
 def _problems(woman: Visits, others: Answers, own: Sequence[Variable]) -> list[str]:
     faults = {MEASURES[key].label: fault for key, (fault,) in woman.faults.items()}
+    if faults.get("Systolic pressure") == faults.get("Diastolic pressure"):
+        faults.pop("Systolic pressure", None)
     faults |= read_woman(others, own).faults.iloc[0].to_dict() if own else {}
     problems = [f"{name}: {fault}." for name, fault in faults.items() if fault]
     if woman.is_faulty(*UNIT_CHOICES)[0]:
@@ -182,9 +185,7 @@ def _ask_measures(keys: Sequence[str]) -> Answers:
     for key, place in _abreast(keys):
         unit = UNIT_WORDS.get(key, _unit(key))
         label = SHORT_LABELS.get(key, MEASURES[key].label) + f" ({unit})" * bool(unit)
-        # Ethnicity's other names are for files; the form offers each level once.
-        variable = MEASURES[key].variable() if key == "ethnicity" else field(key)
-        answers[key] = _box(place, variable, label, key)
+        answers[key] = _box(place, field(key), label, key)
     return answers
 
 

@@ -97,7 +97,7 @@ def read_column(
 def _is_numeric(words: Words, measure: Measure) -> bool:
     """A column of words, such as "single" and "twin", stays a category unless a number is wanted."""
     if words.choices.kind:
-        return words.choices.kind == measure.kind
+        return words.choices.kind == measure.kind != "category"
     return (
         measure.kind == "number"
         and 2 * words.counts[~np.isnan(words.plain)].sum() >= words.counts[words.present].sum()
