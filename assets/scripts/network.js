@@ -143,9 +143,10 @@ class View {
     }
     Object.assign(pen, { font: `600 ${13 * pixel}px sans-serif`, textAlign: "center", lineJoin: "round" });
     Object.assign(pen, { strokeStyle: this.theme.paper, lineWidth: 5 * pixel }).stroke();
-    pen.strokeText(her.label, her.x, her.y - radius - 5 * pixel);
-    Object.assign(pen, { strokeStyle: this.theme.ink, fillStyle: this.theme.ink, lineWidth: 2 * pixel }).stroke();
-    pen.fillText(her.label, her.x, her.y - radius - 5 * pixel);
+    Object.assign(pen, { strokeStyle: this.theme.ink, fillStyle: this.theme.paper, lineWidth: 2 * pixel }).stroke();
+    const [width, foot] = [pen.measureText(her.label).width + 6 * pixel, her.y - radius - 2 * pixel];
+    pen.fillRect(her.x - width / 2, foot - 17 * pixel, width, 17 * pixel);
+    Object.assign(pen, { fillStyle: this.theme.ink }).fillText(her.label, her.x, foot - 4 * pixel);
     pen.restore();
   }
 }

@@ -53,8 +53,10 @@ class Workspace(Keeper):
     opened: tuple[Recipe, Split] | None = None
     """How the last one was fitted and tested, from which a new fit starts."""
     form: FormState = field(default_factory=lambda: FormState(st.session_state))
+    saved_for_clinic: str = ""
+    """The saved model that Assess was given. It stays, whatever is fitted meanwhile."""
     stopped_fit: bool = False
-    """Whether a change of cohort has stopped a fit, and she has yet to be told."""
+    """Whether the last fit was stopped by a change of cohort."""
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
 
@@ -126,6 +128,7 @@ class Workspace(Keeper):
     def load_example(self, name: str) -> None:
         """Opens an example and fits it."""
         self._replace_work(example_work(name))
+        self.stopped_fit = False
         if analysis := prepared("example", name):
             self._adopt(analysis)
         else:
@@ -154,6 +157,7 @@ class Workspace(Keeper):
         cohort = self.work.cohort
         assert cohort is not None
         self.cancel_fitting()
+        self.stopped_fit = False
         self.fitting = Job(
             "Fitting the models", lambda progress: validate(cohort, recipes, split, seed, progress)
         )

@@ -166,6 +166,10 @@ def test_a_saved_model_survives_a_restart_and_an_export(browser, tmp_path):
         open_page(page, "Assess")
         choose(page, "Local model", "Saved: Ours")
         assert risk_by_local_model(page) == before
+        open_page(page, "Start")
+        fit_example(page, "Simulated: pregnancy hypertension")
+        open_page(page, "Assess")
+        expect(card(page, "Local model")).to_contain_text("Pre-eclampsia")
 
         open_page(page, "Library")
         page.get_by_role("button", name="Delete", exact=True).click()
@@ -176,7 +180,7 @@ def test_a_saved_model_survives_a_restart_and_an_export(browser, tmp_path):
         upload(page, "whole.gravida", exported)
         page.get_by_role("button", name="Import it").click()
         expect(page.get_by_text("Imported")).to_be_visible()
-        page.get_by_role("button", name="Open", exact=True).click()
+        page.get_by_text("Open", exact=True).click()
         expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
 
 
@@ -262,3 +266,15 @@ def test_a_lists_questions_can_be_answered_matched_and_taken_back(page):
     page.get_by_role("button", name="Change my answers").click()
     page.get_by_role("button", name="Leave it out").click()
     expect(page.get_by_text("0 with an alert, 0 meeting")).to_be_visible()
+
+
+def test_the_form_offers_each_choice_once_and_shows_the_markers_that_it_holds(page):
+    open_page(page, "Assess")
+    page.get_by_role("combobox", name="Diabetes").click()
+    expect(page.get_by_role("option")).to_have_count(5)
+    page.keyboard.press("Escape")
+    page.get_by_text("Glucose and markers").click()
+    enter(page, {"HbA1c": "5.1"})
+    show_her_result(page)
+    page.get_by_role("button", name="Change her values").click()
+    expect(page.get_by_role("textbox", name="HbA1c")).to_be_visible()

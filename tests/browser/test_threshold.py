@@ -230,7 +230,7 @@ def test_an_own_risk_column_is_explored_with_no_model_and_at_a_prevalence(browse
         open_page(page, "Threshold")
         unfold(page, "Compare with a guideline")
         choose(page, "Your own risk or marker", "risk_a")
-        page.get_by_text("is a risk, from 0 to 1").click()
+        page.get_by_text("is a risk (0 to 1").click()
         type_in(page, "flag from 1 in", "20")
         unfold(page, "Prevalence, for a case-control sample")
         type_in(page, "Prevalence in your population", "rare")

@@ -88,7 +88,7 @@ def test_the_table_has_a_column_for_each_woman_under_her_row_number(validated):
     whole = int(np.flatnonzero(values.notna().all(axis=1))[0])
     table = women_table(validated, np.array([gap, whole])).set_index("Row")
     assert table.loc["a", str(gap + 2)] == "–"
-    assert float(table.loc["a", str(whole + 2)]) == pytest.approx(values["a"].iloc[whole], rel=1e-5)
+    assert float(table.loc["a", str(whole + 2)]) == round(values["a"].iloc[whole], 4)
     assert table.loc["clinic", str(whole + 2)] == values["clinic"].iloc[whole]
 
 

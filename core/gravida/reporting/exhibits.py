@@ -20,6 +20,10 @@ def exhibit_figure(exhibit: Exhibit, simulated: bool) -> go.Figure:
     if chart.kind == "dot":
         plot = blank_figure(chart.y, "", simulated=simulated, height=min(170 + 18 * len(table), 900))
         plot.update_yaxes(type="category", autorange="reversed").update_xaxes(showgrid=True)
+        # Grouped dots would otherwise start at zero, as bars do.
+        ends = table[[chart.y, *(chart.between or ())]].stack().astype(float)
+        margin = 0.05 * (ends.max() - ends.min()) or 0.01
+        plot.update_xaxes(range=[ends.min() - margin, ends.max() + margin])
         plot.update_layout(scattermode="group", scattergap=0.4)
     else:
         title = f"{chart.y}, and {chart.beside.lower()} (thin)" if chart.beside else chart.y

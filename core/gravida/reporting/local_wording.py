@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gravida.assessment.reasons import Reason
-from gravida.assessment.scoring import NOT_FOR, criterion, outside_range
+from gravida.assessment.scoring import NOT_FOR, TOO_FEW_VALUES, criterion, outside_range
 from gravida.assessment.visit import LocalResult
 from gravida.clinical.guidelines import POSITIVE
 from gravida.cohorts.measures import MEASURES
@@ -20,6 +20,7 @@ from gravida.storage.saved import model_version
 
 MOST_REASONS = 3
 MOST_NAMED = 12
+BY_OUTCOME = " The cohort was sampled by outcome, so that count is no risk."
 
 
 def local_card(local: LocalResult, standing: str) -> Card:
@@ -42,13 +43,16 @@ def local_card(local: LocalResult, standing: str) -> Card:
         warnings.append("SIMULATED DATA: this model is not for care.")
     if validated.held_out.may_be_chance:
         warnings.append("This model is not shown to beat chance.")
+    lacking = [v for v in cohort.variables if assessment.values[v.name].isna().all()]
     if assessment.risk is None:
         why = assessment.note.removeprefix("No estimate: ")
+        if assessment.note.startswith(TOO_FEW_VALUES):
+            why += f" It lacks: {listed([*map(_label, lacking)], MOST_NAMED)}."
         lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
         return Card(cohort.outcome_name, source, "No estimate", "none", lines, None, " ".join(warnings))
     interval, values = local.interval, assessment.values
     outside = outside_range(cohort, values).iloc[0]
-    if gaps := [_filled_in(validated.model, v) for v in cohort.variables if values[v.name].isna().all()]:
+    if gaps := [_filled_in(validated.model, v) for v in lacking]:
         warnings.append(
             f"Not given, so filled in: {listed(gaps, MOST_NAMED)}. The interval does not allow for that."
         )
@@ -60,7 +64,9 @@ def local_card(local: LocalResult, standing: str) -> Card:
         *listing(
             {"Outside the cohort's range": [_label(v) for v in cohort.variables if outside.get(v.name)]}
         ),
-        describe_similar(local.similar) if local.similar else "",
+        describe_similar(local.similar) + BY_OUTCOME * bool(validated.stated_prevalence)
+        if local.similar
+        else "",
         evidence,
     )
     tone, warning = POSITIVE if assessment.flagged else "none", " ".join(filter(None, [*warnings, standing]))

@@ -79,8 +79,9 @@ def describe_prevalence(prevalence: float | None) -> str:
     if prevalence is None:
         return ""
     return (
-        f"The models' risks are shifted to a stated prevalence of {percent(prevalence)}, and the women are "
-        "weighted to it, for comparators too. AUROC, sensitivity and specificity do not depend on it."
+        f"The figures are for a prevalence of {percent(prevalence)}: the women are weighted to it, and a "
+        "fitted model's risks are shifted to it. So such a model's intercept and observed / expected assume "
+        "that prevalence, and do not test it. The AUROC does not depend on it."
     )
 
 

@@ -91,4 +91,8 @@ def _written(value: float | str, variable: Variable) -> str:
         return UNDEFINED
     if variable.kind == "binary":
         return "Yes" if value else "No"
-    return f"{value:.6g}" if variable.kind == "number" else str(value)
+    return (
+        (f"{value:.4g}" if abs(float(value)) < 1000 else f"{value:.0f}")
+        if variable.kind == "number"
+        else str(value)
+    )

@@ -11,7 +11,7 @@ from gravida_dashboard.navigation import go_to
 from gravida_dashboard.widgets.cohort_choice import choose_columns, choose_source
 from gravida_dashboard.widgets.cohort_details import show_details
 from gravida_dashboard.widgets.fold import fold
-from gravida_dashboard.widgets.needs import explain_refresh, offer_last_fitted
+from gravida_dashboard.widgets.needs import explain_refresh, explain_stopped_fit, offer_last_fitted
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.reading import ask, choose_sums, confirm_known_variables, to_confirm
 from gravida_dashboard.widgets.reading_choices import show_reading
@@ -47,6 +47,7 @@ def show() -> None:
             _show_summary(space.work.cohort, table)
         else:
             st.info(f"{len(table):,} women were read. Choose the outcome, and what may predict it.")
+        explain_stopped_fit()
         offer_last_fitted()
     with st.container():
         confirm_known_variables(table)

@@ -6,8 +6,7 @@ import streamlit as st
 from gravida.cohorts.cohort import Cohort
 from gravida.progress import Progress
 from gravida.reporting.model_tables import model_table
-from gravida.reporting.model_wording import comparison_verdict, describe_held_out
-from gravida.reporting.wording import percent
+from gravida.reporting.model_wording import comparison_verdict, describe_held_out, describe_prevalence
 from gravida.validation.contenders import Contender, all_contenders
 from gravida.validation.findings import analysis_findings, comparator_findings
 from gravida_dashboard.classroom import is_classroom
@@ -17,7 +16,7 @@ from gravida_dashboard.widgets.fit_form import show_fit_form
 from gravida_dashboard.widgets.fold import fold
 from gravida_dashboard.widgets.model_details import show_details
 from gravida_dashboard.widgets.model_evidence import show_evidence
-from gravida_dashboard.widgets.needs import need_cohort, offer_last_fitted
+from gravida_dashboard.widgets.needs import explain_stopped_fit, need_cohort, offer_last_fitted
 from gravida_dashboard.widgets.progress import show_until_done, waiting
 from gravida_dashboard.widgets.results import load_charts, show_findings, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
@@ -33,6 +32,7 @@ def show() -> None:
     space = workspace()
     with st.container():
         show_simulated(cohort.simulated)
+        explain_stopped_fit()
         show_until_done(space.fitting)
         if space.fitting and space.fitting.running and not space.work.analysis:
             load_charts()
@@ -81,9 +81,7 @@ def _show_results(cohort: Cohort, others: list[Contender]) -> None:
     source = (
         describe_held_out(models[0]) if models else "No model is fitted: these scores are tested as given."
     )
-    st.caption(
-        source + (f" The figures are for a prevalence of {percent(prevalence)}." if prevalence else "")
-    )
+    st.caption(f"{source} {describe_prevalence(prevalence)}")
     show_evidence(contenders, cohort)
     show_findings([*(analysis_findings(analysis) if analysis else []), *comparator_findings(others)])
     if analysis:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from gravida.reporting.exhibits import beside_published, describe_run, exhibit_figure, in_words
+from gravida.reporting.wording import percent
 from gravida.studies.runner import STUDIES, StudyRun, run_study
 from gravida.studies.study import Exhibit, Study
 from gravida_dashboard.navigation import link_to
@@ -53,6 +54,11 @@ def _offer_run(study: Study) -> StudyRun | None:
         if work.table is None:
             link_to("cohort", "Or bring your own cohort")
     with st.container():
+        if source != SIMULATED and (stated := work.stated_prevalence):
+            st.warning(
+                f"A study takes the file as it is. Its predictive values and accuracy are for the sample, "
+                f"and not for the prevalence of {percent(stated)} that you stated."
+            )
         if source == PAPERS:
             other = f"choose “{OWN}”" if work.cohort else "first choose its outcome and predictors on Cohort"
             st.caption(f"For a file with the paper's own headers. For any other, {other}.")

@@ -23,7 +23,7 @@ class LocalModel:
 
 
 def choose_local_model() -> ValidatedModel | library.Entry | None:
-    """Opens on the model in hand, unless it is of simulated women."""
+    """Opens on the model in hand, unless it is of simulated women or a saved one was chosen."""
     space = workspace()
     offered: dict[str, ValidatedModel | library.Entry | None] = {NONE: None}
     default = NONE
@@ -39,13 +39,14 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
     label = st.selectbox(
         "Local model",
         list(offered),
-        index=list(offered).index(default),
+        index=list(offered).index(space.saved_for_clinic if space.saved_for_clinic in offered else default),
         key=f"local-model-{space.edition}-{default}",
         persist_state="session",
         label_visibility="collapsed",
         disabled=len(offered) == 1,
         width=360,
     )
+    space.saved_for_clinic = label if isinstance(offered[label], library.Entry) else ""
     return offered[label]
 
 

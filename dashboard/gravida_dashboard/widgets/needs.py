@@ -81,12 +81,21 @@ def choose_model() -> ValidatedModel | None:
     return chosen
 
 
+def explain_stopped_fit() -> None:
+    if workspace().stopped_fit and workspace().work.analysis is None:
+        st.info("The fit that was running has stopped, because the cohort changed.")
+
+
 def offer_last_fitted() -> None:
     space = workspace()
     last = space.last_fitted
     if last and last.analysis is not space.work.analysis and (cohort := last.cohort):
         label = f"Return to the fitted models of {plain(cohort.outcome_name)} in {plain(cohort.name)}"
-        st.button(label, on_click=space.return_to, args=(last,), type="tertiary", icon=":material/undo:")
+        st.button(
+            label, on_click=space.return_to, args=(last,), type="tertiary", icon=":material/undo:", wrap=True
+        )
     if (aside := space.set_aside) and aside.upload:
         label = f"Return to your choices for {plain(aside.upload.name)}"
-        st.button(label, on_click=space.return_to, args=(aside,), type="tertiary", icon=":material/redo:")
+        st.button(
+            label, on_click=space.return_to, args=(aside,), type="tertiary", icon=":material/redo:", wrap=True
+        )

@@ -9,11 +9,7 @@ from gravida_dashboard.workspace import workspace
 
 
 def show_work_in_hand() -> None:
-    space = workspace()
-    work = space.work
-    if space.stopped_fit:
-        st.toast("The fit that was running has stopped, because the cohort changed.", duration="long")
-        space.stopped_fit = False
+    work = workspace().work
     with st.sidebar:
         if (cohort := work.cohort) is not None:
             st.caption(

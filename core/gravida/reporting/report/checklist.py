@@ -1,5 +1,7 @@
 """The items of TRIPOD+AI (Collins et al., BMJ 2024;385:e078378), filled where software can know."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from gravida.reporting.report.equation import equation
@@ -9,7 +11,12 @@ from gravida.reporting.report.subject import Subject
 YOURS = "For the authors"
 
 
-def tripod_checklist(subject: Subject) -> pd.DataFrame:
+def tripod_checklist(subject: Subject, titles: Collection[str]) -> pd.DataFrame:
+    """`titles` are those of the report's tables, since one with no rows is left out."""
+
+    def see(*places: str) -> str:
+        return "; ".join(place for place in places if place in titles or place.startswith("Methods"))
+
     cohort, chosen = subject.cohort, subject.chosen
     recipe = chosen.model.recipe
     groups = f"Subgroups: {', '.join(subject.subgroups)}" if subject.subgroups else f"Not examined. {YOURS}"
@@ -25,17 +32,13 @@ def tripod_checklist(subject: Subject) -> pd.DataFrame:
         ("6a", "Setting", YOURS),
         ("6b", "Eligibility", f"Exclusions: Methods and flow. Entry to the cohort: {YOURS.lower()}"),
         ("6c", "Treatments received", YOURS),
-        (
-            "7",
-            "Preparing the data",
-            "How the file was read; Methods: Predictors" if subject.table else "Methods: Predictors",
-        ),
+        ("7", "Preparing the data", see("How the file was read", "Methods: Predictors")),
         ("8a", "The outcome", f"{cohort.outcome_name}. Its definition and timing: {YOURS.lower()}"),
         ("8b–c", "Who assessed it, and blinding", YOURS),
         ("9a", "Choice of predictors", f"Methods: Predictors, Models. The reasons: {YOURS.lower()}"),
         ("9b–c", "How predictors were measured", YOURS),
         ("10", "Sample size", "Methods: Sample size"),
-        ("11", "Missing data", "Methods: Predictors; patterns of gaps"),
+        ("11", "Missing data", see("Methods: Predictors", "Patterns of gaps")),
         ("12a", "How the data were divided", "Methods: Validation"),
         ("12b", "Handling of predictors", "Methods: Predictors"),
         ("12c", "Models, tuning, internal validation", "Methods: Models, Validation"),
@@ -64,7 +67,7 @@ def tripod_checklist(subject: Subject) -> pd.DataFrame:
         ),
         ("18f", "Code", "Running it again"),
         ("20a", "Flow of participants", "Flow"),
-        ("20b", "Their characteristics", "By outcome; followed against lost"),
+        ("20b", "Their characteristics", see("By outcome", "Followed against lost")),
         ("21", "Women and events", f"{int(cohort.labelled.sum()):,} women, {cohort.events:,} events{tested}"),
         (
             "22",
@@ -74,7 +77,7 @@ def tripod_checklist(subject: Subject) -> pd.DataFrame:
             else "It has no equation; the saved analysis holds it, as patient data",
         ),
         ("23a", "Performance", "Performance; At the threshold"),
-        ("25–26", "Interpretation and limitations", f"{YOURS}; see the findings"),
+        ("25–26", "Interpretation and limitations", YOURS + "; see the findings" * bool(subject.findings)),
         (
             "27a",
             "Poor or absent inputs in use",

@@ -22,6 +22,8 @@ from gravida.reporting.threshold.figures import cost_figure, decision_figure, de
 from gravida.reporting.wording import percent
 from gravida.validation.contenders import Contender, best_first
 
+UPRIGHT = "The upright dotted line is the chosen threshold."
+
 
 @dataclass(frozen=True, eq=False)
 class Item:
@@ -139,8 +141,8 @@ def _at_threshold(subject: Subject) -> list[Item]:
     drawn = (contenders, subject.chosen.operating_point.threshold, subject.cohort.simulated)
     return [
         Item("Who is flagged", flagging_table(ranked, drawn[1]), FLAGGING),
-        Item("Decision curves", decision_figure(*drawn), "Higher is better."),
-        Item("Expected cost", cost_figure(*drawn), "Lower is better."),
+        Item("Decision curves", decision_figure(*drawn), f"Higher is better. {UPRIGHT}"),
+        Item("Expected cost", cost_figure(*drawn), f"Lower is better. {UPRIGHT}"),
         Item("Net benefit", decision_table(contenders)),
     ]
 

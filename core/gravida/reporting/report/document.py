@@ -36,8 +36,9 @@ class Report:
 def write_report(subject: Subject, progress: Progress = no_progress) -> Report:
     from gravida.reporting.report.svg import to_svg
 
-    sections, checklist = contents(subject, stage(progress, 0.05, 0.5)), tripod_checklist(subject)
+    sections = contents(subject, stage(progress, 0.05, 0.5))
     items = [item for section in sections.values() for item in section]
+    checklist = tripod_checklist(subject, {item.title for item in items})
     tables, figures = ([item for item in items if item.is_table == wanted] for wanted in (True, False))
     numbered = {item: f"Table {n}" for n, item in enumerate(tables, 1)}
     numbered |= {item: f"Figure {n}" for n, item in enumerate(figures, 1)}
@@ -103,8 +104,11 @@ def _summary(subject: Subject) -> str:
         f"Risks are adjusted to a prevalence of {percent(chosen.adjustment.prevalence)}."
         if chosen.adjustment
         else "",
-        f"Flagging from a risk of {percent(point.threshold)}, {label} finds "
-        f"{percent(point.counts.sensitivity)} of affected women, "
+        f"{label} flags from a risk of {percent(point.threshold)}.",
+        "With the threshold set by the same rule, but without the women tested, it"
+        if point.cross_fitted
+        else "It",
+        f"finds {percent(point.counts.sensitivity)} of affected women, "
         f"with a false-positive rate of {percent(point.counts.false_positive_rate)}.",
         external_verdict(subject.external) if subject.external else "",
     )

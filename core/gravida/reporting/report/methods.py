@@ -1,14 +1,17 @@
 """The methods, in words that follow from what was done."""
 
 from gravida.decisions.operating_point import cost_ratio
+from gravida.decisions.rules import Rule
 from gravida.models.catalogue import model_kind
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.splits import INNER_FOLDS, CentreSplit, CrossValidation, DateSplit
 from gravida.reporting.cohort_tables import describe_sample_size, with_unit
 from gravida.reporting.model_wording import describe_date_cut
 from gravida.reporting.report.subject import Subject
+from gravida.reporting.threshold.lookup import Exploration
 from gravida.reporting.wording import describe_rule, describe_split, describe_tuned, figure, one_in, percent
 from gravida.validation.analysis import ValidatedModel
+from gravida.validation.contenders import model_contender
 
 
 def methods(subject: Subject) -> dict[str, str]:
@@ -19,7 +22,7 @@ def methods(subject: Subject) -> dict[str, str]:
         "Sample size": describe_sample_size(subject.cohort),
         "Models": " ".join([*map(_model, subject.analysis.models.values()), _fitting(subject)]),
         "Validation": _validation(subject),
-        "Threshold": _threshold(subject.chosen),
+        "Threshold": _threshold(subject),
     }
 
 
@@ -38,7 +41,7 @@ def _participants(subject: Subject) -> str:
 
 def _predictors(subject: Subject) -> str:
     cohort, recipe = subject.cohort, subject.chosen.model.recipe
-    text = f"The candidate predictors were: {'; '.join(map(with_unit, cohort.variables))}."
+    text = f"The candidate predictors were: {'; '.join(map(with_unit, cohort.variables))}.".replace("?.", "?")
     text += (
         " Measurements were cut into intervals."
         if recipe.discretise
@@ -115,9 +118,13 @@ def tested_women(subject: Subject) -> str:
     return f"{len(outcome):,} women with a known outcome, {outcome.sum():,.0f} of them affected"
 
 
-def _threshold(chosen: ValidatedModel) -> str:
-    point = chosen.operating_point
+def _threshold(subject: Subject) -> str:
+    chosen, point = subject.chosen, subject.chosen.operating_point
     how = f"set by {describe_rule(point.rule)}" if point.cross_fitted else "as chosen by the authors"
+    rules = [comparator.weighted_to(chosen.held_out.prevalence) for comparator in subject.comparators]
+    for preset in Exploration([model_contender(chosen), *rules]).presets:
+        if point.rule == Rule("flagged-share", preset.share):
+            how = f"set to flag as many women as the {preset.label} does"
     text = (
         f"{chosen.model.recipe.label} flags a woman from a risk of {percent(point.threshold)} "
         f"({one_in(point.threshold)}), {how}. That weighs one missed case as "
@@ -125,6 +132,9 @@ def _threshold(chosen: ValidatedModel) -> str:
     )
     if point.cross_fitted:
         text += "The rule was applied anew in each training set, so its figures are cross-fitted."
+        if isinstance(chosen.split, DateSplit):
+            used = point.rule.threshold(chosen.held_out.training_curves[0][0])
+            text += f" The earlier women gave a threshold of {100 * used:.4g}%, used in the test."
     else:
         text += "It was placed with the held-out results in view, so its figures are apparent."
     if adjustment := chosen.adjustment:

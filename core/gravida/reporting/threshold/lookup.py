@@ -21,7 +21,7 @@ from gravida.reporting.threshold.charts import (
 )
 from gravida.reporting.threshold.curves import EXPECTED_COST, NET_BENEFIT, Plot, as_it_flags, plot
 from gravida.reporting.threshold.scales import Scale, Tick, cost_ratio_scale, decades_for, shift_scale
-from gravida.reporting.threshold.wording import basis, full_consequences
+from gravida.reporting.threshold.wording import basis, full_consequences, headline
 from gravida.reporting.wording import percent
 from gravida.validation.contenders import Contender
 
@@ -144,7 +144,11 @@ def rows_at(
     return Rows(
         rule.name,
         thresholds.tolist(),
-        {"basis": basis(rule), **{name: f"{total[0]:,.0f}" for name, total in totals.items()}},
+        {
+            "basis": basis(rule),
+            **headline(rule),
+            **{name: f"{total[0]:,.0f}" for name, total in totals.items()},
+        },
         {name: [row[name] for row in words] for name in words[0]},
         {name: scale.nearest(thresholds).tolist() for name, scale in scales.items()},
         {"roc": roc_marker(counts)},

@@ -76,6 +76,13 @@ def in_force(prevalence: float, recalibrated_to: str = "", *, risks_corrected: b
     return f"{'Risks and figures' if risks_corrected else 'Figures'} corrected to {share}"
 
 
+def headline(rule: Rule) -> dict[str, str]:
+    """A rule's figures come from thresholds set without the women tested, and not from this one."""
+    if rule.name == "risk":
+        return {"opening": "Flagging from a risk of", "finds": " finds"}
+    return {"opening": "The rule flags from", "finds": "; in testing it finds"}
+
+
 def basis(rule: Rule) -> str:
     """Which of the two kinds of figure is on show."""
     if rule.name == "risk":
@@ -107,7 +114,7 @@ def typed_rule(name: RuleName, typed: str) -> Rule:
     if not 0 < number < 100:
         label = "false-positive rate" if name == "false-positive-rate" else name
         raise InputError(f"For the {label}, type a percentage above 0 and below 100.")
-    return Rule(name, number / 100)
+    return Rule(name, round(number / 100, 12))
 
 
 def typed_prevalence(typed: str) -> float | None:
@@ -116,7 +123,7 @@ def typed_prevalence(typed: str) -> float | None:
         return None
     if not 100 / MOST_WOMEN <= (number := _number(typed)) < 100:
         raise InputError("For the prevalence, type a percentage from 0.01 to below 100, such as 2.5.")
-    return number / 100
+    return round(number / 100, 12)
 
 
 def _interval(rate: Estimate) -> str:
