@@ -14,6 +14,7 @@ from gravida.estimators.distinct import distinct_rows
 from gravida.estimators.familiarity import Familiarity
 from gravida.estimators.risk_map import RiskMap
 from gravida.metrics.discrimination import RocCurve, roc_curve
+from gravida.models.catalogue import model_kind
 from gravida.models.encoding import content_order, encode
 from gravida.models.preparation import Preparation
 from gravida.models.recipe import Recipe
@@ -104,8 +105,9 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
     choice = choose_setting(y, scores)
     setting, score = recipe.grid[choice.position], scores[choice.position]
     scorer = train_scorer(recipe, setting, X, y)
-    # To a tree, the women of one leaf are all alike.
-    profiles = X if scores_its_own_folds(recipe) else scorer(X)[:, None]
+    # To a tree, the women of one leaf are all alike. A forest ties its training women by their outcomes.
+    by_values = scores_its_own_folds(recipe) or model_kind(recipe.kind).remembers
+    profiles = X if by_values else scorer(X)[:, None]
     if (direct := ~learns_from(recipe, y) | _in_common_profile(profiles)).any():
         score[direct] = scorer(X[direct])
     return FittedModel(

@@ -52,6 +52,8 @@ class ModelKind:
     settings_mean: str = ""
     """For a report, where a reader would not know them by their names."""
     uses_unlabelled: bool = False
+    remembers: bool = False
+    """Whether its score of a training woman leans on her own outcome, as that of deep trees does."""
     takes_weight: bool = True
     """Whether its `fit` takes `sample_weight`, through which the training weight acts."""
     rule: Rule = DEFAULT_RULE

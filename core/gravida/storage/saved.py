@@ -41,7 +41,7 @@ class SavedAnalysis:
     @property
     def change_message(self) -> str:
         return (
-            f"Fitted again with today's libraries, this model's risks differ from those saved on "
+            f"Fitted again with today's software, this model's risks or threshold differ from those saved on "
             f"{self.saved_on} by up to {100 * self.change:.2g} percentage points."
         )
 
