@@ -18,6 +18,7 @@ from gravida_dashboard.workspace import workspace
 
 WENT_WRONG = "Something went wrong on this page. Your work is kept."
 FIRST_VISIT_SECONDS = 3
+IN_CLINIC = ("assess", "clinic_list")
 
 
 def _view(page: Page) -> ModuleType:
@@ -48,8 +49,8 @@ def main() -> None:
     groups: dict[str, list[st.Page]] = {}
     for page in served_pages():
         groups.setdefault(page.group, []).append(register(page, partial(_show, page)))
-    st.navigation(groups).run()
-    show_work_in_hand()
+    (shown := st.navigation(groups)).run()
+    show_work_in_hand(in_clinic=shown.url_path in IN_CLINIC)
     _WANTED.set()
 
 

@@ -56,7 +56,7 @@ def test_overruling_the_reader(page):
     choose(page, "Predictors", "Dose")
     choose(page, "Does it count this pregnancy?", "It counts this pregnancy: subtract 1")
     press(page, "Confirm")
-    page.get_by_text("How the file was read").click()
+    page.get_by_text("How the file was read", exact=True).click()
     expect(page.get_by_role("row", name="Parity Subtracted this pregnancy, as chosen 40")).to_be_visible()
 
     press(page, "Columns", "tab")

@@ -9,7 +9,7 @@ from scipy.special import logit
 from sklearn.metrics import roc_auc_score
 
 from gravida import CrossValidation, Recipe, save, validate
-from tests.browser.driving import choose, fit_example, open_fit_form, open_page, settle, upload
+from tests.browser.driving import choose, fit_example, open_fit_form, open_page, settle, upload, words
 from tests.invented import planted
 
 
@@ -130,3 +130,18 @@ def test_a_saved_analysis_is_fitted_again_as_it_was_fitted_first(page, server):
     settle(page)
     expect(page.get_by_text("stratified 4-fold cross-validation.")).to_be_visible()
     assert table.inner_text() == before
+
+
+def test_a_second_cohort_with_other_headers_is_matched_on_the_page(page):
+    first, second = (planted(400, seed)[0] for seed in (0, 1))
+    open_page(page, "Cohort")
+    upload(page, "first.csv", first.values.assign(ill=first.outcome).to_csv(index=False).encode())
+    choose(page, "Outcome", "ill")
+    choose(page, "Predictors", "a", "b")
+    open_page(page, "Models")
+    page.get_by_role("button", name="Fit the models").click()
+    page.get_by_text("Second cohort", exact=True).click()
+    renamed = second.values.assign(ill=second.outcome).rename(columns={"b": "second b"})
+    upload(page, "second.csv", renamed.to_csv(index=False).encode())
+    choose(page, "Its column", "second b")
+    expect(page.get_by_text(words("In second.csv, the AUROC is"))).to_be_visible()

@@ -22,7 +22,7 @@ def parsed(words):
 
 def test_every_choice_comes_back_from_its_arguments():
     column = ColumnChoices(
-        *("number", False, "weight", "hba1c", "lb", ",", ("-9", "-", "not done")),
+        *("number", False, "weight", "hba1c", "wt", "lb", ",", ("-9", "-", "not done")),
         *({"-Yes": "yes", "<7": ""}, ("NA",)),
         *("missing", "keep", False, True, "2"),
     )

@@ -36,9 +36,17 @@ def test_a_high_preterm_risk_is_counted_and_marked():
     assert f"{(expected >= 0.01).sum()} with a preterm pre-eclampsia risk" in listed.headline
 
 
-def test_a_list_says_why_and_what_is_still_to_ask_of_her_alone():
+def test_a_list_says_why_and_what_is_still_to_ask():
     lines = b"id,age,parity,kidney_disease,BP\nA,30,0,yes,110/70\nB,30,0,,110/70\nC,30,0,no,110/70"
     notes = screened_list(read_table(lines)).everyone["Note"].tolist()
-    assert notes[0].startswith("Risk factors: Kidney disease; No previous birth. No estimate")
-    assert notes[1].startswith("Risk factors: No previous birth. To settle: Kidney disease. No estimate")
-    assert "To settle" not in notes[2]
+    assert notes[0].startswith("Risk factors: Kidney disease; No previous birth. To settle: Diabetes; ")
+    assert notes[1].startswith("Risk factors: No previous birth. To settle: Kidney disease; ")
+    assert "Kidney disease" not in notes[2]
+    assert "To settle: Diabetes; " in notes[2]
+
+
+def test_a_glucose_under_the_alerts_limit_is_still_seen_and_a_break_is_no_woman():
+    listed = screened_list(read_table(b"Name,Time,FPG (mmol/L)\nAnn,am,4.5\nLUNCH,noon,\nBea,pm,5.9"))
+    assert listed.shown["Alerts"].tolist() == ["To review: fasting glucose 5.9 mmol/L", "", ""]
+    assert listed.headline.startswith("2 women: 0 with an alert")
+    assert "1 with a glucose to review" in listed.headline

@@ -121,3 +121,29 @@ def test_a_report_says_who_was_tested_at_what_prevalence_and_where_a_marker_cuts
     assert "The test begins in 2021." in html
     cut = float(re.search(r"([\d.]+) pg/mL or less", html)[1])
     assert cut == pytest.approx((50 - 8 * later["a"][later["affected"] == 0]).quantile(0.1), abs=0.5)
+
+
+def test_the_command_carries_the_answers_about_a_second_cohort(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for seed, (file, header, factor) in enumerate([("1.csv", "Weight (kg)", 1), ("2.csv", "her mass", 2.2)]):
+        cohort, _ = planted(500, seed)
+        weights = factor * (70 + 5 * cohort.values["a"])
+        pd.DataFrame({header: weights, "affected": cohort.outcome}).to_csv(file, index=False)
+    options = [
+        "validate",
+        "1.csv",
+        "--outcome",
+        "affected",
+        "--predictors",
+        "Weight (kg)",
+        "--model",
+        "logistic",
+    ]
+    options += ["--second-cohort", "2.csv", "--report", "first"]
+    assert "--stands-for 'her mass' 'Weight (kg)'" in gravida(*options).err
+    matched = "--stands-for 'her mass' 'Weight (kg)'"
+    assert "weight:lb" in gravida(*options, "--second-reading", matched).err
+    assert gravida(*options, "--second-reading", f"{matched} --measure 'her mass' weight:lb").code == 0
+    html = (tmp_path / "first" / "report.html").read_text("utf-8")
+    assert gravida(*shlex.split(unescape(re.search("<pre>(.*)</pre>", html)[1]))[1:]).code == 0
+    assert (tmp_path / "report" / "report.html").read_text("utf-8") == html

@@ -163,3 +163,22 @@ def test_a_split_by_date_says_where_it_cut_and_when_risks_have_drifted():
     assert "begins on 1 December 2021. Women with no date (10)" in describe_held_out(analysis["logistic"])
     assert [finding.code for finding in analysis_findings(analysis)] == ["miscalibrated"]
     assert analysis_findings(validate(cohort, ["logistic"])) == []
+
+
+def test_a_forests_threshold_holds_its_false_positive_rate_in_new_women():
+    rates = []
+    for seed in range(4):
+        cohort, new = (planted(women, seed + women, base=-2.3, effect=0.1)[0] for women in (660, 3000))
+        model = fit(cohort, Recipe("forest"))
+        flagged = model.predict(new.values).risk >= Rule().threshold(model.training_curve)
+        rates.append(flagged[new.outcome == 0].mean())
+    assert np.mean(rates) == pytest.approx(0.1, abs=0.03)
+
+
+def test_a_target_that_tied_risks_cannot_meet_is_called_missed():
+    rng = np.random.default_rng(0)
+    marked = 1.0 * (rng.random(1000) < 0.4)
+    cohort = cohort_of({"marked": marked, "x": rng.normal(size=1000)}, rng.random(1000) < 0.05 + 0.2 * marked)
+    tied, smooth = (validate(c, ["logistic"])["logistic"] for c in (cohort.only(["marked"]), cohort))
+    assert tied.operating_point.missed_target == pytest.approx(marked[cohort.outcome == 0].mean())
+    assert smooth.operating_point.missed_target is None

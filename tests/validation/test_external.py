@@ -3,6 +3,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from gravida.cohorts.building import make_cohort
+from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.examples import EXAMPLES
 from gravida.cohorts.questions import OpenQuestion
@@ -65,9 +66,26 @@ def test_women_who_would_get_no_estimate_are_counted(model):
 def test_the_first_cohorts_exclusions_apply_where_they_can():
     model, second = fitted(exclusions=[Exclusion("clinic", "is", "east")]), women(400, 1)[0]
     assert len(validate_externally(model, table_of(second)).cohort) == (second["clinic"] != "east").sum()
-    assert validate_externally(model, table_of(second.drop(columns="clinic"))).unapplied == (
-        "clinic is east",
+    content = second.rename(columns={"clinic": "site"}).to_csv(index=False).encode()
+    [step] = validate_externally(model, read_table(content)).unapplied
+    assert str(step.exclusion) == "clinic is east"
+    matched = read_table(content, choices=ReadingChoices().with_column("site", stands_for="clinic"))
+    assert len(validate_externally(model, matched).cohort) == (second["clinic"] != "east").sum()
+
+
+def test_a_second_cohorts_own_names_can_be_matched(model):
+    second, names = women(400, 1)[0], {"b": "b_value", "outcome": "outcome_2014"}
+    content, choices = second.rename(columns=names).to_csv(index=False).encode(), ReadingChoices()
+    for _ in names:
+        with pytest.raises(OpenQuestion, match="Say which column holds") as asked:
+            validate_externally(model, read_table(content, choices=choices))
+        choices = choices.answer(asked.value.question.answers[0])
+    matched = validate_externally(model, read_table(content, choices=choices))
+    assert (
+        matched.contender.held_out.auroc
+        == validate_externally(model, table_of(second)).contender.held_out.auroc
     )
+    assert '"b_value" as "b"' in describe_external(matched)
 
 
 def test_the_1_of_another_coding_is_not_taken_for_the_event(model):

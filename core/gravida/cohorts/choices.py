@@ -21,6 +21,8 @@ class ColumnChoices:
     """A key of MEASURES, or "" for none of them."""
     also: str | None = None
     """A key of MEASURES, where this is a further reading of what another column of a clinic list holds."""
+    stands_for: str | None = None
+    """In a second cohort or a list: what the model's own file calls this column."""
     unit: str | None = None
     """The unit of bare numbers. A cell that names another is converted to it."""
     decimal: Literal[".", ","] | None = None

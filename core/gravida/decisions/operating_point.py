@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from gravida.decisions.rules import Rule
 from gravida.metrics.confusion import Confusion, Count
+from gravida.metrics.intervals import wilson
 
 
 def cost_ratio(threshold: Count) -> Count:
@@ -28,6 +29,19 @@ class OperatingPoint:
     """The risk from which new women are flagged."""
     counts: Confusion[float]
     """Among held-out women, as the mean over repeats."""
+
+    @property
+    def missed_target(self) -> float | None:
+        """The rate that the rule aimed at, where it lies clearly and five points or more off its target."""
+        counts = self.counts
+        aimed = {
+            "false-positive-rate": (counts.fp, counts.fp + counts.tn),
+            "sensitivity": (counts.tp, counts.tp + counts.fn),
+        }
+        if self.rule.name not in aimed:
+            return None
+        rate, target = wilson(*aimed[self.rule.name]), self.rule.value
+        return None if rate.low <= target <= rate.high or abs(rate.value - target) < 0.05 else rate.value
 
     @property
     def cross_fitted(self) -> bool:

@@ -15,7 +15,7 @@ from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Kind, Variable
 from gravida.cohorts.wording import in_natural_order, listed
 from gravida.metrics.sample_size import ASSUMED_SHARE
-from gravida.reporting.wording import UNDEFINED, figure, percent
+from gravida.reporting.wording import UNDEFINED, figure, four_figures, percent
 
 FEWEST_SHOWN = 5
 """A summary of fewer women comes too near to showing their own values."""
@@ -63,7 +63,7 @@ def _values(variable: Variable, column: pd.Series) -> str:
         return ", ".join(in_natural_order(variable.levels))
     if variable.kind == "binary":
         return f"{percent(column.mean())} yes"
-    return f"{column.min():g} to {column.max():g}, median {column.median():g}"
+    return "{} to {}, median {}".format(*map(four_figures, column.agg(["min", "max", "median"])))
 
 
 def flow_table(cohort: Cohort) -> pd.DataFrame:

@@ -61,6 +61,7 @@ def _at_threshold(contender: Contender, result: Evaluation, cost_at: float | Non
             1000 * counts.net_benefit(cost_at), 1
         )
     basis = "cross-fitted" if point.cross_fitted else "apparent"
+    basis += f"; missed, at {percent(point.missed_target)}" if point.missed_target is not None else ""
     return {
         "Set by": "its own criteria"
         if contender.scale == "rule"

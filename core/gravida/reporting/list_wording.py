@@ -1,7 +1,8 @@
 """A scored clinic list in a clinician's words, for the screen and its download."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.assessment.scoring import score_without_alerts
-from gravida.clinical.alerts import ALERTING, URGENT_FIRST, late_pressure
+from gravida.clinical.alerts import ALERTING, URGENT_FIRST, late_pressure, raised_glucose
 from gravida.clinical.checklist import open_questions, present
 from gravida.clinical.competing_risks import CUTOFF, question
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
@@ -17,10 +18,12 @@ from gravida.clinical.screening import TEMPLATE, absent_measures, possible_match
 from gravida.clinical.urgent_columns import alerting_values, remark_notes, require_nothing_passed_over
 from gravida.clinical.visits import Visits
 from gravida.cohorts.identity import who_they_are
+from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Question
 from gravida.cohorts.summary import rows_set_aside
 from gravida.cohorts.table import Table
+from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed, quoted
 from gravida.notes import joined, marked
 from gravida.reporting.visit_wording import VERDICTS
@@ -28,6 +31,8 @@ from gravida.reporting.wording import one_in, percent
 from gravida.validation.analysis import ValidatedModel
 
 MOST_SHOWN = 1000
+MOST_QUESTIONS = 6
+BESIDE_GUIDELINES = "A low risk here does not overrule the guidelines, so score the list by them too."
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,7 @@ def screened_list(table: Table) -> ClinicList:
     }
     counts = {"meeting a guideline's criteria": meets}
     counts |= {f"with a preterm pre-eclampsia risk of {cutoff}": high} if risk.notna().any() else {}
-    return replace(_clinic_list(table, women, results, counts), unmatched=_unmatched(table))
+    return replace(_clinic_list(table, [], women, results, counts), unmatched=_unmatched(table))
 
 
 def _unmatched(table: Table) -> Unmatched | None:
@@ -84,7 +89,7 @@ def _unmatched(table: Table) -> Unmatched | None:
 
 
 def _grounds(rows: pd.DataFrame, women: Visits) -> list[str]:
-    """Her risk factors, and what is still to ask her. What the whole file lacks is said once, above it."""
+    """Her risk factors, and what is still to ask her."""
     every = list(dict.fromkeys(factor for g in GUIDELINES for factor in g.factors))
     factors = present(every, women)
     # Of two limits on one value, as "Age 35 or more" and "Age 40 or more", the later is the higher.
@@ -93,8 +98,14 @@ def _grounds(rows: pd.DataFrame, women: Visits) -> list[str]:
             factors[lower.label] &= ~factors[higher.label]
     lacking = {question(key) for key in MEASURES if key not in women.faults and women.is_unknown(key).all()}
     questions = open_questions({g: rows[g.name].to_numpy(str) for g in GUIDELINES}, women)
-    hers = {text: whom for text, whom in questions.items() if text not in lacking}
-    return joined(marked(factors, "; ", "Risk factors: {}."), marked(hers, "; ", "To settle: {}."))
+    # Her own gaps come before those of the whole file.
+    to_ask = marked(dict(sorted(questions.items(), key=lambda asked: asked[0] in lacking)), "; ")
+    return joined(marked(factors, "; ", "Risk factors: {}."), map(cache(_to_settle), to_ask))
+
+
+def _to_settle(questions: str) -> str:
+    first, rest = (parts := questions.split("; "))[:MOST_QUESTIONS], parts[MOST_QUESTIONS:]
+    return questions and f"To settle: {'; '.join(first)}{f', and {len(rest)} more' * bool(rest)}."
 
 
 def scored_list(validated: ValidatedModel, table: Table) -> ClinicList:
@@ -110,26 +121,38 @@ def scored_list(validated: ValidatedModel, table: Table) -> ClinicList:
         f"flagged for {outcome} (from a risk of {threshold})": rows["flagged"] == "yes",
         "with no estimate": rows["risk"].isna(),
     }
-    return _clinic_list(table, women, results, counts)
+    scored = _clinic_list(table, model.cohort.variables, women, results, counts)
+    return replace(scored, about_the_file=f"{scored.about_the_file} {BESIDE_GUIDELINES}".strip())
 
 
 def _clinic_list(
-    table: Table, women: Visits, results: Mapping[str, Any], counts: Mapping[str, pd.Series]
+    table: Table,
+    own: Sequence[Variable],
+    women: Visits,
+    results: Mapping[str, Any],
+    counts: Mapping[str, pd.Series],
 ) -> ClinicList:
-    """`counts` are the groups of women who need a look."""
+    """`own` are a local model's variables, and `counts` the groups of women who need a look."""
     alerts, urgent = np.full(len(women), "", object), np.zeros(len(women), bool)
     for alert in URGENT_FIRST:
         raised = alert.applies(women)
         urgent |= raised & alert.urgent
         for at in np.flatnonzero(raised).tolist():
             alerts[at] += "; " * bool(alerts[at]) + "URGENT: " * alert.urgent + alert.headline(women, at)
-    words = pd.DataFrame({**who_they_are(table), "Alerts": alerts, **results}, table.values.index)
+    shown, sugar = alerts.copy(), raised_glucose(women)
+    for at in np.flatnonzero(sugar).tolist():
+        shown[at] += (
+            "; " * bool(shown[at]) + f"To review: fasting glucose {women['fasting_glucose'][at]:.1f} mmol/L"
+        )
+    words = pd.DataFrame({**who_they_are(table), "Alerts": shown, **results}, table.values.index)
+    unused = {*unused_columns(table), *table.identifiers} - {source_name(table, variable) for variable in own}
     # Such a row may be a subheading, or a woman who has yet to be seen.
-    empty = (table.cells.drop(columns=list(table.identifiers)) == "").all(axis=1).to_numpy()
+    empty = (table.cells.drop(columns=list(unused)) == "").all(axis=1).to_numpy()
     words.loc[empty, list(results)] = [""] * (len(results) - 1) + ["This row has no values."]
     groups = {what: whom.to_numpy() & ~empty for what, whom in counts.items()}
+    groups |= {"with a glucose to review": sugar} if sugar.any() else {}
     pressing = late_pressure(women) | women.is_faulty(*ALERTING)
-    order = np.lexsort((empty, ~np.any([*groups.values()], axis=0), alerts == "", ~pressing, ~urgent))
+    order = np.lexsort((empty, ~np.any([*groups.values()], axis=0), shown == "", ~pressing, ~urgent))
     found = [
         f"{(alerts != '').sum():,} with an alert" + f" ({urgent.sum():,} URGENT)" * bool(urgent.any()),
         *(f"{whom.sum():,} {what}" for what, whom in groups.items()),

@@ -31,11 +31,11 @@ def local_card(local: LocalResult, standing: str) -> Card:
         f"Learned from the {cohort.labelled.sum():,} women with a known outcome in {cohort.name}, "
         f"{cohort.events:,} affected. "
         f"In women it had not seen, its AUROC was {with_interval(validated.held_out.auroc)}: 0.5 is chance, "
-        f"and 1 is perfect. Version {model_version(validated)}."
+        f"and 1 is perfect. Model version {model_version(validated)}."
     )
     if validated.adjustment:
         evidence += f" Its risks are adjusted to a prevalence of {percent(validated.adjustment.prevalence)}."
-    excluded = "; ".join(map(criterion, local.unchecked))
+    excluded = ", or ".join(map(criterion, local.unchecked))
     warnings = []
     if excluded:
         warnings.append(NOT_FOR.format(excluded))
@@ -84,8 +84,11 @@ def _all_it_weighs(variables: Sequence[Variable]) -> str:
 def _filled_in(model: FittedModel, variable: Variable) -> str:
     if model.recipe.imputation != "mean":
         return f"{_label(variable)} (from her other values)"
-    if variable.kind != "number":
-        return f"{_label(variable)} (as the cohort's average)"
+    if variable.kind == "binary":
+        share = model.cohort.values[variable.name].mean()
+        return f"{_label(variable)} (taken as {share:.0%} likely, as in the cohort)"
+    if variable.kind == "category":
+        return f"{_label(variable)} (as a mix of the cohort's answers)"
     (mean,), unit = _as_on_the_form(variable, model.cohort.values[variable.name].mean())
     return f"{_label(variable)} (as about {mean}{unit})"
 

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from gravida.cohorts.wording import quoted
 from gravida.models.splits import DateSplit
 from gravida.reporting.wording import describe_split, figure, percent, with_interval
 from gravida.validation.adjustment import Adjustment
@@ -117,6 +118,8 @@ def describe_external(external: ExternalValidation) -> str:
     ):
         if said := [f"{women:,} {why}" for why, women in groups.items() if women]:
             sentences.append(f"{opening}: {'; '.join(said)}.")
+    if renamed := [f"{quoted(theirs)} as {quoted(ours)}" for ours, theirs in external.renamed.items()]:
+        sentences.append(f"Read: {'; '.join(renamed)}.")
     return " ".join(sentences)
 
 
@@ -125,7 +128,7 @@ def describe_unapplied(external: ExternalValidation) -> str:
         return ""
     return (
         "These figures include women whom the first cohort left out, since the file has no column by which "
-        f"to exclude: {'; '.join(external.unapplied)}."
+        f"to exclude: {'; '.join(str(step.exclusion) for step in external.unapplied)}."
     )
 
 

@@ -8,7 +8,7 @@ from gravida.assessment.network import LINKS, PatientNetwork
 from gravida.assessment.similar import SimilarWomen
 from gravida.cohorts.variables import Variable
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
-from gravida.reporting.wording import UNDEFINED, percent
+from gravida.reporting.wording import UNDEFINED, four_figures, percent
 from gravida.validation.analysis import ValidatedModel
 
 OUTCOMES = ("Affected", "Unaffected", "Lost to follow-up")
@@ -91,8 +91,4 @@ def _written(value: float | str, variable: Variable) -> str:
         return UNDEFINED
     if variable.kind == "binary":
         return "Yes" if value else "No"
-    return (
-        (f"{value:.4g}" if abs(float(value)) < 1000 else f"{value:.0f}")
-        if variable.kind == "number"
-        else str(value)
-    )
+    return four_figures(float(value)) if variable.kind == "number" else str(value)

@@ -39,6 +39,11 @@ def figure(value: float, decimals: int = 2) -> str:
     )
 
 
+def four_figures(value: float) -> str:
+    """A measurement, without the digits that arithmetic has added to it."""
+    return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+
+
 def with_interval(estimate: Estimate, decimals: int = 2) -> str:
     value, low, high = (figure(part, decimals) for part in (estimate.value, estimate.low, estimate.high))
     return f"{value} ({low} to {high})"

@@ -38,6 +38,7 @@ REFERENCE: dict[str, Any] = {
     "interval": 2.0,
     "diabetes": "none",
 }
+OF_A_BIRTH = ("previous_preeclampsia", "previous_delivery_weeks", "interval")
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,10 @@ def compare(
             held_out = replace(held_out, centres=tested.centres[np.isin(rows, held_out.rows)])
         note = score.note
         if without := len(rows) - len(held_out.rows):
-            why = f" Most often: {score.usual_obstacle}" * bool(score.usual_obstacle)
+            why = (
+                f" The commonest reason: {score.usual_obstacle[:1].lower()}{score.usual_obstacle[1:]}"
+                * bool(score.usual_obstacle)
+            )
             lost = f"{without:,} of the {len(rows):,} women have no value, and are not in its figures."
             note = f"{lost}{why} {note}"
         contenders.append(
@@ -174,10 +178,10 @@ def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> 
     assumed = [
         f"{MEASURES[key].label}: {_said(key, value)}"
         for key, value in sorted(REFERENCE.items())
-        if asked.is_unknown(key).all()
+        if asked.is_unknown(key).all() and not (key in OF_A_BIRTH and (filled["nulliparous"] == 1).all())
     ]
     if women.is_unknown("ethnicity").all():
-        assumed.append("Ethnicity: white, unless Black")
+        assumed.append("Ethnicity: white" + ", unless Black" * bool((women["black"] == 1).any()))
     if women.is_unknown("weight").all():
         assumed.append("Weight: from before pregnancy, or from BMI")
     if unusable_plgf.any():

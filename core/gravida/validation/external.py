@@ -1,5 +1,6 @@
 """Testing a fitted model on a second cohort, and recalibrating it to that cohort."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,10 +8,13 @@ import pandas as pd
 
 from gravida.arrays import Floats
 from gravida.cohorts.building import make_cohort, outcome_values
-from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.matching import refuse_lacking, source_name
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.cohort import Cohort, Excluded
+from gravida.cohorts.columns import Exclusion
+from gravida.cohorts.matching import source_name, sources
 from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, find_name, folded
 from gravida.cohorts.table import Table
+from gravida.cohorts.variables import Variable
 from gravida.cohorts.women import read_women
 from gravida.cohorts.wording import in_rows, quoted
 from gravida.errors import InputError
@@ -37,11 +41,15 @@ class ExternalValidation:
     """At the threshold that was set in the first cohort."""
     unreadable: int
     """Women with a value that cannot be used. It is taken as a gap, and they stay in every figure."""
-    unapplied: tuple[str, ...]
+    unapplied: tuple[Excluded, ...]
     """The first cohort's exclusions for which this file has no column."""
     unadjusted_risk: Floats
     stated_prevalence: float | None
     """That to which the model's risks were shifted."""
+    choices: ReadingChoices
+    """How its file was read."""
+    renamed: Mapping[str, str]
+    """The first file's name for a column, and this file's, where they differ."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +70,10 @@ def validate_externally(
     if validated.adjustment and validated.adjustment.recalibrated_to:
         validated = validated.adjusted(None)
     first, label = validated.model.cohort, validated.model.recipe.label
-    outcome = outcome or first.outcome_name
-    lacking = [v.name for v in first.variables if not source_name(table, v)]
-    refuse_lacking(table, lacking if find_name(outcome, table.columns) else [outcome, *lacking])
-    exclusions = [step.exclusion for step in first.excluded]
-    applied = [exclusion for exclusion in exclusions if find_name(exclusion.column, table.columns)]
+    wanted = Variable(outcome or first.outcome_name, "category")
+    outcome = sources(table, [*first.variables, wanted])[-1].variable.name
+    in_this_file = {step: _as_named_in(table, step) for step in first.excluded}
+    applied = list(filter(None, in_this_file.values()))
     second = make_cohort(
         table, outcome, None, event or _same_event(first, table, outcome), exclusions=applied
     )
@@ -87,10 +94,26 @@ def validate_externally(
         validated.operating_point.threshold,
         count_flags(held_out.outcome, held_out.risk >= validated.operating_point.threshold),
         int((~women.usable[eligible][rows]).sum()),
-        tuple(str(exclusion) for exclusion in exclusions if exclusion not in applied),
+        tuple(step for step, exclusion in in_this_file.items() if exclusion is None),
         plain.risk[rows],
         validated.stated_prevalence,
+        table.choices,
+        {
+            v.name: name
+            for v in (*first.variables, wanted)
+            if (name := source_name(table, v)) and not find_name(name, [v.name])
+        },
     )
+
+
+def _as_named_in(table: Table, step: Excluded) -> Exclusion | None:
+    """A limit is in the first file's unit, so it does not pass to another column in another unit."""
+    if find_name(step.exclusion.column, table.columns):
+        return step.exclusion
+    if not (step.variable and (name := source_name(table, step.variable))):
+        return None
+    alike = (table.variable(name).kind, table.variable(name).unit) == (step.variable.kind, step.variable.unit)
+    return replace(step.exclusion, column=name) if alike else None
 
 
 def recalibrate(external: ExternalValidation) -> Recalibration:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from argparse import ArgumentParser, Namespace
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from gravida.cohorts.columns import Columns, Exclusion
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from gravida.cohorts.table import Table
 
 SINGLE_COLUMNS = ("outcome", "event", "date", "mother", "centre")
+MOST_ANSWERS = 12
 YES_NO = {"yes": True, "no": False}
 
 
@@ -92,6 +93,7 @@ OPTIONS = (
     Option("impossible", "COL missing|keep", "what to do with its impossible values"),
     Option("measure", "COL KEY[:UNIT]", "the known variable that it is, such as weight:lb"),
     Option("also", "COL KEY[:UNIT]", "in a clinic list, a further reading that can raise an alert"),
+    Option("stands_for", "COL NAME", "in a file for a fitted model, the model's own name for it"),
     Option("unit", "COL UNIT", "the unit of its bare numbers"),
     Option("weeks_and_days", "COL yes|no", "whether 12.3 is 12 weeks and 3 days"),
     Option("from_one", "COL yes|no", "whether its count of births includes this pregnancy"),
@@ -103,6 +105,10 @@ OPTIONS = (
 
 def add_file(parser: ArgumentParser, nargs: str | None = None) -> None:
     parser.add_argument("file", metavar="FILE", nargs=nargs, help="a table with a row for each woman")
+    add_reading(parser)
+
+
+def add_reading(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading the file", "Needed only where a message asks for one.")
     for option in OPTIONS:
         takes = tuple(option.takes.split())
@@ -211,11 +217,30 @@ def read_file(options: Namespace, saved: ReadingChoices | None = None) -> Table:
     return table
 
 
+def read_second(file: str, words: str, first: ReadingChoices) -> Table:
+    """With the first file's choices, and over them the reading options in `words`."""
+    add_reading(parser := ArgumentParser(prog="gravida validate --second-reading", add_help=False))
+    try:
+        options = parser.parse_args(shlex.split(words), Namespace(file=file))
+    except ValueError as error:
+        raise InputError(f"--second-reading could not be read: {error}.") from None
+    return read_file(options, first.for_another_file())
+
+
+def second_arguments(first: ReadingChoices, second: ReadingChoices) -> list[str]:
+    """The inverse of `read_second`."""
+    if second == first.for_another_file():
+        return []
+    columns = {name: chosen for name, chosen in second.columns.items() if chosen != first.column(name)}
+    words = reading_arguments(replace(second, columns=columns, sums={}))
+    return ["--second-reading", shlex.join(words)] * bool(words)
+
+
 def settling_options(question: Question) -> str:
     """A line for each answer: the option that gives it, and what it means."""
     options = {(option.setting, option.of_column): option for option in OPTIONS}
     lines = []
-    for answer in question.answers:
+    for answer in question.answers[:MOST_ANSWERS]:
         if answer.setting == "event":
             words = _option("--event", answer.value)
         else:

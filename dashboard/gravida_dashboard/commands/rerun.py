@@ -10,7 +10,7 @@ from gravida.models.splits import CrossValidation, DateSplit, Split
 from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.comparators import Comparators
 from gravida.validation.external import ExternalValidation
-from gravida_dashboard.commands.reading import column_arguments, reading_arguments
+from gravida_dashboard.commands.reading import column_arguments, reading_arguments, second_arguments
 from gravida_dashboard.commands.validate import FITTING_OPTIONS
 
 
@@ -35,6 +35,7 @@ def rerun_command(
         *_flagging(chosen),
         *_comparators(comparators),
         *(("--second-cohort", external.cohort.name) if external else ()),
+        *(second_arguments(choices, external.choices) if external else ()),
         *(word for column in subgroups for word in ("--subgroup", column)),
         *("--report", "report"),
     ]

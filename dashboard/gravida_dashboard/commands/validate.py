@@ -5,11 +5,19 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from gravida.cohorts.questions import OpenQuestion
 from gravida.errors import InputError
 from gravida_dashboard.commands.cluster import add_scheduler
 from gravida_dashboard.commands.comparing import add_comparators, add_rule, chosen_rule, comparators
 from gravida_dashboard.commands.output import print_progress, tell
-from gravida_dashboard.commands.reading import add_columns, add_file, chosen_columns, read_file
+from gravida_dashboard.commands.reading import (
+    add_columns,
+    add_file,
+    chosen_columns,
+    read_file,
+    read_second,
+    settling_options,
+)
 
 if TYPE_CHECKING:
     from gravida.models.splits import Split
@@ -44,6 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     final = parser.add_argument_group("the model to take forward").add_argument
     final("--choose", metavar="KIND", help="default: the first kind named")
     final("--second-cohort", metavar="FILE", help="test it there too")
+    final("--second-reading", default="", metavar="'OPTIONS'", help="reading options for that file alone")
     final("--recalibrate", action="store_true", help="and recalibrate it to that cohort")
     final("--save", metavar="PATH", help="keep it as a .gravida file, which is patient data")
     final("--report", metavar="FOLDER", help="write the report, its figures and tables, and the predictions")
@@ -51,7 +60,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from gravida.cohorts.table import read_table
     from gravida.models.catalogue import DEFAULT_KINDS
     from gravida.models.recipe import Recipe
     from gravida.parallel import on_cluster
@@ -75,8 +83,14 @@ def run(options: Namespace) -> None:
     chosen = analysis[forward if forward in analysis.models else analysis.ranking[0]]
     chosen, external = chosen.with_rule(rule).at_prevalence(options.prevalence), None
     if options.second_cohort:
-        second = read_table(options.second_cohort, choices=table.choices.for_another_file())
-        external = validate_externally(chosen, second)
+        try:
+            second = read_second(options.second_cohort, options.second_reading, table.choices)
+            external = validate_externally(chosen, second)
+        except OpenQuestion as asked:
+            ways = settling_options(asked.question)
+            raise InputError(
+                f"In the second cohort: {asked} Give it within --second-reading '...':{ways}"
+            ) from None
         chosen = chosen.adjusted(recalibrate(external).adjustment) if options.recalibrate else chosen
     command = rerun_command(
         table.name, table.choices, columns, analysis, chosen, compared, subgroups, external

@@ -4,6 +4,7 @@ import streamlit as st
 
 from gravida.decisions.rules import DEFAULT_RULE
 from gravida.reporting.threshold.lookup import Exploration
+from gravida.reporting.threshold.wording import describe_miss
 from gravida.reporting.wording import describe_split
 from gravida.validation.comparators import PUBLISHED
 from gravida.validation.contenders import Contender, model_contender
@@ -59,6 +60,8 @@ def show() -> None:
         show_correction()
     with explorer, waiting():
         show_explorer(exploration, point)
+        if miss := describe_miss(point):
+            st.warning(miss)
     with st.expander("Prevalence, for a case-control sample"):
         choose_prevalence()
     with st.expander("What these figures mean"):

@@ -1,9 +1,12 @@
 """The chosen model, tested on a second cohort and recalibrated to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
+from gravida.cohorts.matching import stand_ins
+from gravida.cohorts.questions import Answer
 from gravida.cohorts.table import Table
 from gravida.errors import InputError
 from gravida.reporting.model_figures import calibration_figure, drawn_table
@@ -19,6 +22,7 @@ from gravida.validation.contenders import Contender
 from gravida.validation.external import ExternalValidation, Recalibration, recalibrate, validate_externally
 from gravida_dashboard.widgets.needs import choose_model
 from gravida_dashboard.widgets.other_file import use_file
+from gravida_dashboard.widgets.reading import pick
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
 from gravida_dashboard.widgets.text import plain, show_error, show_simulated
 from gravida_dashboard.workspace import workspace
@@ -79,6 +83,7 @@ def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
     st.markdown(f"**{plain(external_verdict(external))}**")
     if unapplied := describe_unapplied(external):
         st.warning(plain(unapplied))
+        _offer_stand_ins(external)
     show_table(table)
     picture, notes = st.columns([2, 1], gap="large")
     with picture:
@@ -96,6 +101,20 @@ def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
                 "cohort: in a case-control sample the risks would be too high.",
             )
         offer_csv("Download the curves", drawn_table(plot), "second cohort calibration", simulated)
+
+
+def _offer_stand_ins(external: ExternalValidation) -> None:
+    space, table = workspace(), workspace().work.second
+    assert table is not None
+
+    def use(answer: Answer) -> None:
+        # No cell is read differently for it, so the file need not be read again.
+        space.choose_second(replace(table, choices=table.choices.answer(answer)))
+
+    for variable in filter(None, (step.variable for step in external.unapplied)):
+        alike = {v.name for v in table.variables if (v.kind, v.unit) == (variable.kind, variable.unit)}
+        if answers := [answer for answer in stand_ins(table, variable) if answer.column in alike]:
+            pick(f"The column that holds {plain(variable.name)}, if there is one", answers, use)
 
 
 def _recalibration(external: ExternalValidation) -> Recalibration | InputError:

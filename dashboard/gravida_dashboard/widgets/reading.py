@@ -24,12 +24,31 @@ def read_again(choices: ReadingChoices) -> NoReturn:
 
 def ask(question: Question, answer_with: Callable[[Answer], None] | None = None) -> None:
     st.warning(plain(question.message))
+    if question.code == "column":
+        pick("Its column", question.answers, answer_with or workspace().answer, question.message)
+        return
     with st.container(horizontal=True):
         for answer in question.answers:
             key = f"answer-{question.message}-{answer.label}"
             st.button(
                 plain(answer.label), key=key, on_click=answer_with or workspace().answer, args=(answer,)
             )
+
+
+def pick(
+    label: str, answers: Sequence[Answer], answer_with: Callable[[Answer], None], about: str = ""
+) -> None:
+    """For answers that are too many for buttons."""
+    offered, key = {answer.label: answer for answer in answers}, f"pick-{label}-{about}"
+    st.selectbox(
+        label,
+        list(offered),
+        None,
+        key=key,
+        placeholder="Choose",
+        width=400,
+        on_change=lambda: answer_with(offered[widget_value(key)]) if widget_value(key) else None,
+    )
 
 
 def choose_sums(table: Table) -> None:

@@ -8,10 +8,11 @@ from gravida_dashboard.widgets.window import ask_before_leaving
 from gravida_dashboard.workspace import workspace
 
 
-def show_work_in_hand() -> None:
+def show_work_in_hand(in_clinic: bool) -> None:
+    """In clinic the model may be a saved one, so the cohort in hand would mislead."""
     work = workspace().work
     with st.sidebar:
-        if (cohort := work.cohort) is not None:
+        if (cohort := work.cohort) is not None and not in_clinic:
             st.caption(
                 f"**{plain(cohort.name)}**  \n{plain(cohort.outcome_name)}  \n"
                 f"{cohort.events:,} affected, of {cohort.labelled.sum():,} followed up"

@@ -179,7 +179,10 @@ def _read_binary(words: Words, answers: Floats) -> tuple[str, str]:
     near = tuple(sorted((text, usual[int(YES_NO[word])]) for text, word in bare.items() if word in YES_NO))
     label = "Read " + ", ".join(f"{quoted(text)} as {word}" for text, word in near)
     offered = [words.answer(label, "replacements", near)] if near else []
-    words.strays(strays, "is neither yes nor no", *offered)
+    is_diabetes = words.choices.measure == "diabetes"
+    words.strays(
+        strays, "is not one of no, yes, type 1, type 2" if is_diabetes else "is neither yes nor no", *offered
+    )
     return usual
 
 

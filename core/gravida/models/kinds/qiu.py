@@ -29,7 +29,7 @@ KINDS = (
     ModelKind(
         "forward-logistic",
         "Forward logistic regression",
-        "Adds one variable at a time, for as long as the next is significant.",
+        "Adds one variable at a time, for as long as the next is significant (p under 0.05).",
         "gravida.estimators.forward_logistic:ForwardLogistic",
         Cost(0.4, power=1.2),
     ),

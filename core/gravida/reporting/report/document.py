@@ -13,7 +13,7 @@ import pandas as pd
 from gravida.cohorts.writing import to_csv
 from gravida.errors import InputError
 from gravida.progress import Progress, no_progress, stage
-from gravida.reporting.model_wording import comparison_verdict, external_verdict
+from gravida.reporting.model_wording import comparison_verdict, describe_unapplied, external_verdict
 from gravida.reporting.report.checklist import tripod_checklist
 from gravida.reporting.report.contents import Item, contents
 from gravida.reporting.report.methods import methods, tested_women
@@ -111,6 +111,7 @@ def _summary(subject: Subject) -> str:
         f"finds {percent(point.counts.sensitivity)} of affected women, "
         f"with a false-positive rate of {percent(point.counts.false_positive_rate)}.",
         external_verdict(subject.external) if subject.external else "",
+        describe_unapplied(subject.external) if subject.external else "",
     )
     return " ".join(filter(None, sentences))
 

@@ -3,6 +3,7 @@
 from gravida.decisions.operating_point import cost_ratio
 from gravida.decisions.rules import Rule
 from gravida.models.catalogue import model_kind
+from gravida.models.encoding import in_column_order, variable_of_column
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.splits import INNER_FOLDS, CentreSplit, CrossValidation, DateSplit
 from gravida.reporting.cohort_tables import describe_sample_size, with_unit
@@ -67,6 +68,13 @@ def _model(validated: ValidatedModel) -> str:
     text = f"{kind.label}: {kind.summary[0].lower()}{kind.summary[1:]}"
     if tuned:
         text += f" Of {len(kind.grid)} settings, tuning chose: {tuned}. {kind.settings_mean}".rstrip()
+    if (entered := getattr(validated.model.estimator, "entered_", None)) is not None:
+        variables = validated.model.cohort.variables
+        names = dict.fromkeys(
+            in_column_order(variables)[variable_of_column(variables)[column]].name for column in entered
+        )
+        text += f" Its final fit kept {len(names)} of the {len(variables)} predictors"
+        text += f": {'; '.join(names)}." if names else "."
     if recipe.weight != 1 and kind.takes_weight:
         text += f" Affected women had a training weight of {recipe.weight:g}."
     return text

@@ -8,6 +8,7 @@ import pandas as pd
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import Finding, cohort_findings
 from gravida.cohorts.table import Table
+from gravida.reporting.threshold.wording import describe_miss
 from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.contenders import Contender, all_contenders
 from gravida.validation.evaluation import Evaluation, evaluate, evaluate_model
@@ -58,6 +59,11 @@ class Subject:
             *cohort_findings(self.cohort, self.table),
             *analysis_findings(self.analysis),
             *comparator_findings(self.comparators),
+            *(
+                Finding("missed_target", f"{contender.label}: {miss}", "Compare it by its ROC curve instead.")
+                for contender, result in self.evaluations.items()
+                if (miss := describe_miss(result.point))
+            ),
         ]
 
     def groups(self, column: str) -> pd.Series:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from gravida.decisions.operating_point import cost_ratio, expected_cost, threshold_shift
+from gravida.decisions.operating_point import OperatingPoint, cost_ratio, expected_cost, threshold_shift
 from gravida.decisions.rules import Rule, RuleName
 from gravida.errors import InputError
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion
@@ -45,6 +45,7 @@ def consequences(
         "women": _short(1 / threshold),
         "cost-ratio": cost_ratio_words(threshold),
         "shift": shift_words(threshold),
+        "shifted-to": f"{100 * threshold:.3g}%",
         **{name: f"{count:,}" for name, count in (table | totals).items()},
         "sensitivity": percent(counts.sensitivity),
         "specificity": percent(counts.specificity),
@@ -99,6 +100,15 @@ def basis(rule: Rule) -> str:
     return (
         f"Cross-fitted figures: the threshold for {target} was chosen without the women it "
         "was tested on, so the point can lie off the curve, and off any target."
+    )
+
+
+def describe_miss(point: OperatingPoint) -> str:
+    if (reached := point.missed_target) is None:
+        return ""
+    return (
+        f"The rule aimed at {describe_rule(point.rule)}, and gave {percent(reached)} in testing. A model "
+        "that gives many women the same risk must flag them all or none, and so can miss a target."
     )
 
 
