@@ -20,6 +20,8 @@ class FormState:
     """The woman whose result is on show."""
     invented: bool = False
     """Whether the form was filled from an example."""
+    asked_more: bool = False
+    """Whether her result gave way to the form, for a model that needs more of her values."""
     women_seen: int = 0
     _result_asked: bool = False
     _times_filled: Counter[str] = field(default_factory=Counter)
@@ -53,7 +55,7 @@ class FormState:
     def next_woman(self) -> None:
         for key in [key for key in self._widgets if str(key).startswith(HER)]:
             del self._widgets[key]
-        self.entered, self.invented = None, False
+        self.entered, self.invented, self.asked_more = None, False, False
         self.women_seen += 1
 
     def start_from(self, invented_woman: Mapping[str, str], show_result: bool = False) -> None:

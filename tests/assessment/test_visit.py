@@ -96,7 +96,7 @@ def test_a_woman_whom_the_cohort_left_out_gets_no_estimate_from_its_saved_model(
         return visit_words(assess_visit(hers), assess_locally(model, hers, {}, None)).local
 
     assert card("yes").risk is None
-    assert "left out of this model (Chronic hypertension is yes)" in card("yes").lines[0]
+    assert "left out of this model (Chronic hypertension)" in card("yes").lines[0]
     assert card("no").risk == card(None).risk > 0
     assert "Chronic hypertension" in card(None).warning
     assert "Chronic hypertension" not in card("no").warning
@@ -222,3 +222,16 @@ def test_any_exclusion_turns_her_away_though_its_column_was_never_confirmed(
     for (form, others), scored in ((like_them, False), (unlike_them, True)):
         local = assess_locally(model, read_visit({"age": "30", **form}), others, None)
         assert (local.assessment.risk is not None, local.unchecked) == (scored, ())
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_model_that_is_reassured_by_a_high_pressure_says_so(sign):
+    rng = np.random.default_rng(0)
+    systolic = rng.normal(115, 10, 800).round()
+    ill = rng.random(800) < expit(sign * (systolic - 115) / 10 - 2)
+    cohort = make_cohort(
+        read_table(pd.DataFrame({"SBP (mmHg)": systolic, "ill": ill})), "ill", ["SBP (mmHg)"]
+    )
+    validated, hers = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"], woman(systolic=134)
+    card = visit_words(assess_visit(hers), assess_locally(validated, hers, {}, None)).local
+    assert ("what usually raises it: Systolic pressure" in card.warning) == (sign < 0)

@@ -126,7 +126,9 @@ def test_a_list_goes_up_and_comes_down_scored(page):
     expect(page.get_by_text("22 women: 3 with an alert (2 URGENT)")).to_be_visible()
     open_page(page, "Assess")
     open_page(page, "Clinic list")
-    expect(page.locator(".results tbody tr").first).to_contain_text("URGENT: Severe hypertension")
+    expect(page.locator(".results tbody tr")).to_contain_text(
+        ["URGENT: Severe anaemia", "URGENT: Severe hypertension", "Raised blood"]
+    )
     expected = pd.read_csv(CLINICAL / "cases.expected.csv")
     scored = pd.read_csv(io.BytesIO(download(page, "Download the scored list")))
     assert scored["id"].equals(expected["id"])
@@ -258,10 +260,10 @@ def test_a_lists_questions_can_be_answered_matched_and_taken_back(page):
     upload(page, "list.csv", b"Name,Renal?,BP,Repeat BP\nAnn,Y,120/70,\nBea,N,138/88,162/112")
     page.get_by_role("button", name="alert on the worse one").click()
     expect(page.get_by_text("1 with an alert (1 URGENT), 0 meeting")).to_be_visible()
-    page.get_by_text("The file lacks").click()
+    page.get_by_text("See what the file lacks").click()
     page.wait_for_timeout(600)  # the fold has then stopped moving
     choose(page, "Renal", "Kidney disease")
-    page.get_by_role("button", name="Use them").click()
+    expect(page.get_by_text("Not in the file, so unknown")).to_be_visible()
     expect(page.get_by_text("1 with an alert (1 URGENT), 1 meeting")).to_be_visible()
     page.get_by_role("button", name="Change my answers").click()
     page.get_by_role("button", name="Leave it out").click()

@@ -94,7 +94,7 @@ def test_namesakes_are_told_apart_and_a_subheading_is_no_woman():
 @pytest.mark.parametrize(
     ("lines", "alert"),
     [
-        ("BP\n118/72 left arm\n172/114 left arm\n110/68 large cuff", "severe_hypertension"),
+        ("BP\nL 118/72\nL 172/114\nR 110/68", "severe_hypertension"),
         ('FBC\n"Hb 121, plt 230"\n"Hb 66, plt 180"\n"Hb 130, plt 300"', "severe_anaemia"),
     ],
 )
@@ -109,7 +109,7 @@ def test_a_column_of_readings_among_words_is_not_passed_over(lines, alert):
 
 
 def test_a_lone_systolic_pressure_with_a_remark_is_not_also_her_diastolic():
-    lines = b"age,BP\n30,120/70\n30,118/72\n30,150 (anxious)\n30,150 / 95 (anxious)\n30,110/70"
+    lines = b"age,BP\n30,120/70\n30,118/72\n30,150 (anxious)\n30,150 / 95 (x2)\n30,110/70"
     assert screen(read_table(lines))["alerts"].tolist()[2:4] == ["hypertension check_value"] * 2
 
 
@@ -136,3 +136,15 @@ def test_a_header_gives_its_unit_though_every_cell_has_a_remark():
         .tolist()[0]
         .startswith("severe_anaemia")
     )
+
+
+def test_a_remark_after_a_pressure_changes_nothing():
+    rows = screen(read_table(b"age,BP\n30,110/68 (L arm)\n30,150/95 mmHg anxious\n30,DNA\n30,120/70"))
+    assert rows["alerts"].tolist() == ["", "hypertension", "", ""]
+
+
+def test_a_pressure_in_her_notes_raises_its_alert():
+    lines = b"age,BP,Notes\n30,138/88,BP rechecked 164/112\n31,110/70,150 mg aspirin\n32,112/70,scan 12/03"
+    rows = screen(read_table(lines))
+    assert rows["alerts"].tolist() == ["severe_hypertension", "", ""]
+    assert rows["note"].iloc[0].startswith('Her alert is from "Notes"')

@@ -42,7 +42,7 @@ def test_a_list_says_why_and_what_is_still_to_ask():
     assert notes[0].startswith("Risk factors: Kidney disease; No previous birth. To settle: Diabetes; ")
     assert notes[1].startswith("Risk factors: No previous birth. To settle: Kidney disease; ")
     assert "Kidney disease" not in notes[2]
-    assert "To settle: Diabetes; " in notes[2]
+    assert "To settle: Chronic hypertension; Diabetes; " in notes[2]
 
 
 def test_a_glucose_under_the_alerts_limit_is_still_seen_and_a_break_is_no_woman():

@@ -28,7 +28,7 @@ FOLLOWS_FROM = {
 }
 UNLIKE = "No estimate: unlike anyone in the cohort."
 TOO_FEW_VALUES = "No estimate: too few of her values are known."
-NOT_FOR = "Her answers do not say whether {}. If so, this model is not for her."
+NOT_FOR = "This model is not for women with: {}. Her answer is not known."
 SIMULATED = "From a model of simulated data: not for care."
 
 
@@ -64,7 +64,7 @@ def score_without_alerts(validated: ValidatedModel, table: Table) -> pd.DataFram
         out, unchecked[criterion(step)] = _held_against(step, table)
         women = replace(women, problems=tuple(np.where(out, not_for_her(step), women.problems).tolist()))
     scored = score_women(validated, women)
-    doubts = np.where(scored["risk"].notna(), marked(unchecked, ", or ", NOT_FOR), "")
+    doubts = np.where(scored["risk"].notna(), marked(unchecked, "; ", NOT_FOR), "")
     scored["note"] = joined(scored["note"].to_numpy(), doubts)
     # Where the file's rows were not all women, pasting the results back would misalign them.
     rows = {"row": scored.index} if (np.diff(scored.index) > 1).any() else {}
@@ -127,7 +127,7 @@ def criterion(step: Excluded) -> str:
     if not (step.variable and step.variable.measure):
         return str(step.exclusion)
     named = replace(step.exclusion, column=MEASURES[step.variable.measure].label)
-    return f"{named} {step.variable.unit}".strip()
+    return f"{named} {step.variable.unit}".strip().removesuffix(" is yes")
 
 
 def not_for_her(step: Excluded) -> str:

@@ -11,6 +11,7 @@ from gravida.clinical.competing_risks import question
 from gravida.clinical.factors import CHRONIC_HYPERTENSION, Factor
 from gravida.clinical.guidelines import NEGATIVE, UNDETERMINED, Guideline
 from gravida.clinical.visits import Visits
+from gravida.cohorts.measures import MEASURES
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,9 @@ def open_questions(verdicts: Mapping[Guideline, np.ndarray], women: Visits) -> d
 
 
 def _to_settle(factor: Factor, women: Visits) -> dict[str, Flags]:
-    """Her unknown answers; or, where she has given them all, a confirmation."""
+    """Her unknown answers and unread values; or, where she has given them all, a confirmation."""
     unknown = {question(key): women.is_unknown(key) for key in factor.needs}
+    unknown |= {MEASURES[key].label: women.is_faulty(key) for key in factor.readings}
     answered = ~np.any(list(unknown.values()), axis=0)
     late = (women["gestation"] >= MID_PREGNANCY) & (factor is CHRONIC_HYPERTENSION)
     return unknown | {

@@ -17,6 +17,8 @@ class Factor:
     needs: tuple[str, ...]
     """The keys of the measures that decide it."""
     present: Callable[[Visits], Floats]
+    readings: tuple[str, ...] = ()
+    """The keys of today's values that can put her answer in doubt."""
 
 
 def answer(key: str, label: str = "") -> Factor:
@@ -71,9 +73,11 @@ CHRONIC_HYPERTENSION = Factor(
     "Chronic hypertension",
     ("chronic_hypertension",),
     lambda women: np.where(unconfirmed_hypertension(women), np.nan, women["chronic_hypertension"]),
+    ("systolic", "diastolic"),
 )
 DIABETES = Factor(
     "Type 1 or 2 diabetes",
     ("diabetes",),
     lambda women: np.where(unconfirmed_diabetes(women), np.nan, women["diabetes"]),
+    ("fasting_glucose", "hba1c"),
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +21,7 @@ from gravida.errors import InputError
 from gravida.notes import joined, marked
 
 _READING = re.compile(r"(?<![\d/-])(\d{2,3}) ?(?:[/\\-]|over) ?(\d{2,3})(?![\d/-])", re.IGNORECASE)
+_IN_A_NOTE = r"(?:\bbp|pressure)\D*\d{2,3} ?(?:/|-|over) ?\d{2,3}\b"
 # Not the start of a date, nor a number of weeks or days.
 _LEADING_NUMBER = re.compile(
     r"\s*(?:hg?b[ :=]*)?([<>]?) ?(\d+(?:[.,]\d+)?)(?![.,/-]?\d| ?[wd])", re.IGNORECASE
@@ -58,14 +59,33 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
         }
         worst = replace(worst, faults=faults, problems=tuple(joined(worst.problems, read.problems)))
         before, worst = worst, _at_worst(worst, key, read.values[name].to_numpy())
-        changed = np.any([alert.applies(worst) & ~alert.applies(before) for alert in ALERTS], axis=0)
-        said[f"Her alert is from {quoted(name)}."] = changed
+        said[f"Her alert is from {quoted(name)}."] = _newly_alerted(worst, before)
     for name, key in sources.items():
         for found, values in glimpsed(table, name, MEASURES[key], faulty[name] != "").items():
             worst = _at_worst(worst, found, values)
     for key, values in _put_in_order(table, {key: name for name, key in reversed(sources.items())}).items():
         worst = _at_worst(worst, key, values)
+    for name, cells in _pressures_in_notes(table, sources).items():
+        before = worst
+        for key, values in glimpsed(table, name, MEASURES["systolic"], cells).items():
+            worst = _at_worst(worst, key, values)
+        said[f"Her alert is from {quoted(name)}: check that it is today's."] = _newly_alerted(worst, before)
     return replace(worst, problems=tuple(joined(marked(said), worst.problems))) if said else worst
+
+
+def _newly_alerted(women: Visits, before: Visits) -> Flags:
+    return np.any([alert.applies(women) & ~alert.applies(before) for alert in ALERTS], axis=0)
+
+
+def _pressures_in_notes(table: Table, used: Collection[str]) -> dict[str, Flags]:
+    """The cells of free text, such as "BP rechecked 164/112", in columns that were not ruled out."""
+    names = (v.name for v in table.variables if v.kind in ("category", "text") and v.name not in used)
+    found = {
+        name: table.cells[name].str.contains(_IN_A_NOTE, case=False).to_numpy()
+        for name in names
+        if table.choices.column(name).measure != "" and may_hold_readings(table, name)
+    }
+    return {name: cells for name, cells in found.items() if cells.any()}
 
 
 def _at_worst(women: Visits, key: str, values: Floats) -> Visits:

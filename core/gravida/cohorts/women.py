@@ -29,7 +29,7 @@ from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
-NOT_YET = ("unknown", "not known", "not done", "not taken", "awaited", "pending", "declined")
+NOT_YET = ("unknown", "not known", "not done", "not taken", "awaited", "pending", "declined", "dna")
 
 
 @dataclass(frozen=True, eq=False)

@@ -112,8 +112,9 @@ def _frames_at(model: GraphClassifier, places: Floats, comparison: Bars) -> Iter
         links, rims = Marks(x[edges], y[edges], "faint thin"), Marks(x[~hidden], y[~hidden], "ink square rim")
         yield Frame(
             [Plot("Squares are known outcomes; dots are hidden", [links, rims, *dots]), comparison],
-            f"By step {step}, outcomes have reached {reached.sum()} of the {hidden.sum()} hidden women, "
-            f"who can pass them on but bring none of their own. {_verdict(comparison)}",
+            f"{f'By step {step}' if step else 'So far'}, outcomes have reached {reached.sum()} of the "
+            f"{hidden.sum()} hidden women, who can pass them on but bring none of their own. "
+            f"{_verdict(comparison)}",
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.assessment.scoring import score_without_alerts
-from gravida.clinical.alerts import ALERTING, URGENT_FIRST, late_pressure, raised_glucose
+from gravida.clinical.alerts import URGENT_FIRST, late_pressure, raised_glucose
 from gravida.clinical.checklist import open_questions, present
 from gravida.clinical.competing_risks import CUTOFF, question
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
@@ -80,7 +80,7 @@ def _unmatched(table: Table) -> Unmatched | None:
     if not (absent := [MEASURES[key].label for key in absent_measures(table).values()]):
         return None
     unused = [*map(quoted, unused_columns(table))]
-    lacking = f"The file lacks {len(absent)} of the {len(TEMPLATE)} answers"
+    lacking = f"The file lacks {len(absent)} of the {len(TEMPLATE)} answers."
     return Unmatched(
         f"Not used: {listed(unused, 6)}. {lacking}" if unused else lacking,
         f"Not in the file, so unknown for everyone: {'; '.join(absent)}.",
@@ -151,8 +151,12 @@ def _clinic_list(
     words.loc[empty, list(results)] = [""] * (len(results) - 1) + ["This row has no values."]
     groups = {what: whom.to_numpy() & ~empty for what, whom in counts.items()}
     groups |= {"with a glucose to review": sugar} if sugar.any() else {}
-    pressing = late_pressure(women) | women.is_faulty(*ALERTING)
-    order = np.lexsort((empty, ~np.any([*groups.values()], axis=0), shown == "", ~pressing, ~urgent))
+    confirmed = np.sum(
+        [alert.applies(women) for alert in URGENT_FIRST if alert.code != "check_value"], axis=0
+    )
+    order = np.lexsort(
+        (empty, ~np.any([*groups.values()], axis=0), shown == "", -confirmed, ~late_pressure(women), ~urgent)
+    )
     found = [
         f"{(alerts != '').sum():,} with an alert" + f" ({urgent.sum():,} URGENT)" * bool(urgent.any()),
         *(f"{whom.sum():,} {what}" for what, whom in groups.items()),

@@ -20,6 +20,11 @@ from gravida.storage.saved import model_version
 
 MOST_REASONS = 3
 MOST_NAMED = 12
+USUALLY_RAISE = (
+    *("previous_preeclampsia", "previous_gestational_hypertension", "previous_gdm", "systolic", "diastolic"),
+    *("chronic_hypertension", "diabetes", "kidney_disease", "sle_or_aps"),
+)
+MARKEDLY_LOWER = 0.8
 BY_OUTCOME = " The cohort was sampled by outcome, so that count is no risk."
 
 
@@ -35,7 +40,7 @@ def local_card(local: LocalResult, standing: str) -> Card:
     )
     if validated.adjustment:
         evidence += f" Its risks are adjusted to a prevalence of {percent(validated.adjustment.prevalence)}."
-    excluded = ", or ".join(map(criterion, local.unchecked))
+    excluded = "; ".join(map(criterion, local.unchecked))
     warnings = []
     if excluded:
         warnings.append(NOT_FOR.format(excluded))
@@ -52,14 +57,19 @@ def local_card(local: LocalResult, standing: str) -> Card:
         return Card(cohort.outcome_name, source, "No estimate", "none", lines, None, " ".join(warnings))
     interval, values = local.interval, assessment.values
     outside = outside_range(cohort, values).iloc[0]
-    if gaps := [_filled_in(validated.model, v) for v in lacking]:
+    if gaps := [_filled_in(validated.model, variable) for variable in lacking]:
+        warnings.append(f"It lacks {len(gaps)} of her {len(cohort.variables)} values.")
+    if odd := [_label(reason.variable) for reason in local.reasons if _against_what_is_known(reason)]:
         warnings.append(
-            f"Not given, so filled in: {listed(gaps, MOST_NAMED)}. The interval does not allow for that."
+            f"This model lowers her risk for what usually raises it: {listed(odd)}. Do not be reassured."
         )
     details = (
         (f"95% interval {percent(interval.low)} to {percent(interval.high)}. " if interval else "")
         + f"{'Flagged' if assessment.flagged else 'Not flagged'} at the threshold of {percent(threshold)}.",
+        f"Not given, so filled in: {listed(gaps, MOST_NAMED)}. The interval does not allow for that."
+        * bool(gaps),
         *listing({"Raised by": _reasons(local.reasons, True), "Lowered by": _reasons(local.reasons, False)}),
+        "Those describe the model, and are not causes." * bool(local.reasons),
         "" if assessment.flagged else _all_it_weighs(cohort.variables),
         *listing(
             {"Outside the cohort's range": [_label(v) for v in cohort.variables if outside.get(v.name)]}
@@ -74,6 +84,12 @@ def local_card(local: LocalResult, standing: str) -> Card:
     return Card(
         cohort.outcome_name, source, answer, tone, tuple(filter(None, details)), assessment.risk, warning
     )
+
+
+def _against_what_is_known(reason: Reason) -> bool:
+    if reason.variable.measure not in USUALLY_RAISE or reason.variable.kind == "category":
+        return False
+    return reason.ratio < MARKEDLY_LOWER and float(reason.hers) > float(reason.typical)
 
 
 def _all_it_weighs(variables: Sequence[Variable]) -> str:

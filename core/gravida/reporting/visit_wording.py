@@ -145,7 +145,8 @@ def _checklist_card(checklist: Checklist) -> Card:
 
 def _what_stands(result: VisitResult) -> str:
     if result.alerts:
-        return "Whatever this risk, the alert above stands."
+        named = "; ".join(alert.title.partition(" (")[0].lower() for alert in result.alerts)
+        return f"Whatever this risk, the alert above stands ({named})."
     if any(checklist.verdict in (POSITIVE, UNDETERMINED) for checklist in result.checklists):
         return "This risk does not overrule the guidelines above."
     return ""

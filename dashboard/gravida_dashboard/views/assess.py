@@ -36,8 +36,7 @@ def show() -> None:
         _show_result(bar, form.entered, validated)
         return
     if form.entered:
-        st.toast("This model asks for more of her values. What you typed is kept.", duration="long")
-        form.withdraw_result()
+        form.entered, form.asked_more = None, True
     with st.container() if is_classroom() else bar:
         offer_invented_women()
     with bar:
@@ -46,9 +45,11 @@ def show() -> None:
     with st.container(horizontal=True):
         if form.invented:
             st.badge("An invented woman, for teaching", color="orange")
+        if form.asked_more and cohort:
+            st.badge("This model asks for more of her values. What you typed is kept.")
         show_simulated(bool(cohort and cohort.simulated))
     if entered := show_form(cohort):
-        form.entered = entered
+        form.entered, form.asked_more = entered, False
         st.rerun()
     if validated:
         # Only now, or they would hold up the form.

@@ -47,9 +47,11 @@ def show() -> None:
         st.markdown(f"## {plain(scored.headline)}", anchors=False)
         with st.container(horizontal=True, vertical_alignment="center"):
             offer_csv("Download the scored list", scored.everyone, "scored list")
-            st.caption(plain(scored.about_the_file))
+            st.caption(
+                plain(f"{scored.about_the_file} {scored.unmatched.summary if scored.unmatched else ''}")
+            )
         if unmatched := scored.unmatched:
-            with st.expander(plain(unmatched.summary)):
+            with st.expander("See what the file lacks, and match its columns"):
                 st.caption(plain(unmatched.absent))
                 if unmatched.matches:
                     match_columns(unmatched.matches, answers_about(LIST))

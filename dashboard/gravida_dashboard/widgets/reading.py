@@ -36,7 +36,11 @@ def ask(question: Question, answer_with: Callable[[Answer], None] | None = None)
 
 
 def pick(
-    label: str, answers: Sequence[Answer], answer_with: Callable[[Answer], None], about: str = ""
+    label: str,
+    answers: Sequence[Answer],
+    answer_with: Callable[[Answer], None],
+    about: str = "",
+    width: int = 400,
 ) -> None:
     """For answers that are too many for buttons."""
     offered, key = {answer.label: answer for answer in answers}, f"pick-{label}-{about}"
@@ -46,7 +50,7 @@ def pick(
         None,
         key=key,
         placeholder="Choose",
-        width=400,
+        width=width,
         on_change=lambda: answer_with(offered[widget_value(key)]) if widget_value(key) else None,
     )
 
@@ -101,19 +105,10 @@ def confirm_known_variables(table: Table) -> None:
 
 def match_columns(questions: Sequence[Question], answers: list[Answer]) -> None:
     """For the columns of a list whose headers were not recognised."""
-    with st.form(f"matching-{len(answers)}", border=False):
-        st.markdown("If one of these columns holds such an answer, say which.")
-        with st.container(horizontal=True):
-            chosen = [answer for question in questions if (answer := _match(question))]
-        if st.form_submit_button("Use them") and chosen:
-            answers += chosen
-            st.rerun()
-
-
-def _match(question: Question) -> Answer | None:
-    answers = {answer.label: answer for answer in question.answers}
-    label = st.selectbox(plain(question.column), list(answers), None, placeholder="Not used", width=300)
-    return answers[label] if label else None
+    st.markdown("If one of these columns holds such an answer, say which. The list follows at once.")
+    with st.container(horizontal=True):
+        for question in questions:
+            pick(plain(question.column), question.answers, answers.append, width=300)
 
 
 def _suggest(question: Question) -> Answer | None:

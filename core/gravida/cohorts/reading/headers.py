@@ -33,7 +33,7 @@ _RECORD_NUMBER = re.compile(r"0\d{3,}|\d{9,}|[a-z]{1,4}[-_/]?\d{3,}")
 _HER_NUMBER = re.compile(r"(id|identifier|mrn|ssn|record|number|num|\bno|\bnr)\b|#|^subject$|^nhs$")
 _NOT_HERS = re.compile(r"phone|tel\b|contact|mobile|fax|site|cent(re|er)|clinic id|doctor|midwife|ward")
 _HINTS = {
-    "chronic_hypertension": re.compile(r"hypertension|htn|hbp pre|(urf )?chyper|essential hypertension"),
+    "chronic_hypertension": re.compile(r"hypertension|htn|hbp pre|(urf )?chyper"),
     "smoker": re.compile(r"(use )?tob(acco)?( use)?"),
 }
 

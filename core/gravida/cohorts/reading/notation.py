@@ -39,7 +39,10 @@ _STONES = re.compile(r"([4-9]|[1-4]\d) ?st(?:ones?)?(?:,? ?(\d|1[0-3]) ?(?:lbs?|
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"[t ,]+\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
 BOUND = re.compile(r"(?:[<>]=?|[≤≥]) ?([0-9.,].*)")
-PRESSURES = r"^\s*(?P<systolic>\d{2,3})\s*(?:[/\\-]|(?i:over))\s*(?P<diastolic>\d{2,3})\s*(?i:mm ?hg)?\s*$"
+# A remark may follow, if it holds no other number.
+PRESSURES = (
+    r"^\s*(?P<systolic>\d{2,3})\s*(?:[/\\-]|(?i:over))\s*(?P<diastolic>\d{2,3})(?i:mm ?hg)?(?:[\s(,;]\D*)?$"
+)
 
 
 def folded(text: str) -> str:
