@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gravida import make_cohort, read_table
+from gravida import Exclusion, make_cohort, read_table
 from gravida.validation.comparators import Comparators, compare
 
 WOMEN = 200
@@ -42,3 +42,12 @@ def test_an_unreadable_column_costs_no_woman_her_place_and_an_obstacle_is_named(
     assert found.note.startswith("50 of the 200 women have no value")
     assert "single fetus" in found.note
     assert "Time since the last pregnancy, in 100 women" in found.note
+
+
+def test_a_factor_that_an_exclusion_took_away_is_named():
+    women = {"Age (years)": 30, "BMI (kg/m²)": np.resize([25, 40], WOMEN), "Previous births": 0}
+    women |= {"Chronic hypertension": np.resize(["no", "no", "yes"], WOMEN), "ill": np.arange(WOMEN) % 5 == 0}
+    table, left_out = read_table(pd.DataFrame(women)), [Exclusion("Chronic hypertension", "is", "yes")]
+    cohorts = (make_cohort(table, "ill", None, exclusions=exclusions) for exclusions in ([], left_out))
+    notes = [compare(table, cohort, Comparators(("nice_preeclampsia",)))[0].note for cohort in cohorts]
+    assert ["would flag for: Chronic hypertension." in note for note in notes] == [False, True]

@@ -13,6 +13,7 @@ from gravida.models.splits import CrossValidation
 from gravida.reporting.model_wording import describe_external
 from gravida.validation.analysis import validate
 from gravida.validation.external import recalibrate, validate_externally
+from gravida.validation.findings import external_findings
 from gravida.validation.held_out_importance import held_out_importance
 from tests.invented import planted
 
@@ -121,3 +122,12 @@ def test_the_first_cohorts_own_file_is_no_second_cohort_even_with_many_alike():
     model = validate(example.cohort(), ["logistic"], CrossValidation(repeats=1))["logistic"]
     with pytest.raises(InputError, match="very values"):
         validate_externally(model, example.table())
+
+
+def test_a_second_cohorts_gaps_and_other_event_rate_are_named(model):
+    rarer, alike = women(3000, 1, base=-3.0)[0], women(3000, 1)[0]
+    rarer.loc[rarer.index[:40], "a"] = None
+    external = validate_externally(model, table_of(rarer))
+    assert "Gaps, in 40 women" in describe_external(external)
+    assert "too high" in external_findings(external)[0].message
+    assert external_findings(validate_externally(model, table_of(alike))) == []

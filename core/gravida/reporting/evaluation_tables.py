@@ -12,8 +12,10 @@ from gravida.validation.evaluation import Evaluation, evaluate_external
 from gravida.validation.external import ExternalValidation
 
 FLAGGING = (
-    "With 95% intervals. G-mean is the geometric mean of sensitivity and specificity, and weighted accuracy "
-    f"their mean with {SENSITIVITY_WEIGHT} for sensitivity. MCC is the correlation of flag and outcome."
+    "With 95% intervals. Cross-fitted figures come from the threshold that the rule set in each fold, so "
+    "quote them as the rule's, and not as those of the threshold for new women. G-mean is the geometric mean "
+    f"of sensitivity and specificity, and weighted accuracy their mean with {SENSITIVITY_WEIGHT} for "
+    "sensitivity. MCC is the correlation of flag and outcome."
 )
 
 
@@ -66,7 +68,7 @@ def _at_threshold(contender: Contender, result: Evaluation, cost_at: float | Non
         "Set by": "its own criteria"
         if contender.scale == "rule"
         else f"{describe_rule(point.rule)} ({basis})",
-        "Flags at": _cut(contender, point.threshold),
+        "Flags new women at": _cut(contender, point.threshold),
         "Women": f"{point.counts.women:,.0f}",
         "Flagged per 1,000": figure(1000 * counts.flagged_share, 0),
         "Missed per 1,000": figure(1000 * counts.missed_share, 1),

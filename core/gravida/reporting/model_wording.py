@@ -101,13 +101,19 @@ def external_verdict(external: ExternalValidation) -> str:
 
 
 def describe_external(external: ExternalValidation) -> str:
-    cohort, counts, unlike = external.cohort, external.counts, external.contender.held_out.unlike_women
-    sentences = [
+    counts = external.counts
+    return (
         "Before any recalibration, "
         f"the first cohort's threshold flags {percent(counts.flagged_share)} of these women: it finds "
         f"{percent(counts.sensitivity)} of the affected, and flags {percent(counts.false_positive_rate)} "
-        "of the unaffected."
-    ]
+        f"of the unaffected. {describe_second_women(external)}"
+    ).strip()
+
+
+def describe_second_women(external: ExternalValidation) -> str:
+    cohort, unlike, sentences = external.cohort, external.contender.held_out.unlike_women, []
+    if gaps := cohort.take(cohort.labelled).women_with_gaps:
+        sentences.append(f"Gaps, in {gaps:,} women, were filled as learned from the first cohort.")
     stay = {"with a value that cannot be used, taken as a gap": external.unreadable}
     stay["unlike anyone in the first cohort"] = unlike
     left = {f"where {step.exclusion}": step.women for step in cohort.excluded}
@@ -127,8 +133,8 @@ def describe_unapplied(external: ExternalValidation) -> str:
     if not external.unapplied:
         return ""
     return (
-        "These figures include women whom the first cohort left out, since the file has no column by which "
-        f"to exclude: {'; '.join(str(step.exclusion) for step in external.unapplied)}."
+        "These figures include women whom the first cohort left out, since no column here is known to "
+        f"match its exclusion: {'; '.join(str(step.exclusion) for step in external.unapplied)}."
     )
 
 

@@ -78,7 +78,7 @@ def compare(
     if chosen.published:
         women = _visits(table, cohort)
         asked = _asked_everything(women)
-        scores += [_guideline(g, women, asked) for g in GUIDELINES if g.name in chosen.published]
+        scores += [_guideline(g, women, asked, cohort) for g in GUIDELINES if g.name in chosen.published]
         if COMPETING_RISKS in chosen.published:
             scores.append(_competing_risks(women, asked, chosen.outcome_is_preterm))
     tested = next(iter(analysis.models.values())).held_out if analysis else None
@@ -144,7 +144,7 @@ def _asked_everything(women: Visits) -> Visits:
     return women.take(others) if len(others) else women
 
 
-def _guideline(guideline: Guideline, women: Visits, asked: Visits) -> _Scores:
+def _guideline(guideline: Guideline, women: Visits, asked: Visits, cohort: Cohort) -> _Scores:
     label = PUBLISHED[guideline.name]
     known = [factor for factor in guideline.factors if not np.isnan(factor.present(asked)).all()]
     needs = (key for f in guideline.factors if f not in known or len(f.needs) > 1 for key in f.needs)
@@ -157,6 +157,9 @@ def _guideline(guideline: Guideline, women: Visits, asked: Visits) -> _Scores:
     note = f"A rule for {guideline.outcome.lower()}. An unknown answer counts as no."
     if lacking:
         note += f" Not recorded, so counted for nobody: {'; '.join(lacking)}."
+    excluded_by = {step.variable.measure for step in cohort.excluded if step.variable and step.women}
+    if gone := [f.label for f in known if excluded_by & {*f.needs} and not (f.present(women) == 1).any()]:
+        note += f" Your exclusions removed the women whom it would flag for: {'; '.join(gone)}."
     return _Scores(guideline.name, label, "rule", 1.0 * (guideline.verdicts(women) == POSITIVE), note)
 
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from gravida.cohorts.findings import Finding
 from gravida.metrics.intervals import wilson
-from gravida.validation.analysis import Analysis, ValidatedModel
+from gravida.validation.analysis import Analysis
 from gravida.validation.contenders import Contender
+from gravida.validation.external import ExternalValidation
+from gravida.validation.held_out import HeldOutPredictions
 
 
 def analysis_findings(analysis: Analysis) -> list[Finding]:
@@ -16,24 +18,32 @@ def analysis_findings(analysis: Analysis) -> list[Finding]:
         if validated.held_out.may_be_chance:
             message = f"{validated.model.recipe.label} is not shown to beat chance."
             findings.append(Finding("no_better_than_chance", message, "Do not use it for a woman's care."))
-        findings += _miscalibration(validated)
+        findings += _miscalibration(
+            validated.adjusted(None).held_out,
+            f"{validated.model.recipe.label} gave the held-out women",
+            "Check its calibration in your own clinic before you quote a risk.",
+        )
     return findings
 
 
-def _miscalibration(validated: ValidatedModel) -> list[Finding]:
+def external_findings(external: ExternalValidation) -> list[Finding]:
+    """At a stated prevalence the second cohort may be sampled by outcome too, and then shows nothing."""
+    contender, remedy = external.contender, "Recalibrate it before you quote a risk in that population."
+    if external.stated_prevalence:
+        return []
+    return _miscalibration(contender.held_out, f"{contender.label} gave the second cohort", remedy)
+
+
+def _miscalibration(held_out: HeldOutPredictions, who_gave_whom: str, remedy: str) -> list[Finding]:
     """Where the mean risk is outside the interval of the share affected, and off by a fifth or more."""
-    held_out = validated.adjusted(None).held_out
     share, expected = wilson(held_out.outcome.sum(), len(held_out.outcome)), float(held_out.risk.mean())
     if share.low <= expected <= share.high or 0.8 < share.value / expected < 1.25:
         return []
     message = (
-        f"{validated.model.recipe.label} gave the held-out women risks that are too "
-        f"{'low' if expected < share.value else 'high'}: {expected:.1%} on average, "
-        f"where {share.value:.1%} were affected."
+        f"{who_gave_whom} risks that are too {'low' if expected < share.value else 'high'}: "
+        f"{expected:.1%} on average, where {share.value:.1%} were affected."
     )
-    return [
-        Finding("miscalibrated", message, "Check its calibration in your own clinic before you quote a risk.")
-    ]
+    return [Finding("miscalibrated", message, remedy)]
 
 
 def comparator_findings(comparators: Sequence[Contender]) -> list[Finding]:

@@ -18,7 +18,7 @@ def show_details(analysis: Analysis) -> None:
         fold("Which variables matter", lambda: _show_importance(analysis))
     fold("What tuning chose", lambda: show_table(settings_table(analysis)))
     if selection := analysis[analysis.ranking[0]].model.selection:
-        with st.expander(f"{len(selection.kept)} of {len(selection.ranks)} variables were kept"):
+        with st.expander(f"Variables kept: {len(selection.kept)} of {len(selection.ranks)}"):
             _show_selection(selection, analysis.cohort.simulated)
 
 

@@ -20,10 +20,11 @@ from gravida.reporting.model_wording import (
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import Contender
 from gravida.validation.external import ExternalValidation, Recalibration, recalibrate, validate_externally
+from gravida.validation.findings import external_findings
 from gravida_dashboard.widgets.needs import choose_model
 from gravida_dashboard.widgets.other_file import use_file
 from gravida_dashboard.widgets.reading import pick
-from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
+from gravida_dashboard.widgets.results import offer_csv, show_figure, show_findings, show_table
 from gravida_dashboard.widgets.text import plain, show_error, show_simulated
 from gravida_dashboard.workspace import workspace
 
@@ -85,6 +86,8 @@ def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
         st.warning(plain(unapplied))
         _offer_stand_ins(external)
     show_table(table)
+    if not chosen.adjustment:
+        show_findings(external_findings(external))
     picture, notes = st.columns([2, 1], gap="large")
     with picture:
         show_figure(plot, "Calibration in the second cohort")

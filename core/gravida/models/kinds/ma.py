@@ -31,6 +31,7 @@ KINDS = (
         Cost(1.9),
         fixed={"max_leaf_nodes": 101},
         grid=grid(min_samples_leaf=(0.05, 0.01)),
+        settings_mean="That is the least share of the women that a leaf may hold.",
     ),
     ModelKind(
         "bagged-trees",

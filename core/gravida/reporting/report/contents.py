@@ -7,11 +7,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from gravida.cohorts.wording import quoted
+from gravida.models.preparation import IMPUTATIONS
 from gravida.progress import Progress, no_progress
 from gravida.reporting import cohort_tables, model_figures, model_tables
 from gravida.reporting.evaluation_tables import FLAGGING, external_table, flagging_table
 from gravida.reporting.model_wording import (
-    describe_external,
     describe_prevalence,
     describe_unapplied,
     external_verdict,
@@ -20,8 +20,13 @@ from gravida.reporting.report.equation import HOW_TO_USE, equation
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.threshold.figures import cost_figure, decision_figure, decision_table
 from gravida.reporting.wording import percent
+from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import Contender, best_first
 
+RANKS = (
+    "1 is the most useful. RFE drops the weakest in turn, from a support vector machine (SVM) or a "
+    "logistic model."
+)
 UPRIGHT = "The upright dotted line is the chosen threshold."
 
 
@@ -150,12 +155,18 @@ def _at_threshold(subject: Subject) -> list[Item]:
 def _second_cohort(subject: Subject) -> list[Item]:
     if (external := subject.external) is None:
         return []
-    note = f"{external_verdict(external)} {describe_unapplied(external)} {describe_external(external)}"
+    note = f"{external_verdict(external)} {describe_unapplied(external)}"
     calibration = model_figures.calibration_figure([external.contender], external.cohort.simulated)
     return [
         Item(f"{external.contender.label}, before any recalibration", external_table(external), note),
         Item("Calibration in the second cohort", calibration),
     ]
+
+
+def _without_gaps(validated: ValidatedModel) -> str:
+    if (imputation := validated.model.recipe.imputation) == "mean":
+        return ""
+    return f"It needs every value: only the saved analysis can fill a gap by {IMPUTATIONS[imputation]}."
 
 
 def _recounted(subject: Subject) -> list[str]:
@@ -170,12 +181,17 @@ def _recounted(subject: Subject) -> list[str]:
 def _final_model(subject: Subject) -> list[Item]:
     chosen, items = subject.chosen, []
     if selection := chosen.model.selection:
-        items.append(Item("Ranks of the candidate predictors", model_figures.rank_table(selection)))
+        items.append(Item("Ranks of the candidate predictors", model_figures.rank_table(selection), RANKS))
     for kind, validated in subject.analysis.models.items():
         validated = chosen if kind == chosen.model.recipe.kind else validated.like(chosen)
         model, notes = (
             validated.model,
-            (HOW_TO_USE, _adjusted(subject) * bool(validated.adjustment), *_recounted(subject)),
+            (
+                HOW_TO_USE,
+                _adjusted(subject) * bool(validated.adjustment),
+                *_recounted(subject),
+                _without_gaps(validated),
+            ),
         )
         if (terms := equation(model)) is not None:
             items.append(Item(f"The equation: {model.recipe.label}", terms, " ".join(filter(None, notes))))

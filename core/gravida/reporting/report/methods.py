@@ -7,12 +7,13 @@ from gravida.models.encoding import in_column_order, variable_of_column
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.splits import INNER_FOLDS, CentreSplit, CrossValidation, DateSplit
 from gravida.reporting.cohort_tables import describe_sample_size, with_unit
-from gravida.reporting.model_wording import describe_date_cut
+from gravida.reporting.model_wording import describe_date_cut, describe_second_women, describe_unapplied
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.reporting.wording import describe_rule, describe_split, describe_tuned, figure, one_in, percent
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import model_contender
+from gravida.validation.external import ExternalValidation
 
 
 def methods(subject: Subject) -> dict[str, str]:
@@ -24,6 +25,7 @@ def methods(subject: Subject) -> dict[str, str]:
         "Models": " ".join([*map(_model, subject.analysis.models.values()), _fitting(subject)]),
         "Validation": _validation(subject),
         "Threshold": _threshold(subject),
+        **({"External validation": _external(subject.external)} if subject.external else {}),
     }
 
 
@@ -119,6 +121,14 @@ def _validation(subject: Subject) -> str:
         "and Brier score, and clinical value as net benefit. "
         "The final models were then fitted on all the women."
     )
+
+
+def _external(external: ExternalValidation) -> str:
+    return (
+        f"{external.contender.label} was applied, with its threshold and without refitting, to the "
+        f"{external.cohort.labelled.sum():,} women with a known outcome in {external.cohort.name}. "
+        f"{describe_second_women(external)} {describe_unapplied(external)}"
+    ).strip()
 
 
 def tested_women(subject: Subject) -> str:

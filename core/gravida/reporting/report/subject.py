@@ -13,7 +13,7 @@ from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.contenders import Contender, all_contenders
 from gravida.validation.evaluation import Evaluation, evaluate, evaluate_model
 from gravida.validation.external import ExternalValidation
-from gravida.validation.findings import analysis_findings, comparator_findings
+from gravida.validation.findings import analysis_findings, comparator_findings, external_findings
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +58,7 @@ class Subject:
         return [
             *cohort_findings(self.cohort, self.table),
             *analysis_findings(self.analysis),
+            *(external_findings(self.external) if self.external else ()),
             *comparator_findings(self.comparators),
             *(
                 Finding("missed_target", f"{contender.label}: {miss}", "Compare it by its ROC curve instead.")
