@@ -145,3 +145,12 @@ def test_a_second_cohort_with_other_headers_is_matched_on_the_page(page):
     upload(page, "second.csv", renamed.to_csv(index=False).encode())
     choose(page, "Its column", "second b")
     expect(page.get_by_text(words("In second.csv, the AUROC is"))).to_be_visible()
+
+
+def test_an_outcome_can_be_named_in_plain_words(page):
+    open_cohort(page, as_file(planted(300)[0]), "a")
+    open_page(page, "Cohort")
+    page.get_by_role("button", name="Name it").click()
+    page.get_by_role("textbox", name="in plain words").fill("Fetal loss")
+    page.get_by_role("button", name="Use this name").click()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("Fetal loss")

@@ -24,7 +24,7 @@ def test_every_choice_comes_back_from_its_arguments():
     column = ColumnChoices(
         *("number", False, "weight", "hba1c", "wt", "lb", ",", ("-9", "-", "not done")),
         *({"-Yes": "yes", "<7": ""}, ("NA",)),
-        *("missing", "keep", False, True, "2"),
+        *("missing", "keep", False, True, "2", "Her weight"),
     )
     choices = ReadingChoices(
         *("Sheet 2", 0, True, False, ",", "rows"),

@@ -102,3 +102,12 @@ def test_a_fit_that_a_change_of_cohort_stops_is_not_dropped_in_silence(space):
     space.select(replace(COLUMNS, predictors=("ward",)))
     released.set()
     assert space.stopped_fit
+
+
+def test_naming_the_outcome_keeps_the_fit_and_is_saved_with_it(space):
+    before = space.work.chosen
+    space.answer(Answer("Name it", "label", "Pre-eclampsia", "ill"))
+    finish(space)
+    assert space.work.chosen.held_out is before.held_out
+    cohort = open_analysis(to_bytes(space.work.chosen, space.work.choices)).model().model.cohort
+    assert (cohort.outcome_title, cohort.outcome_name) == ("Pre-eclampsia", "ill")

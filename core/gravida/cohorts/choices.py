@@ -40,6 +40,8 @@ class ColumnChoices:
     from_one: bool | None = None
     """Whether a count of births includes this pregnancy."""
     event: str | None = None
+    label: str | None = None
+    """Where it is the outcome, its name in plain words."""
 
 
 @dataclass(frozen=True)

@@ -54,9 +54,15 @@ class Cohort:
     centres: pd.Categorical | None = None
     """Each woman's hospital or clinic; a gap where unknown."""
     excluded: tuple[Excluded, ...] = ()
+    outcome_label: str = ""
+    """The user's own words for an outcome whose header is a code."""
 
     def __len__(self) -> int:
         return len(self.outcome)
+
+    @property
+    def outcome_title(self) -> str:
+        return self.outcome_label or self.outcome_name
 
     @property
     def labelled(self) -> Flags:

@@ -111,7 +111,7 @@ def _to_settle(questions: str) -> str:
 def scored_list(validated: ValidatedModel, table: Table) -> ClinicList:
     require_nothing_passed_over(table)
     rows, women, model = score_without_alerts(validated, table), alerting_values(table), validated.model
-    outcome, threshold = model.cohort.outcome_name, percent(validated.operating_point.threshold)
+    outcome, threshold = model.cohort.outcome_title, percent(validated.operating_point.threshold)
     results = {
         f"Risk of {outcome} ({model.recipe.label})": rows["risk"].map(percent),
         f"Flagged, from {threshold}": rows["flagged"],

@@ -54,7 +54,7 @@ def local_card(local: LocalResult, standing: str) -> Card:
         if assessment.note.startswith(TOO_FEW_VALUES):
             why += f" It lacks: {listed([*map(_label, lacking)], MOST_NAMED)}."
         lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
-        return Card(cohort.outcome_name, source, "No estimate", "none", lines, None, " ".join(warnings))
+        return Card(cohort.outcome_title, source, "No estimate", "none", lines, None, " ".join(warnings))
     interval, values = local.interval, assessment.values
     outside = outside_range(cohort, values).iloc[0]
     if gaps := [_filled_in(validated.model, variable) for variable in lacking]:
@@ -82,7 +82,7 @@ def local_card(local: LocalResult, standing: str) -> Card:
     tone, warning = POSITIVE if assessment.flagged else "none", " ".join(filter(None, [*warnings, standing]))
     answer = both_ways(assessment.risk)
     return Card(
-        cohort.outcome_name, source, answer, tone, tuple(filter(None, details)), assessment.risk, warning
+        cohort.outcome_title, source, answer, tone, tuple(filter(None, details)), assessment.risk, warning
     )
 
 

@@ -34,6 +34,7 @@ def store_cohort(cohort: Cohort) -> Archive:
     described = {
         "name": cohort.name,
         "outcome": cohort.outcome_name,
+        "outcome_label": cohort.outcome_label,
         "event": cohort.event,
         "simulated": cohort.simulated,
         "women": len(cohort),
@@ -56,6 +57,7 @@ def restore_cohort(archive: Archive) -> Cohort:
         variables=variables,
         values=pd.DataFrame(columns, index=pd.RangeIndex(1, described["women"] + 1)),
         outcome_name=described["outcome"],
+        outcome_label=described.get("outcome_label", ""),
         event=described["event"],
         outcome=archive.arrays["outcome"],
         mothers=archive.arrays.get("mothers"),

@@ -87,7 +87,7 @@ def _contents(path: Path) -> Contents | None:
         counts = (int(cohort["women"]), int(cohort["events"]), bool(cohort["simulated"]))
         return Contents(
             str(manifest["recipe"]["kind"]),
-            str(cohort["outcome"]),
+            str(cohort.get("outcome_label") or cohort["outcome"]),
             *counts,
             str(manifest["saved_on"]),
             float(manifest["threshold"]),

@@ -98,7 +98,7 @@ def _introduce(own: Contender) -> None:
     space = workspace()
     assert space.work.cohort is not None
     with st.container(horizontal=True, vertical_alignment="center"):
-        outcome = plain(space.work.cohort.outcome_name)
+        outcome = plain(space.work.cohort.outcome_title)
         st.caption(
             f"Your column **{plain(own.label)}**, with no model fitted. Outcome: {outcome}", width="content"
         )

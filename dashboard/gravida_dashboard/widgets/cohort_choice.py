@@ -7,7 +7,7 @@ import streamlit as st
 from gravida.cohorts.building import outcome_values
 from gravida.cohorts.columns import Columns
 from gravida.cohorts.examples import EXAMPLES
-from gravida.cohorts.questions import OpenQuestion
+from gravida.cohorts.questions import Answer, OpenQuestion
 from gravida.cohorts.summary import rows_set_aside, two_valued_columns, usable_columns
 from gravida.cohorts.table import Table
 from gravida_dashboard.widgets.cohort_exclusions import choose_exclusions
@@ -54,9 +54,11 @@ def choose_columns(table: Table) -> None:
     outcomes = space.wait_for(
         "outcomes", table, "Looking at the columns", lambda _: two_valued_columns(table)
     )
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         outcome = _one_of("Outcome", outcomes, chosen.outcome)
         event = _choose_event(table, outcome, chosen) if outcome else None
+        if outcome and space.work.upload:
+            _offer_label(outcome, table.choices.column(outcome).label)
     columns = usable_columns(table)
     predictors = st.multiselect(
         "Predictors",
@@ -74,6 +76,17 @@ def choose_columns(table: Table) -> None:
         centre = _one_of("Hospital or clinic, to test on other centres", columns, chosen.centre)
         mother = _one_of("Mother's identifier, to keep her pregnancies together", names, chosen.mother)
     space.select(Columns(outcome, event, tuple(predictors), date, mother, centre, chosen.exclusions))
+
+
+def _offer_label(outcome: str, label: str | None) -> None:
+    key = f"label-{outcome}-{workspace().edition}"
+
+    def name_it() -> None:
+        workspace().answer(Answer("Name it", "label", widget_value(key).strip() or None, outcome))
+
+    with st.popover("Name it", key=f"{key}-popover"), st.form(f"{key}-form", border=False):
+        st.text_input("The outcome in plain words, for the clinic and the report", label or "", 80, key)
+        st.form_submit_button("Use this name", on_click=name_it)
 
 
 def _choose_event(table: Table, outcome: str, chosen: Columns) -> str | None:

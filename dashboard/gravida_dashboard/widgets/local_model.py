@@ -30,7 +30,7 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
     if space.work.analysis and (chosen := space.work.chosen):
         for kind, model in space.work.analysis.models.items():
             cohort, is_chosen = model.model.cohort, kind == chosen.model.recipe.kind
-            label = _marked(f"{model.model.recipe.label}: {cohort.outcome_name}", cohort.simulated)
+            label = _marked(f"{model.model.recipe.label}: {cohort.outcome_title}", cohort.simulated)
             offered[label] = chosen if is_chosen else model
             default = label if is_chosen and not cohort.simulated else default
     for entry in () if is_classroom() else library.entries():

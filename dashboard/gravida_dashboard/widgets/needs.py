@@ -76,7 +76,7 @@ def choose_model() -> ValidatedModel | None:
             label_visibility="collapsed",
             width=260,
         )
-        st.caption(f"Outcome: {plain(analysis.cohort.outcome_name)}", width="content")
+        st.caption(f"Outcome: {plain(analysis.cohort.outcome_title)}", width="content")
         show_simulated(analysis.cohort.simulated)
     return chosen
 
@@ -90,7 +90,7 @@ def offer_last_fitted() -> None:
     space = workspace()
     last = space.last_fitted
     if last and last.analysis is not space.work.analysis and (cohort := last.cohort):
-        label = f"Return to the fitted models of {plain(cohort.outcome_name)}"
+        label = f"Return to the fitted models of {plain(cohort.outcome_title)}"
         st.button(
             label,
             on_click=space.return_to,

@@ -14,7 +14,7 @@ def show_work_in_hand(in_clinic: bool) -> None:
     with st.sidebar:
         if (cohort := work.cohort) is not None and not in_clinic:
             st.caption(
-                f"**{plain(cohort.name)}**  \n{plain(cohort.outcome_name)}  \n"
+                f"**{plain(cohort.name)}**  \n{plain(cohort.outcome_title)}  \n"
                 f"{cohort.events:,} affected, of {cohort.labelled.sum():,} followed up"
             )
         data = "In class, enter no real patient." if is_classroom() else "Your data stay on this computer."

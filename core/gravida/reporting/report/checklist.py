@@ -33,7 +33,7 @@ def tripod_checklist(subject: Subject, titles: Collection[str]) -> pd.DataFrame:
         ("6b", "Eligibility", f"Exclusions: Methods and flow. Entry to the cohort: {YOURS.lower()}"),
         ("6c", "Treatments received", YOURS),
         ("7", "Preparing the data", see("How the file was read", "Methods: Predictors")),
-        ("8a", "The outcome", f"“{cohort.outcome_name}”. Its definition and timing: {YOURS.lower()}"),
+        ("8a", "The outcome", f"“{cohort.outcome_title}”. Its definition and timing: {YOURS.lower()}"),
         ("8b–c", "Who assessed it, and blinding", YOURS),
         ("9a", "Choice of predictors", f"Methods: Predictors, Models. The reasons: {YOURS.lower()}"),
         ("9b–c", "How predictors were measured", YOURS),

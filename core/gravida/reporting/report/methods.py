@@ -33,7 +33,8 @@ def _participants(subject: Subject) -> str:
     cohort = subject.cohort
     excluded = [f"{step.exclusion} ({step.women:,})" for step in cohort.excluded]
     text = f"Women were excluded where: {'; '.join(excluded)}." if excluded else "No woman was excluded."
-    text += f' The outcome was "{cohort.outcome_name}", with "{cohort.event}" as the event.'
+    named = f"{cohort.outcome_label}, in the column " * bool(cohort.outcome_label)
+    text += f' The outcome was {named}"{cohort.outcome_name}", with "{cohort.event}" as the event.'
     if cohort.unknown_outcomes:
         text += (
             f" The {cohort.unknown_outcomes:,} women with no recorded outcome were never counted as "
