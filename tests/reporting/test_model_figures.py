@@ -95,3 +95,11 @@ def test_subgroups_hold_every_woman_and_name_none():
     assert list(subgroup_table(TRUTH, COHORT.values["c"], COHORT)["Women"].astype(int)) == pytest.approx(
         [300] * 3, abs=1
     )
+
+
+def test_a_model_meets_a_rule_at_the_rules_own_false_alarms():
+    flagged = np.quantile(RISK, 0.95) <= RISK
+    verdict = comparison_verdict([TRUTH, replace(given("its own top", 1.0 * flagged), scale="rule")])
+    found = f"{flagged[COHORT.outcome == 1].mean():.1%}"
+    assert "lead" not in verdict
+    assert verdict.endswith(f"finds {found} of affected women, against {found}.")

@@ -17,6 +17,7 @@ from gravida.cohorts.wording import in_natural_order, listed
 from gravida.metrics.sample_size import ASSUMED_SHARE
 from gravida.reporting.wording import UNDEFINED, figure, four_figures, percent
 
+QUARTILES = [0.25, 0.5, 0.75]
 FEWEST_SHOWN = 5
 """A summary of fewer women comes too near to showing their own values."""
 MOST_PATTERNS = 10
@@ -99,7 +100,8 @@ def _compared(cohort: Cohort, groups: dict[str, Flags]) -> pd.DataFrame:
         if variable.kind == "number":
             symmetric = is_symmetric(both)
             label = f"{with_unit(variable)}, {'mean (SD)' if symmetric else 'median (quartiles)'}"
-            middles = [_middle(part, symmetric, both.std()) for part in parts]
+            whole = not any((part.quantile(QUARTILES).dropna() % 1).any() for part in parts)
+            middles = [_middle(part, symmetric, both.std(), whole) for part in parts]
             # Counts such as parity can have the same quartiles in groups that clearly differ.
             if not symmetric and middles[0] == middles[1] != UNDEFINED:
                 label, middles = f"{label}; mean", [f"{middles[0]}; {figure(part.mean())}" for part in parts]
@@ -117,14 +119,13 @@ def _compared(cohort: Cohort, groups: dict[str, Flags]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Variable", *headings, "Missing", "p", "Test"])
 
 
-def _middle(column: pd.Series, symmetric: bool, spread: float) -> str:
+def _middle(column: pd.Series, symmetric: bool, spread: float, whole: bool) -> str:
     if column.count() < FEWEST_SHOWN:
         return UNDEFINED
     decimals = max(1, 1 - math.floor(math.log10(spread / 2))) if 0 < spread < math.inf else 1
     if symmetric:
         return f"{figure(column.mean(), decimals)} ({figure(column.std(), decimals)})"
-    quartiles = column.quantile([0.25, 0.5, 0.75])
-    low, middle, high = (figure(value, decimals if (quartiles % 1).any() else 0) for value in quartiles)
+    low, middle, high = (figure(value, 0 if whole else decimals) for value in column.quantile(QUARTILES))
     return f"{middle} ({low} to {high})"
 
 

@@ -12,10 +12,12 @@ from gravida.validation.evaluation import Evaluation, evaluate_external
 from gravida.validation.external import ExternalValidation
 
 FLAGGING = (
-    "With 95% intervals. Cross-fitted figures come from the threshold that the rule set in each fold, so "
-    "quote them as the rule's, and not as those of the threshold for new women. G-mean is the geometric mean "
-    f"of sensitivity and specificity, and weighted accuracy their mean with {SENSITIVITY_WEIGHT} for "
-    "sensitivity. MCC is the correlation of flag and outcome."
+    "With 95% intervals. G-mean is the geometric mean of sensitivity and specificity, and weighted accuracy "
+    f"their mean with {SENSITIVITY_WEIGHT} for sensitivity. MCC is the correlation of flag and outcome."
+)
+CROSS_FITTED = (
+    "Cross-fitted figures come from a threshold set anew in each training set, so quote them for the target, "
+    "and not for the threshold at which new women are flagged."
 )
 
 

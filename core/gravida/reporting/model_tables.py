@@ -18,7 +18,8 @@ from gravida.validation.subgroups import subgroups
 AUROC = "AUROC (95% interval)"
 DIFFERENCES = (
     "Each pair is compared on the women whom both have scored. DeLong's p holds only for fixed scores on "
-    "one test set, so a cross-validated model has none. Nothing is adjusted for making many comparisons."
+    "one test set, so a cross-validated model has none. Nothing is adjusted for making many comparisons. "
+    "A yes-or-no rule that flags few women has a low AUROC, however good it is."
 )
 NO_GROUP_PREVALENCE = (
     "Observed / expected needs a group's own prevalence, which a sample drawn by outcome does not show."

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from gravida.cohorts.wording import quoted
+from gravida.metrics.confusion import count_flags
 from gravida.models.splits import DateSplit
 from gravida.reporting.wording import describe_split, figure, percent, with_interval
 from gravida.validation.adjustment import Adjustment
@@ -34,15 +35,30 @@ def comparison_verdict(contenders: Sequence[Contender]) -> str:
     if not others:
         return f"{best.label} has an AUROC of {auroc}."
     close = [gap.second.label for gap in gaps if gap.better is None]
+    against_rule = next((_beside_rule(best, other) for other in others if other.scale == "rule"), "")
     if not close:
-        nearest = min(gaps, key=lambda gap: gap.auroc.value)
-        lead = f"Its lead over {nearest.second.label} is {with_interval(nearest.auroc, 3)}."
-        return f"{best.label} ranks women best, with an AUROC of {auroc}. {lead}"
+        text = f"{best.label} ranks women best, with an AUROC of {auroc}."
+        if graded := [gap for gap in gaps if gap.second.scale != "rule"]:
+            nearest = min(graded, key=lambda gap: gap.auroc.value)
+            text += f" Its lead over {nearest.second.label} is {with_interval(nearest.auroc, 3)}."
+        return text + against_rule
     rivals = _named(close, "or", len(others))
     text = f"No clear difference between {best.label}, with an AUROC of {auroc}, and {rivals}."
-    if beaten := [gap.second.label for gap in gaps if gap.better]:
+    if beaten := [gap.second.label for gap in gaps if gap.better and gap.second.scale != "rule"]:
         text += f" It ranks women better than {_named(beaten, 'and', len(others))}."
-    return text
+    return text + against_rule
+
+
+def _beside_rule(best: Contender, rule: Contender) -> str:
+    """A rule that flags few women has a low AUROC however good it is, so it is met at its own point."""
+    if best.scale == "rule":
+        return ""
+    own = count_flags(rule.held_out.outcome, rule.held_out.risk == 1)
+    [found] = best.held_out.sensitivity_at(np.array([own.false_positive_rate]))
+    return (
+        f" With as many false alarms as {rule.label}, {best.label} finds {percent(found)} of affected "
+        f"women, against {percent(own.sensitivity)}."
+    )
 
 
 def _named(labels: Sequence[str], joint: str, among: int) -> str:

@@ -10,7 +10,7 @@ from gravida.cohorts.wording import quoted
 from gravida.models.preparation import IMPUTATIONS
 from gravida.progress import Progress, no_progress
 from gravida.reporting import cohort_tables, model_figures, model_tables
-from gravida.reporting.evaluation_tables import FLAGGING, external_table, flagging_table
+from gravida.reporting.evaluation_tables import CROSS_FITTED, FLAGGING, external_table, flagging_table
 from gravida.reporting.model_wording import (
     describe_prevalence,
     describe_unapplied,
@@ -144,8 +144,9 @@ def _at_threshold(subject: Subject) -> list[Item]:
     contenders = list(subject.evaluations)
     ranked = {contender: subject.evaluations[contender] for contender in best_first(contenders)}
     drawn = (contenders, subject.chosen.operating_point.threshold, subject.cohort.simulated)
+    note = FLAGGING + f" {CROSS_FITTED}" * any(result.point.cross_fitted for result in ranked.values())
     return [
-        Item("Who is flagged", flagging_table(ranked, drawn[1]), FLAGGING),
+        Item("Who is flagged", flagging_table(ranked, drawn[1]), note),
         Item("Decision curves", decision_figure(*drawn), f"Higher is better. {UPRIGHT}"),
         Item("Expected cost", cost_figure(*drawn), f"Lower is better. {UPRIGHT}"),
         Item("Net benefit", decision_table(contenders)),

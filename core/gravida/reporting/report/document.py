@@ -19,7 +19,7 @@ from gravida.reporting.report.contents import Item, contents
 from gravida.reporting.report.methods import methods, tested_women
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.templates import render
-from gravida.reporting.wording import percent
+from gravida.reporting.wording import describe_rule, percent
 from gravida.storage.archive import write_privately
 from gravida.storage.saved import LIBRARIES, model_version
 
@@ -105,9 +105,9 @@ def _summary(subject: Subject) -> str:
         if chosen.adjustment
         else "",
         f"{label} flags from a risk of {percent(point.threshold)}.",
-        "With the threshold set by the same rule, but without the women tested, it"
+        f"With the threshold set for {describe_rule(point.rule)} in each training set, it"
         if point.cross_fitted
-        else "It",
+        else "In the women on whom that threshold was chosen, which may flatter it, it",
         f"finds {percent(point.counts.sensitivity)} of affected women, "
         f"with a false-positive rate of {percent(point.counts.false_positive_rate)}.",
         external_verdict(subject.external) if subject.external else "",

@@ -81,7 +81,7 @@ def headline(rule: Rule) -> dict[str, str]:
     """A rule's figures come from thresholds set without the women tested, and not from this one."""
     if rule.name == "risk":
         return {"opening": "Flagging from a risk of", "finds": " finds"}
-    return {"opening": "The rule flags from", "finds": "; in testing it finds"}
+    return {"opening": "This setting flags from", "finds": "; in testing it finds"}
 
 
 def basis(rule: Rule) -> str:
