@@ -48,6 +48,7 @@ export default function ({ parentElement, data }) {
     link.hidden = !link.hidden;
     target.ariaExpanded = String(!link.hidden);
     link.select();
+    link.scrollIntoView({ block: "nearest" });
   };
   show();
 }

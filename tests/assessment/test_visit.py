@@ -235,3 +235,22 @@ def test_a_model_that_is_reassured_by_a_high_pressure_says_so(sign):
     validated, hers = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"], woman(systolic=134)
     card = visit_words(assess_visit(hers), assess_locally(validated, hers, {}, None)).local
     assert ("what usually raises it: Systolic pressure" in card.warning) == (sign < 0)
+
+
+def test_a_local_model_names_what_it_cannot_see_and_what_is_unusual():
+    rng = np.random.default_rng(0)
+    trait = rng.normal(size=800)
+    women = pd.DataFrame(
+        {"Age (years)": 30 + 4 * trait, "Height (cm)": 164 + 6 * trait + rng.normal(size=800)}
+    )
+    cohort = make_cohort(read_table(women.assign(ill=rng.random(800) < 0.2)), "ill", list(women))
+    validated = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"]
+
+    def card(age=30, height=164, **changes):
+        hers = woman(age=age, height=height, **changes)
+        return visit_words(assess_visit(hers), assess_locally(validated, hers, {}, None)).local
+
+    assert "of hers: Previous pre-eclampsia." in card(parity=1, previous_preeclampsia="yes").warning
+    assert "of hers" not in card().warning
+    assert card(age=40, height=153).lines[0].endswith("Most unusual: Age.")
+    assert card(age=37, height=153).lines[0].endswith("only in combination.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
@@ -43,6 +44,20 @@ def checklist(guideline: Guideline, woman: Visits) -> Checklist:
 
 def present(factors: Iterable[Factor], women: Visits) -> dict[str, Flags]:
     return {factor.label: factor.present(women) == 1 for factor in factors}
+
+
+def each_said_once(factors: Iterable[Factor], women: Visits) -> dict[str, Flags]:
+    """As `present`, for several guidelines at once, which may word one fact in two ways."""
+    factors = list(dict.fromkeys(factors))
+    has = present(factors, women)
+    for first, second in permutations(factors, 2):
+        if others := [key for key in second.needs if key not in first.needs]:
+            if {*first.needs} < {*second.needs}:
+                has[second.label] &= ~has[first.label] | np.any([women[key] == 1 for key in others], axis=0)
+        # Of two limits on one value, as "Age 35 or more" and "Age 40 or more", the later is the higher.
+        elif first.needs == second.needs and factors.index(first) < factors.index(second):
+            has[first.label] &= ~has[second.label]
+    return has
 
 
 def open_questions(verdicts: Mapping[Guideline, np.ndarray], women: Visits) -> dict[str, Flags]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import pandas as pd
 
 from gravida.assessment.scoring import score_without_alerts
 from gravida.clinical.alerts import URGENT_FIRST, late_pressure, raised_glucose
-from gravida.clinical.checklist import open_questions, present
+from gravida.clinical.checklist import each_said_once, open_questions
 from gravida.clinical.competing_risks import CUTOFF, question
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
 from gravida.clinical.screening import TEMPLATE, absent_measures, possible_matches, screening, unused_columns
@@ -90,12 +89,7 @@ def _unmatched(table: Table) -> Unmatched | None:
 
 def _grounds(rows: pd.DataFrame, women: Visits) -> list[str]:
     """Her risk factors, and what is still to ask her."""
-    every = list(dict.fromkeys(factor for g in GUIDELINES for factor in g.factors))
-    factors = present(every, women)
-    # Of two limits on one value, as "Age 35 or more" and "Age 40 or more", the later is the higher.
-    for lower, higher in combinations(every, 2):
-        if lower.needs == higher.needs:
-            factors[lower.label] &= ~factors[higher.label]
+    factors = each_said_once((factor for g in GUIDELINES for factor in g.factors), women)
     lacking = {question(key) for key in MEASURES if key not in women.faults and women.is_unknown(key).all()}
     questions = open_questions({g: rows[g.name].to_numpy(str) for g in GUIDELINES}, women)
     # Her own gaps come before those of the whole file.

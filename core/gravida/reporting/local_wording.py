@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from gravida.assessment.reasons import Reason
-from gravida.assessment.scoring import NOT_FOR, TOO_FEW_VALUES, criterion, outside_range
+from gravida.assessment.scoring import NOT_FOR, TOO_FEW_VALUES, UNLIKE, criterion, outside_range
 from gravida.assessment.visit import LocalResult
-from gravida.clinical.guidelines import POSITIVE
+from gravida.clinical.checklist import each_said_once
+from gravida.clinical.guidelines import GUIDELINES, POSITIVE
+from gravida.clinical.visits import Visits
+from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed
@@ -25,10 +29,11 @@ USUALLY_RAISE = (
     *("chronic_hypertension", "diabetes", "kidney_disease", "sle_or_aps"),
 )
 MARKEDLY_LOWER = 0.8
+UNUSUAL_SDS = 2
 BY_OUTCOME = " The cohort was sampled by outcome, so that count is no risk."
 
 
-def local_card(local: LocalResult, standing: str) -> Card:
+def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
     validated, assessment = local.validated, local.assessment
     cohort, threshold = validated.model.cohort, validated.operating_point.threshold
     source = f"Local model: {validated.model.recipe.label}"
@@ -53,12 +58,16 @@ def local_card(local: LocalResult, standing: str) -> Card:
         why = assessment.note.removeprefix("No estimate: ")
         if assessment.note.startswith(TOO_FEW_VALUES):
             why += f" It lacks: {listed([*map(_label, lacking)], MOST_NAMED)}."
+        elif assessment.note == UNLIKE:
+            why += f" {_what_is_unusual(cohort, assessment.values)}"
         lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
         return Card(cohort.outcome_title, source, "No estimate", "none", lines, None, " ".join(warnings))
     interval, values = local.interval, assessment.values
     outside = outside_range(cohort, values).iloc[0]
     if gaps := [_filled_in(validated.model, variable) for variable in lacking]:
         warnings.append(f"It lacks {len(gaps)} of her {len(cohort.variables)} values.")
+    if unseen := _high_risk_factors_unseen(cohort, woman):
+        warnings.append(f"It does not weigh this high-risk factor of hers: {listed(unseen)}.")
     if odd := [_label(reason.variable) for reason in local.reasons if _against_what_is_known(reason)]:
         warnings.append(
             f"This model lowers her risk for what usually raises it: {listed(odd)}. Do not be reassured."
@@ -86,6 +95,23 @@ def local_card(local: LocalResult, standing: str) -> Card:
     )
 
 
+def _high_risk_factors_unseen(cohort: Cohort, woman: Visits) -> list[str]:
+    """Only where every predictor is a known variable, since another may hold the factor under any name."""
+    seen = {variable.measure for variable in cohort.variables}
+    high = [f for g in GUIDELINES if g.moderate for f in g.high if not seen & {*f.needs}]
+    return [] if "" in seen else [label for label, has in each_said_once(high, woman).items() if has[0]]
+
+
+def _what_is_unusual(cohort: Cohort, hers: pd.DataFrame) -> str:
+    numbers = cohort.values.select_dtypes("number")
+    distances = (
+        ((hers[numbers.columns].iloc[0] - numbers.mean()) / numbers.std()).abs().nlargest(MOST_REASONS)
+    )
+    named = {variable.name: _label(variable) for variable in cohort.variables}
+    unusual = [named[name] for name in distances.index[distances > UNUSUAL_SDS]]
+    return f"Most unusual: {listed(unusual)}." if unusual else "Her values are unusual only in combination."
+
+
 def _against_what_is_known(reason: Reason) -> bool:
     if reason.variable.measure not in USUALLY_RAISE or reason.variable.kind == "category":
         return False
@@ -102,7 +128,7 @@ def _filled_in(model: FittedModel, variable: Variable) -> str:
         return f"{_label(variable)} (from her other values)"
     if variable.kind == "binary":
         share = model.cohort.values[variable.name].mean()
-        return f"{_label(variable)} (taken as {share:.0%} likely, as in the cohort)"
+        return f"{_label(variable)} (as the cohort's average: {share:.0%} answered yes)"
     if variable.kind == "category":
         return f"{_label(variable)} (as a mix of the cohort's answers)"
     (mean,), unit = _as_on_the_form(variable, model.cohort.values[variable.name].mean())

@@ -69,7 +69,7 @@ def visit_words(result: VisitResult, local: LocalResult | None, example: bool = 
         tuple(map(_checklist_card, result.checklists)),
         tuple(filter(None, dict.fromkeys(raised))),
         _preterm_card(result, standing),
-        local_card(local, standing) if local else None,
+        local_card(local, woman, standing) if local else None,
         tuple(f"{label}: {value}" for label, value in asked.items() if value),
         tuple(label for label, value in asked.items() if not value),
         f"Gravida {version('gravida')}, {date.today():%d %B %Y}. Not a certified medical device.",
@@ -122,7 +122,10 @@ def _queries(woman: Visits) -> tuple[str, ...]:
             f"She is at {describe_value(woman, 'gestation')}. What follows is for early pregnancy."
         )
     if raised_glucose(woman)[0]:
-        queries.append(f"{RAISED_GLUCOSE} The checklist below does not count it.")
+        queries.append(
+            f"{RAISED_GLUCOSE} Hers is {woman['fasting_glucose'][0]:.1f} mmol/L. "
+            "NG3's checklist does not count it."
+        )
     return tuple(queries)
 
 
@@ -144,12 +147,11 @@ def _checklist_card(checklist: Checklist) -> Card:
 
 
 def _what_stands(result: VisitResult) -> str:
+    advised = any(checklist.verdict in (POSITIVE, UNDETERMINED) for checklist in result.checklists)
     if result.alerts:
         named = "; ".join(alert.title.partition(" (")[0].lower() for alert in result.alerts)
-        return f"Whatever this risk, the alert above stands ({named})."
-    if any(checklist.verdict in (POSITIVE, UNDETERMINED) for checklist in result.checklists):
-        return "This risk does not overrule the guidelines above."
-    return ""
+        return f"Whatever this risk, the alert above stands ({named}){', as do the guidelines' * advised}."
+    return "This risk does not overrule the guidelines above." * advised
 
 
 def _preterm_card(result: VisitResult, standing: str) -> Card:

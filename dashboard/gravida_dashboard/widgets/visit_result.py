@@ -35,8 +35,8 @@ def show_alerts(alerts: Sequence[Alert]) -> None:
 
 def show_result(words: VisitWords, local: LocalResult | None) -> None:
     st.html(f"<style>{asset('styles/visit.css')}</style>")
+    st.html(f'<p class="only-in-print">Name and number: {"_" * 40}<br>{words.stamp}</p>')
     st.html(render("visit.html", words=words))
-    st.html(f'<p class="only-in-print">{words.stamp}</p>')
     with st.expander("Note for her record"):
         st.code(render("visit_note.txt", words=words), language=None, wrap_lines=True)
     if risks := [card for card in (words.preterm, words.local) if card and card.risk is not None]:
