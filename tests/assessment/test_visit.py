@@ -250,7 +250,18 @@ def test_a_local_model_names_what_it_cannot_see_and_what_is_unusual():
         hers = woman(age=age, height=height, **changes)
         return visit_words(assess_visit(hers), assess_locally(validated, hers, {}, None)).local
 
-    assert "of hers: Previous pre-eclampsia." in card(parity=1, previous_preeclampsia="yes").warning
-    assert "of hers" not in card().warning
+    assert "high risk: Previous pre-eclampsia." in card(parity=1, previous_preeclampsia="yes").warning
+    assert "does not weigh" not in card().warning
     assert card(age=40, height=153).lines[0].endswith("Most unusual: Age.")
     assert card(age=37, height=153).lines[0].endswith("only in combination.")
+
+
+def test_the_commonest_level_is_a_reason_too():
+    rng = np.random.default_rng(0)
+    interval = rng.choice(["first", "short", "long"], 4000, p=[0.4, 0.3, 0.3])
+    women = pd.DataFrame({"gap": interval, "ill": rng.random(4000) < np.where(interval == "first", 0.3, 0.1)})
+    cohort = make_cohort(read_table(women), "ill", ["gap"])
+    [reason] = reasons(
+        fit(cohort, Recipe("logistic")), cohort.values[cohort.values["gap"] == "first"].head(1)
+    )
+    assert reason.ratio == pytest.approx(0.3 / (0.4 * 0.3 + 0.6 * 0.1), rel=0.1)

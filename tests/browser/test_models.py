@@ -40,7 +40,7 @@ def test_each_view_of_the_example_with_a_guideline(page):
     choose(page, "Guidelines and published models", "ACOG and USPSTF rule")
     legend = page.locator(".js-plotly-plot .legendtext")
     expect(legend).to_have_text(["Patient network", "Logistic regression", "ACOG and USPSTF rule"])
-    expect(page.get_by_text("Not recorded, so counted for nobody")).to_be_visible()
+    expect(page.get_by_text("so they count for nobody")).to_be_visible()
     view(page, "Precision-recall")
     expect(page.locator(".ytitle")).to_contain_text("precision")
     view(page, "Calibration")

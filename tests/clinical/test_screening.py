@@ -229,3 +229,11 @@ def test_a_list_warns_of_a_late_raised_pressure_and_names_the_columns_that_it_di
 def test_a_woman_with_diabetes_gets_no_remark_on_gestational_diabetes_beside_a_local_model():
     notes = alert_notes(read_table(b"diabetes,fasting_glucose_mmol_l\ntype 1,6\nnone,6\nperhaps,5"))
     assert [bool(note) for note in notes] == [False, True, False]
+
+
+def test_a_checklist_names_the_part_of_a_factor_that_she_has_and_asks_only_what_the_form_shows():
+    assert checklist(ACOG, woman(parity=1, interval=11)).moderate == (
+        "Over 10 years since the last pregnancy",
+    )
+    blank = dict.fromkeys(("parity", "height", "interval", *OF_A_PREVIOUS_PREGNANCY), "")
+    assert checklist(NICE_GDM, woman(**blank)).questions == ("Height", "Previous births")

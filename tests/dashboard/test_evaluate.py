@@ -82,7 +82,7 @@ def test_a_guideline_runs_on_what_the_cohort_has_and_says_what_it_lacks(evaluate
     assert ours["acog"]["tp"] == (positive & yes["Pre-eclampsia"]).sum()
     assert ours["acog"]["auroc"] == pytest.approx(roc_auc_score(yes["Pre-eclampsia"], positive))
     acog, competing = (finding["message"] for finding in ours["findings"])
-    assert "counted for nobody: Kidney disease" in acog
+    assert "count for nobody: Kidney disease" in acog
     assert "Height: 164 cm" in competing
     assert ours["competing_risks"]["auroc_low"] > 0.5
     assert ours["competing_risks"]["brier"] is None

@@ -102,4 +102,5 @@ def test_a_model_meets_a_rule_at_the_rules_own_false_alarms():
     verdict = comparison_verdict([TRUTH, replace(given("its own top", 1.0 * flagged), scale="rule")])
     found = f"{flagged[COHORT.outcome == 1].mean():.1%}"
     assert "lead" not in verdict
-    assert verdict.endswith(f"finds {found} of affected women, against {found}.")
+    assert f"finds {found} of affected women" in verdict
+    assert verdict.endswith(f"about as many, {found}.")

@@ -1,6 +1,7 @@
 """What raised and lowered a woman's risk, for any kind of model."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,8 @@ NOTICEABLE = 1.05
 class Reason:
     variable: Variable
     hers: float | str
-    typical: float | str
+    typical: float | None
+    """None for a category, which is set against the cohort's mix of its levels."""
     ratio: float
     """Her risk over what it would be with the typical value, and all else as it is."""
 
@@ -24,18 +26,25 @@ class Reason:
 def reasons(model: FittedModel, values: pd.DataFrame) -> list[Reason]:
     """For one row of values, the strongest first. They describe the model, and are not causes."""
     known = [variable for variable in model.cohort.variables if values[variable.name].notna().all()]
-    typical = [_typical(variable, model.cohort.values[variable.name]) for variable in known]
-    changed = values.iloc[[0] * (len(known) + 1)].reset_index(drop=True)
-    for row, (variable, value) in enumerate(zip(known, typical, strict=True)):
+    usual = {v: _usual(v, model.cohort.values[v.name], values[v.name].iloc[0]) for v in known}
+    swaps = [(variable, value) for variable in known for value in usual[variable]]
+    changed = values.iloc[[0] * (len(swaps) + 1)].reset_index(drop=True)
+    for row, (variable, value) in enumerate(swaps):
         changed.loc[row, variable.name] = value
     *others, hers = model.predict(changed).risk
-    found = [
-        Reason(variable, values[variable.name].iloc[0], value, float(hers / other))
-        for variable, value, other in zip(known, typical, others, strict=True)
-        if max(hers / other, other / hers) >= NOTICEABLE
-    ]
+    risks, found = dict(zip(swaps, others, strict=True)), []
+    for variable, shares in usual.items():
+        ratio = float(hers / sum(share * risks[variable, value] for value, share in shares.items()))
+        typical = None if variable.kind == "category" else next(iter(shares))
+        if max(ratio, 1 / ratio) >= NOTICEABLE:
+            found.append(Reason(variable, values[variable.name].iloc[0], typical, ratio))
     return sorted(found, key=lambda reason: -abs(np.log(reason.ratio)))
 
 
-def _typical(variable: Variable, column: pd.Series) -> float | str:
-    return column.median() if variable.kind == "number" else column.value_counts().sort_index().idxmax()
+def _usual(variable: Variable, column: pd.Series, hers: float | str) -> dict[Any, float]:
+    """The values to set hers against, with their weights. A yes is set against a no, however common it is."""
+    if variable.kind == "category":
+        return column.value_counts(normalize=True).to_dict()
+    if variable.kind == "binary":
+        return {0.0 if hers == 1 else float(column.mean() > 0.5): 1.0}
+    return {column.median(): 1.0}

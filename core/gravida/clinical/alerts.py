@@ -16,7 +16,8 @@ LATE_PRESSURE = (
     f"From {MID_PREGNANCY} weeks, such a pressure may be pre-eclampsia, and needs assessment today."
 )
 RAISED_GLUCOSE = (
-    "Her fasting glucose is 5.6 mmol/L or more, from which NICE NG3 diagnoses gestational diabetes."
+    "NICE NG3 diagnoses gestational diabetes from a fasting glucose of 5.6 mmol/L, "
+    "though its checklist does not count glucose."
 )
 
 
@@ -153,7 +154,10 @@ def late_pressure(women: Visits) -> Flags:
 
 def remarks(women: Visits) -> dict[str, Flags]:
     """For a list's notes: what an alert's code, or the lack of one, does not say."""
-    return {LATE_PRESSURE: late_pressure(women), RAISED_GLUCOSE: raised_glucose(women)}
+    return {
+        LATE_PRESSURE: late_pressure(women),
+        f"Her fasting glucose is raised. {RAISED_GLUCOSE}": raised_glucose(women),
+    }
 
 
 def unconfirmed_diabetes(women: Visits) -> Flags:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import combinations
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from gravida.clinical.alerts import MID_PREGNANCY
 from gravida.clinical.competing_risks import question
 from gravida.clinical.factors import CHRONIC_HYPERTENSION, Factor
 from gravida.clinical.guidelines import NEGATIVE, UNDETERMINED, Guideline
-from gravida.clinical.visits import Visits
+from gravida.clinical.visits import OF_A_PREVIOUS_PREGNANCY, Visits
 from gravida.cohorts.measures import MEASURES
 
 
@@ -31,32 +31,29 @@ def checklist(guideline: Guideline, woman: Visits) -> Checklist:
     def hers(marks: Mapping[str, Flags]) -> tuple[str, ...]:
         return tuple(text for text, marked in marks.items() if marked[0])
 
+    def her_factors(factors: Iterable[Factor]) -> tuple[str, ...]:
+        """Parts of one factor count once, so they stand as one."""
+        return tuple(filter(None, (" / ".join(hers(present([factor], woman))) for factor in factors)))
+
     verdict = str(guideline.verdicts(woman)[0])
     return Checklist(
         guideline,
         verdict,
-        hers(present(guideline.high, woman)),
-        hers(present(guideline.moderate, woman)),
+        her_factors(guideline.high),
+        her_factors(guideline.moderate),
         hers(open_questions({guideline: np.array([verdict])}, woman)),
-        verdict == NEGATIVE and bool(hers(present(guideline.may_consider, woman))),
+        verdict == NEGATIVE and bool(her_factors(guideline.may_consider)),
     )
 
 
 def present(factors: Iterable[Factor], women: Visits) -> dict[str, Flags]:
-    return {factor.label: factor.present(women) == 1 for factor in factors}
-
-
-def each_said_once(factors: Iterable[Factor], women: Visits) -> dict[str, Flags]:
-    """As `present`, for several guidelines at once, which may word one fact in two ways."""
-    factors = list(dict.fromkeys(factors))
-    has = present(factors, women)
-    for first, second in permutations(factors, 2):
-        if others := [key for key in second.needs if key not in first.needs]:
-            if {*first.needs} < {*second.needs}:
-                has[second.label] &= ~has[first.label] | np.any([women[key] == 1 for key in others], axis=0)
-        # Of two limits on one value, as "Age 35 or more" and "Age 40 or more", the later is the higher.
-        elif first.needs == second.needs and factors.index(first) < factors.index(second):
-            has[first.label] &= ~has[second.label]
+    """Who has what, with a factor's parts in place of itself, and each fact once."""
+    facts = {part.label: part for factor in factors for part in factor.parts or [factor]}
+    has = {label: fact.present(women) == 1 for label, fact in facts.items()}
+    # Of two limits on one value, as "Age 35 or more" and "Age 40 or more", the later is the higher.
+    for lower, higher in combinations(facts.values(), 2):
+        if lower.needs == higher.needs:
+            has[lower.label] &= ~has[higher.label]
     return has
 
 
@@ -67,18 +64,29 @@ def open_questions(verdicts: Mapping[Guideline, np.ndarray], women: Visits) -> d
         undetermined = verdict == UNDETERMINED
         for factor in filter(None, (*guideline.factors, guideline.not_for)):
             in_doubt = undetermined & np.isnan(factor.present(women))
-            for text, whom in _to_settle(factor, women).items():
+            for text, whom in _to_settle(factor, women):
                 asked[text] = (in_doubt & whom) | asked.get(text, False)
     return asked
 
 
-def _to_settle(factor: Factor, women: Visits) -> dict[str, Flags]:
+def _to_settle(factor: Factor, women: Visits) -> list[tuple[str, Flags]]:
     """Her unknown answers and unread values; or, where she has given them all, a confirmation."""
-    unknown = {question(key): women.is_unknown(key) for key in factor.needs}
-    unknown |= {MEASURES[key].label: women.is_faulty(key) for key in factor.readings}
-    answered = ~np.any(list(unknown.values()), axis=0)
+    unknown = [asked for key in factor.needs for asked in _asking_for(key, women)]
+    unknown += [(MEASURES[key].label, women.is_faulty(key)) for key in factor.readings]
+    answered = ~np.any([whom for _, whom in unknown], axis=0)
     late = (women["gestation"] >= MID_PREGNANCY) & (factor is CHRONIC_HYPERTENSION)
-    return unknown | {
-        f"Whether her pressure was raised before {MID_PREGNANCY} weeks": answered & late,
-        f"Confirming {factor.label.lower()}": answered & ~late,
-    }
+    return [
+        *unknown,
+        (f"Whether her pressure was raised before {MID_PREGNANCY} weeks", answered & late),
+        (f"Confirming {factor.label.lower()}", answered & ~late),
+    ]
+
+
+def _asking_for(key: str, women: Visits) -> list[tuple[str, Flags]]:
+    """As the form asks it: a BMI by its parts, and a previous pregnancy only once she has had one."""
+    gap, births_unknown = women.is_unknown(key), women.is_unknown("nulliparous")
+    if key == "bmi":
+        return [(MEASURES[part].label, gap & women.is_unknown(part)) for part in ("height", "weight")]
+    if key in (*OF_A_PREVIOUS_PREGNANCY, "interval"):
+        return [(question("nulliparous"), gap & births_unknown), (question(key), gap & ~births_unknown)]
+    return [(question(key), gap)]

@@ -19,6 +19,8 @@ class Factor:
     present: Callable[[Visits], Floats]
     readings: tuple[str, ...] = ()
     """The keys of today's values that can put her answer in doubt."""
+    parts: tuple["Factor", ...] = ()
+    """Those of which any one makes it."""
 
 
 def answer(key: str, label: str = "") -> Factor:
@@ -32,7 +34,7 @@ def either(label: str, *factors: Factor) -> Factor:
         each = np.array([factor.present(women) for factor in factors])
         return np.where((each == 1).any(axis=0), 1, each.max(axis=0))
 
-    return Factor(label, tuple(key for factor in factors for key in factor.needs), present)
+    return Factor(label, tuple(key for factor in factors for key in factor.needs), present, parts=factors)
 
 
 def age_from(years: int) -> Factor:

@@ -161,7 +161,7 @@ MEASURES = {measure.key: measure for measure in (
     Measure("diabetes", "Diabetes", "diabetes mellitus, pre-existing diabetes, diabetes before",
             kind="category", levels=("none", "type_1", "type_2"),
             shorthand={f"t{n}( ?dm?)?|type {n} (dm|diabetes)": f"type_{n}" for n in (1, 2)}),
-    _history("black", "Black"),
+    _history("black", "Black ethnicity"),
     _history("twins", "Twins or more", "multiple pregnancy, twin pregnancy"),
     _history("nulliparous", "Nulliparous", "nulliparity"),
     _history("previous_pregnancy", "Previous pregnancy", "multigravida"),

@@ -17,7 +17,6 @@ from gravida.cohorts.wording import in_natural_order, listed
 from gravida.metrics.sample_size import ASSUMED_SHARE
 from gravida.reporting.wording import UNDEFINED, figure, four_figures, percent
 
-QUARTILES = [0.25, 0.5, 0.75]
 FEWEST_SHOWN = 5
 """A summary of fewer women comes too near to showing their own values."""
 MOST_PATTERNS = 10
@@ -100,7 +99,7 @@ def _compared(cohort: Cohort, groups: dict[str, Flags]) -> pd.DataFrame:
         if variable.kind == "number":
             symmetric = is_symmetric(both)
             label = f"{with_unit(variable)}, {'mean (SD)' if symmetric else 'median (quartiles)'}"
-            whole = not any((part.quantile(QUARTILES).dropna() % 1).any() for part in parts)
+            whole = not (both.dropna() % 1).any()
             middles = [_middle(part, symmetric, both.std(), whole) for part in parts]
             # Counts such as parity can have the same quartiles in groups that clearly differ.
             if not symmetric and middles[0] == middles[1] != UNDEFINED:
@@ -125,7 +124,10 @@ def _middle(column: pd.Series, symmetric: bool, spread: float, whole: bool) -> s
     decimals = max(1, 1 - math.floor(math.log10(spread / 2))) if 0 < spread < math.inf else 1
     if symmetric:
         return f"{figure(column.mean(), decimals)} ({figure(column.std(), decimals)})"
-    low, middle, high = (figure(value, 0 if whole else decimals) for value in column.quantile(QUARTILES))
+    low, middle, high = (
+        figure(value, 0 if whole and value % 1 == 0 else decimals)
+        for value in column.quantile([0.25, 0.5, 0.75])
+    )
     return f"{middle} ({low} to {high})"
 
 
@@ -157,6 +159,8 @@ def describe_sample_size(cohort: Cohort) -> str:
         return f"Testing an existing score takes at least {STEADY_EVENTS} affected women. {has}."
     size = cohort.sample_size
     enough = "enough" if women >= size.women else f"{size.women - women:,} too few"
+    if women >= size.women and cohort.events < STEADY_EVENTS:
+        enough += f" to fit a model, though it takes {STEADY_EVENTS} affected women to test one precisely"
     return (
         f"For {size.parameters} {'parameter' if size.parameters == 1 else 'parameters'} at a prevalence of "
         f"{percent(cohort.prevalence)}, Riley's minimum is {size.women:,} women, about "

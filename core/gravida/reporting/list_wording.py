@@ -10,12 +10,12 @@ import pandas as pd
 
 from gravida.assessment.scoring import score_without_alerts
 from gravida.clinical.alerts import URGENT_FIRST, late_pressure, raised_glucose
-from gravida.clinical.checklist import each_said_once, open_questions
+from gravida.clinical.checklist import open_questions, present
 from gravida.clinical.competing_risks import CUTOFF, question
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
 from gravida.clinical.screening import TEMPLATE, absent_measures, possible_matches, screening, unused_columns
 from gravida.clinical.urgent_columns import alerting_values, remark_notes, require_nothing_passed_over
-from gravida.clinical.visits import Visits
+from gravida.clinical.visits import Visits, read_visits
 from gravida.cohorts.identity import who_they_are
 from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES
@@ -25,6 +25,7 @@ from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed, quoted
 from gravida.notes import joined, marked
+from gravida.reporting.local_wording import unweighed
 from gravida.reporting.visit_wording import VERDICTS
 from gravida.reporting.wording import one_in, percent
 from gravida.validation.analysis import ValidatedModel
@@ -89,7 +90,7 @@ def _unmatched(table: Table) -> Unmatched | None:
 
 def _grounds(rows: pd.DataFrame, women: Visits) -> list[str]:
     """Her risk factors, and what is still to ask her."""
-    factors = each_said_once((factor for g in GUIDELINES for factor in g.factors), women)
+    factors = present((factor for g in GUIDELINES for factor in g.factors), women)
     lacking = {question(key) for key in MEASURES if key not in women.faults and women.is_unknown(key).all()}
     questions = open_questions({g: rows[g.name].to_numpy(str) for g in GUIDELINES}, women)
     # Her own gaps come before those of the whole file.
@@ -109,7 +110,9 @@ def scored_list(validated: ValidatedModel, table: Table) -> ClinicList:
     results = {
         f"Risk of {outcome} ({model.recipe.label})": rows["risk"].map(percent),
         f"Flagged, from {threshold}": rows["flagged"],
-        "Note": joined(remark_notes(women), rows["note"].to_numpy()),
+        "Note": joined(
+            remark_notes(women), unweighed(model.cohort, read_visits(table)), rows["note"].to_numpy()
+        ),
     }
     counts = {
         f"flagged for {outcome} (from a risk of {threshold})": rows["flagged"] == "yes",
@@ -141,7 +144,7 @@ def _clinic_list(
     words = pd.DataFrame({**who_they_are(table), "Alerts": shown, **results}, table.values.index)
     unused = {*unused_columns(table), *table.identifiers} - {source_name(table, variable) for variable in own}
     # Such a row may be a subheading, or a woman who has yet to be seen.
-    empty = (table.cells.drop(columns=list(unused)) == "").all(axis=1).to_numpy()
+    empty = (table.cells.drop(columns=list(unused)) == "").all(axis=1).to_numpy() & (shown == "")
     words.loc[empty, list(results)] = [""] * (len(results) - 1) + ["This row has no values."]
     groups = {what: whom.to_numpy() & ~empty for what, whom in counts.items()}
     groups |= {"with a glucose to review": sugar} if sugar.any() else {}

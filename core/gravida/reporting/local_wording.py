@@ -9,7 +9,7 @@ import pandas as pd
 from gravida.assessment.reasons import Reason
 from gravida.assessment.scoring import NOT_FOR, TOO_FEW_VALUES, UNLIKE, criterion, outside_range
 from gravida.assessment.visit import LocalResult
-from gravida.clinical.checklist import each_said_once
+from gravida.clinical.checklist import present
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
 from gravida.clinical.visits import Visits
 from gravida.cohorts.cohort import Cohort
@@ -17,6 +17,7 @@ from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed
 from gravida.models.fitting import FittedModel
+from gravida.notes import marked
 from gravida.reporting.card_wording import Card, both_ways, listing, written
 from gravida.reporting.network_wording import describe_similar
 from gravida.reporting.wording import percent, with_interval
@@ -66,8 +67,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
     outside = outside_range(cohort, values).iloc[0]
     if gaps := [_filled_in(validated.model, variable) for variable in lacking]:
         warnings.append(f"It lacks {len(gaps)} of her {len(cohort.variables)} values.")
-    if unseen := _high_risk_factors_unseen(cohort, woman):
-        warnings.append(f"It does not weigh this high-risk factor of hers: {listed(unseen)}.")
+    warnings.append(unweighed(cohort, woman)[0])
     if odd := [_label(reason.variable) for reason in local.reasons if _against_what_is_known(reason)]:
         warnings.append(
             f"This model lowers her risk for what usually raises it: {listed(odd)}. Do not be reassured."
@@ -95,11 +95,12 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
     )
 
 
-def _high_risk_factors_unseen(cohort: Cohort, woman: Visits) -> list[str]:
-    """Only where every predictor is a known variable, since another may hold the factor under any name."""
+def unweighed(cohort: Cohort, women: Visits) -> np.ndarray:
+    """Said only where every predictor is a known variable, since another may hold a factor under any name."""
     seen = {variable.measure for variable in cohort.variables}
-    high = [f for g in GUIDELINES if g.moderate for f in g.high if not seen & {*f.needs}]
-    return [] if "" in seen else [label for label, has in each_said_once(high, woman).items() if has[0]]
+    high = [f for g in GUIDELINES if g.moderate for f in g.high if not seen & {*f.needs, ""}]
+    marks = present(high, women) or {"": np.zeros(len(women), bool)}
+    return marked(marks, "; ", "This model does not weigh what puts her at high risk: {}.")
 
 
 def _what_is_unusual(cohort: Cohort, hers: pd.DataFrame) -> str:
@@ -113,9 +114,9 @@ def _what_is_unusual(cohort: Cohort, hers: pd.DataFrame) -> str:
 
 
 def _against_what_is_known(reason: Reason) -> bool:
-    if reason.variable.measure not in USUALLY_RAISE or reason.variable.kind == "category":
+    if reason.variable.measure not in USUALLY_RAISE or reason.typical is None:
         return False
-    return reason.ratio < MARKEDLY_LOWER and float(reason.hers) > float(reason.typical)
+    return reason.ratio < MARKEDLY_LOWER and float(reason.hers) > reason.typical
 
 
 def _all_it_weighs(variables: Sequence[Variable]) -> str:
@@ -144,6 +145,8 @@ def _reason(reason: Reason) -> str:
     variable, effect = reason.variable, f"×{reason.ratio:.2g}"
     if variable.kind == "binary":
         return f"{_label(variable)}{'' if reason.hers else ': no'} ({effect})"
+    if reason.typical is None:
+        return f"{_label(variable)}: {reason.hers} ({effect} against the cohort's mix)"
     (hers, typical), unit = _as_on_the_form(variable, reason.hers, reason.typical)
     return f"{_label(variable)} {hers}{unit} ({effect} against a typical {typical})"
 

@@ -8,11 +8,12 @@ import numpy as np
 
 from gravida.cohorts.wording import quoted
 from gravida.metrics.confusion import count_flags
+from gravida.metrics.intervals import wilson
 from gravida.models.splits import DateSplit
 from gravida.reporting.wording import describe_split, figure, percent, with_interval
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
-from gravida.validation.comparison import difference
+from gravida.validation.comparison import Difference, difference
 from gravida.validation.contenders import Contender, best_first
 from gravida.validation.external import ExternalValidation
 
@@ -32,32 +33,36 @@ def comparison_verdict(contenders: Sequence[Contender]) -> str:
             )
     if best.held_out.may_be_chance:
         return f"No model is shown to beat chance. {best.label} has an AUROC of {auroc}."
-    if not others:
+    # A rule that flags few women has a low AUROC however good it is, so it is met at its own point instead.
+    rule = next((other for other in others if other.scale == "rule" != best.scale), None)
+    graded = [gap for gap in gaps if rule is None or gap.second.scale != "rule"]
+    beside = f" {_beside_rule(best, rule)}" if rule else ""
+    return _by_auroc(best, graded) + beside
+
+
+def _by_auroc(best: Contender, gaps: Sequence[Difference]) -> str:
+    auroc = with_interval(best.held_out.auroc)
+    if not gaps:
         return f"{best.label} has an AUROC of {auroc}."
-    close = [gap.second.label for gap in gaps if gap.better is None]
-    against_rule = next((_beside_rule(best, other) for other in others if other.scale == "rule"), "")
-    if not close:
-        text = f"{best.label} ranks women best, with an AUROC of {auroc}."
-        if graded := [gap for gap in gaps if gap.second.scale != "rule"]:
-            nearest = min(graded, key=lambda gap: gap.auroc.value)
-            text += f" Its lead over {nearest.second.label} is {with_interval(nearest.auroc, 3)}."
-        return text + against_rule
-    rivals = _named(close, "or", len(others))
+    if not (close := [gap.second.label for gap in gaps if gap.better is None]):
+        nearest = min(gaps, key=lambda gap: gap.auroc.value)
+        lead = f"Its lead over {nearest.second.label} is {with_interval(nearest.auroc, 3)}."
+        return f"{best.label} ranks women best, with an AUROC of {auroc}. {lead}"
+    rivals = _named(close, "or", len(gaps))
     text = f"No clear difference between {best.label}, with an AUROC of {auroc}, and {rivals}."
-    if beaten := [gap.second.label for gap in gaps if gap.better and gap.second.scale != "rule"]:
-        text += f" It ranks women better than {_named(beaten, 'and', len(others))}."
-    return text + against_rule
+    if beaten := [gap.second.label for gap in gaps if gap.better]:
+        text += f" It ranks women better than {_named(beaten, 'and', len(gaps))}."
+    return text
 
 
 def _beside_rule(best: Contender, rule: Contender) -> str:
-    """A rule that flags few women has a low AUROC however good it is, so it is met at its own point."""
-    if best.scale == "rule":
-        return ""
     own = count_flags(rule.held_out.outcome, rule.held_out.risk == 1)
     [found] = best.held_out.sensitivity_at(np.array([own.false_positive_rate]))
+    theirs = wilson(own.tp, own.tp + own.fn)
     return (
-        f" With as many false alarms as {rule.label}, {best.label} finds {percent(found)} of affected "
-        f"women, against {percent(own.sensitivity)}."
+        f"At a false-positive rate of {percent(own.false_positive_rate)}, {rule.label} finds "
+        f"{percent(theirs.value)} of affected women ({percent(theirs.low)} to {percent(theirs.high)}), and "
+        f"{best.label} {'about as many, ' * bool(theirs.low <= found <= theirs.high)}{percent(found)}."
     )
 
 

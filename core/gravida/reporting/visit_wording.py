@@ -122,10 +122,7 @@ def _queries(woman: Visits) -> tuple[str, ...]:
             f"She is at {describe_value(woman, 'gestation')}. What follows is for early pregnancy."
         )
     if raised_glucose(woman)[0]:
-        queries.append(
-            f"{RAISED_GLUCOSE} Hers is {woman['fasting_glucose'][0]:.1f} mmol/L. "
-            "NG3's checklist does not count it."
-        )
+        queries.append(f"Her fasting glucose is {woman['fasting_glucose'][0]:.1f} mmol/L. {RAISED_GLUCOSE}")
     return tuple(queries)
 
 

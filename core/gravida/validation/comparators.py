@@ -156,7 +156,7 @@ def _guideline(guideline: Guideline, women: Visits, asked: Visits, cohort: Cohor
         )
     note = f"A rule for {guideline.outcome.lower()}. An unknown answer counts as no."
     if lacking:
-        note += f" Not recorded, so counted for nobody: {'; '.join(lacking)}."
+        note += f" No column was matched to these, so they count for nobody: {'; '.join(lacking)}."
     excluded_by = {step.variable.measure for step in cohort.excluded if step.variable and step.women}
     if gone := [f.label for f in known if excluded_by & {*f.needs} and not (f.present(women) == 1).any()]:
         note += f" Your exclusions removed the women whom it would flag for: {'; '.join(gone)}."
@@ -191,7 +191,7 @@ def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> 
         assumed.append("PlGF: unused, for want of its analyser")
     note = "It predicts preterm pre-eclampsia" + ("." if outcome_is_preterm else ", so here it only ranks.")
     if assumed:
-        note += f" Not recorded, so assumed: {'; '.join(assumed)}."
+        note += f" No column was matched to these, so they are assumed: {'; '.join(assumed)}."
     note += " A gap in her history is filled as for the model's reference woman."
     unread = {MEASURES[key].label: int(women.is_faulty(key).sum()) for key in women.faults}
     if unreadable := [f"{name}, in {count:,} women" for name, count in unread.items() if count]:

@@ -14,6 +14,8 @@ from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
 
 NONE = "No local model"
+# A refresh clears a fitted model, and this is where its user looks for it.
+NONE_AT_HAND = f"{NONE}: only saved ones outlast a refresh"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,7 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
         "Local model",
         list(offered),
         index=list(offered).index(space.saved_for_clinic if space.saved_for_clinic in offered else default),
+        format_func=str if len(offered) > 1 or is_classroom() else lambda _: NONE_AT_HAND,
         key=f"local-model-{space.edition}-{default}",
         persist_state="session",
         label_visibility="collapsed",
