@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gravida_dashboard.widgets.visit_form import Entered
 
 HER = "her-"
+UNKNOWN = "unknown"
 
 
 @dataclass
@@ -23,6 +24,7 @@ class FormState:
     asked_more: bool = False
     """Whether her result gave way to the form, for a model that needs more of her values."""
     women_seen: int = 0
+    _to_fill: Mapping[str, str] = field(default_factory=dict)
     _result_asked: bool = False
     _times_filled: Counter[str] = field(default_factory=Counter)
 
@@ -33,13 +35,18 @@ class FormState:
     def answer(self, name: str) -> Any:
         return self._widgets.get(self.key(name))
 
-    def fill_blanks(self, answers: Mapping[str, str], blank: str) -> None:
-        """What was already answered stays."""
-        for name, answer in answers.items():
-            if self.answer(name) in (None, blank):
+    def fill_blanks(self, answers: Mapping[str, str]) -> None:
+        """In one step, since a quick next click can stop a callback halfway. `catch_up` does the rest."""
+        self._to_fill = answers
+
+    def catch_up(self) -> None:
+        """Before the form is drawn. What was already answered stays."""
+        for name, answer in self._to_fill.items():
+            if self.answer(name) in (None, "", UNKNOWN):
                 # A new widget, or a quick next click would send the old one's blank back.
                 self.clear(name)
                 self._widgets[self.key(name)] = answer
+        self._to_fill = {}
 
     def clear(self, name: str) -> None:
         self._times_filled[name] += 1
@@ -56,9 +63,10 @@ class FormState:
         for key in [key for key in self._widgets if str(key).startswith(HER)]:
             del self._widgets[key]
         self.entered, self.invented, self.asked_more = None, False, False
+        self._to_fill = {}
         self.women_seen += 1
 
     def start_from(self, invented_woman: Mapping[str, str], show_result: bool = False) -> None:
         self.next_woman()
-        self.fill_blanks(invented_woman, "")
+        self.fill_blanks(invented_woman)
         self.invented, self._result_asked = True, show_result

@@ -17,6 +17,7 @@ from gravida.cohorts.variables import Variable
 from gravida.cohorts.women import read_woman
 from gravida.cohorts.wording import in_natural_order
 from gravida.reporting.visit_wording import summary
+from gravida_dashboard.form_state import UNKNOWN
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.widgets.visit_result import show_alerts
 from gravida_dashboard.widgets.window import scroll_to_top
@@ -59,7 +60,6 @@ UNIT_CHOICES = {
     "fasting_glucose": ("mmol/L", "mg/dL"),
     "hba1c": ("%", "mmol/mol"),
 }
-UNKNOWN = "unknown"
 AT_RISK = "high_diabetes_ethnicity"
 HELP = {AT_RISK: "Such as South Asian, Black Caribbean or Middle Eastern. It is yours to say."}
 NO_UNIT = "Where a box names no unit, use that of the model's own file. Its hint shows the scale."
@@ -93,6 +93,7 @@ def _more_to_ask(model_cohort: Cohort | None, has_given_birth: bool) -> tuple[li
 
 def show_form(model_cohort: Cohort | None) -> Entered | None:
     """What was entered, once the clinician asks for the result and every value can be read."""
+    workspace().form.catch_up()
     top = st.container()
     left, right = st.container(key="visit-form").columns([6, 5], gap="large")
     with left.container(gap="xsmall"):
@@ -122,7 +123,7 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
             # That is the clinician's to say, and must not be swept up with the rest.
             del noes[AT_RISK]
         label = "None of the others" if "yes" in history.values() else "None of these"
-        st.button(label, on_click=workspace().form.fill_blanks, args=(noes, UNKNOWN), key="none-of-these")
+        st.button(label, on_click=workspace().form.fill_blanks, args=(noes,), key="none-of-these")
         asked = st.button("Show her result", type="primary") or workspace().form.take_request()
     # While she types, nothing may move the boxes. Once she asks, the answer must be in view.
     with top if asked else left.container():
