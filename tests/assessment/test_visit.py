@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from gravida import CrossValidation, Exclusion, Recipe, make_cohort, read_table, score, validate
+from gravida import CrossValidation, Exclusion, Recipe, Rule, make_cohort, read_table, score, validate
 from gravida.assessment.from_visit import answers_from, asked_apart, measures_needed
 from gravida.assessment.reasons import reasons
 from gravida.assessment.uncertainty import jackknife
@@ -265,3 +265,23 @@ def test_the_commonest_level_is_a_reason_too():
         fit(cohort, Recipe("logistic")), cohort.values[cohort.values["gap"] == "first"].head(1)
     )
     assert reason.ratio == pytest.approx(0.3 / (0.4 * 0.3 + 0.6 * 0.1), rel=0.1)
+
+
+def test_a_gap_on_which_her_flag_turns_is_named():
+    rng = np.random.default_rng(0)
+    kidney, ivf = rng.random((2, 2000)) < 0.3
+    women = pd.DataFrame({"Age (years)": rng.normal(30, 4, 2000), "Kidney disease": kidney, "IVF": ivf})
+    women["ill"] = rng.random(2000) < 0.05 + 0.3 * kidney
+    cohort = make_cohort(read_table(women), "ill", list(women)[:3])
+    validated = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"].with_rule(Rule("risk", 0.2))
+    deciding = [
+        assess_locally(validated, woman(**{key: ""}), {}, None).deciding for key in ("kidney_disease", "ivf")
+    ]
+    assert [[variable.name for variable in found] for found in deciding] == [["Kidney disease"], []]
+
+
+def test_the_likeliest_slip_is_named():
+    hers = read_visit({"weight": "680", "haemoglobin": "118", "interval": "3 y"})
+    assert hers.faults["weight"][0].endswith("a decimal point may be missing")
+    assert hers.faults["haemoglobin"][0].endswith("g/L")
+    assert hers["interval"][0] == 3

@@ -50,3 +50,8 @@ def test_a_glucose_under_the_alerts_limit_is_still_seen_and_a_break_is_no_woman(
     assert listed.shown["Alerts"].tolist() == ["To review: fasting glucose 5.9 mmol/L", "", ""]
     assert listed.headline.startswith("2 women: 0 with an alert")
     assert "1 with a glucose to review" in listed.headline
+
+
+def test_a_late_raised_pressure_says_today_beside_its_alert():
+    alerts = screened_list(read_table(b"gestation,BP\n19+6,142/80\n21+0,142/80")).everyone["Alerts"]
+    assert alerts.str.contains("TODAY").tolist() == [False, True]

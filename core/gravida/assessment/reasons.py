@@ -41,6 +41,14 @@ def reasons(model: FittedModel, values: pd.DataFrame) -> list[Reason]:
     return sorted(found, key=lambda reason: -abs(np.log(reason.ratio)))
 
 
+def deciding_gaps(model: FittedModel, values: pd.DataFrame, threshold: float) -> list[Variable]:
+    """The yes-or-no answers that she lacks, and on which her flag turns."""
+    gaps = [v for v in model.cohort.variables if v.kind == "binary" and values[v.name].isna().all()]
+    both_ways = values.iloc[[0, 0]]
+    flags = (model.predict(both_ways.assign(**{v.name: [0.0, 1.0]})).risk >= threshold for v in gaps)
+    return [variable for variable, (if_no, if_yes) in zip(gaps, flags, strict=True) if if_no != if_yes]
+
+
 def _usual(variable: Variable, column: pd.Series, hers: float | str) -> dict[Any, float]:
     """The values to set hers against, with their weights. A yes is set against a no, however common it is."""
     if variable.kind == "category":

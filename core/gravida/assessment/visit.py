@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 import numpy as np
 
 from gravida.assessment.from_visit import answers_from
-from gravida.assessment.reasons import Reason, reasons
+from gravida.assessment.reasons import Reason, deciding_gaps, reasons
 from gravida.assessment.scoring import Assessment, assess, not_for_her
 from gravida.assessment.similar import SimilarWomen, similar_women
 from gravida.assessment.uncertainty import Jackknife
@@ -17,6 +17,7 @@ from gravida.clinical.guidelines import GUIDELINES
 from gravida.clinical.visits import Visits
 from gravida.cohorts.cohort import Excluded
 from gravida.cohorts.exclusions import would_leave_out
+from gravida.cohorts.variables import Variable
 from gravida.cohorts.women import read_woman
 from gravida.metrics.estimate import Estimate
 from gravida.validation.analysis import ValidatedModel
@@ -31,6 +32,8 @@ class LocalResult:
     interval: Estimate | None = None
     reasons: tuple[Reason, ...] = ()
     similar: SimilarWomen | None = None
+    deciding: tuple[Variable, ...] = ()
+    """The answers that she lacks, and on which her flag turns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +77,7 @@ def assess_locally(
         interval,
         tuple(reasons(model, values)),
         similar_women(model, values),
+        tuple(deciding_gaps(model, values, validated.operating_point.threshold)),
     )
 
 

@@ -73,7 +73,15 @@ class Measure:
         if self.counted and value % 1:
             return "is not a whole number"
         low, high = (f"{self.convert(limit, self.unit, unit):.4g}" for limit in (self.low, self.high))
-        slip = "".join(f"; it may be in {unit_in_words(other)}" for other in self.likely_units(value)[:1])
+        slips = {f"; it may be in {unit_in_words(u)}": (value, u) for u in self.likely_units(value)}
+        if not self.impossible(value / 10, unit):
+            slips["; a decimal point may be missing"] = (value / 10, unit)
+        # Rounded, so that 118 is taken for g/L before it is for 11.8.
+        slip = min(
+            slips,
+            key=lambda s: round(abs(float(self.convert(*slips[s], self.unit)) - self.usual), 6),
+            default="",
+        )
         return f"is outside the possible {f'{low} to {high} {unit}'.strip()} ({self.reason}){slip}"
 
 

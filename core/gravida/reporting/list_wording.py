@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.assessment.scoring import score_without_alerts
-from gravida.clinical.alerts import URGENT_FIRST, late_pressure, raised_glucose
+from gravida.clinical.alerts import MID_PREGNANCY, URGENT_FIRST, late_pressure, raised_glucose
 from gravida.clinical.checklist import open_questions, present
 from gravida.clinical.competing_risks import CUTOFF, question
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
@@ -136,6 +136,7 @@ def _clinic_list(
         urgent |= raised & alert.urgent
         for at in np.flatnonzero(raised).tolist():
             alerts[at] += "; " * bool(alerts[at]) + "URGENT: " * alert.urgent + alert.headline(women, at)
+    alerts[late_pressure(women)] += f". From {MID_PREGNANCY} weeks, this pressure needs assessment TODAY"
     shown, sugar = alerts.copy(), raised_glucose(women)
     for at in np.flatnonzero(sugar).tolist():
         shown[at] += (

@@ -58,7 +58,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
     if assessment.risk is None:
         why = assessment.note.removeprefix("No estimate: ")
         if assessment.note.startswith(TOO_FEW_VALUES):
-            why += f" It lacks: {listed([*map(_label, lacking)], MOST_NAMED)}."
+            why += f" Not known: {listed([*map(_label, lacking)], MOST_NAMED)}."
         elif assessment.note == UNLIKE:
             why += f" {_what_is_unusual(cohort, assessment.values)}"
         lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
@@ -66,7 +66,11 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
     interval, values = local.interval, assessment.values
     outside = outside_range(cohort, values).iloc[0]
     if gaps := [_filled_in(validated.model, variable) for variable in lacking]:
-        warnings.append(f"It lacks {len(gaps)} of her {len(cohort.variables)} values.")
+        warnings.append(f"Values not known: {len(gaps)} of {len(cohort.variables)}.")
+    if local.deciding:
+        warnings.append(
+            f"Whether she is flagged turns on: {listed([*map(_label, local.deciding)])}. Ask her."
+        )
     warnings.append(unweighed(cohort, woman)[0])
     if odd := [_label(reason.variable) for reason in local.reasons if _against_what_is_known(reason)]:
         warnings.append(

@@ -61,15 +61,15 @@ def visit_words(result: VisitResult, local: LocalResult | None, example: bool = 
         own = [variable for variable in asked_apart(local.validated.model.cohort) if variable.name in hers]
         asked |= {variable.name: written(variable, hers[variable.name]) for variable in own}
     raised = [c.guideline.cautions for c in result.checklists if c.verdict == POSITIVE or c.may_consider]
-    standing = _what_stands(result)
+    high_preterm = bool(result.preterm.risk[0] >= competing_risks.CUTOFF)
     return VisitWords(
         summary(woman),
         result.alerts,
         _queries(woman),
         tuple(map(_checklist_card, result.checklists)),
         tuple(filter(None, dict.fromkeys(raised))),
-        _preterm_card(result, standing),
-        local_card(local, woman, standing) if local else None,
+        _preterm_card(result, _what_stands(result, high_preterm)),
+        local_card(local, woman, _what_stands(result, bool(local.assessment.flagged))) if local else None,
         tuple(f"{label}: {value}" for label, value in asked.items() if value),
         tuple(label for label, value in asked.items() if not value),
         f"Gravida {version('gravida')}, {date.today():%d %B %Y}. Not a certified medical device.",
@@ -143,8 +143,11 @@ def _checklist_card(checklist: Checklist) -> Card:
     return Card(guideline.topic, guideline.title, VERDICTS[verdict], verdict, tuple(lines))
 
 
-def _what_stands(result: VisitResult) -> str:
-    advised = any(checklist.verdict in (POSITIVE, UNDETERMINED) for checklist in result.checklists)
+def _what_stands(result: VisitResult, high: bool) -> str:
+    """Only a low risk could seem to overrule a guideline."""
+    advised = not high and any(
+        checklist.verdict in (POSITIVE, UNDETERMINED) for checklist in result.checklists
+    )
     if result.alerts:
         named = "; ".join(alert.title.partition(" (")[0].lower() for alert in result.alerts)
         return f"Whatever this risk, the alert above stands ({named}){', as do the guidelines' * advised}."

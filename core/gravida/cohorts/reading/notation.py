@@ -100,7 +100,8 @@ def amount_of(word: str) -> Amount | None:
         return Amount(pounds, pounds, "lb")
     if len(word) > 60 or not (found := _AMOUNT.fullmatch(word)):
         return None
-    unit = unit_of(found[2]) if found[2] else ""
+    # Only after a number is "y" no yes.
+    unit = unit_of("years" if found[2] == "y" else found[2]) if found[2] else ""
     point, comma = _with_point(found[1]), _with_point(found[1].translate(_SWAP_MARKS))
     return None if (found[2] and not unit) or point is comma is None else Amount(point, comma, unit)
 
