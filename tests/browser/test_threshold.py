@@ -145,7 +145,7 @@ def test_the_box_and_the_keyboard(page, best):
     slider(page, "Threshold shift").press("ArrowLeft")
     assert_counted(page, best.held_out, 0.055)
     expect(slider(page, "Threshold shift")).to_have_attribute(
-        "aria-valuetext", "Threshold shift +44.5% moves it from 50% to 5.5%"
+        "aria-valuetext", "Threshold shift +44.5% lowers it from 50% to 5.5%"
     )
     page.keyboard.press("End")
     expect(page.get_by_label("flag from 1 in")).to_have_value("1,000")

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from gravida import Exclusion, make_cohort, read_table, simulate
-from gravida.cohorts.findings import cohort_findings, table_findings
+from gravida.cohorts.exclusions import usual_exclusions
+from gravida.cohorts.findings import cohort_findings, exclusion_findings, table_findings
 from gravida.cohorts.leaks import named_as_late
 from gravida.cohorts.simulated import hypertension
 from gravida.cohorts.variables import Variable
@@ -98,3 +99,10 @@ def test_real_cohorts_alarm_on_late_columns_alone(source, outcome, late):
     assert {f.code for f in cohort_findings(make_cohort(table, outcome, early), table)} <= {"few_events"}
     said = " ".join(f.message for f in table_findings(make_cohort(table, outcome, None), table))
     assert [name for name in [*early, *late] if f'"{name}"' in said] == late
+
+
+def test_women_who_cannot_have_the_outcome_are_named_though_their_column_is_no_predictor():
+    table = read_table(shared("data/us_births_2022.csv.gz"))
+    left_out = usual_exclusions(table)["No chronic hypertension"]
+    cohorts = (make_cohort(table, "hbp_gest", ["mage"], exclusions=given) for given in ([], [left_out]))
+    assert [len(exclusion_findings(cohort, table)) for cohort in cohorts] == [1, 0]

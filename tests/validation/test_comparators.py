@@ -29,6 +29,10 @@ def test_first_pregnancies_do_not_hide_a_question_that_the_file_lacks(published,
     assert question not in compared(published, **{question: ["no", "no", "no", "yes"]}).note
 
 
+def test_a_guideline_counts_the_factors_that_the_file_has():
+    assert compared("nice_gdm").factors == (1, 5)
+
+
 def test_bands_and_a_babys_weight_are_not_taken_for_her_measurements():
     plain = compared("competing_risks")
     beside = compared("competing_risks", interval=["first", "24-35", "first", "60-71"], weight=[3200, 2900])

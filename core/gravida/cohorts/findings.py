@@ -10,6 +10,7 @@ import pandas as pd
 
 from gravida.cohorts import leaks
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.exclusions import usual_exclusions
 from gravida.cohorts.far_values import far_rows
 from gravida.cohorts.reading.headers import header_words, is_record_number
 from gravida.cohorts.reading.notation import GAPS, folded
@@ -55,6 +56,19 @@ def table_findings(cohort: Cohort, table: Table) -> list[Finding]:
     values = table.values.loc[cohort.values.index, [v.name for v in usable]]
     every = replace(cohort, variables=tuple(usable), values=values)
     return [*_leaks(every), *_size(cohort), *_women(cohort, table)]
+
+
+def exclusion_findings(cohort: Cohort, table: Table) -> list[Finding]:
+    """For whoever is choosing exclusions: chronic hypertension rules out the gestational kind."""
+    known, findings = cohort.take(cohort.labelled), []
+    for label, exclusion in usual_exclusions(table).items():
+        variable, column = table.variable(exclusion.column), table.values[exclusion.column]
+        if variable.name not in (cohort.outcome_name, *cohort.values) and leaks.rules_out(
+            variable, column.loc[known.values.index], known.outcome == 1
+        ):
+            message = f"No woman with a yes for {quoted(variable.name)} is affected, so perhaps none can be."
+            findings.append(Finding("rules_out", message, f"Consider the exclusion “{label}”."))
+    return findings
 
 
 def _leaks(cohort: Cohort) -> list[Finding]:

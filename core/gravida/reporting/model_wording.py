@@ -58,9 +58,10 @@ def _by_auroc(best: Contender, gaps: Sequence[Difference]) -> str:
 def _beside_rule(best: Contender, rule: Contender) -> str:
     own = count_flags(rule.held_out.outcome, rule.held_out.risk == 1)
     [found] = best.held_out.sensitivity_at(np.array([own.false_positive_rate]))
-    theirs = wilson(own.tp, own.tp + own.fn)
+    theirs, (known, of) = wilson(own.tp, own.tp + own.fn), rule.factors or (0, 0)
+    part = f", with only {known} of its {of} factors," * (known < of)
     return (
-        f"At a false-positive rate of {percent(own.false_positive_rate)}, {rule.label} finds "
+        f"At a false-positive rate of {percent(own.false_positive_rate)}, {rule.label}{part} finds "
         f"{percent(theirs.value)} of affected women ({percent(theirs.low)} to {percent(theirs.high)}), and "
         f"{best.label} {'about as many, ' * bool(theirs.low <= found <= theirs.high)}{percent(found)}."
     )

@@ -1,9 +1,13 @@
 """What every figure shares. Colours are Okabe and Ito's, and a dash or a shape always repeats them."""
 
+from collections.abc import Sequence
 from html import escape
+from itertools import count
 from typing import Any
 
 import plotly.graph_objects as go
+
+from gravida.models.catalogue import DEFAULT_KINDS
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
@@ -21,6 +25,12 @@ PLOT_CONFIG = {
 def plain(text: str) -> str:
     """Plotly reads tags in labels."""
     return escape(text, quote=False)
+
+
+def places(names: Sequence[str]) -> list[int]:
+    """For `line`. The default models keep their own in any company, and the others take those left free."""
+    free = (place for place in count() if place >= len(DEFAULT_KINDS) or DEFAULT_KINDS[place] not in names)
+    return [DEFAULT_KINDS.index(name) if name in DEFAULT_KINDS else next(free) for name in names]
 
 
 def line(position: int) -> dict[str, Any]:

@@ -66,6 +66,7 @@ class _Scores:
     usual_obstacle: str = ""
     """Why most of the women who have no value have none."""
     cut_in_words: Callable[[float], str] | None = None
+    factors: tuple[int, int] | None = None
 
 
 def compare(
@@ -97,7 +98,15 @@ def compare(
             lost = f"{without:,} of the {len(rows):,} women have no value, and are not in its figures."
             note = f"{lost}{why} {note}"
         contenders.append(
-            Contender(score.name, score.label, score.scale, held_out, note.strip(), score.cut_in_words)
+            Contender(
+                score.name,
+                score.label,
+                score.scale,
+                held_out,
+                note.strip(),
+                score.cut_in_words,
+                score.factors,
+            )
         )
     return contenders
 
@@ -160,7 +169,8 @@ def _guideline(guideline: Guideline, women: Visits, asked: Visits, cohort: Cohor
     excluded_by = {step.variable.measure for step in cohort.excluded if step.variable and step.women}
     if gone := [f.label for f in known if excluded_by & {*f.needs} and not (f.present(women) == 1).any()]:
         note += f" Your exclusions removed the women whom it would flag for: {'; '.join(gone)}."
-    return _Scores(guideline.name, label, "rule", 1.0 * (guideline.verdicts(women) == POSITIVE), note)
+    flags = 1.0 * (guideline.verdicts(women) == POSITIVE)
+    return _Scores(guideline.name, label, "rule", flags, note, factors=(len(known), len(guideline.factors)))
 
 
 def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> _Scores:

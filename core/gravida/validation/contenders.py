@@ -30,6 +30,8 @@ class Contender:
     """What was lacking, and what was assumed."""
     cut_in_words: Callable[[float], str] | None = None
     """For a marker: a threshold of its score, in its own values."""
+    factors: tuple[int, int] | None = None
+    """For a guideline: how many of its factors the cohort has columns for, and of how many."""
 
     @property
     def calibration(self) -> Calibration:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.findings import cohort_findings
+from gravida.cohorts.findings import cohort_findings, exclusion_findings
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.table import Table
 from gravida.reporting.wording import percent
@@ -74,7 +74,10 @@ def _show_summary(cohort: Cohort, table: Table) -> None:
     st.markdown(f"{percent(cohort.prevalence)} of the women with a known outcome were affected.")
     with st.container(), waiting():
         check = "Checking the cohort"
-        show_findings(workspace().wait_for(check, cohort, check, lambda _: cohort_findings(cohort, table)))
+        findings = workspace().wait_for(
+            check, cohort, check, lambda _: cohort_findings(cohort, table) + exclusion_findings(cohort, table)
+        )
+        show_findings(findings)
     if not cohort.variables:
         st.caption(
             "Choose predictors to fit a model. Without any, you can test the guidelines or your own score."

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gravida.decisions.rules import DEFAULT_RULE
+from gravida.reporting.style import places
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.reporting.threshold.wording import describe_miss
 from gravida.reporting.wording import describe_split
@@ -108,10 +109,11 @@ def _introduce(own: Contender) -> None:
 def _exploration(first: Contender, others: list[Contender], prevalence: float | None) -> Exploration:
     space = workspace()
     kinds = list(space.work.analysis.models) if space.work.analysis else []
-    places = {first: 0 if first in others else kinds.index(first.name)}
-    places |= {other: place for place, other in enumerate(others, len(kinds))}
+    names = [*kinds, *(other.name for other in others)]
+    place_of = dict(zip(names, places(names), strict=True))
+    drawn = {contender: place_of[contender.name] for contender in (first, *others)}
     return space.keep(
         "exploration",
         (first.held_out, *others, prevalence),
-        lambda: Exploration([contender.weighted_to(prevalence) for contender in places], [*places.values()]),
+        lambda: Exploration([contender.weighted_to(prevalence) for contender in drawn], [*drawn.values()]),
     )

@@ -52,8 +52,9 @@ def _predictors(subject: Subject) -> str:
         else " Measurements were kept continuous."
     )
     text += (
-        " In the training data, predictors were standardised, and outliers that raised a variance by half "
-        "were winsorised, at the range of the middle 98% of values plus as much again on either side."
+        " In the training data, predictors were standardised. Extreme values were capped (winsorised) where "
+        "they inflated a predictor's variance by half or more. The caps lay beyond its 1st and 99th "
+        "centiles, by the distance between those centiles."
     )
     if not cohort.women_with_gaps:
         return f"{text} No value was missing."
@@ -86,9 +87,9 @@ def _model(validated: ValidatedModel) -> str:
 def _fitting(subject: Subject) -> str:
     model = subject.chosen.model
     text = (
-        f"Settings were tuned in {INNER_FOLDS} stratified inner folds, taking the plainest within one "
-        "unit of the best log-likelihood. Scores were calibrated to risks by an unweighted logistic fit "
-        "to the inner out-of-fold scores."
+        f"Settings were tuned in {INNER_FOLDS} stratified inner folds, taking the simplest setting "
+        "that fitted nearly as well as the best (within one unit of log-likelihood). Scores were "
+        "calibrated to risks by an unweighted logistic fit to the inner out-of-fold scores."
     )
     if model.selection:
         text += (

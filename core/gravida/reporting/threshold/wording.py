@@ -45,7 +45,7 @@ def consequences(
         "women": _short(1 / threshold),
         "cost-ratio": cost_ratio_words(threshold),
         "shift": shift_words(threshold),
-        "shifted-to": f"{100 * threshold:.3g}%",
+        "shifted": f"{'lowers' if threshold <= 0.5 else 'raises'} it from 50% to {100 * threshold:.3g}%",
         **{name: f"{count:,}" for name, count in (table | totals).items()},
         "sensitivity": percent(counts.sensitivity),
         "specificity": percent(counts.specificity),
