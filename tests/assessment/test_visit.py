@@ -285,3 +285,10 @@ def test_the_likeliest_slip_is_named():
     assert hers.faults["weight"][0].endswith("a decimal point may be missing")
     assert hers.faults["haemoglobin"][0].endswith("g/L")
     assert hers["interval"][0] == 3
+
+
+def test_a_checklist_that_does_not_count_her_raised_glucose_points_to_it():
+    cards = [
+        visit_words(assess_visit(woman(fasting_glucose=value)), None).checklists[2] for value in (5.5, 5.6)
+    ]
+    assert ["fasting glucose" in card.lines[-1] for card in cards] == [False, True]

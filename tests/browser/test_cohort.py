@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import choose, settle, upload, words
+from tests.browser.driving import choose, open_page, settle, upload, words
 from tests.shared_files import shared
 
 
@@ -79,3 +79,19 @@ def test_overruling_the_reader(page):
     page.get_by_text("The last rows are women").click()
     press(page, "Read again")
     expect(page.get_by_role("alert").first).to_contain_text("row 42")
+
+
+def test_leaving_the_predictors_moves_nothing_below_them(page):
+    names = ["mage", "mheight", "wt_pre", "plurality", "diabetes_pre", "a", "b"]
+    open_page(page, "Cohort")
+    upload(
+        page,
+        "births.csv",
+        (",".join([*names, "ill"]) + "\n" + "3,4,5,6,7,8,9,0\n4,5,6,7,8,9,3,1\n" * 20).encode(),
+    )
+    choose(page, "Outcome", "ill")
+    for name in names:
+        choose(page, "Predictors", name)
+        focused = page.get_by_text("Exclude women").bounding_box()
+        page.get_by_role("combobox", name="Predictors").blur()
+        assert page.get_by_text("Exclude women").bounding_box() == focused

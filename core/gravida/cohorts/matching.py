@@ -108,7 +108,8 @@ def _which_unit(column: Column, measure: Measure) -> Question:
         middle = float(np.quantile(known, 0.5, method="lower"))
         units, such_as = measure.likely_units(middle) or units, f", with values such as {middle:.4g},"
     answers = [Answer(f"In {unit_in_words(u)}", "measure", f"{measure.key}:{u}", name) for u in units]
-    which = f"say which unit it is in: {listed(units)}" if units[1:] else f"confirm that it is in {units[0]}"
+    named = [*map(unit_in_words, units)]
+    which = f"say which unit it is in: {listed(named)}" if named[1:] else f"confirm that it is in {named[0]}"
     message = f"If {quoted(name)}{such_as} is her {measure.in_sentence}, {which}."
     return Question(
         "measure", name, message, (), (*answers, Answer("It is something else", "measure", "", name))

@@ -69,7 +69,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         warnings.append(f"Values not known: {len(gaps)} of {len(cohort.variables)}.")
     if local.deciding:
         warnings.append(
-            f"Whether she is flagged turns on: {listed([*map(_label, local.deciding)])}. Ask her."
+            f"Whether she is flagged depends on: {listed([*map(_label, local.deciding)])}. Ask her."
         )
     warnings.append(unweighed(cohort, woman)[0])
     if odd := [_label(reason.variable) for reason in local.reasons if _against_what_is_known(reason)]:
@@ -92,7 +92,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         else "",
         evidence,
     )
-    tone, warning = POSITIVE if assessment.flagged else "none", " ".join(filter(None, [*warnings, standing]))
+    tone, warning = POSITIVE if assessment.flagged else "none", "\n".join(filter(None, [*warnings, standing]))
     answer = both_ways(assessment.risk)
     return Card(
         cohort.outcome_title, source, answer, tone, tuple(filter(None, details)), assessment.risk, warning

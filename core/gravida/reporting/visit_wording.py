@@ -11,7 +11,7 @@ from gravida.assessment.visit import LocalResult, VisitResult
 from gravida.clinical import competing_risks
 from gravida.clinical.alerts import MID_PREGNANCY, RAISED_GLUCOSE, Alert, raised_glucose
 from gravida.clinical.checklist import Checklist
-from gravida.clinical.guidelines import NEGATIVE, NOT_APPLICABLE, POSITIVE, UNDETERMINED
+from gravida.clinical.guidelines import NEGATIVE, NICE_GDM, NOT_APPLICABLE, POSITIVE, UNDETERMINED
 from gravida.clinical.visits import Visits
 from gravida.cohorts.measures import MEASURES, level_label
 from gravida.reporting.card_wording import Card, both_ways, listing, written
@@ -66,7 +66,7 @@ def visit_words(result: VisitResult, local: LocalResult | None, example: bool = 
         summary(woman),
         result.alerts,
         _queries(woman),
-        tuple(map(_checklist_card, result.checklists)),
+        tuple(_checklist_card(checklist, woman) for checklist in result.checklists),
         tuple(filter(None, dict.fromkeys(raised))),
         _preterm_card(result, _what_stands(result, high_preterm)),
         local_card(local, woman, _what_stands(result, bool(local.assessment.flagged))) if local else None,
@@ -104,7 +104,7 @@ def summary(woman: Visits) -> str:
 
 def _bmi(value: float) -> str:
     """A 30.04 that counts as over 30 must not read as 30.0."""
-    return f"{value:.2f}" if round(value, 1) in (30, 35) else f"{value:.1f}"
+    return f"{value:.2f}" if round(value, 1) in (30, 35) and value % 1 else f"{value:.1f}"
 
 
 def _moot(woman: Visits, key: str) -> bool:
@@ -126,7 +126,7 @@ def _queries(woman: Visits) -> tuple[str, ...]:
     return tuple(queries)
 
 
-def _checklist_card(checklist: Checklist) -> Card:
+def _checklist_card(checklist: Checklist, woman: Visits) -> Card:
     guideline, verdict = checklist.guideline, checklist.verdict
     high = "High risk" if guideline.moderate else "Risk factors"
     lines = listing(
@@ -140,7 +140,10 @@ def _checklist_card(checklist: Checklist) -> Card:
         lines.insert(0, "For this factor alone, the guideline says that aspirin may be considered.")
     elif verdict == NEGATIVE:
         lines.append("It takes one high or two moderate factors." if lines else "No risk factor was found.")
-    return Card(guideline.topic, guideline.title, VERDICTS[verdict], verdict, tuple(lines))
+    doubted = guideline is NICE_GDM and verdict == NEGATIVE and raised_glucose(woman)[0]
+    lines += ["But see her fasting glucose, above."] * bool(doubted)
+    tone = UNDETERMINED if doubted else verdict
+    return Card(guideline.topic, guideline.title, VERDICTS[verdict], tone, tuple(lines))
 
 
 def _what_stands(result: VisitResult, high: bool) -> str:

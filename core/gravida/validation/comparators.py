@@ -165,12 +165,14 @@ def _guideline(guideline: Guideline, women: Visits, asked: Visits, cohort: Cohor
         )
     note = f"A rule for {guideline.outcome.lower()}. An unknown answer counts as no."
     if lacking:
-        note += f" No column was matched to these, so they count for nobody: {'; '.join(lacking)}."
+        note += f" No column was matched to these answers, so they count for nobody: {'; '.join(lacking)}."
     excluded_by = {step.variable.measure for step in cohort.excluded if step.variable and step.women}
     if gone := [f.label for f in known if excluded_by & {*f.needs} and not (f.present(women) == 1).any()]:
         note += f" Your exclusions removed the women whom it would flag for: {'; '.join(gone)}."
     flags = 1.0 * (guideline.verdicts(women) == POSITIVE)
-    return _Scores(guideline.name, label, "rule", flags, note, factors=(len(known), len(guideline.factors)))
+    return _Scores(
+        guideline.name, label, "rule", flags, note, factors=(len(known) - len(gone), len(guideline.factors))
+    )
 
 
 def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> _Scores:

@@ -31,7 +31,7 @@ class Contender:
     cut_in_words: Callable[[float], str] | None = None
     """For a marker: a threshold of its score, in its own values."""
     factors: tuple[int, int] | None = None
-    """For a guideline: how many of its factors the cohort has columns for, and of how many."""
+    """For a guideline: how many of its factors can count in this cohort, and of how many."""
 
     @property
     def calibration(self) -> Calibration:

@@ -56,6 +56,9 @@ def comparators() -> list[Contender]:
     try:
         return workspace().comparators()
     except InputError as error:
+        st.markdown(
+            "**The guidelines and columns that you chose to compare are left out until this is settled.**"
+        )
         if not workspace().work.upload:
             show_error(error)
         elif isinstance(error, OpenQuestion):

@@ -14,9 +14,10 @@ GRAPH = ModelKind(
     grid=grid(
         neighbours=(None, 200, 20), width=(1.0, 0.3), smoothing=(0.3, 10.0), readout=("share", "difference")
     ),
-    settings_mean="Width sets how fast a link weakens with distance (Lee et al.'s σ², over the mean distance "
-    "between women). Smoothing sets how far outcomes spread (their μ, times a woman's mean total of link "
-    "weights). With p and q the labels spread from affected and unaffected women, the readout is "
+    settings_mean="Width sets how fast a link weakens with distance (the σ² of Lee et al., Scientific "
+    "Reports 2022;12:15793, over the mean distance between women). Smoothing sets how far outcomes spread "
+    "(their μ, times a woman's mean total of link weights). "
+    "With p and q the labels spread from affected and unaffected women, the readout is "
     "their share, p / (p + q), or their difference.",
     uses_unlabelled=True,
     takes_weight=False,
