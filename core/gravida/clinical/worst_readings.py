@@ -104,16 +104,15 @@ def _put_in_order(table: Table, sources: Mapping[str, str]) -> dict[str, Floats]
 
 
 def glimpsed(table: Table, name: str, measure: Measure, unread: Flags) -> dict[str, Floats]:
-    """From cells that could not be read, such as "165/112 (anxious)". It serves only to raise an alert."""
+    """From cells that could not be read, such as "165/112 rpt 158/104". It serves only to raise an alert."""
     column = table.columns[name]
+    unit = column.variable.unit or read_header(name).unit
     found: dict[str, Floats] = defaultdict(lambda: np.full(len(table), np.nan))
     # Both halves of a split column hold the whole of such a cell, so the first speaks for both.
     if name not in table.cells and measure.key == "diastolic":
         return found
     for at in np.flatnonzero(unread).tolist():
-        for key, value in _numbers_in(
-            column.cells[at].as_py(), measure, column.variable.unit or read_header(name).unit
-        ):
+        for key, value in _numbers_in(column.cells[at].as_py(), measure, unit):
             found[key][at] = np.fmax(found[key][at], value)
     return found
 

@@ -39,11 +39,8 @@ class Measure:
     @property
     def in_sentence(self) -> str:
         """Its label, with a capital only where it is an abbreviation."""
-        return (
-            self.label
-            if self.label.split()[0][1:] != self.label.split()[0][1:].lower()
-            else self.label.lower()
-        )
+        abbreviated = any(letter.isupper() for letter in self.label.split()[0][1:])
+        return self.label if abbreviated else self.label.lower()
 
     @property
     def units(self) -> dict[str, Scale]:

@@ -131,9 +131,11 @@ def _clinic_list(
 ) -> ClinicList:
     """`own` are a local model's variables, and `counts` the groups of women who need a look."""
     alerts, urgent = np.full(len(women), "", object), np.zeros(len(women), bool)
+    confirmed = np.zeros(len(women), int)
     for alert in URGENT_FIRST:
         raised = alert.applies(women)
         urgent |= raised & alert.urgent
+        confirmed += raised & (alert.code != "check_value")
         for at in np.flatnonzero(raised).tolist():
             alerts[at] += "; " * bool(alerts[at]) + "URGENT: " * alert.urgent + alert.headline(women, at)
     alerts[late_pressure(women)] += f". From {MID_PREGNANCY} weeks, this pressure needs assessment TODAY"
@@ -149,9 +151,6 @@ def _clinic_list(
     words.loc[empty, list(results)] = [""] * (len(results) - 1) + ["This row has no values."]
     groups = {what: whom.to_numpy() & ~empty for what, whom in counts.items()}
     groups |= {"with a glucose to review": sugar} if sugar.any() else {}
-    confirmed = np.sum(
-        [alert.applies(women) for alert in URGENT_FIRST if alert.code != "check_value"], axis=0
-    )
     order = np.lexsort(
         (empty, ~np.any([*groups.values()], axis=0), shown == "", -confirmed, ~late_pressure(women), ~urgent)
     )

@@ -10,7 +10,7 @@ from plotly.colors import hex_to_rgb
 
 from gravida.arrays import Floats
 from gravida.metrics.calibration_curve import calibration_curve
-from gravida.metrics.confusion import Confusion, count_flags
+from gravida.metrics.confusion import Confusion
 from gravida.models.selection import Selection
 from gravida.reporting.style import COLOURS, GUIDE, SHAPES, blank_figure, line, places, plain
 from gravida.reporting.wording import describe_tuned
@@ -29,7 +29,7 @@ def roc_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
     _guide(plot, [0, 1], [0, 1])
     for position, contender in _placed(contenders):
         if contender.scale == "rule":
-            counts = _own_flags(contender)
+            counts = contender.own_flags
             x, y = np.array([[counts.false_positive_rate], [counts.sensitivity]])
         else:
             x, y = np.append(0, GRID), np.append(0, contender.held_out.sensitivity_at(GRID))
@@ -43,7 +43,7 @@ def precision_recall_figure(contenders: Sequence[Contender], simulated: bool) ->
     _guide(plot, [0, 1], [_prevalence(contenders[0])] * 2)
     for position, contender in _placed(contenders):
         if contender.scale == "rule":
-            counts = _own_flags(contender)
+            counts = contender.own_flags
             found, false = np.array([[counts.sensitivity], [counts.false_positive_rate]])
         else:
             # Precision is not linear between two thresholds, but the false-positive rate is.
@@ -159,10 +159,6 @@ def _draw(plot: go.Figure, position: int, contender: Contender, x: Floats, y: Fl
         marker={"color": line(position)["color"], "size": 12, "symbol": SHAPES[position % len(SHAPES)]},
         hovertemplate=hover,
     )
-
-
-def _own_flags(rule: Contender) -> Confusion[float]:
-    return count_flags(rule.held_out.outcome, rule.held_out.risk == 1)
 
 
 def _prevalence(contender: Contender) -> float:

@@ -7,7 +7,6 @@ from datetime import date, timedelta
 import numpy as np
 
 from gravida.cohorts.wording import quoted
-from gravida.metrics.confusion import count_flags
 from gravida.metrics.intervals import wilson
 from gravida.models.splits import DateSplit
 from gravida.reporting.wording import describe_split, figure, percent, with_interval
@@ -56,7 +55,7 @@ def _by_auroc(best: Contender, gaps: Sequence[Difference]) -> str:
 
 
 def _beside_rule(best: Contender, rule: Contender) -> str:
-    own = count_flags(rule.held_out.outcome, rule.held_out.risk == 1)
+    own = rule.own_flags
     [found] = best.held_out.sensitivity_at(np.array([own.false_positive_rate]))
     theirs, (known, of) = wilson(own.tp, own.tp + own.fn), rule.factors or (0, 0)
     part = f", with only {known} of its {of} factors," * (known < of)

@@ -10,6 +10,7 @@ from gravida.arrays import Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.metrics.calibration import Calibration
+from gravida.metrics.confusion import Confusion, count_flags
 from gravida.metrics.discrimination import roc_curve
 from gravida.models.splits import INNER_FOLDS, deal_folds
 from gravida.validation.analysis import Analysis, ValidatedModel
@@ -36,6 +37,11 @@ class Contender:
     @property
     def calibration(self) -> Calibration:
         return self.held_out.calibration if self.scale == "risk" else Calibration(*[np.nan] * 4)
+
+    @property
+    def own_flags(self) -> Confusion[float]:
+        """For a rule: its 2x2 table, by its own criteria."""
+        return count_flags(self.held_out.outcome, self.held_out.risk == 1)
 
     def weighted_to(self, prevalence: float | None) -> "Contender":
         """A comparator's risks stay as they are: they were given for the population, whatever was sampled."""

@@ -185,15 +185,10 @@ def _final_model(subject: Subject) -> list[Item]:
         items.append(Item("Ranks of the candidate predictors", model_figures.rank_table(selection), RANKS))
     for kind, validated in subject.analysis.models.items():
         validated = chosen if kind == chosen.model.recipe.kind else validated.like(chosen)
-        model, notes = (
-            validated.model,
-            (
-                HOW_TO_USE,
-                _adjusted(subject) * bool(validated.adjustment),
-                *_recounted(subject),
-                _without_gaps(validated),
-            ),
-        )
-        if (terms := equation(model)) is not None:
-            items.append(Item(f"The equation: {model.recipe.label}", terms, " ".join(filter(None, notes))))
+        if (terms := equation(validated.model)) is not None:
+            prevalence = _adjusted(subject) if validated.adjustment else ""
+            note = " ".join(
+                filter(None, (HOW_TO_USE, prevalence, *_recounted(subject), _without_gaps(validated)))
+            )
+            items.append(Item(f"The equation: {validated.model.recipe.label}", terms, note))
     return items
