@@ -66,7 +66,7 @@ class FormState:
         self._to_fill = {}
         self.women_seen += 1
 
-    def start_from(self, invented_woman: Mapping[str, str], show_result: bool = False) -> None:
+    def start_from(self, invented_woman: Mapping[str, str]) -> None:
         self.next_woman()
         self.fill_blanks(invented_woman)
-        self.invented, self._result_asked = True, show_result
+        self.invented = self._result_asked = True

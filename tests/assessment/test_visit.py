@@ -7,11 +7,12 @@ from scipy.special import expit
 
 from gravida import CrossValidation, Exclusion, Recipe, Rule, make_cohort, read_table, score, validate
 from gravida.assessment.from_visit import answers_from, asked_apart, measures_needed
-from gravida.assessment.reasons import reasons
+from gravida.assessment.reasons import deciding_gaps, reasons
 from gravida.assessment.uncertainty import jackknife
 from gravida.assessment.visit import assess_locally, assess_visit
 from gravida.clinical.visits import read_visit
 from gravida.cohorts.examples import EXAMPLES
+from gravida.cohorts.women import read_woman
 from gravida.models.fitting import fit
 from gravida.reporting.templates import render
 from gravida.reporting.visit_wording import visit_words
@@ -278,6 +279,18 @@ def test_a_gap_on_which_her_flag_turns_is_named():
         assess_locally(validated, woman(**{key: ""}), {}, None).deciding for key in ("kidney_disease", "ivf")
     ]
     assert [[variable.name for variable in found] for found in deciding] == [["Kidney disease"], []]
+
+
+def test_a_measurement_or_a_category_can_be_the_gap_that_decides():
+    rng = np.random.default_rng(0)
+    women = pd.DataFrame({"x": rng.normal(size=3000), "noise": rng.normal(size=3000)})
+    women["clinic"] = rng.choice(["east", "west", "north"], 3000)
+    women["ill"] = rng.random(3000) < 0.25 + 0.1 * women["x"].clip(-2, 2) + 0.3 * (women["clinic"] == "west")
+    model = fit(make_cohort(read_table(women), "ill", list(women)[:3]), Recipe("logistic"))
+    hers = {"x": 0, "noise": 0, "clinic": "east"}
+    for name, decides in {"x": True, "clinic": True, "noise": False}.items():
+        values = read_woman(hers | {name: None}, model.cohort.variables).values
+        assert bool(deciding_gaps(model, values, 0.33)) == decides
 
 
 def test_the_likeliest_slip_is_named():

@@ -32,8 +32,7 @@ def by_keyboard(page, typed, history=None):
         keys.type(value)
         if label == "Ethnicity":
             expect(page.get_by_role("option")).to_have_count(1)
-            keys.press("ArrowDown")
-            keys.press("Enter")
+            keys.press("Tab")
     for question, arrow in (history or {}).items():
         tab_to(page, "radiogroup", question)
         keys.press(arrow)
@@ -54,7 +53,7 @@ def next_woman(page):
     expect(page.locator(".visit")).to_have_count(0)
     settle(page)
     assert {box.input_value() for box in page.get_by_role("textbox").all()} == {""}
-    expect(page.get_by_role("radio", name="unknown", checked=True)).to_have_count(10)
+    expect(page.get_by_role("radio", name="unknown", checked=True)).to_have_count(11)
 
 
 def test_three_women_by_keyboard_alone(page, server):
@@ -190,11 +189,11 @@ def test_an_invented_woman_fills_the_form_and_stays_marked(page):
     open_page(page, "Assess")
     page.get_by_role("button", name="Examples").click()
     page.get_by_role("button", name="Invented: Twins").click()
-    expect(page.get_by_role("textbox", name="Fetuses")).to_have_value("2")
-    page.keyboard.press("Escape")
-    show_her_result(page)
-    assert verdicts(page)[:2] == ["Criteria met", "Criteria not met"]
     expect(page.locator(".visit")).to_contain_text("An invented woman")
+    assert verdicts(page)[:2] == ["Criteria met", "Criteria not met"]
+    page.get_by_role("button", name="Change her values").click()
+    expect(page.get_by_role("textbox", name="Fetuses")).to_have_value("2")
+    expect(page.get_by_text("An invented woman")).to_be_visible()
     next_woman(page)
     expect(page.get_by_text("An invented woman")).to_have_count(0)
 
@@ -270,13 +269,20 @@ def test_a_lists_questions_can_be_answered_matched_and_taken_back(page):
     expect(page.get_by_text("0 with an alert, 0 meeting")).to_be_visible()
 
 
-def test_the_form_offers_each_choice_once_and_shows_the_markers_that_it_holds(page):
+def test_no_answer_is_lost_on_the_way_to_her_result_or_back(page):
     open_page(page, "Assess")
-    page.get_by_role("combobox", name="Diabetes").click()
-    expect(page.get_by_role("option")).to_have_count(5)
+    choose(page, "Ethnicity", "Black")
+    page.get_by_role("combobox", name="Ethnicity").click()
     page.keyboard.press("Escape")
+    page.get_by_role("radiogroup", name="Diabetes, type").get_by_text("yes").click()
+    page.get_by_role("radiogroup", name="Its type").get_by_text("1").click()
+    page.get_by_role("button", name="None of the others").click()
     page.get_by_text("Glucose and markers").click()
-    enter(page, {"HbA1c": "5.1"})
+    enter(page, {"HbA1c": "41 mmol/mol"})
     show_her_result(page)
+    assert verdicts(page) == ["Criteria met", "Criteria met", "Does not apply"]
+    page.get_by_text("Note for her record").click()
+    for answer in ("Ethnicity: Black", "Diabetes: Type 1", "HbA1c: 5.9 % (41 mmol/mol)"):
+        expect(page.locator("code")).to_contain_text(answer)
     page.get_by_role("button", name="Change her values").click()
     expect(page.get_by_role("textbox", name="HbA1c")).to_be_visible()

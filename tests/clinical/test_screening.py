@@ -95,6 +95,7 @@ def test_a_plgf_concentration_is_divided_by_its_published_median():
         ({"parity": 1}, "Gestation at the previous birth"),
         ({"diastolic": ""}, "Diastolic"),
         ({"hba1c": "48 mmol/mol"}, "undiagnosed diabetes"),
+        ({"ethnicity": "Any other ethnic group"}, "five ethnic groups"),
     ],
 )
 def test_outside_the_model_there_is_no_number_and_a_reason(changes, reason):
@@ -173,6 +174,11 @@ def test_an_unreadable_value_that_may_be_dangerous_is_an_alert(column, value, al
     women = CASES.copy()
     women.loc[0, column] = value
     assert screened(women)["alerts"][0] == alerts
+
+
+def test_an_ethnicity_outside_the_five_settles_the_checklist():
+    verdicts = [checklist(ACOG, woman(parity=0, ethnicity=given)).verdict for given in ("", "Other", "black")]
+    assert verdicts == ["undetermined", "negative", "positive"]
 
 
 def test_common_spellings_of_ethnicity():

@@ -42,11 +42,23 @@ def reasons(model: FittedModel, values: pd.DataFrame) -> list[Reason]:
 
 
 def deciding_gaps(model: FittedModel, values: pd.DataFrame, threshold: float) -> list[Variable]:
-    """The yes-or-no answers that she lacks, and on which her flag turns."""
-    gaps = [v for v in model.cohort.variables if v.kind == "binary" and values[v.name].isna().all()]
-    both_ways = values.iloc[[0, 0]]
-    flags = (model.predict(both_ways.assign(**{v.name: [0.0, 1.0]})).risk >= threshold for v in gaps)
-    return [variable for variable, (if_no, if_yes) in zip(gaps, flags, strict=True) if if_no != if_yes]
+    """The values that she lacks, and on which her flag turns."""
+
+    def decides(variable: Variable) -> bool:
+        tried = _possible(variable, model.cohort.values[variable.name])
+        supposed = values.iloc[[0] * len(tried)].assign(**{variable.name: tried})
+        return np.ptp(1 * (model.predict(supposed).risk >= threshold)) > 0
+
+    return [v for v in model.cohort.variables if values[v.name].isna().all() and decides(v)]
+
+
+def _possible(variable: Variable, column: pd.Series) -> np.ndarray | pd.Categorical:
+    """Every answer, or of a measurement, the middle 90% of the cohort's."""
+    if variable.kind == "category":
+        return pd.Categorical(variable.levels, dtype=column.dtype)
+    return (
+        np.array([0.0, 1.0]) if variable.kind == "binary" else column.quantile([0.05, 0.5, 0.95]).to_numpy()
+    )
 
 
 def _usual(variable: Variable, column: pd.Series, hers: float | str) -> dict[Any, float]:

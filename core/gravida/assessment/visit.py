@@ -33,7 +33,7 @@ class LocalResult:
     reasons: tuple[Reason, ...] = ()
     similar: SimilarWomen | None = None
     deciding: tuple[Variable, ...] = ()
-    """The answers that she lacks, and on which her flag turns."""
+    """The values that she lacks, and on which her flag turns."""
 
 
 @dataclass(frozen=True, eq=False)

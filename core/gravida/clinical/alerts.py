@@ -72,6 +72,12 @@ def _reading_of_pressure(woman: Visits) -> str:
     )
 
 
+def _reading_of_glucose(woman: Visits) -> str:
+    if woman["diabetes"][0] == 1:
+        return "She has known diabetes."
+    return "If confirmed, this is diabetes, itself a high-risk factor."
+
+
 def _diabetic_range(women: Visits) -> Flags:
     # To the laboratory's own precision: 48 mmol/mol is 6.5%, and 126 mg/dL is 7.0 mmol/L.
     return (women["fasting_glucose"].round(2) >= 7) | (women["hba1c"].round(2) >= 6.5)
@@ -101,6 +107,7 @@ ALERTS = (
         "Fasting glucose 7.0 mmol/L or more, or HbA1c 6.5% or more.",
         _diabetic_range,
         _glucose,
+        reading=_reading_of_glucose,
     ),
     Alert(
         "severe_anaemia",

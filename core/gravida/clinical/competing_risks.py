@@ -45,9 +45,11 @@ def preterm_risks(women: Visits) -> PretermRisks:
 
 def _obstacles(women: Visits) -> dict[str, Flags]:
     days, (first, last) = (women["gestation"] * 7).round(), MODEL["gestation_days"]
+    ungrouped = women.is_level("ethnicity", "other") == 1
     return {
         "The model is for a single fetus.": women["fetuses"] > 1,
         "The model is for 11+0 to 14+1 weeks.": (days < first) | (days > last),
+        "The model knows five ethnic groups. If one is near hers, choose it.": ungrouped,
         "Her glucose may mean undiagnosed diabetes.": unconfirmed_diabetes(women),
         "She has had pre-eclampsia but no birth.": (women["nulliparous"] == 1)
         & (women["previous_preeclampsia"] == 1),
@@ -65,12 +67,14 @@ def _lacking(women: Visits) -> dict[str, Flags]:
         "previous_delivery_weeks": parous,
         "interval": parous & (women["previous_preeclampsia"] != 1),
         "smoker": pressure | plgf,
-        "plgf_analyser": plgf,
         "systolic": ~unknown("diastolic"),
         "diastolic": ~unknown("systolic"),
     }
     lacking = {question(key): where & unknown(key) for key, where in needed.items()}
-    return lacking | {"Type of diabetes": (uterine | plgf) & (women.is_level("diabetes", "yes") == 1)}
+    return lacking | {
+        "PlGF analyser, or the laboratory's MoM": plgf & unknown("plgf_analyser"),
+        "Type of diabetes": (uterine | plgf) & (women.is_level("diabetes", "yes") == 1),
+    }
 
 
 def question(key: str) -> str:

@@ -3,13 +3,12 @@
 from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY
 
 _USUAL = {
-    **dict.fromkeys((*HISTORY, *OF_A_PREVIOUS_PREGNANCY), "no"),
+    **dict.fromkeys(("diabetes", *HISTORY, *OF_A_PREVIOUS_PREGNANCY), "no"),
     "age": "30",
     "gestation": "12+3",
     "fetuses": "1",
     "parity": "0",
     "ethnicity": "white",
-    "diabetes": "none",
     "height": "165 cm",
     "weight": "66 kg",
     "systolic": "114",

@@ -10,7 +10,7 @@ import numpy as np
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES, WEIGHT_OF, body_mass_index
-from gravida.cohorts.reading.notation import PRESSURES
+from gravida.cohorts.reading.notation import PRESSURES, amount_of, folded
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.women import Women, read_woman, read_women
@@ -28,7 +28,7 @@ HISTORY = (
     *("sister_had_preeclampsia", "relative_with_diabetes", "high_diabetes_ethnicity", "low_income"),
 )
 # A plain "yes" is diabetes of unknown type.
-MORE_LEVELS = {"diabetes": ("type_2_on_insulin", "yes")}
+MORE_LEVELS = {"diabetes": ("type_2_on_insulin", "yes"), "ethnicity": ("other",)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,8 @@ class Visits:
     """For each key that was given, why a woman's value could not be read, or ""."""
     problems: tuple[str, ...]
     """All of a woman's faults in one text."""
+    as_typed: tuple[tuple[str, str], ...] = ()
+    """For one woman: the key and the text of each value that she gave in another unit."""
 
     def __len__(self) -> int:
         return len(self.values["age"])
@@ -101,7 +103,15 @@ def read_visit(answers: Mapping[str, object], units: Mapping[str, str] | None = 
         clash = f"{quoted(apart)} differs from the {whole[0].strip()} in the systolic box; clear one"
         faults["diastolic"] = np.array([clash])
         visits = replace(visits, problems=(f"{visits.problems[0]} Diastolic pressure: {clash}.".lstrip(),))
-    return replace(visits, faults=faults)
+    typed = ((key, _in_other_unit(str(given[key]), fields[key])) for key in given)
+    return replace(visits, faults=faults, as_typed=tuple((key, text) for key, text in typed if text))
+
+
+def _in_other_unit(typed: str, box: Variable) -> str:
+    amount = amount_of(folded(typed))
+    if not amount or (amount.unit or box.unit) == MEASURES[box.measure].unit:
+        return ""
+    return typed.strip() if amount.unit else f"{typed.strip()} {box.unit}"
 
 
 def known_measures(table: Table) -> list[str]:

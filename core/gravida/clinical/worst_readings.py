@@ -10,10 +10,9 @@ import numpy as np
 from gravida.arrays import Flags, Floats
 from gravida.clinical.alerts import ALERTING, ALERTS
 from gravida.clinical.visits import Visits, field
-from gravida.cohorts.matching import source_name
+from gravida.cohorts.matching import source_name, stated_unit
 from gravida.cohorts.measures import MEASURES, Measure
 from gravida.cohorts.reading.clinical import pressure_halves
-from gravida.cohorts.reading.headers import read_header
 from gravida.cohorts.table import Table
 from gravida.cohorts.women import read_women
 from gravida.cohorts.wording import quoted
@@ -106,7 +105,7 @@ def _put_in_order(table: Table, sources: Mapping[str, str]) -> dict[str, Floats]
 def glimpsed(table: Table, name: str, measure: Measure, unread: Flags) -> dict[str, Floats]:
     """From cells that could not be read, such as "165/112 rpt 158/104". It serves only to raise an alert."""
     column = table.columns[name]
-    unit = column.variable.unit or read_header(name).unit
+    unit = stated_unit(table, column)
     found: dict[str, Floats] = defaultdict(lambda: np.full(len(table), np.nan))
     # Both halves of a split column hold the whole of such a cell, so the first speaks for both.
     if name not in table.cells and measure.key == "diastolic":

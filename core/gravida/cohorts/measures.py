@@ -109,6 +109,7 @@ _ETHNICITIES = {
     rf"{_OTHER}black( .*)?|afro caribbean|african american": "black",
     rf"{_ASIAN}(indian|pakistani|bangladeshi|sri lankan)": "south_asian",
     rf"{_ASIAN}(chinese|japanese|korean)": "east_asian",
+    rf"{_OTHER}ethnic group": "other",
 }
 _LEVELS = {"delfia": "DELFIA", "roche_cobas": "Roche Cobas", "yes": "Yes (type unknown)"}
 

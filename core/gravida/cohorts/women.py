@@ -10,10 +10,7 @@ import pyarrow as pa
 
 from gravida.arrays import Flags, Ints
 from gravida.cohorts.choices import ColumnChoices, ReadingChoices
-from gravida.cohorts.matching import (
-    sources,
-    stated_unit,
-)
+from gravida.cohorts.matching import sources, stated_unit
 from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF, WEIGHT_OF, level_label
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.reading.clinical import check_pressures, derive_bmi, sole

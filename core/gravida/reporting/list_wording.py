@@ -73,6 +73,7 @@ def screened_list(table: Table) -> ClinicList:
     }
     counts = {"meeting a guideline's criteria": meets}
     counts |= {f"with a preterm pre-eclampsia risk of {cutoff}": high} if risk.notna().any() else {}
+    counts |= {"with no estimate of that risk": risk.isna()} if 0 < risk.count() < len(risk) else {}
     return replace(_clinic_list(table, [], women, results, counts), unmatched=_unmatched(table))
 
 

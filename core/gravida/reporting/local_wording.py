@@ -69,7 +69,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         warnings.append(f"Values not known: {len(gaps)} of {len(cohort.variables)}.")
     if local.deciding:
         warnings.append(
-            f"Whether she is flagged depends on: {listed([*map(_label, local.deciding)])}. Ask her."
+            f"Whether she is flagged depends on: {listed([*map(_label, local.deciding)])}. Fill that in."
         )
     warnings.append(unweighed(cohort, woman)[0])
     if odd := [_label(reason.variable) for reason in local.reasons if _against_what_is_known(reason)]:

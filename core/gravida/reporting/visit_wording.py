@@ -15,9 +15,7 @@ from gravida.clinical.guidelines import NEGATIVE, NICE_GDM, NOT_APPLICABLE, POSI
 from gravida.clinical.visits import Visits
 from gravida.cohorts.measures import MEASURES, level_label
 from gravida.reporting.card_wording import Card, both_ways, listing, written
-from gravida.reporting.local_wording import (
-    local_card,
-)
+from gravida.reporting.local_wording import local_card
 from gravida.reporting.wording import figure, one_in
 
 VERDICTS = {
@@ -86,6 +84,8 @@ def describe_value(woman: Visits, key: str) -> str:
         return level_label(value)
     if measure.unit == "weeks":
         return "{}+{} weeks".format(*divmod(round(value * 7), 7))
+    if typed := dict(woman.as_typed).get(key):
+        return f"{value:.3g} {measure.unit} ({typed})"
     return f"{written(measure.variable(), value)} {measure.unit}".strip()
 
 
@@ -94,7 +94,7 @@ def summary(woman: Visits) -> str:
     pressure = f"{woman['systolic'][0]:.0f}/{woman['diastolic'][0]:.0f} mmHg"
     mean_pressure = woman.mean_arterial_pressure[0]
     parts = (
-        *(describe_value(woman, key) for key in ("age", "gestation", "height", "weight")),
+        *(describe_value(woman, key) for key in ("age", "gestation", "ethnicity", "height", "weight")),
         "" if np.isnan(woman["bmi_before"][0]) else f"BMI {_bmi(woman['bmi_before'][0])} before pregnancy",
         "" if np.isnan(woman["bmi"][0]) else f"BMI {_bmi(woman['bmi'][0])}",
         "" if np.isnan(mean_pressure) else f"{pressure}, mean arterial pressure {mean_pressure:.0f}",

@@ -180,6 +180,7 @@ def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> 
     bmi = filled.supposing({"bmi": filled["bmi_before"]})["bmi"]
     for weight in (filled["weight_before"], bmi * (filled["height"] / 100) ** 2):
         filled = filled.supposing({"weight": weight})
+    filled = filled.without("ethnicity", filled.is_level("ethnicity", "other") == 1)
     filled = filled.supposing({"ethnicity": np.where(filled["black"] == 1, "black", "white")})
     # A PlGF concentration means nothing without its analyser.
     unusable_plgf = women.is_unknown("plgf_analyser") & ~women.is_unknown("plgf")
@@ -204,7 +205,7 @@ def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> 
     note = "It predicts preterm pre-eclampsia" + ("." if outcome_is_preterm else ", so here it only ranks.")
     if assumed:
         note += f" No column was matched to these, so they are assumed: {'; '.join(assumed)}."
-    note += " A gap in her history is filled as for the model's reference woman."
+    note += " A gap, or an ethnicity outside its five, is filled as for the model's reference woman."
     unread = {MEASURES[key].label: int(women.is_faulty(key).sum()) for key in women.faults}
     if unreadable := [f"{name}, in {count:,} women" for name, count in unread.items() if count]:
         note += f" Unreadable, and taken as gaps: {'; '.join(unreadable)}."

@@ -31,14 +31,14 @@ def show() -> None:
     validated = local.validated if local else None
     cohort = validated.model.cohort if validated else None
     if form.entered and form.entered.serves(cohort):
-        if is_classroom():
+        if is_classroom() or form.invented:
             offer_invented_women()
         _show_result(bar, form.entered, validated)
         return
     if form.entered:
         form.entered, form.asked_more = None, True
     with st.container() if is_classroom() else bar:
-        offer_invented_women()
+        offer_invented_women(folded=not is_classroom())
     with bar:
         choose_units()
         st.button("Next woman", on_click=form.next_woman)

@@ -18,7 +18,7 @@ GUIDELINES, LOCAL = "The guidelines and the competing-risks model", "A local mod
 LIST = "A list, with a row for each woman"
 HOW_TO_FILL = (
     "Leave blank what you do not know. Answer her history with yes or no. Gestation is 12+3; "
-    "diabetes is none, type 1 or type 2; ethnicity is Black, East Asian, mixed, South Asian or white. "
+    "diabetes is none, type 1 or type 2; ethnicity is Black, East Asian, mixed, South Asian, white or other. "
     "A list with your own headers will do too."
 )
 

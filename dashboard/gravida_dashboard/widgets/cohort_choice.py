@@ -10,6 +10,7 @@ from gravida.cohorts.examples import EXAMPLES
 from gravida.cohorts.questions import Answer, OpenQuestion
 from gravida.cohorts.summary import rows_set_aside, two_valued_columns, usable_columns
 from gravida.cohorts.table import Table
+from gravida_dashboard.widgets.choice import NO_ANSWER, one_or_none
 from gravida_dashboard.widgets.cohort_exclusions import choose_exclusions
 from gravida_dashboard.widgets.progress import show_until_done
 from gravida_dashboard.widgets.reading import ask
@@ -103,7 +104,7 @@ def _choose_event(table: Table, outcome: str, chosen: Columns) -> str | None:
 def _one_of(
     label: str, options: Sequence[str], chosen: str | None, scope: str = "", width: int | None = None
 ) -> str | None:
-    """Opens on what the workspace holds, and can be cleared."""
+    """Opens on what the workspace holds."""
     key = f"{label}-{scope}-{workspace().edition}"
-    start_widget_at(key, chosen if chosen in options else None)
-    return st.selectbox(label, options, index=None, placeholder="Choose", key=key, width=width or "stretch")
+    start_widget_at(key, chosen if chosen in options else NO_ANSWER)
+    return one_or_none(label, options, "Not chosen", key=key, width=width or "stretch")

@@ -14,8 +14,7 @@ from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
 
 NONE = "No local model"
-# A refresh clears a fitted model, and this is where its user looks for it.
-NONE_AT_HAND = f"{NONE}: only saved ones outlast a refresh"
+NONE_AT_HAND = f"{NONE} is fitted or saved"
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from gravida.cohorts.women import read_woman
 from gravida.cohorts.wording import in_natural_order
 from gravida.reporting.visit_wording import summary
 from gravida_dashboard.form_state import UNKNOWN
+from gravida_dashboard.widgets.choice import one_or_none
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.widgets.visit_result import show_alerts
 from gravida_dashboard.widgets.window import scroll_to_top
@@ -25,9 +26,8 @@ from gravida_dashboard.workspace import widget_value, workspace
 
 TODAY = (
     *("age", "gestation", "fetuses"),
-    *("parity", "ethnicity", "diabetes"),
-    *("height", "weight", "haemoglobin"),
-    *("systolic", "diastolic"),
+    *("parity", "ethnicity", "height"),
+    *("weight", "systolic", "diastolic"),
 )
 MARKERS = (
     "fasting_glucose",
@@ -40,7 +40,7 @@ MARKERS = (
     "map_mom",
 )
 LAST_BIRTH = ("previous_delivery_weeks", "interval")
-ON_THE_FORM = {*TODAY, *MARKERS, *LAST_BIRTH, *HISTORY, *OF_A_PREVIOUS_PREGNANCY}
+ON_THE_FORM = {"diabetes", "haemoglobin", *TODAY, *MARKERS, *LAST_BIRTH, *HISTORY, *OF_A_PREVIOUS_PREGNANCY}
 SHORT_LABELS = {
     "age": "Age when due",
     "fetuses": "Fetuses",
@@ -60,9 +60,11 @@ UNIT_CHOICES = {
     "fasting_glucose": ("mmol/L", "mg/dL"),
     "hba1c": ("%", "mmol/mol"),
 }
+DIABETES_TYPES = {"1": "type_1", "2": "type_2", "2, on insulin": "type_2_on_insulin"}
 AT_RISK = "high_diabetes_ethnicity"
 HELP = {AT_RISK: "Such as South Asian, Black Caribbean or Middle Eastern. It is yours to say."}
 NO_UNIT = "Where a box names no unit, use that of the model's own file. Its hint shows the scale."
+REFUSED = "outline: 2px solid #d55e00; outline-offset: -2px; border-radius: 0.5rem"
 ABREAST = 3
 
 Answers = dict[str, str | None]
@@ -99,10 +101,9 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
     with left.container(gap="xsmall"):
         answers = _ask_measures(TODAY)
         has_given_birth = _has_given_birth(answers["parity"])
-        # In a container, a row that comes or goes does not move the fold below, and so close it.
-        with st.container():
-            answers |= _ask_measures(LAST_BIRTH if has_given_birth else ())
+        answers |= _ask_measures(("haemoglobin", *(LAST_BIRTH if has_given_birth else ())))
         own, extra = _more_to_ask(model_cohort, has_given_birth)
+        # In a container, a row that comes or goes does not move the fold below, and so close it.
         with st.container(gap="xsmall"):
             if extra or own:
                 st.markdown("**For the local model**")
@@ -113,12 +114,15 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
         with st.expander("Glucose and markers, if measured", any(map(workspace().form.answer, MARKERS))):
             answers |= _ask_measures(MARKERS)
     with right.container(gap=None):
-        history = _ask_history((*HISTORY, *(OF_A_PREVIOUS_PREGNANCY if has_given_birth else ())))
-    typed, units = answers | history, {key: _unit(key) for key in answers}
+        history = _ask_history(["diabetes"])
+        with st.container(gap=None):
+            diabetes = _ask_type() if history["diabetes"] == "yes" else history["diabetes"]
+        history |= _ask_history((*HISTORY, *(OF_A_PREVIOUS_PREGNANCY if has_given_birth else ())))
+    typed, units = answers | history | {"diabetes": diabetes}, {key: _unit(key) for key in answers}
     woman = workspace().keep("woman", (*typed.items(), *units.items()), lambda: read_visit(typed, units))
     problems = _problems(woman, others, own)
     with right.container(horizontal=True, horizontal_alignment="right"):
-        noes = {"diabetes": "none", **dict.fromkeys(history, "no")}
+        noes = dict.fromkeys(history, "no")
         if answers["ethnicity"] != "white":
             # That is the clinician's to say, and must not be swept up with the rest.
             del noes[AT_RISK]
@@ -138,6 +142,10 @@ def _show_problems(woman: Visits, problems: Sequence[str], asked: bool) -> None:
     # A slip in one box must not hold back what another says.
     show_alerts([alert for alert in her_alerts(woman) if alert.code != "check_value"])
     st.error("  \n".join(map(plain, ["No result yet."] * asked + [*problems])))
+    if boxes := [
+        f".st-key-{workspace().form.key(key)} input" for key in woman.faults if woman.faults[key][0]
+    ]:
+        st.html(f"<style>{', '.join(boxes)} {{ {REFUSED} }}</style>")
     if asked:
         scroll_to_top(uuid4())
 
@@ -198,7 +206,7 @@ def _ask_own(variables: Sequence[Variable], cohort: Cohort) -> Answers:
 
 
 def _box(place: Any, variable: Variable, label: str, name: str, hint: str = "") -> str | None:
-    kept = {"key": workspace().form.key(name), "persist_state": "session"}
+    kept: dict[str, Any] = {"key": workspace().form.key(name), "persist_state": "session"}
     if variable.kind == "number":
         # The number of births decides which questions follow, so it counts while it is typed.
         return place.text_input(
@@ -207,7 +215,8 @@ def _box(place: Any, variable: Variable, label: str, name: str, hint: str = "") 
     shown = level_label if name in MEASURES and variable.levels else str
     levels, changed = variable.levels or ("no", "yes"), _ask_risk_again if name == "ethnicity" else None
     offered = levels if name in MEASURES else in_natural_order(levels)
-    return place.selectbox(plain(label), offered, None, shown, placeholder=UNKNOWN, on_change=changed, **kept)
+    with place:
+        return one_or_none(plain(label), offered, UNKNOWN, shown, on_change=changed, **kept)
 
 
 def _ask_risk_again() -> None:
@@ -218,16 +227,14 @@ def _ask_risk_again() -> None:
 
 
 def _ask_history(keys: Sequence[str]) -> Answers:
-    answers = {
-        key: st.radio(
-            MEASURES[key].label,
-            (UNKNOWN, "no", "yes"),
-            horizontal=True,
-            width="stretch",
-            help=HELP.get(key),
-            key=workspace().form.key(key),
-            persist_state="session",
-        )
-        for key in keys
-    }
+    answers = {key: _radio(key, SHORT_LABELS.get(key, MEASURES[key].label), ("no", "yes")) for key in keys}
     return {key: None if answer == UNKNOWN else answer for key, answer in answers.items()}
+
+
+def _ask_type() -> str:
+    return DIABETES_TYPES.get(_radio("diabetes-type", "Its type", [*DIABETES_TYPES]), "yes")
+
+
+def _radio(name: str, label: str, answers: Sequence[str]) -> str:
+    kept: dict[str, Any] = {"key": workspace().form.key(name), "persist_state": "session"}
+    return st.radio(label, (UNKNOWN, *answers), horizontal=True, width="stretch", help=HELP.get(name), **kept)

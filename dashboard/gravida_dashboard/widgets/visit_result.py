@@ -44,9 +44,10 @@ def show_result(words: VisitWords, local: LocalResult | None) -> None:
             for column, card in zip(st.columns(2, gap="large"), risks, strict=False):
                 column.html(render("icons.html", card=card))
     if local and local.similar:
-        st.header("Her place among the most similar women", anchor=False)
-        show_her_place(local.validated, local.assessment.values, key="her-place")
-        if st.toggle("Show their records", key=workspace().form.key("records")):
-            show_table(women_table(local.validated, local.similar.positions))
+        with st.container(key="similar"):
+            st.header("Her place among the most similar women", anchor=False)
+            show_her_place(local.validated, local.assessment.values, key="her-place")
+            if st.toggle("Show their records", key=workspace().form.key("records")):
+                show_table(women_table(local.validated, local.similar.positions))
     # On a phone the button is far down the form, and the alerts would open above the screen.
     scroll_to_top()

@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from gravida_dashboard.widgets.assets import asset
+
 
 def scroll_to_top(occasion: object = "") -> None:
     """Once, and again only for another occasion."""
@@ -11,6 +13,10 @@ def scroll_to_top(occasion: object = "") -> None:
 def ask_before_leaving() -> None:
     """A refresh starts a new session, so the browser asks first."""
     _run("window.onbeforeunload = (event) => event.preventDefault()")
+
+
+def let_tab_choose() -> None:
+    _run(asset("scripts/tab_chooses.js"))
 
 
 def _run(script: str) -> None:
