@@ -1,5 +1,5 @@
 // Shows one row of a table that Python made. The markup names what each of its parts shows:
-// data-text and data-slider name columns, and data-rule a rule that a form asks for.
+// data-text and data-slider name columns, data-rule a rule that a form asks for, and data-unit its unit.
 
 const explorers = new WeakMap();
 
@@ -97,7 +97,7 @@ function explorer(root) {
     form.oninput = () => (typing = box);
     form.onsubmit = form.onchange = (event) => {
       event.preventDefault();
-      send({ rule: form.dataset.rule, typed: box?.value ?? "" });
+      send({ rule: form.dataset.rule, typed: (box?.value ?? "") + (form.dataset.unit ?? "") });
     };
     // Text that was typed and then put back fires no change either.
     if (box) box.onblur = () => (typing = null);

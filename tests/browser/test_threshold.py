@@ -106,9 +106,7 @@ def test_a_held_slider_moves_every_figure_without_the_server(page, best, name, o
         page.mouse.move(**along(slider(page, name), share), steps=3)
         threshold = threshold_under(page, name)
         assert_counted(page, best.held_out, threshold)
-        assert float(page.get_by_label("flag from 1 in").input_value()) == pytest.approx(
-            1 / threshold, rel=0.005
-        )
+        assert float(page.get_by_label("or 1 in").input_value()) == pytest.approx(1 / threshold, rel=0.005)
         seen.append((shown(page, "fp"), int(slider(page, other).input_value())))
     assert all(before < after for before, after in zip(*seen, strict=True))
     assert page.evaluate("socket.sent") == sent
@@ -139,8 +137,11 @@ def test_late_answers_never_move_the_thumb(page):
     assert control.input_value() == held_at
 
 
-def test_the_box_and_the_keyboard(page, best):
-    type_in(page, "flag from 1 in", "20")
+def test_the_boxes_and_the_keyboard(page, best):
+    type_in(page, "Flag from a risk, per cent", "4")
+    assert_counted(page, best.held_out, 0.04)
+    expect(page.get_by_label("or 1 in")).to_have_value("25")
+    type_in(page, "or 1 in", "20")
     assert_counted(page, best.held_out, 0.05)
     slider(page, "Threshold shift").press("ArrowLeft")
     assert_counted(page, best.held_out, 0.055)
@@ -148,7 +149,7 @@ def test_the_box_and_the_keyboard(page, best):
         "aria-valuetext", "Threshold shift +44.5% lowers it from 50% to 5.5%"
     )
     page.keyboard.press("End")
-    expect(page.get_by_label("flag from 1 in")).to_have_value("1,000")
+    expect(page.get_by_label("or 1 in")).to_have_value("1,000")
     expect(slot(page, "npv")).to_have_text("–")
 
 
@@ -182,10 +183,10 @@ def test_presets_show_cross_fitted_counts(page, best):
 
 
 def test_a_slip_is_named_and_changes_nothing(page):
-    before = page.get_by_label("flag from 1 in").input_value()
-    type_in(page, "flag from 1 in", "ten")
+    before = page.get_by_label("or 1 in").input_value()
+    type_in(page, "or 1 in", "ten")
     expect(slot(page, "problem")).to_contain_text("type a number above 1")
-    expect(page.get_by_label("flag from 1 in")).to_have_value(before)
+    expect(page.get_by_label("or 1 in")).to_have_value(before)
     expect(page.get_by_role("button", pressed=True)).to_have_text("False-positive rate")
 
 
@@ -231,7 +232,7 @@ def test_an_own_risk_column_is_explored_with_no_model_and_at_a_prevalence(browse
         unfold(page, "Compare with a guideline")
         choose(page, "Your own risk or marker", "risk_a")
         page.get_by_text("is a risk (0 to 1").click()
-        type_in(page, "flag from 1 in", "20")
+        type_in(page, "or 1 in", "20")
         unfold(page, "Prevalence, for a case-control sample")
         type_in(page, "Prevalence in your population", "rare")
         expect(page.get_by_text("Nothing has changed")).to_be_visible()

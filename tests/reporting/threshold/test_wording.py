@@ -40,6 +40,8 @@ def test_a_rare_miss_is_not_none():
         ("risk", "100", 0.01),
         ("risk", "1,000", 0.001),
         ("risk", "2,5", 0.4),
+        ("risk", "5%", 0.05),
+        ("risk", "0,5 %%", 0.005),
         ("sensitivity", " 12.5 %", 0.125),
     ],
 )
@@ -48,7 +50,7 @@ def test_typed_values(name, typed, value):
 
 
 @pytest.mark.parametrize("name", ["risk", "sensitivity", "false-positive-rate"])
-@pytest.mark.parametrize("typed", ["", "ten", "0", "-5", "nan", "1,2,3", "20000"])
+@pytest.mark.parametrize("typed", ["", "ten", "0", "-5", "nan", "1,2,3", "20000", "%", "100%"])
 def test_anything_else_is_refused_with_what_to_type(name, typed):
     with pytest.raises(InputError, match="type a"):
         typed_rule(name, typed)

@@ -42,6 +42,7 @@ def consequences(
     return {
         "risk": percent(threshold),
         "one-in": one_in(threshold),
+        "per-cent": _short(100 * threshold),
         "women": _short(1 / threshold),
         "cost-ratio": cost_ratio_words(threshold),
         "shift": shift_words(threshold),
@@ -113,15 +114,18 @@ def describe_miss(point: OperatingPoint) -> str:
 
 
 def typed_rule(name: RuleName, typed: str) -> Rule:
-    """A risk is typed as the N of "1 in N", and a rate in per cent."""
+    """A rate is typed in per cent. A risk is the N of "1 in N", unless it ends in %."""
     if name == "youden":
         return Rule(name)
     number = _number(typed)
-    if name == "risk":
+    if name == "risk" and typed.strip().endswith("%"):
+        if not 100 / MOST_WOMEN <= number < 100:
+            raise InputError("For the risk, type a percentage from 0.01 to below 100, such as 2.5.")
+    elif name == "risk":
         if not 1 < number <= MOST_WOMEN:
             raise InputError(f"For '1 in N', type a number above 1 and up to {MOST_WOMEN:,}, such as 100.")
         return Rule(name, 1 / number)
-    if not 0 < number < 100:
+    elif not 0 < number < 100:
         label = "false-positive rate" if name == "false-positive-rate" else name
         raise InputError(f"For the {label}, type a percentage above 0 and below 100.")
     return Rule(name, round(number / 100, 12))
@@ -142,7 +146,7 @@ def _interval(rate: Estimate) -> str:
 
 
 def _number(typed: str) -> float:
-    typed = typed.strip().removesuffix("%").strip()
+    typed = typed.strip().rstrip("% ")
     if GROUPED.fullmatch(typed):
         return float(typed.replace(",", ""))
     return float(typed.replace(",", ".")) if DECIMAL.fullmatch(typed) else np.nan
