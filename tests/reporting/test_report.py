@@ -22,6 +22,10 @@ from tests.invented import planted
 FORMULA, MARKUP = "=1+Mother's age", "<img src=x> $a$"
 
 
+def as_read(markup):
+    return unescape(re.sub("<[^>]*>", "", markup))
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder, (cohort, risk) = tmp_path_factory.mktemp("report"), planted(500, gaps=0.03, unknown=0.05)
@@ -63,9 +67,9 @@ def test_it_asks_nothing_of_the_network_and_names_nobody(html):
 
 
 def test_report_command_and_predictions_give_the_same_numbers(folder, printed, html):
-    figures = printed["models"]["logistic"]
-    assert f"{figures['auroc']:.2f} ({figures['auroc_low']:.2f} to {figures['auroc_high']:.2f})" in html
-    assert f"{figures['ppv']:.1%} ({figures['ppv_low']:.1%} to" in html
+    figures, text = printed["models"]["logistic"], as_read(html)
+    assert f"{figures['auroc']:.2f} ({figures['auroc_low']:.2f} to {figures['auroc_high']:.2f})" in text
+    assert f"{figures['ppv']:.1%} ({figures['ppv_low']:.1%} to" in text
     repeats = pd.read_csv(folder / "out" / "predictions.csv").groupby("repeat")
     aurocs = [roc_auc_score(women["outcome"], women["logistic"]) for _, women in repeats]
     assert np.mean(aurocs) == pytest.approx(figures["auroc"])
@@ -73,7 +77,7 @@ def test_report_command_and_predictions_give_the_same_numbers(folder, printed, h
 
 def test_its_command_reruns_it_to_the_same_report(folder, html, monkeypatch):
     monkeypatch.chdir(folder)
-    _, *arguments = shlex.split(unescape(re.search("<pre>(.*)</pre>", html)[1]))
+    _, *arguments = shlex.split(as_read(re.search("<pre>(.*)</pre>", html)[1]))
     assert gravida(*arguments).code == 0
     assert (folder / "report" / "report.html").read_text("utf-8") == html
 
@@ -145,5 +149,18 @@ def test_the_command_carries_the_answers_about_a_second_cohort(tmp_path, monkeyp
     assert "weight:lb" in gravida(*options, "--second-reading", matched).err
     assert gravida(*options, "--second-reading", f"{matched} --measure 'her mass' weight:lb").code == 0
     html = (tmp_path / "first" / "report.html").read_text("utf-8")
-    assert gravida(*shlex.split(unescape(re.search("<pre>(.*)</pre>", html)[1]))[1:]).code == 0
+    assert gravida(*shlex.split(as_read(re.search("<pre>(.*)</pre>", html)[1]))[1:]).code == 0
     assert (tmp_path / "report" / "report.html").read_text("utf-8") == html
+
+
+def test_after_a_recalibration_every_model_is_shown_at_the_second_cohorts_prevalence(tmp_path):
+    first, second = (c.values.assign(affected=c.outcome) for c, _ in (planted(600), planted(3000, seed=1)))
+    second = second[(second["affected"] == 0) | (second.index % 3 == 0)]
+    first.to_csv(tmp_path / "1.csv", index=False)
+    second.to_csv(tmp_path / "2.csv", index=False)
+    options = ["--outcome", "affected", "--predictors", "a", "b", "--model", "logistic", "spline-logistic"]
+    options += ["--second-cohort", tmp_path / "2.csv", "--recalibrate", "--json"]
+    share = second["affected"].mean()
+    for figures in json.loads(gravida("validate", tmp_path / "1.csv", *options).out)["models"].values():
+        found, alarmed = share * figures["sensitivity"], (1 - share) * (1 - figures["specificity"])
+        assert figures["ppv"] == pytest.approx(found / (found + alarmed))

@@ -1,6 +1,8 @@
 """A file and a cohort, in tables."""
 
 import math
+from collections import Counter
+from dataclasses import replace
 
 import pandas as pd
 
@@ -33,6 +35,17 @@ def with_unit(variable: Variable) -> str:
     """Its name, and its unit where the name does not state it."""
     stated = not variable.unit or read_header(variable.name).unit == variable.unit
     return variable.name if stated else f"{variable.name} ({variable.unit})"
+
+
+def titles(cohort: Cohort) -> dict[Variable, str]:
+    """For a reader. A known variable whose header is a code, such as "mage", goes by its clinical name."""
+    claims = Counter(variable.measure for variable in cohort.variables)
+
+    def title(variable: Variable) -> str:
+        coded = variable.measure and claims[variable.measure] == 1 and " " not in variable.name
+        return with_unit(replace(variable, name=MEASURES[variable.measure].label) if coded else variable)
+
+    return {variable: title(variable) for variable in cohort.variables}
 
 
 def column_table(table: Table) -> pd.DataFrame:
@@ -91,14 +104,14 @@ def follow_up_table(cohort: Cohort) -> pd.DataFrame:
 
 def _compared(cohort: Cohort, groups: dict[str, Flags]) -> pd.DataFrame:
     rows = []
-    for variable in cohort.variables:
+    for variable, title in titles(cohort).items():
         parts = [cohort.values[variable.name][group] for group in groups.values()]
         difference, both = compare_groups(variable, *parts), pd.concat(parts)
         p = "<0.001" if difference.p < 0.001 else figure(difference.p, 3 if difference.p < 0.1 else 2)
         ending = (f"{both.isna().sum():,}", p, difference.test)
         if variable.kind == "number":
             symmetric = is_symmetric(both)
-            label = f"{with_unit(variable)}, {'mean (SD)' if symmetric else 'median (quartiles)'}"
+            label = f"{title}, {'mean (SD)' if symmetric else 'median (quartiles)'}"
             whole = not (both.dropna() % 1).any()
             middles = [_middle(part, symmetric, both.std(), whole) for part in parts]
             # Counts such as parity can have the same quartiles in groups that clearly differ.
@@ -106,9 +119,9 @@ def _compared(cohort: Cohort, groups: dict[str, Flags]) -> pd.DataFrame:
                 label, middles = f"{label}; mean", [f"{middles[0]}; {figure(part.mean())}" for part in parts]
             rows.append((label, *middles, *ending))
         elif variable.kind == "binary":
-            rows.append((f"{variable.name}, n (%)", *(_count(part, 1) for part in parts), *ending))
+            rows.append((f"{title}, n (%)", *(_count(part, 1) for part in parts), *ending))
         else:
-            rows.append((f"{variable.name}, n (%)", "", "", *ending))
+            rows.append((f"{title}, n (%)", "", "", *ending))
             # A level that very few women have would point to them.
             rare = [level for level in variable.levels if (both == level).sum() < FEWEST_SHOWN]
             levels = {level: [level] for level in in_natural_order(variable.levels) if level not in rare}

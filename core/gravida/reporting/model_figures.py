@@ -12,7 +12,7 @@ from gravida.arrays import Floats
 from gravida.metrics.calibration_curve import calibration_curve
 from gravida.metrics.confusion import Confusion
 from gravida.models.selection import Selection
-from gravida.reporting.style import COLOURS, GUIDE, SHAPES, blank_figure, line, places, plain
+from gravida.reporting.style import COLOURS, GUIDE, SHAPES, blank_figure, line, placed, plain
 from gravida.reporting.wording import describe_tuned
 from gravida.validation.analysis import Analysis
 from gravida.validation.contenders import Contender
@@ -27,7 +27,7 @@ MOST_BINS = 25
 def roc_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
     plot = blank_figure("Unaffected women flagged (false-positive rate)", SENSITIVITY, simulated=simulated)
     _guide(plot, [0, 1], [0, 1])
-    for position, contender in _placed(contenders):
+    for position, contender in placed(contenders):
         if contender.scale == "rule":
             counts = contender.own_flags
             x, y = np.array([[counts.false_positive_rate], [counts.sensitivity]])
@@ -41,7 +41,7 @@ def precision_recall_figure(contenders: Sequence[Contender], simulated: bool) ->
     """The dotted line is what flagging at random gives."""
     plot = blank_figure(SENSITIVITY, "Flagged women affected (precision)", simulated=simulated)
     _guide(plot, [0, 1], [_prevalence(contenders[0])] * 2)
-    for position, contender in _placed(contenders):
+    for position, contender in placed(contenders):
         if contender.scale == "rule":
             counts = contender.own_flags
             found, false = np.array([[counts.sensitivity], [counts.false_positive_rate]])
@@ -66,7 +66,7 @@ def calibration_figure(contenders: Sequence[Contender], simulated: bool) -> go.F
     plot = blank_figure("Predicted risk", "Observed share affected", simulated=simulated)
     _guide(plot, [0, 1], [0, 1])
     widest, highest = 0.0, 0.0
-    for position, contender in _placed(contenders):
+    for position, contender in placed(contenders):
         held_out = contender.held_out
         if contender.scale != "risk":
             continue
@@ -136,10 +136,6 @@ def risk_distribution_figure(contenders: Sequence[Contender], simulated: bool) -
         plot.add_annotation(text=plain(contender.label), row=row, col=1, **above)
     plot.update_xaxes(tickformat="~%").update_yaxes(tickformat=".0%", title="Share of group")
     return plot.update_xaxes(title="Predicted risk", row=len(risks), col=1)
-
-
-def _placed(contenders: Sequence[Contender]) -> list[tuple[int, Contender]]:
-    return list(zip(places([contender.name for contender in contenders]), contenders, strict=True))
 
 
 def _guide(plot: go.Figure, x: Sequence[float], y: Sequence[float]) -> None:

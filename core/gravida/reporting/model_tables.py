@@ -16,11 +16,6 @@ from gravida.validation.contenders import Contender, best_first
 from gravida.validation.subgroups import subgroups
 
 AUROC = "AUROC (95% interval)"
-DIFFERENCES = (
-    "Each pair is compared on the women whom both have scored. DeLong's p holds only for fixed scores on "
-    "one test set, so a cross-validated model has none. Nothing is adjusted for making many comparisons. "
-    "A yes-or-no rule that flags few women has a low AUROC, however good it is."
-)
 NO_GROUP_PREVALENCE = (
     "Observed / expected needs a group's own prevalence, which a sample drawn by outcome does not show."
 )
@@ -93,6 +88,14 @@ def difference_table(contenders: Sequence[Contender]) -> pd.DataFrame:
         }
     )
     return table.drop(columns="DeLong's p") if all(np.isnan(gap.p) for gap in found) else table
+
+
+def describe_differences(contenders: Sequence[Contender]) -> str:
+    rule = " A yes-or-no rule that flags few women has a low AUROC, however good it is."
+    return (
+        "Each pair is compared on the women whom both have scored. DeLong's p holds only for fixed scores on "
+        "one test set, so a cross-validated model has none. Nothing is adjusted for making many comparisons."
+    ) + rule * any(contender.scale == "rule" for contender in contenders)
 
 
 def _reading(gap: Difference) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from gravida.models.catalogue import DEFAULT_KINDS
+from gravida.validation.contenders import Contender
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
@@ -31,6 +32,11 @@ def places(names: Sequence[str]) -> list[int]:
     """For `line`. The default models keep their own in any company, and the others take those left free."""
     free = (place for place in count() if place >= len(DEFAULT_KINDS) or DEFAULT_KINDS[place] not in names)
     return [DEFAULT_KINDS.index(name) if name in DEFAULT_KINDS else next(free) for name in names]
+
+
+def placed(contenders: Sequence[Contender], given: Sequence[int] = ()) -> list[tuple[int, Contender]]:
+    """`given` are their places in a wider comparison."""
+    return list(zip(given or places([contender.name for contender in contenders]), contenders, strict=True))
 
 
 def line(position: int) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """The packaged templates. In HTML, every value is escaped."""
 
+import re
 from typing import Any
 
+import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 _TEMPLATES = Environment(
@@ -11,7 +13,16 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_FIGURES_IN_BRACKETS = re.compile(r"\((?:n = |[−\d][\d.,%]* to )[^()<>]{1,12}\)")
+
+
+def table_html(table: pd.DataFrame) -> str:
+    """Its text is escaped, and no line ends inside an interval or a count."""
+    # pandas strips a cell's leading space, which here indents a category's levels.
+    table = table.replace("^\u2003", "\u2060\u2003", regex=True)
+    markup = table.to_html(index=False, border=0, na_rep="", float_format="{:.6g}".format, justify="left")
+    return _FIGURES_IN_BRACKETS.sub(r'<span class="unbroken">\g<0></span>', markup)
 
 
 def render(name: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(f"templates/{name}").render(values)
+    return _TEMPLATES.get_template(f"templates/{name}").render(values, table_html=table_html)

@@ -10,8 +10,7 @@ from gravida.metrics.calibration import Calibration
 from gravida.metrics.confusion import Confusion
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import Rates, rates
-from gravida.validation.analysis import ValidatedModel
-from gravida.validation.contenders import Contender, model_contender
+from gravida.validation.contenders import Contender
 from gravida.validation.external import ExternalValidation
 
 # A rule's own flag: its scores are 1 and 0.
@@ -59,11 +58,6 @@ def evaluate(
         rates(point.counts, held_out.prevalence),
         float(population.net_benefit(cost_at)),
     )
-
-
-def evaluate_model(validated: ValidatedModel) -> dict[Contender, Evaluation]:
-    contender = model_contender(validated)
-    return {contender: evaluate(contender, point=validated.operating_point)}
 
 
 def evaluate_external(external: ExternalValidation) -> Evaluation:

@@ -18,14 +18,14 @@ from gravida.reporting.model_figures import (
     roc_figure,
 )
 from gravida.reporting.model_tables import (
-    DIFFERENCES,
     INTERVALS,
     NO_GROUP_PREVALENCE,
+    describe_differences,
     difference_table,
     interval_table,
     subgroup_table,
 )
-from gravida.validation.contenders import Contender
+from gravida.validation.contenders import Contender, best_first
 from gravida.validation.subgroups import grouping_columns
 from gravida_dashboard.classroom import is_classroom, refuse_in_classroom
 from gravida_dashboard.widgets.model_external import show_second_cohort
@@ -118,7 +118,7 @@ def _show_chart(name: str, contenders: Contenders, cohort: Cohort) -> None:
 
 
 def _show_differences(contenders: Contenders, cohort: Cohort) -> None:
-    st.caption(DIFFERENCES)
+    st.caption(describe_differences(contenders))
     table = workspace().wait_for(
         "differences", contenders, "Comparing each pair", lambda _: difference_table(contenders)
     )
@@ -140,13 +140,12 @@ def _show_subgroups(contenders: Contenders, cohort: Cohort) -> None:
     with st.container(horizontal=True):
         start = columns.index(centre) if centre in columns else None
         column = st.selectbox("Group the women by", columns, start, width=300)
-        position = st.selectbox(
-            "Results of", range(len(contenders)), 0, lambda at: contenders[at].label, width=300
-        )
+        ranked = best_first(contenders)
+        position = st.selectbox("Results of", range(len(ranked)), 0, lambda at: ranked[at].label, width=300)
     if column is None:
         return
     values = table.values[table.settled(column).name] if table else cohort.values[column]
-    contender = contenders[position]
+    contender = ranked[position]
     found = space.wait_for(
         "subgroups",
         (contender, column),

@@ -9,6 +9,7 @@ import streamlit as st
 from gravida.cohorts.findings import Finding
 from gravida.cohorts.writing import to_csv
 from gravida.reporting.style import PLOT_CONFIG
+from gravida.reporting.templates import table_html
 from gravida_dashboard.widgets.text import plain
 
 MOST_HTML_ROWS = 70
@@ -29,9 +30,7 @@ def show_table(table: pd.DataFrame) -> None:
     if len(table) > MOST_HTML_ROWS:
         st.dataframe(table, hide_index=True)
         return
-    markup = table.to_html(index=False, border=0, na_rep="").replace(
-        "<td>URGENT", '<td class="urgent">URGENT'
-    )
+    markup = table_html(table).replace("<td>URGENT", '<td class="urgent">URGENT')
     st.html(f'<div class="results" tabindex="0">{markup}</div>')
 
 

@@ -61,6 +61,9 @@ def _noting(note: str, items: list[Item]) -> list[Item]:
 
 def _adjusted(subject: Subject) -> str:
     adjustment = subject.chosen.adjustment
+    if adjustment and adjustment.recalibrated_to:
+        only = f"Only {subject.chosen.model.recipe.label} is recalibrated to {adjustment.recalibrated_to}."
+        return f"For a prevalence of {percent(adjustment.prevalence)}. {only}"
     return f"For a prevalence of {percent(adjustment.prevalence)}." if adjustment else ""
 
 
@@ -95,7 +98,11 @@ def _performance(subject: Subject, progress: Progress) -> list[Item]:
     )
     items = [
         Item("In held-out women", _with_intervals(contenders, progress), model_tables.INTERVALS),
-        Item("Paired differences", model_tables.difference_table(contenders), model_tables.DIFFERENCES),
+        Item(
+            "Paired differences",
+            model_tables.difference_table(contenders),
+            model_tables.describe_differences(contenders),
+        ),
         Item("ROC curves", model_figures.roc_figure(*drawn), "The dotted line is chance."),
         Item(
             "Precision and recall",

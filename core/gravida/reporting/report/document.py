@@ -1,6 +1,8 @@
 """The report as one HTML file, and the files that go with it. Only the predictions hold a row for a woman."""
 
 import io
+import re
+import textwrap
 import zipfile
 from dataclasses import dataclass
 from datetime import date
@@ -59,7 +61,9 @@ def write_report(subject: Subject, progress: Progress = no_progress) -> Report:
         versions=", ".join(f"{name} {version(name)}" for name in LIBRARIES),
         model_version=model_version(subject.chosen),
     )
-    sheets = {numbered[item]: item for item in tables} | {"TRIPOD+AI": Item("Checklist", checklist)}
+    sheets = {_sheet_name(f"{numbered[item]} {item.title}"): item for item in tables} | {
+        "TRIPOD+AI": Item("Checklist", checklist)
+    }
     files = {f"{numbered[item]} {item.title}.svg": drawing for item, drawing in drawings.items()}
     return Report(html, _zipped(files), _workbook(sheets, subject.cohort.simulated))
 
@@ -122,6 +126,11 @@ def _zipped(files: dict[str, str]) -> bytes:
         for name, content in files.items():
             members.writestr(name, content)
     return packed.getvalue()
+
+
+def _sheet_name(title: str) -> str:
+    """Excel allows 31 characters, and few marks."""
+    return textwrap.shorten(re.sub(r"\W", " ", title), 31, placeholder="")
 
 
 def _workbook(sheets: dict[str, Item], simulated: bool) -> bytes:

@@ -7,7 +7,7 @@ from gravida.cohorts.far_values import drawn_in
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import in_natural_order
 from gravida.models.fitting import FittedModel
-from gravida.reporting.cohort_tables import FEWEST_SHOWN, with_unit
+from gravida.reporting.cohort_tables import FEWEST_SHOWN, titles
 
 TERM, COEFFICIENT, IF_MISSING = "Term", "Coefficient", "Value if missing"
 HOW_TO_USE = (
@@ -20,7 +20,7 @@ def equation(model: FittedModel) -> pd.DataFrame | None:
     """In the variables' own units. None unless the log-odds are linear in the values as recorded."""
     if not hasattr(model.estimator, "coef_") or model.recipe.discretise:
         return None
-    cohort = model.cohort
+    cohort, named = model.cohort, titles(model.cohort)
     terms = [
         (variable, value)
         for variable in cohort.variables
@@ -36,7 +36,7 @@ def equation(model: FittedModel) -> pd.DataFrame | None:
         {
             TERM: [
                 "Intercept",
-                *(f"{v.name} is {value}" if v.levels else with_unit(v) for v, value in terms),
+                *(f"{named[v]} is {value}" if v.levels else named[v] for v, value in terms),
             ],
             COEFFICIENT: [intercept, *(np.array(others) - intercept).round(13)],
         }

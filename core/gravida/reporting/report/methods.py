@@ -1,12 +1,14 @@
 """The methods, in words that follow from what was done."""
 
+from gravida.cohorts.far_values import far_rows
+from gravida.cohorts.wording import quoted
 from gravida.decisions.operating_point import cost_ratio
 from gravida.decisions.rules import Rule
 from gravida.models.catalogue import model_kind
 from gravida.models.encoding import in_column_order, variable_of_column
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.splits import INNER_FOLDS, CentreSplit, CrossValidation, DateSplit
-from gravida.reporting.cohort_tables import describe_sample_size, with_unit
+from gravida.reporting.cohort_tables import describe_sample_size, titles, with_unit
 from gravida.reporting.model_wording import describe_date_cut, describe_second_women, describe_unapplied
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.threshold.lookup import Exploration
@@ -45,7 +47,11 @@ def _participants(subject: Subject) -> str:
 
 def _predictors(subject: Subject) -> str:
     cohort, recipe = subject.cohort, subject.chosen.model.recipe
-    text = f"The candidate predictors were: {'; '.join(map(with_unit, cohort.variables))}.".replace("?.", "?")
+    named = (
+        title if title == with_unit(variable) else f"{title}, in the column {quoted(variable.name)}"
+        for variable, title in titles(cohort).items()
+    )
+    text = f"The candidate predictors were: {'; '.join(named)}.".replace("?.", "?")
     text += (
         " Measurements were cut into intervals."
         if recipe.discretise
@@ -54,8 +60,9 @@ def _predictors(subject: Subject) -> str:
     text += (
         " In the training data, predictors were standardised. Extreme values were capped (winsorised) where "
         "they inflated a predictor's variance by half or more. The caps lay beyond its 1st and 99th "
-        "centiles, by the distance between those centiles."
+        "centiles, by the distance between those centiles. In the final fit, that applied to"
     )
+    text += f": {'; '.join(capped)}." if (capped := far_rows(cohort)) else " no predictor."
     if not cohort.women_with_gaps:
         return f"{text} No value was missing."
     known = cohort.take(cohort.labelled)

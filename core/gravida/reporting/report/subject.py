@@ -10,8 +10,8 @@ from gravida.cohorts.findings import Finding, cohort_findings
 from gravida.cohorts.table import Table
 from gravida.reporting.threshold.wording import describe_miss
 from gravida.validation.analysis import Analysis, ValidatedModel
-from gravida.validation.contenders import Contender, all_contenders
-from gravida.validation.evaluation import Evaluation, evaluate, evaluate_model
+from gravida.validation.contenders import Contender, all_contenders, model_contender
+from gravida.validation.evaluation import Evaluation, evaluate
 from gravida.validation.external import ExternalValidation
 from gravida.validation.findings import analysis_findings, comparator_findings, external_findings
 
@@ -46,11 +46,13 @@ class Subject:
     @cached_property
     def evaluations(self) -> dict[Contender, Evaluation]:
         """Each at the chosen rule, for the population that the chosen model is meant for."""
-        chosen = self.chosen
+        chosen, prevalence = self.chosen, self.chosen.held_out.prevalence
         results: dict[Contender, Evaluation] = {}
         for kind, model in self.analysis.models.items():
-            results |= evaluate_model(chosen if kind == chosen.model.recipe.kind else model.like(chosen))
-        comparators = (comparator.weighted_to(chosen.held_out.prevalence) for comparator in self.comparators)
+            validated = chosen if kind == chosen.model.recipe.kind else model.like(chosen)
+            contender = model_contender(validated).weighted_to(prevalence)
+            results[contender] = evaluate(contender, point=validated.operating_point)
+        comparators = (comparator.weighted_to(prevalence) for comparator in self.comparators)
         return results | {comparator: evaluate(comparator, chosen.rule) for comparator in comparators}
 
     @cached_property

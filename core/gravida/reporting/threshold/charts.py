@@ -7,7 +7,7 @@ import numpy as np
 
 from gravida.arrays import Floats
 from gravida.metrics.confusion import Confusion
-from gravida.reporting.style import GUIDE, line
+from gravida.reporting.style import GUIDE, line, placed
 from gravida.reporting.threshold.curves import THRESHOLD_TITLE, Plot, as_it_flags, label_beside
 from gravida.reporting.threshold.scales import Tick, round_ticks
 from gravida.validation.contenders import Contender
@@ -64,7 +64,7 @@ def roc_line(label: str, counts: Confusion[Floats], position: int = 0) -> Series
 def roc_series(contenders: Sequence[Contender], places: Sequence[int]) -> list[Series]:
     """A rule flags in one way only, so it is a point."""
     series = []
-    for position, contender in zip(places, contenders, strict=True):
+    for position, contender in placed(contenders, places):
         label, counts = label_beside(contenders[0], contender), contender.held_out.curve.counts
         if contender.scale == "rule":
             point = _roc_points(as_it_flags(contender.held_out))

@@ -9,8 +9,7 @@ import numpy as np
 from gravida.arrays import Floats
 from gravida.decisions.operating_point import expected_cost
 from gravida.metrics.confusion import Confusion, count_at
-from gravida.reporting import style
-from gravida.reporting.style import GUIDE, line
+from gravida.reporting.style import GUIDE, line, placed
 from gravida.validation.contenders import Contender
 from gravida.validation.evaluation import AS_IT_FLAGS
 from gravida.validation.held_out import HeldOutPredictions
@@ -91,9 +90,7 @@ def curves(
     return [
         *(
             Curve(label_beside(first, c), measure.of(_counts(c, thresholds), thresholds), line(position))
-            for position, c in zip(
-                places or style.places([c.name for c in contenders]), contenders, strict=True
-            )
+            for position, c in placed(contenders, places)
             if c.scale != "marker"
         ),
         Curve("Flag all", measure.of(everyone, thresholds), GUIDE | {"width": 1.3, "dash": "solid"}),

@@ -85,7 +85,7 @@ class Exploration:
         }
         charts = {name: zoomed_chart(drawn) for name, drawn in self._plots.items()}
         rows = self._rows(thresholds, count_at(held_out.outcome, held_out.risk, thresholds), BY_HAND)
-        roc = roc_chart(roc_series(self.contenders, self.places or range(len(self.contenders))))
+        roc = roc_chart(roc_series(self.contenders, self.places))
         return Lookup(sliders, {"roc": roc, **charts}, rows)
 
     @cached_property
