@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from importlib.metadata import version
 
 from gravida.cohorts.questions import OpenQuestion
 from gravida.errors import InputError
@@ -17,6 +18,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = ArgumentParser(prog="gravida", description="With no command, starts the dashboard.")
+    parser.add_argument("--version", action="version", version=version("gravida"))
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for command in COMMANDS:
         name = command.__name__.rpartition(".")[2]

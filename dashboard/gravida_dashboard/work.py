@@ -92,6 +92,10 @@ class Work:
         )
         return self.columns.outcome == other.columns.outcome and mine.event == theirs.event
 
+    def has_cohort_of(self, other: Work) -> bool:
+        mine, theirs = self.cohort, other.cohort
+        return bool(self.table is other.table and mine and theirs and mine.fits_alike(theirs))
+
     def continuing(self, before: Work) -> Work:
         """For the same file and outcome: her choices, and her models if none of their values has changed."""
         from gravida.models.splits import CrossValidation

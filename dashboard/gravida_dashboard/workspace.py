@@ -148,6 +148,9 @@ class Workspace(Keeper):
                 self.work = replace(self.work, problem=error)
         if self.work.predicts_as(before):
             self._continue(before)
+        # A choice that is undone brings its models back.
+        if (last := self.last_fitted) and not self.work.analysis and self.work.has_cohort_of(last):
+            self._continue(replace(last, comparators=before.comparators))
 
     def fit(self, recipes: Sequence[Recipe], split: Split, seed: int) -> None:
         """The results in hand stay until the new ones are ready."""
@@ -256,6 +259,7 @@ class Workspace(Keeper):
             self._adopt(analysis)
         if self.reading and (read := self.reading.result):
             self._adopt_file(read)
+        self.stopped_fit &= self.work.analysis is None
 
     def _adopt(self, analysis: Analysis) -> None:
         best = analysis[analysis.ranking[0]]

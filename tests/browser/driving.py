@@ -182,7 +182,13 @@ def fit_example(page, label="Real: pre-eclampsia in the OPT trial"):
 def open_fit_form(page):
     page.get_by_text("Fit other models").click()
     expect(page.get_by_role("button", name="Fit again")).to_be_visible()
-    page.wait_for_timeout(600)  # the fold has then stopped moving
+    wait_for_fold(page)
+
+
+def wait_for_fold(page):
+    """Until one that was just opened has stopped moving. A list of options closes when its box moves."""
+    settle(page)
+    page.wait_for_timeout(600)
 
 
 def upload(page, name, content):

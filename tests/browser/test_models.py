@@ -6,10 +6,19 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 from scipy.special import logit
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 from gravida import CrossValidation, Recipe, save, validate
-from tests.browser.driving import choose, fit_example, open_fit_form, open_page, settle, upload, words
+from tests.browser.driving import (
+    choose,
+    fit_example,
+    open_fit_form,
+    open_page,
+    settle,
+    upload,
+    wait_for_fold,
+    words,
+)
 from tests.invented import planted
 
 
@@ -104,13 +113,44 @@ def test_a_guidelines_questions_are_answered_in_place_and_the_models_stay(page):
     page.get_by_role("button", name="Fit the models").click()
     view(page, "ROC")
     page.get_by_text("Compare with a guideline").click()
-    page.get_by_text("What tuning chose").hover()
+    wait_for_fold(page)
     choose(page, "Guidelines and published models", "NICE NG3 rule")
+    expect(page.get_by_text("left out until this is settled")).to_be_visible()
     page.get_by_role("button", name="It is something else").click()
     page.get_by_role("button", name="In months").click()
     expect(page.locator(".js-plotly-plot .legendtext")).to_have_text(
         ["Patient network", "Logistic regression", "NICE NG3 rule"]
     )
+
+
+def test_a_guideline_is_given_a_column_that_it_missed(page):
+    cohort, _ = planted(500)
+    obese, relative = np.arange(500) % 5 == 0, np.arange(500) % 4 == 0
+    open_cohort(page, as_file(cohort, **{"BMI (kg/m²)": 25 + 10 * obese, "fhx": 1 * relative}), "a")
+    page.get_by_text("Compare with a guideline").click()
+    wait_for_fold(page)
+    choose(page, "Guidelines and published models", "NICE NG3 rule")
+    table = page.locator(".results").first
+    expect(table).to_contain_text(f"{roc_auc_score(cohort.outcome, obese):.2f} (")
+    choose(page, "A column that they missed", "fhx")
+    choose(page, "It holds", "First-degree relative with diabetes")
+    precision = average_precision_score(cohort.outcome, obese | relative)
+    assert f"{precision:.3f}" != f"{average_precision_score(cohort.outcome, obese):.3f}"
+    expect(table).to_contain_text(f"{precision:.3f}")
+
+
+def test_escape_keeps_an_answer_and_an_undone_choice_keeps_the_models(page):
+    open_cohort(page, as_file(planted(300)[0]), "a")
+    page.get_by_role("button", name="Fit the models").click()
+    view(page, "ROC")
+    open_page(page, "Cohort")
+    (outcome := page.get_by_role("combobox", name="Outcome")).click()
+    page.keyboard.press("Escape")
+    settle(page)
+    expect(outcome).to_have_value("outcome")
+    choose(page, "Outcome", "Not chosen", "outcome")
+    open_page(page, "Models")
+    expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
 
 
 def test_a_saved_analysis_is_fitted_again_as_it_was_fitted_first(page, server):

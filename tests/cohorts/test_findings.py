@@ -96,7 +96,9 @@ def test_the_simulated_cohort_raises_no_alarm():
 def test_real_cohorts_alarm_on_late_columns_alone(source, outcome, late):
     file, early = source
     table = read_table(shared(f"data/{file}"))
-    assert {f.code for f in cohort_findings(make_cohort(table, outcome, early), table)} <= {"few_events"}
+    found = {f.code for f in cohort_findings(make_cohort(table, outcome, early), table)}
+    # Cambridge has no outcome for 304 of its 970 women.
+    assert found - {"few_events"} == ({"many_lost"} if source == CAMBRIDGE else set())
     said = " ".join(f.message for f in table_findings(make_cohort(table, outcome, None), table))
     assert [name for name in [*early, *late] if f'"{name}"' in said] == late
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 STEADY_EVENTS = 100
 MANY_GAPS = 0.5
+MANY_LOST = 0.2
 _ASPIRIN = re.compile(r"aspirin|acetylsalicyl")
 _NOT_TAKEN = re.compile(r"\b(no|not|non|none|never|nil|0|placebo|unknown|declined|allerg\w*|eligib\w*)\b")
 
@@ -129,6 +130,9 @@ def _size(cohort: Cohort) -> list[Finding]:
     elif cohort.events < STEADY_EVENTS:
         message = f"With {cohort.events} affected women, every figure is uncertain."
         findings.append(Finding("few_events", message, "Keep to a few predictors, and quote the intervals."))
+    if (lost := cohort.unknown_outcomes / len(cohort)) > MANY_LOST:
+        message = f"{lost:.0%} of the women have no outcome, and they may differ from the rest."
+        findings.append(Finding("many_lost", message, "Compare the followed with the lost, and report it."))
     if cohort.simulated:
         findings.append(Finding("simulated", "These women are simulated.", "Use the results to learn only."))
     return findings

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gravida.lessons.lesson import Control, Frame, Lesson
-from gravida.lessons.pictures import Label, Marks, line_through, roc_plot, thousand_women
+from gravida.lessons.pictures import Marks, line_through, roc_plot, thousand_women
 from gravida.lessons.women import WOMEN, population
 from gravida.metrics.confusion import count_at, count_flags
 from gravida.reporting.wording import percent
@@ -20,12 +20,11 @@ def _frames(seed: int) -> list[Frame]:
         threshold = 1 / (1 + ratio)
         counts = count_flags(outcome, risk >= threshold)
         x, y = counts.false_positive_rate, counts.sensitivity
-        point = Marks(np.array([x]), np.array([y]), "orange dots large")
-        label = Label(f"Threshold {percent(threshold)}", 0.4, 0.2, "orange")
+        point = Marks(np.array([x]), np.array([y]), "orange dots large", f"threshold {percent(threshold)}")
         icons = thousand_women(counts)
         found, missed, alarmed, _ = (group.women for group in icons.groups)
         return Frame(
-            [icons, roc_plot("The model's ROC curve", [roc, point], [label])],
+            [icons, roc_plot("The model's ROC curve", [roc, point], [])],
             f"At {ratio} to 1, flag from a risk of {percent(threshold)}: {found} found, {missed} missed and "
             f"{alarmed} flagged in vain. The model draws the curve; what you value picks the point.",
         )

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from gravida.models.catalogue import CATALOGUE
-from gravida.reporting.wording import percent
+from gravida.reporting.wording import describe_rule, percent
 from gravida.storage import library
 from gravida.storage.saved import open_analysis, to_bytes
 from gravida_dashboard.navigation import go_to, link_to
@@ -36,8 +36,9 @@ def show() -> None:
 
 def _show_entry(entry: library.Entry) -> None:
     space = workspace()
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        st.markdown(f"**{plain(entry.name)}**  \n{plain(_describe(entry.contents))}", width="stretch")
+    about, actions = st.container(border=True).columns([5, 2], vertical_alignment="center")
+    about.markdown(f"**{plain(entry.name)}**  \n{plain(_describe(entry.contents))}")
+    with actions.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         if st.button("Open", key=f"open-{entry.name}"):
             space.opening = entry.name
         content = library.path_of(entry.name).read_bytes
@@ -71,10 +72,8 @@ def _offer_saving() -> None:
     elif validated := need_model():
         with st.form("saving", border=False):
             point = validated.operating_point
-            st.markdown(
-                f"It flags from a risk of {percent(point.threshold)}, and finds "
-                f"{percent(point.counts.sensitivity)} of affected women."
-            )
+            how = f"set for {describe_rule(point.rule)}" if point.cross_fitted else "placed by hand"
+            st.markdown(f"It flags from a risk of {percent(point.threshold)}, {how}.")
             st.caption("This keeps one model and its validation. For the whole comparison, keep the report.")
             name = st.text_input("Name", placeholder="Such as Pre-eclampsia 2024", autocomplete="off")
             if st.form_submit_button("Save, with its threshold", type="primary"):

@@ -2,13 +2,15 @@
 
 import streamlit as st
 
+from gravida.clinical.screening import possible_matches
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.summary import numeric_columns
+from gravida.cohorts.table import Table
 from gravida.errors import InputError
 from gravida.validation.comparators import COMPETING_RISKS, PUBLISHED, Comparators, Direction, OwnColumn
 from gravida.validation.contenders import Contender
 from gravida_dashboard.navigation import link_to
-from gravida_dashboard.widgets.reading import ask
+from gravida_dashboard.widgets.reading import ask, pick
 from gravida_dashboard.widgets.text import plain, show_error
 from gravida_dashboard.workspace import start_widget_at, workspace
 
@@ -35,8 +37,9 @@ def choose_comparators() -> None:
     published = left.multiselect(
         "Guidelines and published models", PUBLISHED, None, PUBLISHED.__getitem__, key, wrap=True
     )
-    if published and space.work.upload:
-        left.caption("To give them a column that they missed: Cohort, How the file was read, Columns.")
+    with left.container():
+        if published and space.work.upload:
+            _match_a_column(table)
     key = starting_at("preterm", chosen.outcome_is_preterm)
     preterm = COMPETING_RISKS in published and left.checkbox("My outcome is preterm pre-eclampsia", key=key)
     declared = {column.name: column.direction for column in chosen.own if column.name in columns}
@@ -49,6 +52,23 @@ def choose_comparators() -> None:
         ):
             own.append(OwnColumn(name, direction))
     space.choose_comparators(Comparators(tuple(published), tuple(own), preterm))
+
+
+def _match_a_column(table: Table) -> None:
+    """A guideline that is denied some of its factors makes any model look good."""
+    space = workspace()
+    try:
+        possible = space.keep("matches", table, lambda: possible_matches(table))
+    except InputError:
+        # The comparison itself shows that problem.
+        return
+    matches = {
+        match.column: match.answers for match in possible if match.column != space.work.columns.outcome
+    }
+    with st.container(horizontal=True):
+        label, key = "A column that they missed", f"missed-{space.edition}"
+        if column := st.selectbox(label, matches, None, key=key, placeholder="Choose", width=200):
+            pick("It holds", matches[column], space.answer, column, width=230)
 
 
 def comparators() -> list[Contender]:

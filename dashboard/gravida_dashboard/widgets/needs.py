@@ -100,5 +100,5 @@ def offer_last_fitted() -> None:
             help=plain(cohort.name),
         )
     if (aside := space.set_aside) and aside.upload:
-        label = f"Return to your choices for {plain(aside.upload.name)}"
+        label = f"Return to the cohort that you had not yet fitted, in {plain(aside.upload.name)}"
         st.button(label, on_click=space.return_to, args=(aside,), type="tertiary", icon=":material/redo:")

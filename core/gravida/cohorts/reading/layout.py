@@ -195,7 +195,8 @@ def _foot(grid: Grid, body: Ints, width: int) -> Ints:
         readings = [word for word in words[1:] if _READING.fullmatch(word)]
         measured = len(readings) > 1 or any("/" in word for word in readings)
         note = sparse and not measured and (prose or (aside and not any(map(is_value, words))))
-        if not (total or note or (not row[0] and _sums(grid, row, body[: end - 1]))):
+        ruled_off = len(words) == 1 and not any(map(str.isalnum, words[0]))
+        if not (total or note or ruled_off or (not row[0] and _sums(grid, row, body[: end - 1]))):
             break
         end -= 1
     return body[end:]
