@@ -1,5 +1,7 @@
 """Starting the dashboard: for this computer's own browser, or for a class on the local network."""
 
+import logging
+import signal
 import socket
 import sys
 import tomllib
@@ -59,7 +61,11 @@ def serve(port: int | None, open_browser: bool, classroom: bool = False) -> None
             _prepare_class()
         _announce(shared, open_browser)
         yield
+        # A fit that is cut off now fails, and that is no fault to report.
+        logging.disable()
 
+    # As for Ctrl+C. Otherwise the workers outlive the server, with patients' rows in their memory.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     keep_values_out_of_logs()
     patch_streamlit()
     dashboard = st.App(

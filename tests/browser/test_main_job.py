@@ -2,6 +2,7 @@
 
 import re
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -113,13 +114,30 @@ def test_bad_files_get_their_cause_and_the_work_is_kept(page):
     expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
 
 
-def test_fitting_survives_a_page_switch_and_can_be_cancelled(page):
+def start_a_long_fit(page):
     fit_example(page)
     open_fit_form(page)
     page.get_by_text("How they are tested").click()
     page.get_by_role("spinbutton", name="Repeats").fill("100")
     page.get_by_role("button", name="Fit again").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
+
+
+def test_a_server_that_is_stopped_during_a_fit_leaves_no_worker_and_no_traceback(browser):
+    with dashboard() as server:
+        process = psutil.Process(server.pid)
+        with visit(browser, server) as page:
+            start_a_long_fit(page)
+            while len(workers := process.children()) < 3:
+                assert page.get_by_role("progressbar").is_visible()
+                page.wait_for_timeout(200)
+        process.terminate()
+        assert psutil.wait_procs([process, *workers], timeout=60)[1] == []
+        assert server.log.splitlines()[1:] == []
+
+
+def test_fitting_survives_a_page_switch_and_can_be_cancelled(page):
+    start_a_long_fit(page)
     open_page(page, "Cohort")
     open_page(page, "Models")
     page.get_by_role("button", name="Cancel").click()
