@@ -67,7 +67,7 @@ function explorer(root) {
         textContent: `As many as the ${label}${active ? ` (it ${does})` : ""}`,
         title: `Flag as many women as the ${label} does`,
         active,
-        onclick: () => send({ share }),
+        onclick: () => send({ share, label }),
       }),
     );
     while (presets?.children.length > buttons.length) presets.lastChild.remove();

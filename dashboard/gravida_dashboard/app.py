@@ -58,8 +58,8 @@ def _show(page: Page) -> None:
     if page is not PAGES[0]:
         wait_for_libraries()
     try:
-        workspace().collect()
         with waiting():
+            workspace().collect()
             _view(page).show()
     except Exception as error:
         log_fault(error)

@@ -67,6 +67,8 @@ class Work:
     own_rule: Rule | None = None
     own_prevalence: float | None = None
     """These two hold while no model is fitted: for the user's own risk column, and for the next fit."""
+    matched: str | None = None
+    """The label of the guideline that the rule is to flag as many women as."""
 
     @property
     def chosen_rule(self) -> Rule | None:
@@ -105,6 +107,7 @@ class Work:
             comparators=before.comparators,
             own_rule=before.chosen_rule,
             own_prevalence=before.stated_prevalence,
+            matched=before.matched,
         )
         cohort, chosen = self.cohort, before.chosen
         if not (chosen and before.analysis and cohort and cohort.fits_alike(before.analysis.cohort)):

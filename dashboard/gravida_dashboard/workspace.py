@@ -6,6 +6,7 @@ The modelling libraries are imported where they are used, so that Start paints w
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -180,11 +181,23 @@ class Workspace(Keeper):
         if kind != self.work.chosen.model.recipe.kind:
             self._choose(self.work.analysis[kind].like(self.work.chosen))
 
-    def choose_rule(self, rule: Rule) -> None:
+    def choose_rule(self, rule: Rule, matched: str | None = None) -> None:
+        self.work = replace(self.work, matched=matched)
         if self.work.chosen is None:
             self.work = replace(self.work, own_rule=rule)
         elif rule != self.work.chosen.rule:
             self._choose(self.work.chosen.with_rule(rule))
+
+    def _follow_guideline(self) -> None:
+        """A new column or exclusion changes how many women the matched guideline flags."""
+        from gravida.reporting.threshold.lookup import matching_rules
+        from gravida.validation.contenders import model_contender
+
+        work, others = self.work, self.comparators()
+        own = (other.weighted_to(work.own_prevalence) for other in others if other.scale == "risk")
+        first = model_contender(work.chosen) if work.chosen else next(own, None)
+        if first and (rule := matching_rules(first, others).get(work.matched or "")):
+            self.choose_rule(rule, work.matched)
 
     def state_prevalence(self, prevalence: float | None) -> None:
         """In place of any recalibration."""
@@ -260,6 +273,10 @@ class Workspace(Keeper):
         if self.reading and (read := self.reading.result):
             self._adopt_file(read)
         self.stopped_fit &= self.work.analysis is None
+        if self.work.matched:
+            # The pages that compare say why the guideline cannot be scored.
+            with suppress(InputError):
+                self._follow_guideline()
 
     def _adopt(self, analysis: Analysis) -> None:
         best = analysis[analysis.ranking[0]]

@@ -7,7 +7,8 @@ from gravida import Columns, CrossValidation, Exclusion, Recipe, Rule, open_anal
 from gravida.cohorts.questions import Answer
 from gravida.storage.saved import to_bytes
 from gravida.validation.adjustment import Adjustment
-from gravida_dashboard.jobs import Job
+from gravida.validation.comparators import Comparators
+from gravida_dashboard.jobs import Job, Pending
 from gravida_dashboard.workspace import Workspace
 
 FILE = b"mheight,site,ward,ill\n" + b"".join(
@@ -19,7 +20,11 @@ COLUMNS = Columns("ill", None, ("mheight", "ward"), exclusions=(Exclusion("site"
 def finish(space):
     for job in filter(None, (space.reading, space.fitting)):
         job.wait(60)
-    space.collect()
+    try:
+        space.collect()
+    except Pending as pending:
+        pending.job.wait(60)
+        space.collect()
 
 
 @pytest.fixture
@@ -111,3 +116,21 @@ def test_naming_the_outcome_keeps_the_fit_and_is_saved_with_it(space):
     assert space.work.chosen.held_out is before.held_out
     cohort = open_analysis(to_bytes(space.work.chosen, space.work.choices)).model().model.cohort
     assert (cohort.outcome_title, cohort.outcome_name) == ("Pre-eclampsia", "ill")
+
+
+def test_a_threshold_that_matches_a_guideline_follows_it():
+    rows = (b"%d,%d,%d,%d\n" % (n, 35 if n % 10 == 0 else 25, n % 5 == 1, n % 3 == 0) for n in range(300))
+    space = Workspace()
+    space.read_upload(b"x,BMI (kg/m2),fhx,ill\n" + b"".join(rows), "ward.csv")
+    finish(space)
+    space.select(Columns("ill", None, ("x",)))
+    space.fit([Recipe("logistic")], CrossValidation(2, 1), 0)
+    finish(space)
+    space.choose_comparators(Comparators(("nice_gdm",)))
+    space.choose_rule(Rule("flagged-share", 0.1), matched="NICE NG3 rule")
+    space.answer(Answer("", "measure", "relative_with_diabetes:", "fhx"))
+    finish(space)
+    assert space.work.chosen.rule == Rule("flagged-share", 0.3)
+    space.choose_rule(Rule("youden"))
+    space.collect()
+    assert space.work.chosen.rule == Rule("youden")

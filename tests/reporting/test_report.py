@@ -164,3 +164,20 @@ def test_after_a_recalibration_every_model_is_shown_at_the_second_cohorts_preval
     for figures in json.loads(gravida("validate", tmp_path / "1.csv", *options).out)["models"].values():
         found, alarmed = share * figures["sensitivity"], (1 - share) * (1 - figures["specificity"])
         assert figures["ppv"] == pytest.approx(found / (found + alarmed))
+
+
+def test_it_says_what_a_guideline_was_given_and_what_was_recounted(tmp_path):
+    cohort, _ = planted(400)
+    more = {"kids": 1 + np.arange(400) % 3, "mage": 20 + np.arange(400) % 25, "affected": cohort.outcome}
+    cohort.values.assign(**more).to_csv(tmp_path / "1.csv", index=False)
+    options = ["--outcome", "affected", "--predictors", "a", "mage", "clinic", "--model", "logistic"]
+    options += ["--measure", "kids", "parity", "--from-one", "kids", "yes", "--measure", "mage", "age:years"]
+    gravida("validate", tmp_path / "1.csv", *options, "--published", "acog", "--report", tmp_path)
+    text = as_read((tmp_path / "report.html").read_text("utf-8"))
+    for said in (
+        '"kids" as previous births',
+        "Subtracted this pregnancy",
+        'Age (years), in the column "mage"',
+    ):
+        assert said in text
+    assert f"\u2003{cohort.values['clinic'].cat.categories[0]}" in text

@@ -15,7 +15,7 @@ from gravida.cohorts.reading.headers import read_header
 from gravida.cohorts.summary import column_summary
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Kind, Variable
-from gravida.cohorts.wording import in_natural_order, listed
+from gravida.cohorts.wording import in_natural_order, listed, quoted
 from gravida.metrics.sample_size import ASSUMED_SHARE
 from gravida.reporting.wording import UNDEFINED, figure, four_figures, percent
 
@@ -46,6 +46,11 @@ def titles(cohort: Cohort) -> dict[Variable, str]:
         return with_unit(replace(variable, name=MEASURES[variable.measure].label) if coded else variable)
 
     return {variable: title(variable) for variable in cohort.variables}
+
+
+def describe_recount(table: Table | None, name: str) -> str:
+    recounted = table is not None and table.choices.column(name).from_one
+    return f"Previous births are counted: the file's {quoted(name)}, less 1." if recounted else ""
 
 
 def column_table(table: Table) -> pd.DataFrame:
@@ -151,7 +156,7 @@ def _count(column: pd.Series, *values: str | int) -> str:
 
 def gap_table(cohort: Cohort) -> pd.DataFrame:
     """Which predictors are missing together, the commonest pattern first."""
-    gaps = cohort.values.isna()
+    gaps = cohort.values.isna().set_axis(titles(cohort).values(), axis="columns")
     gaps = gaps.loc[:, gaps.any()]
     patterns = [("Nothing", len(cohort))]
     if len(gaps.columns):

@@ -10,6 +10,7 @@ import streamlit as st
 
 from gravida.cohorts.cohort import Cohort
 from gravida.models.splits import CentreSplit
+from gravida.reporting.cohort_tables import describe_recount
 from gravida.reporting.model_figures import (
     calibration_figure,
     drawn_table,
@@ -31,6 +32,7 @@ from gravida_dashboard.classroom import is_classroom, refuse_in_classroom
 from gravida_dashboard.widgets.model_external import show_second_cohort
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
+from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
 
 Contenders = tuple[Contender, ...]
@@ -153,7 +155,8 @@ def _show_subgroups(contenders: Contenders, cohort: Cohort) -> None:
         lambda _: subgroup_table(contender, values, cohort),
     )
     _show_numbers(found, "Subgroups", cohort)
-    st.caption("Women within a group are more alike, so its AUROC is often lower than the whole cohort's.")
+    alike = "Women within a group are more alike, so its AUROC is often lower than the whole cohort's."
+    st.caption(plain(f"{describe_recount(table, column)} {alike}"))
     if contender.held_out.prevalence:
         st.caption(NO_GROUP_PREVALENCE)
 

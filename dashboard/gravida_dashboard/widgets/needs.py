@@ -90,15 +90,8 @@ def offer_last_fitted() -> None:
     space = workspace()
     last = space.last_fitted
     if last and last.analysis is not space.work.analysis and (cohort := last.cohort):
-        label = f"Return to the fitted models of {plain(cohort.outcome_title)}"
-        st.button(
-            label,
-            on_click=space.return_to,
-            args=(last,),
-            type="tertiary",
-            icon=":material/undo:",
-            help=plain(cohort.name),
-        )
+        label = f"Return to the fitted models of “{plain(cohort.outcome_title)}”, in {plain(cohort.name)}"
+        st.button(label, on_click=space.return_to, args=(last,), type="tertiary", icon=":material/undo:")
     if (aside := space.set_aside) and aside.upload:
         label = f"Return to the cohort that you had not yet fitted, in {plain(aside.upload.name)}"
         st.button(label, on_click=space.return_to, args=(aside,), type="tertiary", icon=":material/redo:")

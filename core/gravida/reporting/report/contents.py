@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import pandas as pd
 import plotly.graph_objects as go
 
-from gravida.cohorts.wording import quoted
 from gravida.models.preparation import IMPUTATIONS
 from gravida.progress import Progress, no_progress
 from gravida.reporting import cohort_tables, model_figures, model_tables
@@ -81,6 +80,7 @@ def _women(subject: Subject) -> list[Item]:
     ]
     if subject.table:
         used = {"", cohort.outcome_name, *(variable.name for variable in cohort.variables)}
+        used |= {*subject.guidelines_columns, *subject.subgroups}
         changes = cohort_tables.change_table(subject.table)
         items.append(
             Item(
@@ -136,7 +136,7 @@ def _performance(subject: Subject, progress: Progress) -> list[Item]:
             Item(
                 f"{chosen.label}, by {column}",
                 model_tables.subgroup_table(chosen, subject.groups(column), cohort),
-                by_group,
+                f"{cohort_tables.describe_recount(subject.table, column)} {by_group}".strip(),
             )
         )
     return items
@@ -178,12 +178,7 @@ def _without_gaps(validated: ValidatedModel) -> str:
 
 
 def _recounted(subject: Subject) -> list[str]:
-    names = (variable.name for variable in subject.cohort.variables)
-    return [
-        f"{quoted(name)} is her previous births: the file's value less 1."
-        for name in names
-        if subject.table and subject.table.choices.column(name).from_one
-    ]
+    return [cohort_tables.describe_recount(subject.table, v.name) for v in subject.cohort.variables]
 
 
 def _final_model(subject: Subject) -> list[Item]:

@@ -3,7 +3,6 @@
 from gravida.cohorts.far_values import far_rows
 from gravida.cohorts.wording import quoted
 from gravida.decisions.operating_point import cost_ratio
-from gravida.decisions.rules import Rule
 from gravida.models.catalogue import model_kind
 from gravida.models.encoding import in_column_order, variable_of_column
 from gravida.models.preparation import IMPUTATIONS
@@ -11,7 +10,7 @@ from gravida.models.splits import INNER_FOLDS, CentreSplit, CrossValidation, Dat
 from gravida.reporting.cohort_tables import describe_sample_size, titles, with_unit
 from gravida.reporting.model_wording import describe_date_cut, describe_second_women, describe_unapplied
 from gravida.reporting.report.subject import Subject
-from gravida.reporting.threshold.lookup import Exploration
+from gravida.reporting.threshold.lookup import matching_rules
 from gravida.reporting.wording import describe_rule, describe_split, describe_tuned, figure, one_in, percent
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import model_contender
@@ -113,6 +112,8 @@ def _validation(subject: Subject) -> str:
     text = f"Models were tested by {describe_split(split)}, all on the same women."
     if subject.comparators:
         text += " Each comparator was tested on those of them for whom it gives a value."
+    if read := [f"{quoted(name)} as {label}" for name, label in subject.guidelines_columns.items()]:
+        text += f" The published ones were given: {'; '.join(read)}."
     if isinstance(split, DateSplit):
         text += (
             f" The test held the latest {tested_women(subject)}. {describe_date_cut(subject.chosen)}".rstrip()
@@ -148,10 +149,9 @@ def tested_women(subject: Subject) -> str:
 def _threshold(subject: Subject) -> str:
     chosen, point = subject.chosen, subject.chosen.operating_point
     how = f"set by {describe_rule(point.rule)}" if point.cross_fitted else "as chosen by the authors"
-    rules = [comparator.weighted_to(chosen.held_out.prevalence) for comparator in subject.comparators]
-    for preset in Exploration([model_contender(chosen), *rules]).presets:
-        if point.rule == Rule("flagged-share", preset.share):
-            how = f"set to flag as many women as the {preset.label} does"
+    for label, rule in matching_rules(model_contender(chosen), subject.comparators).items():
+        if point.rule == rule:
+            how = f"set to flag as many women as the {label} does"
     text = (
         f"{chosen.model.recipe.label} flags a woman from a risk of {percent(point.threshold)} "
         f"({one_in(point.threshold)}), {how}. That weighs one missed case as "

@@ -5,11 +5,15 @@ from functools import cached_property
 
 import pandas as pd
 
+from gravida.clinical.visits import field, known_measures
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import Finding, cohort_findings
+from gravida.cohorts.matching import source_name
+from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import Table
 from gravida.reporting.threshold.wording import describe_miss
 from gravida.validation.analysis import Analysis, ValidatedModel
+from gravida.validation.comparators import PUBLISHED
 from gravida.validation.contenders import Contender, all_contenders, model_contender
 from gravida.validation.evaluation import Evaluation, evaluate
 from gravida.validation.external import ExternalValidation
@@ -68,6 +72,15 @@ class Subject:
                 if (miss := describe_miss(result.point))
             ),
         ]
+
+    @cached_property
+    def guidelines_columns(self) -> dict[str, str]:
+        """Those that a published comparator could read, each with what it was taken for."""
+        if self.table is None or not any(comparator.name in PUBLISHED for comparator in self.comparators):
+            return {}
+        keys = known_measures(self.table)
+        named = {source_name(self.table, field(key)): MEASURES[key].in_sentence for key in keys}
+        return {name: label for name, label in named.items() if name and name != self.cohort.outcome_name}
 
     def groups(self, column: str) -> pd.Series:
         assert self.table is not None

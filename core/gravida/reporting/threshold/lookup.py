@@ -132,6 +132,12 @@ class Exploration:
         return replace(rows, markers=rows.markers | markers)
 
 
+def matching_rules(first: Contender, comparators: Sequence[Contender]) -> dict[str, Rule]:
+    """By each guideline's label, the rule by which `first` flags as many women as it does."""
+    weighted = (comparator.weighted_to(first.held_out.prevalence) for comparator in comparators)
+    return {p.label: Rule("flagged-share", p.share) for p in Exploration([first, *weighted]).presets}
+
+
 def rows_at(
     thresholds: Floats,
     counts: Confusion[Floats],
