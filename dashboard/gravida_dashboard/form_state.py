@@ -19,8 +19,8 @@ class FormState:
     _widgets: MutableMapping[Any, Any]
     entered: Entered | None = None
     """The woman whose result is on show."""
-    invented: bool = False
-    """Whether the form was filled from an example."""
+    invented: str = ""
+    """The example from which the form was filled."""
     asked_more: bool = False
     """Whether her result gave way to the form, for a model that needs more of her values."""
     women_seen: int = 0
@@ -62,11 +62,11 @@ class FormState:
     def next_woman(self) -> None:
         for key in [key for key in self._widgets if str(key).startswith(HER)]:
             del self._widgets[key]
-        self.entered, self.invented, self.asked_more = None, False, False
+        self.entered, self.invented, self.asked_more = None, "", False
         self._to_fill = {}
         self.women_seen += 1
 
-    def start_from(self, invented_woman: Mapping[str, str]) -> None:
+    def start_from(self, name: str, invented_woman: Mapping[str, str]) -> None:
         self.next_woman()
         self.fill_blanks(invented_woman)
-        self.invented = self._result_asked = True
+        self.invented, self._result_asked = name, True

@@ -14,6 +14,7 @@ from gravida.clinical.visits import read_visit
 from gravida.cohorts.examples import EXAMPLES
 from gravida.cohorts.women import read_woman
 from gravida.models.fitting import fit
+from gravida.reporting.list_wording import scored_list
 from gravida.reporting.templates import render
 from gravida.reporting.visit_wording import visit_words
 from gravida.storage.saved import open_analysis, to_bytes
@@ -253,6 +254,11 @@ def test_a_local_model_names_what_it_cannot_see_and_what_is_unusual():
 
     assert "high risk: Previous pre-eclampsia." in card(parity=1, previous_preeclampsia="yes").warning
     assert "does not weigh" not in card().warning
+    listed = read_table(b"Age (years),Height (cm),parity,previous PE\n30,164,2,yes\n30,164,1,no\n")
+    assert ["does not weigh" in note for note in scored_list(validated, listed).everyone["Note"]] == [
+        True,
+        False,
+    ]
     assert card(age=40, height=153).lines[0].endswith("Most unusual: Age.")
     assert card(age=37, height=153).lines[0].endswith("only in combination.")
 

@@ -181,6 +181,13 @@ def test_an_ethnicity_outside_the_five_settles_the_checklist():
     assert verdicts == ["undetermined", "negative", "positive"]
 
 
+def test_either_systolic_box_takes_a_whole_reading():
+    hers = woman(systolic="104/62", diastolic="", systolic_earlier="110/70")
+    keys = ("systolic", "diastolic", "systolic_earlier", "diastolic_earlier")
+    assert [hers[key][0] for key in keys] == [104, 62, 110, 70]
+    assert "clear one" in woman(systolic_earlier="110/70", diastolic_earlier="75").problems[0]
+
+
 def test_common_spellings_of_ethnicity():
     assert woman(ethnicity="Afro-Caribbean")["black"] == 1
     spellings = {"White Irish": "white", "Black British": "black", "White and Black Caribbean": "mixed"}

@@ -70,9 +70,9 @@ def _question(table: Table, name: str, key: str, beside: str | None) -> Question
 
 def alerting_values(table: Table) -> Visits:
     """Only what raises an alert or changes its meaning, from the columns that are not in doubt."""
-    women = read_visits(table, _beyond_doubt(table, (*ALERTING, "gestation")))
+    women = read_visits(table, beyond_doubt(table, (*ALERTING, "gestation")))
     # Diabetes only silences a remark, so a cell of it that cannot be read is worth no note.
-    diabetes = read_visits(table, _beyond_doubt(table, ["diabetes"])).values["diabetes"]
+    diabetes = read_visits(table, beyond_doubt(table, ["diabetes"])).values["diabetes"]
     return with_worst_readings(women.supposing({"diabetes": diabetes}), table)
 
 
@@ -80,7 +80,7 @@ def alert_notes(table: Table) -> list[str]:
     """For a list that a local model scores. A column in doubt stops nothing, and is tried in each unit."""
     women = alerting_values(table)
     raised = {alert.title.lower(): alert.applies(women) for alert in ALERTS}
-    for name, key in _unsettled(table, _beyond_doubt(table, list(MEASURES))).items():
+    for name, key in _unsettled(table, beyond_doubt(table, list(MEASURES))).items():
         raised |= _alerts_supposing(table, name, key)
     return joined(marked(raised, "; ", "ALERT: {}."), remark_notes(women))
 
@@ -89,7 +89,8 @@ def remark_notes(women: Visits) -> list[str]:
     return joined(marked(remarks(women)), women.problems)
 
 
-def _beyond_doubt(table: Table, keys: Sequence[str]) -> list[str]:
+def beyond_doubt(table: Table, keys: Sequence[str]) -> list[str]:
+    """Those of these measures that the table gives, with no question to ask first."""
     found = []
     for key in keys:
         with suppress(InputError):

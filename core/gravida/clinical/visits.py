@@ -9,7 +9,7 @@ import numpy as np
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.matching import source_name
-from gravida.cohorts.measures import MEASURES, WEIGHT_OF, body_mass_index
+from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF, WEIGHT_OF, body_mass_index
 from gravida.cohorts.reading.notation import PRESSURES, amount_of, folded
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
@@ -90,19 +90,24 @@ def field(key: str, unit: str = "") -> Variable:
 def read_visit(answers: Mapping[str, object], units: Mapping[str, str] | None = None) -> Visits:
     """One woman, by the keys of MEASURES. `units` names those of bare numbers, if not the usual ones.
 
-    The systolic pressure may be a whole reading, such as 150/95.
+    A systolic pressure may be a whole reading, such as 150/95.
     """
     given = {key: value for key, value in answers.items() if value not in (None, "")}
-    whole, apart = re.match(PRESSURES, str(given.get("systolic"))), str(given.get("diastolic", "")).strip()
-    given |= whole.groupdict() if whole else {}
+    clashes = {}
+    for low, high in SYSTOLIC_OF.items():
+        if whole := re.match(PRESSURES, str(given.get(high))):
+            if (apart := str(given.get(low, "")).strip()) not in ("", whole["diastolic"]):
+                clashes[low] = (
+                    f"{quoted(apart)} differs from the {whole[0].strip()} in the systolic box; clear one"
+                )
+            given |= {high: whole["systolic"], low: whole["diastolic"]}
     fields = {key: field(key, (units or {}).get(key, "")) for key in given}
     women = read_woman({fields[key].name: value for key, value in given.items()}, list(fields.values()))
     visits = _visits(women, fields)
     faults = {key: visits.faults.get(key, np.array([""])) for key in {**answers, **given}}
-    if whole and apart not in ("", whole["diastolic"]):
-        clash = f"{quoted(apart)} differs from the {whole[0].strip()} in the systolic box; clear one"
-        faults["diastolic"] = np.array([clash])
-        visits = replace(visits, problems=(f"{visits.problems[0]} Diastolic pressure: {clash}.".lstrip(),))
+    for key, clash in clashes.items():
+        faults[key] = np.array([clash])
+        visits = replace(visits, problems=(f"{visits.problems[0]} {MEASURES[key].label}: {clash}.".lstrip(),))
     typed = ((key, _in_other_unit(str(given[key]), fields[key])) for key in given)
     return replace(visits, faults=faults, as_typed=tuple((key, text) for key, text in typed if text))
 

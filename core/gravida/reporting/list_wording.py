@@ -14,7 +14,12 @@ from gravida.clinical.checklist import open_questions, present
 from gravida.clinical.competing_risks import CUTOFF, question
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
 from gravida.clinical.screening import TEMPLATE, absent_measures, possible_matches, screening, unused_columns
-from gravida.clinical.urgent_columns import alerting_values, remark_notes, require_nothing_passed_over
+from gravida.clinical.urgent_columns import (
+    alerting_values,
+    beyond_doubt,
+    remark_notes,
+    require_nothing_passed_over,
+)
 from gravida.clinical.visits import Visits, read_visits
 from gravida.cohorts.identity import who_they_are
 from gravida.cohorts.matching import source_name
@@ -25,7 +30,7 @@ from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed, quoted
 from gravida.notes import joined, marked
-from gravida.reporting.local_wording import unweighed
+from gravida.reporting.local_wording import HIGH_RISK, unweighed
 from gravida.reporting.visit_wording import VERDICTS
 from gravida.reporting.wording import one_in, percent
 from gravida.validation.analysis import ValidatedModel
@@ -108,12 +113,11 @@ def scored_list(validated: ValidatedModel, table: Table) -> ClinicList:
     require_nothing_passed_over(table)
     rows, women, model = score_without_alerts(validated, table), alerting_values(table), validated.model
     outcome, threshold = model.cohort.outcome_title, percent(validated.operating_point.threshold)
+    history = read_visits(table, beyond_doubt(table, ["twins", *(key for f in HIGH_RISK for key in f.needs)]))
     results = {
         f"Risk of {outcome} ({model.recipe.label})": rows["risk"].map(percent),
         f"Flagged, from {threshold}": rows["flagged"],
-        "Note": joined(
-            remark_notes(women), unweighed(model.cohort, read_visits(table)), rows["note"].to_numpy()
-        ),
+        "Note": joined(remark_notes(women), unweighed(model.cohort, history), rows["note"].to_numpy()),
     }
     counts = {
         f"flagged for {outcome} (from a risk of {threshold})": rows["flagged"] == "yes",

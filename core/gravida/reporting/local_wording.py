@@ -29,6 +29,7 @@ USUALLY_RAISE = (
     *("previous_preeclampsia", "previous_gestational_hypertension", "previous_gdm", "systolic", "diastolic"),
     *("chronic_hypertension", "diabetes", "kidney_disease", "sle_or_aps"),
 )
+HIGH_RISK = [factor for guideline in GUIDELINES if guideline.moderate for factor in guideline.high]
 MARKEDLY_LOWER = 0.8
 UNUSUAL_SDS = 2
 BY_OUTCOME = " The cohort was sampled by outcome, so that count is no risk."
@@ -102,7 +103,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
 def unweighed(cohort: Cohort, women: Visits) -> np.ndarray:
     """Said only where every predictor is a known variable, since another may hold a factor under any name."""
     seen = {variable.measure for variable in cohort.variables}
-    high = [f for g in GUIDELINES if g.moderate for f in g.high if not seen & {*f.needs, ""}]
+    high = [factor for factor in HIGH_RISK if not seen & {*factor.needs, ""}]
     marks = present(high, women) or {"": np.zeros(len(women), bool)}
     return marked(marks, "; ", "This model does not weigh what puts her at high risk: {}.")
 

@@ -81,7 +81,7 @@ def describe_value(woman: Visits, key: str) -> str:
     if woman.is_unknown(key)[0]:
         return ""
     if measure.kind == "category":
-        return level_label(value)
+        return "no" if value == "none" else level_label(value)
     if measure.unit == "weeks":
         return "{}+{} weeks".format(*divmod(round(value * 7), 7))
     if typed := dict(woman.as_typed).get(key):
@@ -92,9 +92,12 @@ def describe_value(woman: Visits, key: str) -> str:
 def summary(woman: Visits) -> str:
     """The values that were worked out or converted, so that a slip shows at once."""
     pressure = f"{woman['systolic'][0]:.0f}/{woman['diastolic'][0]:.0f} mmHg"
-    mean_pressure = woman.mean_arterial_pressure[0]
+    mean_pressure, fetuses, births = woman.mean_arterial_pressure[0], woman["fetuses"][0], woman["parity"][0]
     parts = (
-        *(describe_value(woman, key) for key in ("age", "gestation", "ethnicity", "height", "weight")),
+        *(describe_value(woman, key) for key in ("age", "gestation")),
+        f"{fetuses:.0f} fetuses" * bool(fetuses > 1),
+        "" if np.isnan(births) else f"para {births:.0f}",
+        *(describe_value(woman, key) for key in ("ethnicity", "height", "weight")),
         "" if np.isnan(woman["bmi_before"][0]) else f"BMI {_bmi(woman['bmi_before'][0])} before pregnancy",
         "" if np.isnan(woman["bmi"][0]) else f"BMI {_bmi(woman['bmi'][0])}",
         "" if np.isnan(mean_pressure) else f"{pressure}, mean arterial pressure {mean_pressure:.0f}",

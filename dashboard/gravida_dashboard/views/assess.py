@@ -68,7 +68,7 @@ def _show_result(bar: DeltaGenerator, entered: Entered, validated: ValidatedMode
     form, refits = workspace().form, _refits(validated) if validated else None
     refitted = refits.result if refits else None
     local = assess_locally(validated, entered.woman, entered.others, refitted) if validated else None
-    words = visit_words(assess_visit(entered.woman), local, example=form.invented)
+    words = visit_words(assess_visit(entered.woman), local, example=bool(form.invented))
     with bar:
         st.button("Change her values", on_click=form.withdraw_result)
         offer_print(words)

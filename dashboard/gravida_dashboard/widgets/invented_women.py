@@ -13,9 +13,15 @@ def offer_invented_women(folded: bool = False) -> None:
     if is_classroom() and not form.entered:
         st.warning("This is a classroom. Real patients do not belong here: start from an invented woman.")
         if not form.women_seen:
-            form.start_from(next(iter(INVENTED_WOMEN.values())))
+            form.start_from(*next(iter(INVENTED_WOMEN.items())))
             form.take_request()
     place = st.popover("Examples") if folded else st.container()
     with place.container(horizontal=not folded):
         for name, answers in INVENTED_WOMEN.items():
-            st.button(f"Invented: {name}", on_click=form.start_from, args=(answers,), wrap=True)
+            st.button(
+                f"Invented: {name}",
+                on_click=form.start_from,
+                args=(name, answers),
+                icon=":material/check:" if name == form.invented else None,
+                wrap=True,
+            )

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from unicodedata import normalize
 
 import pyarrow as pa
@@ -64,6 +65,7 @@ _GISTS = [
 ]
 
 
+@lru_cache(maxsize=4096)
 def read_header(header: str, unit: str = "") -> Header:
     """`unit` is one stated elsewhere: in a row of units, in the cells, or by the user."""
     words = header_words(header)
