@@ -68,4 +68,5 @@ def test_every_lesson_fits_the_screen_in_readable_type(browser, server, viewport
                 assert max(part["right"] for part in parts) <= viewport["width"]
                 assert min(part["type"] for part in parts) >= 14
                 expect(page.locator(".takeaway")).to_be_in_viewport(ratio=1)
+                assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
                 assert viewport is PHONE or max(part["bottom"] for part in parts) <= viewport["height"]

@@ -16,7 +16,7 @@ def offer_invented_women(folded: bool = False) -> None:
             form.start_from(*next(iter(INVENTED_WOMEN.items())))
             form.take_request()
     place = st.popover("Examples") if folded else st.container()
-    with place.container(horizontal=not folded):
+    with place.container(horizontal=not folded, gap="xsmall"):
         for name, answers in INVENTED_WOMEN.items():
             st.button(
                 f"Invented: {name}",
