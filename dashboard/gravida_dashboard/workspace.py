@@ -60,6 +60,8 @@ class Workspace(Keeper):
     """Whether the last fit was stopped by a change of cohort."""
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
+    fits: int = 0
+    """Likewise, for those that show a fit. Apart, since a fit may end unseen on any page."""
 
     def __del__(self) -> None:
         """Its visitor has gone, so nobody waits for its jobs."""
@@ -172,6 +174,8 @@ class Workspace(Keeper):
         self.fitting = None
 
     def _stop_fit_of_old_cohort(self) -> None:
+        """One that has ended is kept, to be returned to."""
+        self._collect_fit()
         self.stopped_fit |= bool(self.fitting and self.fitting.running)
         self.cancel_fitting()
 
@@ -234,6 +238,7 @@ class Workspace(Keeper):
         )
 
     def return_to(self, work: Work) -> None:
+        self._collect_fit()
         left = self.work
         self._replace_work(work)
         self.set_aside = left if left.upload and not left.analysis else None
@@ -268,8 +273,7 @@ class Workspace(Keeper):
 
     def collect(self) -> None:
         """Takes in what has been read or fitted. Only before a page is drawn, so that it shows one work."""
-        if self.fitting and (analysis := self.fitting.result):
-            self._adopt(analysis)
+        self._collect_fit()
         if self.reading and (read := self.reading.result):
             self._adopt_file(read)
         self.stopped_fit &= self.work.analysis is None
@@ -278,11 +282,17 @@ class Workspace(Keeper):
             with suppress(InputError):
                 self._follow_guideline()
 
+    def _collect_fit(self) -> None:
+        if self.fitting and (analysis := self.fitting.result):
+            self._adopt(analysis)
+
     def _adopt(self, analysis: Analysis) -> None:
         best = analysis[analysis.ranking[0]]
         self.work, self.fitting = replace(self.work, analysis=analysis), None
         self._choose(best.with_rule(self.work.chosen_rule).at_prevalence(self.work.stated_prevalence))
-        self.edition += 1
+        self.fits += 1
+        if self.set_aside and self.set_aside.has_cohort_of(self.work):
+            self.set_aside = None
 
 
 def workspace() -> Workspace:

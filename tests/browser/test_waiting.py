@@ -63,6 +63,21 @@ def test_no_page_shows_the_old_cohort_while_the_new_one_is_read(page, server):
     expect(page.get_by_text("has no outcome chosen yet")).to_be_visible()
 
 
+def test_a_fit_that_ends_unseen_does_not_undo_the_next_choice(page, server):
+    open_page(page, "Cohort")
+    upload(page, "ward.csv", FILE)
+    choose(page, "Outcome", "ill")
+    choose(page, "Predictors", "age")
+    open_page(page, "Models")
+    with held_up(server, "Fitting the models"):
+        page.get_by_role("button", name="Fit the models").click()
+        expect(bar(page, "Fitting the models")).to_be_visible()
+        open_page(page, "Cohort")
+    page.wait_for_timeout(5000)
+    page.get_by_role("button", name="Remove age").click()
+    expect(page.get_by_text("Choose predictors to fit a model")).to_be_visible()
+
+
 def test_reading_again_keeps_the_chosen_columns(page, server):
     open_page(page, "Cohort")
     upload(page, "ward.csv", FILE)

@@ -100,6 +100,25 @@ def test_returning_to_the_last_fit_can_be_undone(space):
     assert (space.work.upload.name, space.work.columns) == ("next.csv", COLUMNS)
 
 
+def test_a_cohort_is_no_longer_set_aside_once_it_is_fitted(space):
+    narrower = replace(COLUMNS, predictors=("ward",))
+    space.select(narrower)
+    space.return_to(space.last_fitted)
+    assert space.set_aside.columns == narrower
+    space.select(narrower)
+    space.fit([Recipe("logistic")], CrossValidation(2, 1), 0)
+    finish(space)
+    assert space.set_aside is None
+
+
+def test_a_fit_that_ended_unseen_outlives_a_change_of_cohort(space):
+    space.fit([Recipe("graph")], CrossValidation(2, 1), 0)
+    space.fitting.wait(60)
+    space.select(replace(COLUMNS, exclusions=()))
+    assert (space.work.analysis, space.stopped_fit) == (None, False)
+    assert [*space.last_fitted.analysis.models] == ["graph"]
+
+
 def test_a_fit_that_a_change_of_cohort_stops_is_not_dropped_in_silence(space):
     assert not space.stopped_fit
     released = Event()

@@ -15,6 +15,7 @@ from gravida_dashboard.workspace import widget_value, workspace
 if TYPE_CHECKING:
     from gravida.cohorts.cohort import Cohort
     from gravida.validation.analysis import ValidatedModel
+    from gravida_dashboard.work import Work
 
 
 def need_cohort() -> Cohort | None:
@@ -65,7 +66,7 @@ def choose_model() -> ValidatedModel | None:
     if analysis is None or chosen is None:
         return None
     with st.container(horizontal=True, vertical_alignment="center"):
-        kinds, key = list(analysis.models), f"model-{space.edition}"
+        kinds, key = list(analysis.models), f"model-{space.edition}-{space.fits}"
         st.selectbox(
             "Model",
             kinds,
@@ -91,7 +92,12 @@ def offer_last_fitted() -> None:
     last = space.last_fitted
     if last and last.analysis is not space.work.analysis and (cohort := last.cohort):
         label = f"Return to the fitted models of “{plain(cohort.outcome_title)}”, in {plain(cohort.name)}"
-        st.button(label, on_click=space.return_to, args=(last,), type="tertiary", icon=":material/undo:")
-    if (aside := space.set_aside) and aside.upload:
+        _offer_return(label, last, "undo")
+    if (aside := space.set_aside) and aside.upload and not aside.has_cohort_of(space.work):
         label = f"Return to the cohort that you had not yet fitted, in {plain(aside.upload.name)}"
-        st.button(label, on_click=space.return_to, args=(aside,), type="tertiary", icon=":material/redo:")
+        _offer_return(label, aside, "redo")
+
+
+def _offer_return(label: str, work: Work, icon: str) -> None:
+    go = workspace().return_to
+    st.button(label, on_click=go, args=(work,), type="tertiary", icon=f":material/{icon}:", wrap=True)
