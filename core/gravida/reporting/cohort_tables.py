@@ -48,6 +48,10 @@ def titles(cohort: Cohort) -> dict[Variable, str]:
     return {variable: title(variable) for variable in cohort.variables}
 
 
+def titles_by_name(cohort: Cohort) -> dict[str, str]:
+    return {variable.name: title for variable, title in titles(cohort).items()}
+
+
 def describe_recount(table: Table | None, name: str) -> str:
     recounted = table is not None and table.choices.column(name).from_one
     return f"Previous births are counted: the file's {quoted(name)}, less 1." if recounted else ""
@@ -69,10 +73,10 @@ def change_table(table: Table) -> pd.DataFrame:
 
 def predictor_table(cohort: Cohort) -> pd.DataFrame:
     rows = []
-    for variable in cohort.variables:
+    for variable, title in titles(cohort).items():
         column = cohort.values[variable.name]
         gaps = f"{column.isna().sum():,} ({percent(column.isna().mean())})" if column.hasnans else "none"
-        rows.append((variable.name, _values(variable, column), gaps))
+        rows.append((title, _values(variable, column), gaps))
     return pd.DataFrame(rows, columns=["Predictor", "Values", "Missing"])
 
 

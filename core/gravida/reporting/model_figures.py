@@ -9,9 +9,11 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from gravida.arrays import Floats
+from gravida.cohorts.cohort import Cohort
 from gravida.metrics.calibration_curve import calibration_curve
 from gravida.metrics.confusion import Confusion
 from gravida.models.selection import Selection
+from gravida.reporting.cohort_tables import titles_by_name
 from gravida.reporting.style import COLOURS, GUIDE, SHAPES, blank_figure, line, placed, plain
 from gravida.reporting.wording import describe_tuned
 from gravida.validation.analysis import Analysis
@@ -169,10 +171,10 @@ def settings_table(analysis: Analysis) -> pd.DataFrame:
     )
 
 
-def rank_table(selection: Selection) -> pd.DataFrame:
+def rank_table(selection: Selection, candidates: Cohort) -> pd.DataFrame:
     ranks = selection.ranks.round(1).map("{:g}".format)
     kept = ["yes" if name in selection.kept else "no" for name in ranks.index]
-    return ranks.assign(Kept=kept).reset_index(names="Variable")
+    return ranks.assign(Kept=kept).rename(titles_by_name(candidates)).reset_index(names="Variable")
 
 
 def elimination_figure(selection: Selection, simulated: bool) -> go.Figure:

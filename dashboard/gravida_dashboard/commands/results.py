@@ -28,7 +28,7 @@ def print_analysis(subject: Subject, as_json: bool) -> None:
     if chosen.model.selection:
         from gravida.reporting.model_figures import rank_table
 
-        print_table(rank_table(chosen.model.selection))
+        print_table(rank_table(chosen.model.selection, chosen.model.candidates))
     print_findings(subject.findings)
 
 

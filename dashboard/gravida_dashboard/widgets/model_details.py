@@ -2,7 +2,9 @@
 
 import streamlit as st
 
+from gravida.cohorts.cohort import Cohort
 from gravida.models.selection import Selection
+from gravida.reporting.cohort_tables import titles_by_name
 from gravida.reporting.model_figures import elimination_figure, importance_figure, rank_table, settings_table
 from gravida.validation.analysis import Analysis
 from gravida.validation.held_out_importance import held_out_importance
@@ -19,7 +21,7 @@ def show_details(analysis: Analysis) -> None:
     fold("What tuning chose", lambda: show_table(settings_table(analysis)))
     if selection := analysis[analysis.ranking[0]].model.selection:
         with st.expander(f"Variables kept: {len(selection.kept)} of {len(selection.ranks)}"):
-            _show_selection(selection, analysis.cohort.simulated)
+            _show_selection(selection, analysis.cohort)
 
 
 def _show_importance(analysis: Analysis) -> None:
@@ -38,17 +40,18 @@ def _show_importance(analysis: Analysis) -> None:
                 "importance", validated, "Shuffling", lambda told: held_out_importance(validated, told)
             )
     if (falls := show_job(space.job("importance", validated))) is not None:
+        falls = falls.rename(titles_by_name(analysis.cohort))
         show_figure(importance_figure(falls, simulated), "Permutation importance")
         table = falls.round(4).rename_axis("Variable").reset_index(name="Fall in AUROC")
         offer_csv("Download these figures", table, "importance", simulated)
 
 
-def _show_selection(selection: Selection, simulated: bool) -> None:
+def _show_selection(selection: Selection, cohort: Cohort) -> None:
     ranks, curve = st.columns([3, 2], gap="large")
     with ranks:
-        show_table(rank_table(selection))
+        show_table(rank_table(selection, cohort))
     with curve:
-        show_figure(elimination_figure(selection, simulated), "Backward elimination")
+        show_figure(elimination_figure(selection, cohort.simulated), "Backward elimination")
         st.caption(
             "This curve is of the women who ranked the variables, so it flatters. The main table does not."
         )

@@ -35,6 +35,7 @@ _HER_NUMBER = re.compile(r"(id|identifier|mrn|ssn|record|number|num|\bno|\bnr)\b
 _NOT_HERS = re.compile(r"phone|tel\b|contact|mobile|fax|site|cent(re|er)|clinic id|doctor|midwife|ward")
 _HINTS = {
     "chronic_hypertension": re.compile(r"hypertension|htn|hbp pre|(urf )?chyper"),
+    "sle_or_aps": re.compile(r"lupus|sle|aps"),
     "smoker": re.compile(r"(use )?tob(acco)?( use)?"),
 }
 

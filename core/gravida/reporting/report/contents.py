@@ -177,6 +177,14 @@ def _without_gaps(validated: ValidatedModel) -> str:
     return f"It needs every value: only the saved analysis can fill a gap by {IMPUTATIONS[imputation]}."
 
 
+def _levels(validated: ValidatedModel) -> str:
+    if not any(variable.levels for variable in validated.model.cohort.variables):
+        return ""
+    shares = " Where it is missing, each level takes its share of the cohort."
+    reference = "A category's reference level has a coefficient of 0."
+    return reference + shares * (validated.model.recipe.imputation == "mean")
+
+
 def _recounted(subject: Subject) -> list[str]:
     return [cohort_tables.describe_recount(subject.table, v.name) for v in subject.cohort.variables]
 
@@ -184,13 +192,23 @@ def _recounted(subject: Subject) -> list[str]:
 def _final_model(subject: Subject) -> list[Item]:
     chosen, items = subject.chosen, []
     if selection := chosen.model.selection:
-        items.append(Item("Ranks of the candidate predictors", model_figures.rank_table(selection), RANKS))
+        ranks = model_figures.rank_table(selection, chosen.model.candidates)
+        items.append(Item("Ranks of the candidate predictors", ranks, RANKS))
     for kind, validated in subject.analysis.models.items():
         validated = chosen if kind == chosen.model.recipe.kind else validated.like(chosen)
         if (terms := equation(validated.model)) is not None:
             prevalence = _adjusted(subject) if validated.adjustment else ""
             note = " ".join(
-                filter(None, (HOW_TO_USE, prevalence, *_recounted(subject), _without_gaps(validated)))
+                filter(
+                    None,
+                    (
+                        HOW_TO_USE,
+                        _levels(validated),
+                        prevalence,
+                        *_recounted(subject),
+                        _without_gaps(validated),
+                    ),
+                )
             )
             items.append(Item(f"The equation: {validated.model.recipe.label}", terms, note))
     return items
