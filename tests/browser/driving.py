@@ -149,7 +149,7 @@ def open_page(page, title):
         page.get_by_test_id("stExpandSidebarButton").click()
     link.click()
     if page.viewport_size == PHONE:
-        page.mouse.click(PHONE["width"] - 5, PHONE["height"] / 2)  # the sidebar stays over the page
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
     expect(
         page.get_by_role("heading", level=1, name="Gravida" if title == "Start" else title)
     ).to_be_visible()

@@ -286,3 +286,18 @@ def test_no_answer_is_lost_on_the_way_to_her_result_or_back(page):
         expect(page.locator("code")).to_contain_text(answer)
     page.get_by_role("button", name="Change her values").click()
     expect(page.get_by_role("textbox", name="HbA1c")).to_be_visible()
+
+
+def test_a_slow_click_counts_though_a_mended_slip_moves_the_button(page):
+    open_page(page, "Assess")
+    enter(page, {"Age": "29", "Height": "1.58"})
+    button, refusal = page.get_by_role("button", name="Show her result"), page.get_by_text("No result yet")
+    button.click()
+    expect(refusal).to_be_visible()
+    settle(page)
+    page.get_by_role("textbox", name="Height").fill("158")
+    button.hover()
+    page.mouse.down()
+    expect(refusal).to_have_count(0)
+    page.mouse.up()
+    expect(page.locator(".visit .checklists")).to_be_visible()

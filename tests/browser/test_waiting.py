@@ -1,5 +1,6 @@
 """Whatever takes long shows a bar, and can be cancelled and started again."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -125,3 +126,18 @@ def test_fitting_again_beside_the_second_cohort_shows_one_bar(page, server):
         page.get_by_role("button", name="Fit again").click()
         cancel(page, "Fitting the models")
     expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
+
+
+def test_the_clinic_is_offered_a_model_as_soon_as_it_is_fitted(page, server):
+    open_page(page, "Cohort")
+    upload(page, "ward.csv", FILE)
+    choose(page, "Outcome", "ill")
+    choose(page, "Predictors", "age")
+    open_page(page, "Models")
+    box = page.get_by_role("combobox", name="Local model")
+    with held_up(server, "Fitting the models"):
+        page.get_by_role("button", name="Fit the models").click()
+        expect(bar(page, "Fitting the models")).to_be_visible()
+        open_page(page, "Assess")
+        expect(box).to_have_value("A local model is being fitted…")
+    expect(box).to_have_value(re.compile(": ill"))

@@ -9,12 +9,13 @@ from gravida.storage import library
 from gravida.storage.saved import SavedAnalysis, open_analysis
 from gravida.validation.analysis import ValidatedModel
 from gravida_dashboard.classroom import is_classroom
-from gravida_dashboard.widgets.progress import waiting
+from gravida_dashboard.widgets.progress import redraw_when_done, waiting
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
 
 NONE = "No local model"
 NONE_AT_HAND = f"{NONE} is fitted or saved"
+BEING_FITTED = "A local model is being fitted…"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +38,16 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
     for entry in () if is_classroom() else library.entries():
         if entry.contents:
             offered[_marked(f"Saved: {entry.name}", entry.contents.simulated)] = entry
+    lacking = NONE_AT_HAND
+    if space.fitting and space.fitting.awaited:
+        lacking = BEING_FITTED
+        with st.sidebar:
+            redraw_when_done(space.fitting)
     label = st.selectbox(
         "Local model",
         list(offered),
         index=list(offered).index(space.saved_for_clinic if space.saved_for_clinic in offered else default),
-        format_func=str if len(offered) > 1 or is_classroom() else lambda _: NONE_AT_HAND,
+        format_func=str if len(offered) > 1 or is_classroom() else lambda _: lacking,
         key=f"local-model-{space.edition}-{default}",
         persist_state="session",
         label_visibility="collapsed",

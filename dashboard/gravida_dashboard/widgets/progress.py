@@ -50,3 +50,10 @@ def _show_progress(job: Job) -> None:
             job.cancel()
     if not job.running:
         st.rerun()
+
+
+@st.fragment(run_every=1)
+def redraw_when_done(job: Job) -> None:
+    """With no bar, for a page that does not wait for the job."""
+    if not job.running:
+        st.rerun()

@@ -4,7 +4,7 @@ import streamlit as st
 
 from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.widgets.text import plain
-from gravida_dashboard.widgets.window import ask_before_leaving, let_tab_choose
+from gravida_dashboard.widgets.window import ask_before_leaving, mend_controls
 from gravida_dashboard.workspace import workspace
 
 
@@ -19,6 +19,6 @@ def show_work_in_hand(in_clinic: bool) -> None:
             )
         data = "In class, enter no real patient." if is_classroom() else "Your data stay on this computer."
         st.caption(f"Gravida is not a certified medical device. {data}")
-        let_tab_choose()
+        mend_controls()
         if work.upload:
             ask_before_leaving()

@@ -15,8 +15,8 @@ def ask_before_leaving() -> None:
     _run("window.onbeforeunload = (event) => event.preventDefault()")
 
 
-def let_tab_choose() -> None:
-    _run(asset("scripts/tab_chooses.js"))
+def mend_controls() -> None:
+    _run(asset("scripts/controls.js"))
 
 
 def _run(script: str) -> None:
