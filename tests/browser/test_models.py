@@ -137,6 +137,9 @@ def test_a_guideline_is_given_a_column_that_it_missed(page):
     precision = average_precision_score(cohort.outcome, obese | relative)
     assert f"{precision:.3f}" != f"{average_precision_score(cohort.outcome, obese):.3f}"
     expect(table).to_contain_text(f"{precision:.3f}")
+    open_page(page, "Threshold")
+    open_page(page, "Models")
+    expect(table).to_contain_text(f"{precision:.3f}")
 
 
 def test_escape_keeps_an_answer_and_an_undone_choice_keeps_the_models(page):

@@ -12,7 +12,7 @@ from gravida.validation.contenders import Contender
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.widgets.reading import ask, pick
 from gravida_dashboard.widgets.text import plain, show_error
-from gravida_dashboard.workspace import start_widget_at, workspace
+from gravida_dashboard.workspace import workspace
 
 DIRECTIONS: dict[Direction, str] = {
     "risk": "is a risk (0 to 1, or in %)",
@@ -28,27 +28,33 @@ def choose_comparators() -> None:
         return
     chosen, columns = space.work.comparators or Comparators(), numeric_columns(table)
 
-    def starting_at(name: str, value: object) -> str:
-        start_widget_at(key := f"comparator-{name}-{space.edition}", value)
-        return key
+    # Two pages show these widgets, so each opens on what the workspace holds.
+    def key(name: str) -> str:
+        return f"comparator-{name}-{space.edition}"
 
     left, right = st.columns(2, gap="large")
-    key = starting_at("published", list(chosen.published))
     published = left.multiselect(
-        "Guidelines and published models", PUBLISHED, None, PUBLISHED.__getitem__, key, wrap=True
+        "Guidelines and published models",
+        PUBLISHED,
+        chosen.published,
+        PUBLISHED.__getitem__,
+        key("published"),
+        wrap=True,
     )
     with left.container():
         if published and space.work.upload:
             _match_a_column(table)
-    key = starting_at("preterm", chosen.outcome_is_preterm)
-    preterm = COMPETING_RISKS in published and left.checkbox("My outcome is preterm pre-eclampsia", key=key)
+    preterm = COMPETING_RISKS in published and left.checkbox(
+        "My outcome is preterm pre-eclampsia", chosen.outcome_is_preterm, key("preterm")
+    )
     declared = {column.name: column.direction for column in chosen.own if column.name in columns}
-    key = starting_at("own", list(declared))
     own = []
-    for name in right.multiselect("Your own risk or marker", columns, key=key, select_all=False, wrap=True):
-        key = starting_at(f"direction-{name}", declared.get(name))
+    for name in right.multiselect(
+        "Your own risk or marker", columns, list(declared), key=key("own"), select_all=False, wrap=True
+    ):
+        at = list(DIRECTIONS).index(declared[name]) if name in declared else None
         if direction := right.radio(
-            plain(name), DIRECTIONS, None, DIRECTIONS.__getitem__, key, horizontal=True
+            plain(name), DIRECTIONS, at, DIRECTIONS.__getitem__, key(f"direction-{name}"), horizontal=True
         ):
             own.append(OwnColumn(name, direction))
     space.choose_comparators(Comparators(tuple(published), tuple(own), preterm))
