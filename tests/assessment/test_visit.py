@@ -134,7 +134,9 @@ def test_stones_and_words_for_counts_are_read():
 
 
 def test_an_alert_shows_the_values_that_raised_it():
-    alerts = words_for(systolic="150/95", haemoglobin="98 g/L", fasting_glucose="135 mg/dL").alerts
+    alerts = words_for(
+        systolic="150/95", haemoglobin="98 g/L", fasting_glucose="135 mg/dL", hba1c="5.9"
+    ).alerts
     assert [alert.title for alert in alerts] == [
         "Raised blood pressure (150/95)",
         "Glucose in the diabetic range (fasting 7.5 mmol/L)",

@@ -27,7 +27,8 @@ def test_the_worse_of_two_pressures_raises_the_alert(headers, picks):
     table = answered(f"id,{headers}\nA,168/112,\nB,138/88,162/112\nC,120/70,118/70".encode(), *picks)
     rows = screen(table)
     assert rows["alerts"].tolist() == ["severe_hypertension", "severe_hypertension", ""]
-    assert ["Her alert is from" in note for note in rows["note"]] == [False, True, False]
+    source = f'Her alert is from "{headers.split(",")[1]}".'
+    assert [note.count(source) for note in rows["note"]] == [0, 1, 0]
     assert ["severe hypertension" in note for note in alert_notes(table)] == [True, True, False]
 
 

@@ -12,6 +12,7 @@ from gravida.cohorts.measures import MEASURES
 # Hypertension that is first seen from this week is not chronic.
 MID_PREGNANCY = 20
 ALERTING = ("systolic", "diastolic", "fasting_glucose", "hba1c", "haemoglobin")
+DIABETIC_FROM = {"fasting_glucose": 7.0, "hba1c": 6.5}
 LATE_PRESSURE = (
     f"From {MID_PREGNANCY} weeks, such a pressure may be pre-eclampsia, and needs assessment today."
 )
@@ -50,7 +51,8 @@ def _haemoglobin(women: Visits, at: int) -> str:
 
 def _glucose(women: Visits, at: int) -> str:
     forms = {"fasting_glucose": "fasting {:.1f} mmol/L", "hba1c": "HbA1c {:.1f}%"}
-    return ", ".join(form.format(women[key][at]) for key, form in forms.items() if women[key][at] > 0)
+    raised = (key for key, limit in DIABETIC_FROM.items() if women[key][at].round(2) >= limit)
+    return ", ".join(forms[key].format(women[key][at]) for key in raised)
 
 
 def _unread(women: Visits, at: int) -> str:
@@ -80,7 +82,7 @@ def _reading_of_glucose(woman: Visits) -> str:
 
 def _diabetic_range(women: Visits) -> Flags:
     # To the laboratory's own precision: 48 mmol/mol is 6.5%, and 126 mg/dL is 7.0 mmol/L.
-    return (women["fasting_glucose"].round(2) >= 7) | (women["hba1c"].round(2) >= 6.5)
+    return np.any([women[key].round(2) >= limit for key, limit in DIABETIC_FROM.items()], axis=0)
 
 
 ALERTS = (
@@ -104,7 +106,7 @@ ALERTS = (
     Alert(
         "overt_diabetes",
         "Glucose in the diabetic range",
-        "Fasting glucose 7.0 mmol/L or more, or HbA1c 6.5% or more.",
+        "Fasting glucose 7.0 mmol/L or more, or HbA1c 6.5% (48 mmol/mol) or more.",
         _diabetic_range,
         _glucose,
         reading=_reading_of_glucose,
@@ -112,7 +114,7 @@ ALERTS = (
     Alert(
         "severe_anaemia",
         "Severe anaemia",
-        "Haemoglobin under 7 g/dL. This is urgent.",
+        "Haemoglobin under 7 g/dL (70 g/L). This is urgent.",
         lambda women: women["haemoglobin"].round(6) < 7,
         _haemoglobin,
         urgent=True,
@@ -120,7 +122,7 @@ ALERTS = (
     Alert(
         "anaemia",
         "Anaemia",
-        "Haemoglobin under 11 g/dL.",
+        "Haemoglobin under 11 g/dL (110 g/L).",
         lambda women: (women["haemoglobin"].round(6) >= 7) & (women["haemoglobin"].round(6) < 11),
         _haemoglobin,
     ),

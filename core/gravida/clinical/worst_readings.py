@@ -48,7 +48,8 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
     """For alerts and checklists. Her problems then also say where an alert came from."""
     sources = {source_name(table, field(key)) or "": key for key in ALERTING if key in women.faults}
     faulty = {name: women.faults[key] for name, key in sources.items()}
-    worst, said = women, {}
+    worst = women
+    said: dict[str, Flags] = {}
     for name, key in further_columns(table).items():
         read = read_women(table, [replace(field(key), name=name)])
         sources[name], faulty[name] = key, read.faults[name].to_numpy()
@@ -58,7 +59,8 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
         }
         worst = replace(worst, faults=faults, problems=tuple(joined(worst.problems, read.problems)))
         before, worst = worst, _at_worst(worst, key, read.values[name].to_numpy())
-        said[f"Her alert is from {quoted(name)}."] = _newly_alerted(worst, before)
+        source = f"Her alert is from {quoted(_header_of(table, name))}."
+        said[source] = said.get(source, False) | _newly_alerted(worst, before)
     for name, key in sources.items():
         for found, values in glimpsed(table, name, MEASURES[key], faulty[name] != "").items():
             worst = _at_worst(worst, found, values)
@@ -70,6 +72,11 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
             worst = _at_worst(worst, key, values)
         said[f"Her alert is from {quoted(name)}: check that it is today's."] = _newly_alerted(worst, before)
     return replace(worst, problems=tuple(joined(marked(said), worst.problems))) if said else worst
+
+
+def _header_of(table: Table, name: str) -> str:
+    """In the file, where a pressure's two halves are one column."""
+    return next((header for header in table.cells if name in pressure_halves(header)), name)
 
 
 def _newly_alerted(women: Visits, before: Visits) -> Flags:

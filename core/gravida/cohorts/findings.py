@@ -41,9 +41,9 @@ def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]
     for name, share in gaps[gaps > MANY_GAPS].items():
         message = f"{quoted(str(name))} is missing for {share:.0%} of women."
         findings.append(Finding("many_gaps", message, "Consider leaving it out."))
-    numbers = cohort.values.select_dtypes("number")
+    numbers = cohort.values[cohort.labelled].select_dtypes("number")
     for name in numbers.columns[numbers.min() == numbers.max()]:
-        message = f"{quoted(name)} is the same for every woman, so it can predict nothing."
+        message = f"{quoted(name)} is the same for every woman with an outcome, so it can predict nothing."
         findings.append(Finding("one_value", message, "Leave it out."))
     for name, rows in far_rows(cohort).items():
         message = f"{quoted(name)} has {len(rows):,} far beyond its other values, in {in_rows(rows)}."

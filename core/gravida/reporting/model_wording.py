@@ -43,14 +43,17 @@ def _by_auroc(best: Contender, gaps: Sequence[Difference]) -> str:
     auroc = with_interval(best.held_out.auroc)
     if not gaps:
         return f"{best.label} has an AUROC of {auroc}."
-    if not (close := [gap.second.label for gap in gaps if gap.better is None]):
+    if not (close := [gap.second for gap in gaps if gap.better is None]):
         nearest = min(gaps, key=lambda gap: gap.auroc.value)
         lead = f"Its lead over {nearest.second.label} is {with_interval(nearest.auroc, 3)}."
         return f"{best.label} ranks women best, with an AUROC of {auroc}. {lead}"
-    rivals = _named(close, "or", len(gaps))
-    text = f"No clear difference between {best.label}, with an AUROC of {auroc}, and {rivals}."
+    text = f"No clear difference between {best.label} and {_named([c.label for c in close], 'or', len(gaps))}"
+    if len(close) == 1:
+        text += f": their AUROCs are {auroc} and {with_interval(close[0].held_out.auroc)}."
+    else:
+        text += f". The first has an AUROC of {auroc}."
     if beaten := [gap.second.label for gap in gaps if gap.better]:
-        text += f" It ranks women better than {_named(beaten, 'and', len(gaps))}."
+        text += f" {best.label} ranks women better than {_named(beaten, 'and', len(gaps))}."
     return text
 
 
