@@ -139,8 +139,8 @@ def test_an_alert_shows_the_values_that_raised_it():
     ).alerts
     assert [alert.title for alert in alerts] == [
         "Raised blood pressure (150/95)",
-        "Glucose in the diabetic range (fasting 7.5 mmol/L)",
-        "Anaemia (Hb 9.8 g/dL)",
+        "Glucose in the diabetic range (fasting 135 mg/dL)",
+        "Anaemia (Hb 98 g/L)",
     ]
 
 

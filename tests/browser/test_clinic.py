@@ -301,3 +301,5 @@ def test_a_slow_click_counts_though_a_mended_slip_moves_the_button(page):
     expect(refusal).to_have_count(0)
     page.mouse.up()
     expect(page.locator(".visit .checklists")).to_be_visible()
+    page.get_by_role("button", name="Next woman").click()
+    expect(page.get_by_role("textbox", name="Age")).to_be_focused()

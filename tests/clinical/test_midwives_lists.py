@@ -3,10 +3,12 @@
 import pytest
 
 from gravida import ReadingChoices, read_table, screen
-from gravida.clinical.screening import possible_matches
+from gravida.clinical.screening import absent_measures, blank_headers, possible_matches, unused_columns
 from gravida.clinical.urgent_columns import alert_notes
 from gravida.clinical.visits import read_visit, read_visits
 from gravida.cohorts.questions import OpenQuestion
+from gravida.cohorts.variables import Variable
+from gravida.cohorts.women import read_woman
 from gravida.reporting.list_wording import screened_list
 from tests.clinical.test_screening import CASES
 from tests.cohorts.test_formats import workbook
@@ -149,3 +151,18 @@ def test_a_pressure_in_her_notes_raises_its_alert():
     rows = screen(read_table(lines))
     assert rows["alerts"].tolist() == ["severe_hypertension", "", ""]
     assert rows["note"].iloc[0].startswith('Her alert is from "Notes"')
+
+
+def test_the_blank_list_is_read_whole_with_no_question():
+    headers = blank_headers()
+    hers = {"Haemoglobin (g/dL)": "6.5", "HbA1c (%)": "7", "Previous births": "0", "PlGF MoM": "0.9"}
+    table = read_table(f"{','.join(headers)}\n{','.join(hers.get(h, '') for h in headers)}".encode())
+    assert (absent_measures(table), unused_columns(table)) == ({}, [])
+    assert screen(table)["alerts"].tolist() == ["overt_diabetes severe_anaemia"]
+
+
+@pytest.mark.parametrize("typed", ["T1", "t2dm", "Type 1", "Type 2 on insulin", "Yes (type unknown)", "None"])
+def test_diabetes_reads_alike_for_the_guidelines_and_a_model_that_asks_yes_or_no(typed):
+    yes_or_no = Variable("Diabetes", "binary", measure="diabetes")
+    for_model = read_woman({"Diabetes": typed}, [yes_or_no]).values["Diabetes"].iloc[0]
+    assert for_model == read_visit({"diabetes": typed})["diabetes"][0] == (typed != "None")

@@ -87,6 +87,7 @@ FORMS = {
     "totals": written(below=["Total,156,,1347380,,,2"]),
     "totals with no label": written(below=[",156,,1347380,,,2"]),
     "notes": written(below=["", "Source: the booking clinic, 2022", "* BMI is self-reported"]),
+    "ruled off": written(below=["-----"]),
     "empty rows": written([ROWS[0], [""], [" "] * 7, *ROWS[1:]], below=["", ""]),
     "empty columns": written([["", *row, ""] for row in ROWS], ["", *HEADER, ""]),
     "trailing delimiter": written([[*row, ""] for row in ROWS]),

@@ -45,14 +45,19 @@ def _pressure(women: Visits, at: int) -> str:
     return f"{systolic:.4g}/{diastolic:.4g}"
 
 
+def _value(women: Visits, at: int, key: str, form: str) -> str:
+    """In the unit in which it was typed."""
+    return dict(women.as_typed).get(key) or form.format(women[key][at])
+
+
 def _haemoglobin(women: Visits, at: int) -> str:
-    return f"Hb {women['haemoglobin'][at]:.4g} g/dL"
+    return f"Hb {_value(women, at, 'haemoglobin', '{:.4g} g/dL')}"
 
 
 def _glucose(women: Visits, at: int) -> str:
-    forms = {"fasting_glucose": "fasting {:.1f} mmol/L", "hba1c": "HbA1c {:.1f}%"}
+    forms = {"fasting_glucose": ("fasting", "{:.1f} mmol/L"), "hba1c": ("HbA1c", "{:.1f}%")}
     raised = (key for key, limit in DIABETIC_FROM.items() if women[key][at].round(2) >= limit)
-    return ", ".join(forms[key].format(women[key][at]) for key in raised)
+    return ", ".join(f"{forms[key][0]} {_value(women, at, key, forms[key][1])}" for key in raised)
 
 
 def _unread(women: Visits, at: int) -> str:
@@ -106,7 +111,7 @@ ALERTS = (
     Alert(
         "overt_diabetes",
         "Glucose in the diabetic range",
-        "Fasting glucose 7.0 mmol/L or more, or HbA1c 6.5% (48 mmol/mol) or more.",
+        "Fasting glucose 7.0 mmol/L (126 mg/dL) or more, or HbA1c 6.5% (48 mmol/mol) or more.",
         _diabetic_range,
         _glucose,
         reading=_reading_of_glucose,

@@ -86,11 +86,12 @@ def screening(table: Table) -> Screening:
     return Screening(pd.DataFrame(identifier | results, index=table.values.index), women)
 
 
-def blank_headers(variables: Sequence[Variable]) -> list[str]:
-    """For a local model's list: its own columns, and those that can raise an alert."""
+def blank_headers(variables: Sequence[Variable] = ()) -> list[str]:
+    """In words. For a local model's list: its own columns, and those that can raise an alert."""
     has = {variable.measure or measure_suggested_by(variable.name) for variable in variables}
-    urgent = [header for header, key in TEMPLATE.items() if key in LOOKS_LIKE and key not in has]
-    return [variable.name for variable in variables] + urgent
+    wanted = [key for key in (*TEMPLATE.values(), "hba1c") if key in LOOKS_LIKE or not variables]
+    headers = [field(key).name.removesuffix(" (MoM)") for key in wanted if key not in has]
+    return [variable.name for variable in variables] + headers
 
 
 def absent_measures(table: Table) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The known clinical variables: their units, what is possible, and what headers call them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -48,6 +49,11 @@ class Measure:
 
     def variable(self, name: str = "", unit: str = "") -> Variable:
         return Variable(name or self.label, self.kind, self.levels, unit or self.unit, self.key)
+
+    def spelled_out(self, text: str) -> str:
+        """The level that a clinician's shorthand stands for, or ""."""
+        words = " ".join(re.findall(r"[^\W_]+", text.casefold()))
+        return next((level for form, level in self.shorthand.items() if re.fullmatch(form, words)), "")
 
     def convert(self, values: Floats | float, source: str, target: str) -> Floats:
         if source == target:
@@ -111,6 +117,12 @@ _ETHNICITIES = {
     rf"{_ASIAN}(chinese|japanese|korean)": "east_asian",
     rf"{_OTHER}ethnic group": "other",
 }
+_DIABETES = {
+    "none": "none",
+    "t(ype)? ?1( ?dm?| diabetes)?": "type_1",
+    "t(ype)? ?2( ?dm?| diabetes)?|type 2 on insulin": "type_2",
+    "yes type unknown": "yes",
+}
 _LEVELS = {"delfia": "DELFIA", "roche_cobas": "Roche Cobas", "yes": "Yes (type unknown)"}
 
 # fmt: off
@@ -165,8 +177,7 @@ MEASURES = {measure.key: measure for measure in (
     Measure("ethnicity", "Ethnicity", "ethnic origin, ethnic group", kind="category", shorthand=_ETHNICITIES,
             levels=("black", "east_asian", "mixed", "south_asian", "white")),
     Measure("diabetes", "Diabetes", "diabetes mellitus, pre-existing diabetes, diabetes before",
-            kind="category", levels=("none", "type_1", "type_2"),
-            shorthand={f"t{n}( ?dm?)?|type {n} (dm|diabetes)": f"type_{n}" for n in (1, 2)}),
+            kind="category", levels=("none", "type_1", "type_2"), shorthand=_DIABETES),
     _history("black", "Black ethnicity"),
     _history("twins", "Twins or more", "multiple pregnancy, twin pregnancy"),
     _history("nulliparous", "Nulliparous", "nulliparity"),

@@ -73,7 +73,7 @@ class Table:
         names = {folded(other): other for other in self.columns}
         close = [quoted(names[key]) for key in difflib.get_close_matches(folded(name), names)]
         hint = (
-            f"Did you mean {listed(close)}?" if close else f"It has {listed([*map(quoted, self.columns)])}."
+            f"Did you mean {listed(close)}?" if close else f"It has {listed([*map(quoted, self.cells)], 20)}."
         )
         return f"The file has no column {quoted(name)}. {hint}"
 

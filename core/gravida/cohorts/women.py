@@ -139,10 +139,7 @@ def _level_key(level: str) -> str | float:
 
 
 def _spelled_out(level: str, variable: Variable) -> str | float:
-    """The key of the level that a known variable's shorthand stands for."""
-    shorthand = MEASURES[variable.measure].shorthand if variable.measure else {}
-    words = " ".join(re.findall(r"\w+", folded(level).replace("_", " ")))
-    return _level_key(next((usual for form, usual in shorthand.items() if re.fullmatch(form, words)), ""))
+    return _level_key(MEASURES[variable.measure].spelled_out(folded(level)) if variable.measure else "")
 
 
 def _in_levels(column: Column, variable: Variable) -> Column:

@@ -30,7 +30,7 @@ from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed, quoted
 from gravida.notes import joined, marked
-from gravida.reporting.local_wording import HIGH_RISK, unweighed
+from gravida.reporting.local_wording import HIGH_RISK, all_it_weighs, unweighed
 from gravida.reporting.visit_wording import VERDICTS
 from gravida.reporting.wording import one_in, percent
 from gravida.validation.analysis import ValidatedModel
@@ -124,7 +124,8 @@ def scored_list(validated: ValidatedModel, table: Table) -> ClinicList:
         "with no estimate": rows["risk"].isna(),
     }
     scored = _clinic_list(table, model.cohort.variables, women, results, counts)
-    return replace(scored, about_the_file=f"{scored.about_the_file} {BESIDE_GUIDELINES}".strip())
+    about = f"{scored.about_the_file} {BESIDE_GUIDELINES} {all_it_weighs(model.cohort.variables)}"
+    return replace(scored, about_the_file=about.strip())
 
 
 def _clinic_list(

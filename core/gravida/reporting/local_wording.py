@@ -84,7 +84,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         * bool(gaps),
         *listing({"Raised by": _reasons(local.reasons, True), "Lowered by": _reasons(local.reasons, False)}),
         "Those describe the model, and are not causes." * bool(local.reasons),
-        "" if assessment.flagged else _all_it_weighs(cohort.variables),
+        "" if assessment.flagged else all_it_weighs(cohort.variables),
         *listing(
             {"Outside the cohort's range": [_label(v) for v in cohort.variables if outside.get(v.name)]}
         ),
@@ -124,9 +124,9 @@ def _against_what_is_known(reason: Reason) -> bool:
     return reason.ratio < MARKEDLY_LOWER and float(reason.hers) > reason.typical
 
 
-def _all_it_weighs(variables: Sequence[Variable]) -> str:
+def all_it_weighs(variables: Sequence[Variable]) -> str:
     """A low risk says nothing of what the model was never told."""
-    return f"It weighs only: {listed([*map(_label, variables)], MOST_NAMED)}."
+    return f"This model weighs only: {listed([*map(_label, variables)], MOST_NAMED)}."
 
 
 def _filled_in(model: FittedModel, variable: Variable) -> str:

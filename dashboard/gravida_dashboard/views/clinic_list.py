@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from gravida.clinical.screening import TEMPLATE, blank_headers
+from gravida.clinical.screening import blank_headers
 from gravida.cohorts.choices import ReadingChoices
 from gravida.reporting.list_wording import scored_list, screened_list
 from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
@@ -59,6 +59,6 @@ def show() -> None:
             show_table(scored.shown)
         st.caption(scored.order)
     else:
-        headers = blank_headers(model.model.cohort.variables) if model else list(TEMPLATE)
+        headers = blank_headers(model.model.cohort.variables if model else ())
         offer_csv("Download a blank list", pd.DataFrame(columns=["id", *headers]), "clinic list")
         st.caption("Leave blank what you do not know." if model else HOW_TO_FILL)

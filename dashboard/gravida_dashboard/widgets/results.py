@@ -1,5 +1,6 @@
 """Figures, tables and findings, drawn one way on every page."""
 
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -30,7 +31,7 @@ def show_table(table: pd.DataFrame) -> None:
     if len(table) > MOST_HTML_ROWS:
         st.dataframe(table, hide_index=True)
         return
-    markup = table_html(table).replace("<td>URGENT", '<td class="urgent">URGENT')
+    markup = re.sub("<td>(?=URGENT|[^<]*assessment TODAY)", '<td class="urgent">', table_html(table))
     st.html(f'<div class="results" tabindex="0">{markup}</div>')
 
 

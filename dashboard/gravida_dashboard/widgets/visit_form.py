@@ -21,7 +21,7 @@ from gravida_dashboard.form_state import UNKNOWN
 from gravida_dashboard.widgets.choice import one_or_none
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.widgets.visit_result import show_alerts
-from gravida_dashboard.widgets.window import scroll_to_top
+from gravida_dashboard.widgets.window import put_cursor_in, scroll_to_top
 from gravida_dashboard.workspace import widget_value, workspace
 
 TODAY = (
@@ -129,6 +129,9 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
         label = "None of the others" if "yes" in history.values() else "None of these"
         st.button(label, on_click=workspace().form.fill_blanks, args=(noes,), key="none-of-these")
         asked = st.button("Show her result", type="primary") or workspace().form.take_request()
+    if workspace().form.women_seen and not any(typed.values()):
+        with right:
+            put_cursor_in(workspace().form.key("age"))
     # While she types, nothing may move the boxes. Once she asks, the answer must be in view.
     with top if asked else left.container():
         if problems:

@@ -10,6 +10,12 @@ def scroll_to_top(occasion: object = "") -> None:
     _run(f"document.querySelector('[data-testid=stMain]').scrollTo(0, 0) /* {occasion} */")
 
 
+def put_cursor_in(key: str) -> None:
+    """Unless she is already in another box."""
+    box = f"document.querySelector('.st-key-{key} input')"
+    _run(f"if (!document.activeElement.matches('input')) {box}?.focus()")
+
+
 def ask_before_leaving() -> None:
     """A refresh starts a new session, so the browser asks first."""
     _run("window.onbeforeunload = (event) => event.preventDefault()")

@@ -22,7 +22,6 @@ from gravida.cohorts.variables import Kind, Variable
 from gravida.cohorts.wording import quoted
 
 MOST_LEVELS = 60
-_DIABETES = {"none": 0.0, "type1": 1.0, "type2": 1.0, "t1dm": 1.0, "t2dm": 1.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,9 +129,11 @@ def _yes_or_no(words: Words, measure: Measure | None) -> Floats:
     # F alone is more often female.
     if words.choices.kind == "binary" or "t" in words.odd.values():
         known |= {"t": 1.0, "f": 0.0}
-    typed = _DIABETES if words.choices.kind == "binary" and measure is MEASURES["diabetes"] else {}
+    if words.choices.kind == "binary" and measure and measure.key == "diabetes":
+        types = {word: measure.spelled_out(word) for word in words.odd.values()}
+        known |= {word: float(level != "none") for word, level in types.items() if level}
     for place, word in words.odd.items():
-        answers[place] = known.get(word, typed.get(re.sub("[ _]", "", word), np.nan))
+        answers[place] = known.get(word, np.nan)
     return answers
 
 
