@@ -1,10 +1,14 @@
 from dataclasses import replace
+from io import StringIO
 from threading import Event
 
+import pandas as pd
 import pytest
 
 from gravida import Columns, CrossValidation, Exclusion, Recipe, Rule, open_analysis
 from gravida.cohorts.questions import Answer
+from gravida.reporting.report.document import predictions_csv
+from gravida.reporting.report.subject import Subject
 from gravida.storage.saved import to_bytes
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.comparators import Comparators
@@ -69,6 +73,19 @@ def test_a_saved_analysis_fills_in_its_own_file_and_no_other(space, name):
         assert later.work.table is not None
         assert later.work.cohort.fits_alike(cohort)
         assert later.work.chosen.operating_point.threshold == space.work.chosen.operating_point.threshold
+
+
+def test_a_saved_analysis_claims_row_numbers_only_once_it_has_its_file(space):
+    def predictions(work):
+        return pd.read_csv(StringIO(predictions_csv(Subject(work.analysis, work.chosen))))
+
+    saved, later = open_analysis(to_bytes(space.work.chosen, space.work.choices)), Workspace()
+    later.take_up(saved.model(), saved.choices)
+    assert predictions(later.work).columns[0] == "saved_woman"
+    later.read_upload(FILE, "ward.csv")
+    finish(later)
+    rows = predictions(later.work)
+    assert (rows["outcome"] == ((rows["row"] - 2) % 3 == 0)).all()
 
 
 def test_a_corrected_unit_ends_the_test_on_a_second_cohort_and_its_recalibration(space):

@@ -59,6 +59,10 @@ class PatientNetwork:
         return self.cohort.values.index.to_numpy()[self.positions]
 
     @property
+    def names(self) -> list[str]:
+        return [f"{self.cohort.numbered_by.capitalize()} {number}" for number in self.row_numbers]
+
+    @property
     def links(self) -> Ints:
         return _pairs(self.neighbours[:, :LINKS])
 

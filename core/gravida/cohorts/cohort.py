@@ -56,6 +56,8 @@ class Cohort:
     excluded: tuple[Excluded, ...] = ()
     outcome_label: str = ""
     """The user's own words for an outcome whose header is a code."""
+    numbered_by: str = "row"
+    """What the index of `values` counts. A saved analysis does not know the file's rows."""
 
     def __len__(self) -> int:
         return len(self.outcome)

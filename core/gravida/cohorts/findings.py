@@ -46,7 +46,8 @@ def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]
         message = f"{quoted(name)} is the same for every woman with an outcome, so it can predict nothing."
         findings.append(Finding("one_value", message, "Leave it out."))
     for name, rows in far_rows(cohort).items():
-        message = f"{quoted(name)} has {len(rows):,} far beyond its other values, in {in_rows(rows)}."
+        where = f", in {in_rows(rows)}" * (cohort.numbered_by == "row")
+        message = f"{quoted(name)} has {len(rows):,} far beyond its other values{where}."
         findings.append(Finding("far_values", message, "Check for slips. Models learn from them drawn in."))
     return findings
 

@@ -78,7 +78,7 @@ def network_drawing(
         network.places,
         network.links,
         _symbols(palette, kinds, flagged, tested),
-        [f"Row {number}" for number in network.row_numbers],
+        network.names,
         [*palette, *([FLAGGED] if mark_flagged else []), *([TRAINING, TEST] if mark_test else [])],
     )
 

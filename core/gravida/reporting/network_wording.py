@@ -83,7 +83,7 @@ def women_table(validated: ValidatedModel, positions: Ints) -> pd.DataFrame:
         ["Flagged", *np.where(risk >= validated.operating_point.threshold, "Yes", "No")],
         *([v.name, *(_written(value, v) for value in women.values[v.name])] for v in women.variables),
     ]
-    return pd.DataFrame(lines, columns=["Row", *map(str, women.values.index)])
+    return pd.DataFrame(lines, columns=[women.numbered_by.capitalize(), *map(str, women.values.index)])
 
 
 def _written(value: float | str, variable: Variable) -> str:

@@ -63,6 +63,7 @@ def restore_cohort(archive: Archive) -> Cohort:
         mothers=archive.arrays.get("mothers"),
         simulated=described["simulated"],
         excluded=tuple(map(_excluded, described.get("excluded", ()))),
+        numbered_by="saved woman",
     )
 
 

@@ -53,14 +53,13 @@ def show() -> None:
 def _choose_woman(network: PatientNetwork, key: str) -> int | None:
     """By a click or from the list, whichever came last: each click starts the list afresh."""
     click = (widget_value(key) or {}).get("click") or {}
-    rows = network.row_numbers
-    nodes = rows.argsort().tolist()
+    nodes = network.row_numbers.argsort().tolist()
     return st.selectbox(
-        "Woman, by her row in the file",
+        "Woman, by her number",
         nodes,
         index=nodes.index(click["node"]) if click else None,
-        format_func=lambda node: f"Row {rows[node]}",
-        placeholder="Click a woman, or type her row number",
+        format_func=network.names.__getitem__,
+        placeholder="Click a woman, or type her number",
         key=f"{key}-woman-{click.get('time')}",
         label_visibility="collapsed",
     )
@@ -70,7 +69,7 @@ def _show_woman(network: PatientNetwork, validated: ValidatedModel, node: int) -
     similar = network.similar_to(node)
     table = women_table(validated, network.positions[[node, *network.neighbours[node]]])
     st.markdown(describe_similar(similar))
-    st.caption(f"Row {network.row_numbers[node]}, beside her {LINKS} strongest links:")
+    st.caption(f"{network.names[node]}, beside her {LINKS} strongest links:")
     with st.container(key="neighbours"):
         st.html(f"<style>{asset('styles/neighbours.css')}</style>")
         show_table(table.iloc[:, : LINKS + 2])

@@ -80,13 +80,13 @@ def write_folder(subject: Subject, folder: str | Path) -> None:
 
 
 def predictions_csv(subject: Subject) -> str:
-    """Patient data: a row for each held-out woman in each repeat, with her row's number in the file."""
+    """Patient data: a row for each held-out woman in each repeat, with her number."""
     cohort, models = subject.cohort, subject.analysis.models
     held_out = {contender.name: contender.held_out for contender in subject.contenders[: len(models)]}
     first = next(iter(held_out.values()))
     repeats = len(first.risk)
     columns = {
-        "row": np.tile(cohort.values.index[first.rows], repeats),
+        cohort.numbered_by.replace(" ", "_"): np.tile(cohort.values.index[first.rows], repeats),
         "repeat": np.repeat(np.arange(1, repeats + 1), len(first.rows)),
         "fold": first.folds.ravel() + 1,
         "outcome": np.tile(first.outcome.astype(int), repeats),
