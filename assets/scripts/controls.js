@@ -1,4 +1,4 @@
-// Three mends to Streamlit's own controls.
+// Mends to Streamlit's own controls.
 window.controlMends ??= {
   // A select box drops what was typed when Tab leaves it. Here Tab takes the one option that matches.
   keydown({ key, target }) {
@@ -14,10 +14,21 @@ window.controlMends ??= {
     if (document.activeElement.matches(".stTextInput input, .stNumberInput input"))
       target.closest(".stButton button")?.setPointerCapture(pointerId);
   },
-  // On a phone the menu would stay over the page that was chosen.
-  click({ target }) {
-    if (innerWidth < 768 && target.closest("[data-testid=stSidebarNavLink]"))
+  input() {
+    window.justTyped = true;
+  },
+  click(event) {
+    const link = event.target.closest("[data-testid=stSidebarNavLink], [data-testid=stPageLink-NavLink]");
+    if (link && window.justTyped) {
+      // A tap leaves the box and the page at once, and the second message would overtake the first.
+      event.preventDefault();
+      event.stopPropagation();
+      setTimeout(() => link.click(), 200);
+    } else if (link?.closest("[data-testid=stSidebar]") && innerWidth < 768) {
+      // On a phone the menu would stay over the page that was chosen.
       document.querySelector("[data-testid=stSidebarCollapseButton] button").click();
+    }
+    window.justTyped = false;
   },
 };
 for (const [event, mend] of Object.entries(window.controlMends)) document.addEventListener(event, mend, true);

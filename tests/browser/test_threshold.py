@@ -245,3 +245,12 @@ def test_an_own_risk_column_is_explored_with_no_model_and_at_a_prevalence(browse
         assert [shown(page, cell) for cell in ("tp", "fp", "fn", "tn")] == [71, 544, 20, 865]
         found, alarms = 2.5 * 71 / 91, 97.5 * 544 / 1409
         assert shown(page, "ppv") == pytest.approx(100 * found / (found + alarms), abs=0.05)
+
+
+def test_a_typed_threshold_holds_when_a_tap_leaves_the_page(browser, server):
+    with visit(browser, server, has_touch=True) as page:
+        fit_example(page)
+        open_page(page, "Threshold")
+        page.get_by_label("Flag from a risk, per cent").fill("12")
+        page.get_by_role("link", name="Save the model with this threshold").tap()
+        expect(page.get_by_text("It flags from a risk of")).to_contain_text("12.0%")
