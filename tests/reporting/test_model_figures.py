@@ -85,6 +85,12 @@ def test_verdicts():
     assert list(difference_table(apart)["Reading"]) == ["too few women in common"]
 
 
+def test_two_models_are_compared_also_where_a_comparator_leads():
+    analysis = validate(COHORT, ["logistic", "naive-bayes"], CrossValidation(3, 1))
+    models = [*map(model_contender, analysis.models.values())]
+    assert len(difference_table([given("perfect", COHORT.outcome), *models])) == 3
+
+
 def test_subgroups_hold_every_woman_and_name_none():
     groups = pd.Series(["north"] * 500 + [None] * 397 + ["Ann", "Bea", "Cat"])
     table = subgroup_table(TRUTH, groups[::-1], COHORT)

@@ -47,11 +47,12 @@ def _by_auroc(best: Contender, gaps: Sequence[Difference]) -> str:
         nearest = min(gaps, key=lambda gap: gap.auroc.value)
         lead = f"Its lead over {nearest.second.label} is {with_interval(nearest.auroc, 3)}."
         return f"{best.label} ranks women best, with an AUROC of {auroc}. {lead}"
-    text = f"No clear difference between {best.label} and {_named([c.label for c in close], 'or', len(gaps))}"
+    rivals = _named([rival.label for rival in close], "or", len(gaps))
     if len(close) == 1:
-        text += f": their AUROCs are {auroc} and {with_interval(close[0].held_out.auroc)}."
+        both = f"{auroc} and {with_interval(close[0].held_out.auroc)}"
+        text = f"No clear difference between {best.label} and {rivals}: their AUROCs are {both}."
     else:
-        text += f". The first has an AUROC of {auroc}."
+        text = f"{best.label} has an AUROC of {auroc}, not clearly different from that of {rivals}."
     if beaten := [gap.second.label for gap in gaps if gap.better]:
         text += f" {best.label} ranks women better than {_named(beaten, 'and', len(gaps))}."
     return text

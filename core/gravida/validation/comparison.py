@@ -39,12 +39,13 @@ def difference(first: Contender, second: Contender) -> Difference:
 
 
 def differences(contenders: Sequence[Contender]) -> list[Difference]:
-    """The best against each other one, and every comparator against all."""
+    """The best model against each other one, and every comparator against all."""
     ranked = best_first(contenders)
+    best = next(filter(_is_fitted, ranked), None)
     return [
         difference(first, second)
         for first, second in combinations(ranked, 2)
-        if first is ranked[0] or not (_is_fitted(first) and _is_fitted(second))
+        if first is best or not (_is_fitted(first) and _is_fitted(second))
     ]
 
 

@@ -10,7 +10,7 @@ from gravida.storage import library
 from gravida.storage.saved import open_analysis, to_bytes
 from gravida_dashboard.navigation import go_to, link_to
 from gravida_dashboard.widgets.local_model import open_entry
-from gravida_dashboard.widgets.needs import need_model
+from gravida_dashboard.widgets.needs import need_model, offer_last_fitted
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import workspace
@@ -69,6 +69,7 @@ def _offer_saving() -> None:
     st.header("Save the model in hand", anchor=False)
     if workspace().work.chosen is None:
         link_to("models", "Fit a model first")
+        offer_last_fitted()
     elif validated := need_model():
         with st.form("saving", border=False):
             point = validated.operating_point

@@ -19,6 +19,7 @@ DIRECTIONS: dict[Direction, str] = {
     "higher": "higher is worse",
     "lower": "lower is worse",
 }
+FOR_WHAT = "NICE NG3 is for gestational diabetes. The others are for pre-eclampsia."
 
 
 def choose_comparators() -> None:
@@ -39,6 +40,7 @@ def choose_comparators() -> None:
         chosen.published,
         PUBLISHED.__getitem__,
         key("published"),
+        help=FOR_WHAT,
         wrap=True,
     )
     with left.container():

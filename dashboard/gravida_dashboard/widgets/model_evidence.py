@@ -54,12 +54,12 @@ CHARTS = {
     ),
     "Precision-recall": Chart(
         precision_recall_figure,
-        "How many of the flagged women are affected, as more of the affected are found. The dotted line is "
+        "How many of the flagged women are affected, as more of the affected are found. The grey line is "
         "flagging at random. The area under a curve is its average precision.",
     ),
     "Calibration": Chart(
         calibration_figure,
-        "On the dotted line, risks are true to their word; above it they are too low. The band is the 95% "
+        "On the grey diagonal, risks are true to their word; above it they are too low. The band is the 95% "
         "interval, over the middle 98% of risks. Ideally the intercept is 0, and the slope and "
         "observed / expected are 1.",
         needs_risks=True,

@@ -103,16 +103,16 @@ def _performance(subject: Subject, progress: Progress) -> list[Item]:
             model_tables.difference_table(contenders),
             model_tables.describe_differences(contenders),
         ),
-        Item("ROC curves", model_figures.roc_figure(*drawn), "The dotted line is chance."),
+        Item("ROC curves", model_figures.roc_figure(*drawn), "The grey diagonal is chance."),
         Item(
             "Precision and recall",
             model_figures.precision_recall_figure(*drawn),
-            "The dotted line is chance.",
+            "The level grey line is chance.",
         ),
         Item(
             "Calibration",
             model_figures.calibration_figure(*drawn),
-            "Smoothed, with 95% bands. The dotted line is ideal.",
+            "Smoothed, with 95% bands. The grey diagonal is ideal.",
         ),
         Item(
             "Risks by outcome",

@@ -53,4 +53,6 @@ def equation(model: FittedModel) -> pd.DataFrame | None:
 
 
 def _zeros(variable: Variable, rows: int) -> pd.Categorical | np.ndarray:
-    return pd.Categorical.from_codes([0] * rows, variable.levels) if variable.levels else np.zeros(rows)
+    if not variable.levels:
+        return np.zeros(rows)
+    return pd.Categorical(in_natural_order(variable.levels)[:1] * rows, variable.levels)

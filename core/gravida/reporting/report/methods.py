@@ -3,6 +3,8 @@
 from gravida.cohorts.far_values import far_rows
 from gravida.cohorts.wording import quoted
 from gravida.decisions.operating_point import cost_ratio
+from gravida.estimators.graph import EXACT_NODES, GROUPED_NODES
+from gravida.estimators.graph_classifier import GraphClassifier
 from gravida.models.catalogue import model_kind
 from gravida.models.encoding import in_column_order, variable_of_column
 from gravida.models.preparation import IMPUTATIONS
@@ -78,6 +80,11 @@ def _model(validated: ValidatedModel) -> str:
     text = f"{kind.label}: {kind.summary[0].lower()}{kind.summary[1:]}"
     if tuned:
         text += f" Of {len(kind.grid)} settings, tuning chose: {tuned}. {kind.settings_mean}".rstrip()
+    if isinstance(validated.model.estimator, GraphClassifier) and len(validated.model.cohort) > EXACT_NODES:
+        text += (
+            f" Where a training set held over {EXACT_NODES:,} distinct women, near-identical ones were "
+            f"gathered into {GROUPED_NODES} nodes, without regard to their outcomes."
+        )
     if (entered := getattr(validated.model.estimator, "entered_", None)) is not None:
         variables = validated.model.cohort.variables
         names = dict.fromkeys(
