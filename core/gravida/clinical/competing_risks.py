@@ -53,7 +53,7 @@ def _obstacles(women: Visits) -> dict[str, Flags]:
         "Her glucose may mean undiagnosed diabetes.": unconfirmed_diabetes(women),
         "She has had pre-eclampsia but no birth.": (women["nulliparous"] == 1)
         & (women["previous_preeclampsia"] == 1),
-        "One of her values could not be read.": women.is_faulty(*women.faults),
+        "Not all of her values could be read.": women.is_faulty(*women.faults),
     }
 
 

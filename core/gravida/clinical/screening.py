@@ -18,7 +18,7 @@ from gravida.clinical.visits import (
     known_measures,
     read_visits,
 )
-from gravida.clinical.worst_readings import further_columns, with_worst_readings
+from gravida.clinical.worst_readings import further_columns, pressures_in_notes, with_worst_readings
 from gravida.cohorts.identity import own_identifier
 from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES
@@ -130,10 +130,20 @@ def possible_matches(table: Table) -> list[Question]:
     return matches
 
 
+def describe_unused(table: Table, most: int) -> str:
+    """Each sentence with a space after it."""
+    unused = unused_columns(table)
+    notes = pressures_in_notes(table, {*table.columns} - {*unused})
+    groups = {"Not used": [name for name in unused if name not in notes], "Read only for pressures": notes}
+    return "".join(
+        f"{how}: {listed([*map(quoted, names)], most)}. " for how, names in groups.items() if names
+    )
+
+
 def describe_columns(table: Table) -> str:
     """A misspelt header must not pass unnoticed: it could hide an alert."""
     if not (absent := absent_measures(table)):
         return "Every column of the blank list was found."
-    unused = [*map(quoted, unused_columns(table))]
-    renaming = f"Not used: {listed(unused, 20)}. To use a column, give it a name from those that follow. "
-    return f"{renaming * bool(unused)}Not in the file, and so unknown for everyone: {', '.join(absent)}."
+    unused = describe_unused(table, 20)
+    renaming = "To use a column, give it a name from those that follow. " * bool(unused)
+    return f"{unused}{renaming}Not in the file, and so unknown for everyone: {', '.join(absent)}."

@@ -66,7 +66,7 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
             worst = _at_worst(worst, found, values)
     for key, values in _put_in_order(table, {key: name for name, key in reversed(sources.items())}).items():
         worst = _at_worst(worst, key, values)
-    for name, cells in _pressures_in_notes(table, sources).items():
+    for name, cells in pressures_in_notes(table, sources).items():
         before = worst
         for key, values in glimpsed(table, name, MEASURES["systolic"], cells).items():
             worst = _at_worst(worst, key, values)
@@ -83,7 +83,7 @@ def _newly_alerted(women: Visits, before: Visits) -> Flags:
     return np.any([alert.applies(women) & ~alert.applies(before) for alert in ALERTS], axis=0)
 
 
-def _pressures_in_notes(table: Table, used: Collection[str]) -> dict[str, Flags]:
+def pressures_in_notes(table: Table, used: Collection[str]) -> dict[str, Flags]:
     """The cells of free text, such as "BP rechecked 164/112", in columns that were not ruled out."""
     names = (v.name for v in table.variables if v.kind in ("category", "text") and v.name not in used)
     found = {

@@ -26,7 +26,7 @@ from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
-NOT_YET = ("unknown", "not known", "not done", "not taken", "awaited", "pending", "declined", "dna")
+NOT_YET = ("unknown", "not known", "not done", "not taken", "awaited", "pending", "declined", "dna", "?")
 
 
 @dataclass(frozen=True, eq=False)

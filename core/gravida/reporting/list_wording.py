@@ -13,7 +13,14 @@ from gravida.clinical.alerts import MID_PREGNANCY, URGENT_FIRST, late_pressure, 
 from gravida.clinical.checklist import open_questions, present
 from gravida.clinical.competing_risks import CUTOFF, question
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
-from gravida.clinical.screening import TEMPLATE, absent_measures, possible_matches, screening, unused_columns
+from gravida.clinical.screening import (
+    TEMPLATE,
+    absent_measures,
+    describe_unused,
+    possible_matches,
+    screening,
+    unused_columns,
+)
 from gravida.clinical.urgent_columns import (
     alerting_values,
     beyond_doubt,
@@ -28,7 +35,6 @@ from gravida.cohorts.questions import Question
 from gravida.cohorts.summary import rows_set_aside
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
-from gravida.cohorts.wording import listed, quoted
 from gravida.notes import joined, marked
 from gravida.reporting.local_wording import HIGH_RISK, all_it_weighs, unweighed
 from gravida.reporting.visit_wording import VERDICTS
@@ -85,10 +91,8 @@ def screened_list(table: Table) -> ClinicList:
 def _unmatched(table: Table) -> Unmatched | None:
     if not (absent := [MEASURES[key].label for key in absent_measures(table).values()]):
         return None
-    unused = [*map(quoted, unused_columns(table))]
-    lacking = f"The file lacks {len(absent)} of the {len(TEMPLATE)} answers."
     return Unmatched(
-        f"Not used: {listed(unused, 6)}. {lacking}" if unused else lacking,
+        f"{describe_unused(table, 6)}The file lacks {len(absent)} of the {len(TEMPLATE)} answers.",
         f"Not in the file, so unknown for everyone: {'; '.join(absent)}.",
         tuple(possible_matches(table)),
     )
