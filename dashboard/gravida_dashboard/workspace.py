@@ -200,8 +200,10 @@ class Workspace(Keeper):
         work, others = self.work, self.comparators()
         own = (other.weighted_to(work.own_prevalence) for other in others if other.scale == "risk")
         first = model_contender(work.chosen) if work.chosen else next(own, None)
-        if first and (rule := matching_rules(first, others).get(work.matched or "")):
-            self.choose_rule(rule, work.matched)
+        for label, rule in matching_rules(first, others).items() if first else ():
+            # A saved analysis keeps only the share, by which its guideline is known again.
+            if label == work.matched or (not work.matched and rule == work.chosen_rule):
+                self.choose_rule(rule, label)
 
     def state_prevalence(self, prevalence: float | None) -> None:
         """In place of any recalibration."""
@@ -277,7 +279,7 @@ class Workspace(Keeper):
         if self.reading and (read := self.reading.result):
             self._adopt_file(read)
         self.stopped_fit &= self.work.analysis is None
-        if self.work.matched:
+        if self.work.comparators and (rule := self.work.chosen_rule) and rule.name == "flagged-share":
             # The pages that compare say why the guideline cannot be scored.
             with suppress(InputError):
                 self._follow_guideline()

@@ -3,7 +3,13 @@
 import pytest
 
 from gravida import ReadingChoices, read_table, screen
-from gravida.clinical.screening import absent_measures, blank_headers, possible_matches, unused_columns
+from gravida.clinical.screening import (
+    absent_measures,
+    blank_headers,
+    describe_columns,
+    possible_matches,
+    unused_columns,
+)
 from gravida.clinical.urgent_columns import alert_notes
 from gravida.clinical.visits import read_visit, read_visits
 from gravida.cohorts.questions import OpenQuestion
@@ -151,6 +157,7 @@ def test_a_pressure_in_her_notes_raises_its_alert():
     rows = screen(read_table(lines))
     assert rows["alerts"].tolist() == ["severe_hypertension", "", ""]
     assert rows["note"].iloc[0].startswith('Her alert is from "Notes"')
+    assert 'Read only for pressures: "Notes".' in describe_columns(read_table(lines))
 
 
 def test_the_blank_list_is_read_whole_with_no_question():

@@ -154,7 +154,8 @@ def test_naming_the_outcome_keeps_the_fit_and_is_saved_with_it(space):
     assert (cohort.outcome_title, cohort.outcome_name) == ("Pre-eclampsia", "ill")
 
 
-def test_a_threshold_that_matches_a_guideline_follows_it():
+@pytest.mark.parametrize("matched", ["NICE NG3 rule", None], ids=["chosen", "reopened"])
+def test_a_threshold_that_matches_a_guideline_follows_it(matched):
     rows = (b"%d,%d,%d,%d\n" % (n, 35 if n % 10 == 0 else 25, n % 5 == 1, n % 3 == 0) for n in range(300))
     space = Workspace()
     space.read_upload(b"x,BMI (kg/m2),fhx,ill\n" + b"".join(rows), "ward.csv")
@@ -163,7 +164,8 @@ def test_a_threshold_that_matches_a_guideline_follows_it():
     space.fit([Recipe("logistic")], CrossValidation(2, 1), 0)
     finish(space)
     space.choose_comparators(Comparators(("nice_gdm",)))
-    space.choose_rule(Rule("flagged-share", 0.1), matched="NICE NG3 rule")
+    space.choose_rule(Rule("flagged-share", 0.1), matched)
+    finish(space)
     space.answer(Answer("", "measure", "relative_with_diabetes:", "fhx"))
     finish(space)
     assert space.work.chosen.rule == Rule("flagged-share", 0.3)

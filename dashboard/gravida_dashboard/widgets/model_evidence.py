@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from gravida.cohorts.cohort import Cohort
+from gravida.models.catalogue import CATALOGUE
 from gravida.models.splits import CentreSplit
 from gravida.reporting.cohort_tables import describe_recount
 from gravida.reporting.model_figures import (
@@ -141,8 +142,11 @@ def _show_subgroups(contenders: Contenders, cohort: Cohort) -> None:
     centre = space.work.columns.centre if chosen and isinstance(chosen.split, CentreSplit) else None
     with st.container(horizontal=True):
         start = columns.index(centre) if centre in columns else None
-        column = st.selectbox("Group the women by", columns, start, width=300)
-        ranked = best_first(contenders)
+        key = f"subgroups-{space.edition}-{centre}"
+        column = st.selectbox(
+            "Group the women by", columns, start, key=key, persist_state="session", width=300
+        )
+        ranked = sorted(best_first(contenders), key=lambda contender: contender.name not in CATALOGUE)
         position = st.selectbox("Results of", range(len(ranked)), 0, lambda at: ranked[at].label, width=300)
     if column is None:
         return

@@ -120,7 +120,7 @@ def _validation(subject: Subject) -> str:
     if subject.comparators:
         text += " Each comparator was tested on those of them for whom it gives a value."
     if read := [f"{quoted(name)} as {label}" for name, label in subject.guidelines_columns.items()]:
-        text += f" The published ones were given: {'; '.join(read)}."
+        text += f" The published ones took what they needed from: {'; '.join(read)}."
     if isinstance(split, DateSplit):
         text += (
             f" The test held the latest {tested_women(subject)}. {describe_date_cut(subject.chosen)}".rstrip()
