@@ -1,9 +1,11 @@
 """Lists as a clinic keeps them."""
 
+import pandas as pd
 import pytest
 
 from gravida import ReadingChoices, read_table, screen
 from gravida.clinical.screening import (
+    TEMPLATE,
     absent_measures,
     blank_headers,
     describe_columns,
@@ -11,7 +13,7 @@ from gravida.clinical.screening import (
     unused_columns,
 )
 from gravida.clinical.urgent_columns import alert_notes
-from gravida.clinical.visits import read_visit, read_visits
+from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, read_visit, read_visits
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.women import read_woman
@@ -173,3 +175,22 @@ def test_diabetes_reads_alike_for_the_guidelines_and_a_model_that_asks_yes_or_no
     yes_or_no = Variable("Diabetes", "binary", measure="diabetes")
     for_model = read_woman({"Diabetes": typed}, [yes_or_no]).values["Diabetes"].iloc[0]
     assert for_model == read_visit({"diabetes": typed})["diabetes"][0] == (typed != "None")
+
+
+@pytest.mark.parametrize("typed", ["41", "48", "53", "64", "75"])
+def test_an_hba1c_in_the_wrong_unit_is_never_taken_first_for_a_lost_decimal_point(typed):
+    [fault] = read_visit({"hba1c": typed}).faults["hba1c"]
+    assert "; it may be in mmol/mol" in fault
+
+
+def test_an_alert_from_an_unreadable_value_says_that_it_is_a_guess():
+    rows = screen(read_table(b"age,HbA1c (%)\n30,53\n31,5.2\n32,7.0"))
+    assert ["a guess" in note for note in rows["note"]] == [True, False, False]
+
+
+def test_a_list_says_where_aspirin_may_be_considered():
+    hers = dict.fromkeys(TEMPLATE, "") | dict.fromkeys((*HISTORY, *OF_A_PREVIOUS_PREGNANCY, "diabetes"), "no")
+    hers |= {"age": 25, "height_cm": 165, "weight_kg": 60, "parity": 1, "fetuses": 1, "interval_years": 2}
+    women = pd.DataFrame([hers | {"ethnicity": ethnicity} for ethnicity in ("black", "white")])
+    verdicts = screened_list(read_table(women.to_csv(index=False).encode())).everyone.filter(like="ACOG")
+    assert [*verdicts.iloc[:, 0]] == ["Criteria not met, but aspirin may be considered", "Criteria not met"]

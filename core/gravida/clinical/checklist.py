@@ -10,7 +10,7 @@ from gravida.arrays import Flags
 from gravida.clinical.alerts import MID_PREGNANCY
 from gravida.clinical.competing_risks import question
 from gravida.clinical.factors import CHRONIC_HYPERTENSION, Factor
-from gravida.clinical.guidelines import NEGATIVE, UNDETERMINED, Guideline
+from gravida.clinical.guidelines import UNDETERMINED, Guideline
 from gravida.clinical.visits import OF_A_PREVIOUS_PREGNANCY, Visits
 from gravida.cohorts.measures import MEASURES
 
@@ -35,14 +35,14 @@ def checklist(guideline: Guideline, woman: Visits) -> Checklist:
         """Parts of one factor count once, so they stand as one."""
         return tuple(filter(None, (" / ".join(hers(present([factor], woman))) for factor in factors)))
 
-    verdict = str(guideline.verdicts(woman)[0])
+    verdicts = guideline.verdicts(woman)
     return Checklist(
         guideline,
-        verdict,
+        str(verdicts[0]),
         her_factors(guideline.high),
         her_factors(guideline.moderate),
-        hers(open_questions({guideline: np.array([verdict])}, woman)),
-        verdict == NEGATIVE and bool(her_factors(guideline.may_consider)),
+        hers(open_questions({guideline: verdicts}, woman)),
+        bool(guideline.may_be_considered(woman, verdicts)[0]),
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gravida.arrays import Floats
+from gravida.arrays import Flags, Floats
 from gravida.clinical.factors import (
     BMI_FROM_35,
     BMI_OVER_30,
@@ -58,6 +58,10 @@ class Guideline:
             [NOT_APPLICABLE, POSITIVE, UNDETERMINED],
             NEGATIVE,
         )
+
+    def may_be_considered(self, women: Visits, verdicts: np.ndarray) -> Flags:
+        has = (factor.present(women) == 1 for factor in self.may_consider)
+        return (verdicts == NEGATIVE) & np.any([np.zeros(len(women), bool), *has], axis=0)
 
     def _points(self, women: Visits, unknown: int) -> Floats:
         present = np.nan_to_num([factor.present(women) for factor in self.factors], nan=unknown)

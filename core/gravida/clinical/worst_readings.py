@@ -62,8 +62,11 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
         source = f"Her alert is from {quoted(_header_of(table, name))}."
         said[source] = said.get(source, False) | _newly_alerted(worst, before)
     for name, key in sources.items():
+        before = worst
         for found, values in glimpsed(table, name, MEASURES[key], faulty[name] != "").items():
             worst = _at_worst(worst, found, values)
+        guess = f"Her alert is from a guess at what {quoted(_header_of(table, name))} means."
+        said[guess] = said.get(guess, False) | _newly_alerted(worst, before)
     for key, values in _put_in_order(table, {key: name for name, key in reversed(sources.items())}).items():
         worst = _at_worst(worst, key, values)
     for name, cells in pressures_in_notes(table, sources).items():

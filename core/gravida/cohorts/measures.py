@@ -69,22 +69,24 @@ class Measure:
     def likely_units(self, value: float) -> list[str]:
         """The units in which this value is possible, the likeliest first."""
         units = [unit for unit in self.units if not self.impossible(value, unit)]
-        return sorted(units, key=lambda unit: abs(self.convert(value, unit, self.unit) - self.usual))
+        return sorted(units, key=lambda unit: self._from_usual(value, unit))
+
+    def _from_usual(self, value: float, unit: str) -> float:
+        """Rounded, so that 118 g/L is as near as 11.8 g/dL."""
+        return round(abs(float(self.convert(value, unit, self.unit)) - self.usual), 6)
 
     def refusal(self, value: float, unit: str) -> str:
         """Why a value is impossible, to follow the value itself."""
         if self.counted and value % 1:
             return "is not a whole number"
         low, high = (f"{self.convert(limit, self.unit, unit):.4g}" for limit in (self.low, self.high))
-        slips = {f"; it may be in {unit_in_words(u)}": (value, u) for u in self.likely_units(value)}
-        if not self.impossible(value / 10, unit):
-            slips["; a decimal point may be missing"] = (value / 10, unit)
-        # Rounded, so that 118 is taken for g/L before it is for 11.8.
-        slip = min(
-            slips,
-            key=lambda s: round(abs(float(self.convert(*slips[s], self.unit)) - self.usual), 6),
-            default="",
-        )
+        # The unit comes first: an HbA1c of 53 mmol/mol is diabetes, and 5.3% is not.
+        others = self.likely_units(value)[:1]
+        slips = [f"it may be in {unit_in_words(other)}" for other in others]
+        tenth = self._from_usual(value / 10, unit)
+        if not self.impossible(value / 10, unit) and all(tenth < self._from_usual(value, u) for u in others):
+            slips.append("a decimal point may be missing")
+        slip = f"; {', or '.join(slips)}" * bool(slips)
         return f"is outside the possible {f'{low} to {high} {unit}'.strip()} ({self.reason}){slip}"
 
 

@@ -12,7 +12,7 @@ from gravida.assessment.scoring import score_without_alerts
 from gravida.clinical.alerts import MID_PREGNANCY, URGENT_FIRST, late_pressure, raised_glucose
 from gravida.clinical.checklist import open_questions, present
 from gravida.clinical.competing_risks import CUTOFF, question
-from gravida.clinical.guidelines import GUIDELINES, POSITIVE
+from gravida.clinical.guidelines import GUIDELINES, POSITIVE, Guideline
 from gravida.clinical.screening import (
     TEMPLATE,
     absent_measures,
@@ -43,6 +43,7 @@ from gravida.validation.analysis import ValidatedModel
 
 MOST_SHOWN = 1000
 MOST_QUESTIONS = 6
+MAY_BE_CONSIDERED = "Criteria not met, but aspirin may be considered"
 BESIDE_GUIDELINES = "A low risk here does not overrule the guidelines, so score the list by them too."
 
 
@@ -77,7 +78,7 @@ def screened_list(table: Table) -> ClinicList:
     risk, cutoff = rows["preterm_preeclampsia_risk"], f"{one_in(CUTOFF)} or more"
     meets, high = (rows[[g.name for g in GUIDELINES]] == POSITIVE).any(axis=1), risk >= CUTOFF
     results = {
-        **{f"{g.topic}, {g.title.split()[0]}": rows[g.name].map(VERDICTS) for g in GUIDELINES},
+        **{f"{g.topic}, {g.title.split()[0]}": _verdicts(g, rows[g.name], women) for g in GUIDELINES},
         "Preterm pre-eclampsia": risk.map(percent),
         cutoff: high.map({True: "yes", False: "no"}).where(risk.notna(), ""),
         "Note": joined(_grounds(rows, women), rows["note"].to_numpy()),
@@ -86,6 +87,11 @@ def screened_list(table: Table) -> ClinicList:
     counts |= {f"with a preterm pre-eclampsia risk of {cutoff}": high} if risk.notna().any() else {}
     counts |= {"with no estimate of that risk": risk.isna()} if 0 < risk.count() < len(risk) else {}
     return replace(_clinic_list(table, [], women, results, counts), unmatched=_unmatched(table))
+
+
+def _verdicts(guideline: Guideline, codes: pd.Series, women: Visits) -> pd.Series:
+    words = codes.map(VERDICTS)
+    return words.mask(guideline.may_be_considered(women, codes.to_numpy(str)), MAY_BE_CONSIDERED)
 
 
 def _unmatched(table: Table) -> Unmatched | None:
