@@ -56,12 +56,14 @@ class Workspace(Keeper):
     form: FormState = field(default_factory=lambda: FormState(st.session_state))
     saved_for_clinic: str = ""
     """The saved model that Assess was given. It stays, whatever is fitted meanwhile."""
+    sent_to_clinic: Analysis | None = None
+    """The one whose chosen model she asked to try on Assess, even if it is of simulated women."""
     stopped_fit: bool = False
     """Whether the last fit was stopped by a change of cohort."""
     edition: int = 0
     """Goes into widgets' keys, so that they start afresh when the work is replaced under them."""
-    fits: int = 0
-    """Likewise, for those that show a fit. Apart, since a fit may end unseen on any page."""
+    model_edition: int = 0
+    """Likewise, for those that show a model. Apart, since a fit may end unseen on any page."""
 
     def __del__(self) -> None:
         """Its visitor has gone, so nobody waits for its jobs."""
@@ -185,6 +187,11 @@ class Workspace(Keeper):
         if kind != self.work.chosen.model.recipe.kind:
             self._choose(self.work.analysis[kind].like(self.work.chosen))
 
+    def send_to_clinic(self) -> None:
+        """The model in hand, in place of whichever Assess had."""
+        self.saved_for_clinic, self.sent_to_clinic = "", self.work.analysis
+        self.model_edition += 1
+
     def choose_rule(self, rule: Rule, matched: str | None = None) -> None:
         self.work = replace(self.work, matched=matched)
         if self.work.chosen is None:
@@ -292,7 +299,7 @@ class Workspace(Keeper):
         best = analysis[analysis.ranking[0]]
         self.work, self.fitting = replace(self.work, analysis=analysis), None
         self._choose(best.with_rule(self.work.chosen_rule).at_prevalence(self.work.stated_prevalence))
-        self.fits += 1
+        self.model_edition += 1
         if self.set_aside and self.set_aside.has_cohort_of(self.work):
             self.set_aside = None
 

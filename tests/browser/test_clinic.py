@@ -303,3 +303,17 @@ def test_a_slow_click_counts_though_a_mended_slip_moves_the_button(page):
     expect(page.locator(".visit .checklists")).to_be_visible()
     page.get_by_role("button", name="Next woman").click()
     expect(page.get_by_role("textbox", name="Age")).to_be_focused()
+
+
+def test_the_way_from_threshold_leads_to_that_model_and_not_to_a_saved_one(browser):
+    with dashboard() as server, visit(browser, server) as page:
+        fit_example(page)
+        open_page(page, "Library")
+        page.get_by_role("textbox", name="Name").fill("Earlier 10%")
+        page.get_by_role("button", name="Save, with its threshold").click()
+        expect(page.get_by_text("It is now offered")).to_be_visible()
+        open_page(page, "Assess")
+        choose(page, "Local model", "Saved: Earlier 10%")
+        open_page(page, "Threshold")
+        page.get_by_role("button", name="Assess a woman at this threshold").click()
+        expect(page.get_by_role("combobox", name="Local model")).to_have_value(re.compile(": Pre-eclampsia$"))

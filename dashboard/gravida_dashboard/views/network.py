@@ -36,7 +36,7 @@ def show() -> None:
     )
     st.markdown(f"## {network_verdict(network)}", anchors=False, help=METHOD)
     picture, details = st.columns([4, 3], gap="medium")
-    key = f"network-{space.edition}-{space.fits}"
+    key = f"network-{space.edition}-{space.model_edition}"
     with details:
         node = _choose_woman(network, key)
         if node is None:

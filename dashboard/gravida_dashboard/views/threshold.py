@@ -11,7 +11,7 @@ from gravida.validation.comparators import PUBLISHED
 from gravida.validation.contenders import Contender, model_contender
 from gravida.validation.evaluation import operating_point
 from gravida_dashboard.classroom import is_classroom
-from gravida_dashboard.navigation import link_to
+from gravida_dashboard.navigation import go_to, link_to
 from gravida_dashboard.widgets.comparators import choose_comparators, comparators
 from gravida_dashboard.widgets.needs import need_model
 from gravida_dashboard.widgets.progress import waiting
@@ -76,8 +76,10 @@ def show() -> None:
 
 
 def _offer_next_steps() -> None:
-    with st.container(horizontal=True):
-        link_to("assess", "Assess a woman at this threshold")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Assess a woman at this threshold"):
+            workspace().send_to_clinic()
+            go_to("assess")
         if not is_classroom():
             link_to("report", "Write the report")
             link_to("library", "Save the model with this threshold")

@@ -34,7 +34,8 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
             cohort, is_chosen = model.model.cohort, kind == chosen.model.recipe.kind
             label = _marked(f"{model.model.recipe.label}: {cohort.outcome_title}", cohort.simulated)
             offered[label] = chosen if is_chosen else model
-            default = label if is_chosen and not cohort.simulated else default
+            if is_chosen and (not cohort.simulated or space.sent_to_clinic is space.work.analysis):
+                default = label
     for entry in () if is_classroom() else library.entries():
         if entry.contents:
             offered[_marked(f"Saved: {entry.name}", entry.contents.simulated)] = entry
@@ -48,7 +49,7 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
         list(offered),
         index=list(offered).index(space.saved_for_clinic if space.saved_for_clinic in offered else default),
         format_func=str if len(offered) > 1 or is_classroom() else lambda _: lacking,
-        key=f"local-model-{space.edition}-{default}",
+        key=f"local-model-{space.edition}-{space.model_edition}-{default}",
         persist_state="session",
         label_visibility="collapsed",
         disabled=len(offered) == 1,

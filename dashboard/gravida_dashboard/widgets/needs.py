@@ -66,7 +66,7 @@ def choose_model() -> ValidatedModel | None:
     if analysis is None or chosen is None:
         return None
     with st.container(horizontal=True, vertical_alignment="center"):
-        kinds, key = list(analysis.models), f"model-{space.edition}-{space.fits}"
+        kinds, key = list(analysis.models), f"model-{space.edition}-{space.model_edition}"
         st.selectbox(
             "Model",
             kinds,
