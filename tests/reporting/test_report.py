@@ -169,6 +169,7 @@ def test_after_a_recalibration_every_model_is_shown_at_the_second_cohorts_preval
 def test_it_says_what_a_guideline_was_given_and_what_was_recounted(tmp_path):
     cohort, _ = planted(400)
     more = {"kids": 1 + np.arange(400) % 3, "mage": 20 + np.arange(400) % 25, "affected": cohort.outcome}
+    more["smoker"] = np.arange(400) % 2
     cohort.values.assign(**more).to_csv(tmp_path / "1.csv", index=False)
     options = ["--outcome", "affected", "--predictors", "a", "mage", "clinic", "--model", "logistic"]
     options += ["--measure", "kids", "parity", "--from-one", "kids", "yes", "--measure", "mage", "age:years"]
@@ -180,4 +181,5 @@ def test_it_says_what_a_guideline_was_given_and_what_was_recounted(tmp_path):
         'Age (years), in the column "mage"',
     ):
         assert said in text
+    assert '"smoker" as' not in text
     assert f"\u2003{cohort.values['clinic'].cat.categories[0]}" in text

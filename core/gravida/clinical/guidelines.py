@@ -24,6 +24,14 @@ from gravida.clinical.visits import Visits
 POSITIVE, NEGATIVE, UNDETERMINED, NOT_APPLICABLE = "positive", "negative", "undetermined", "not_applicable"
 
 
+_SETTLED_BY = {
+    "bmi": ("bmi_before", "height", "weight", "weight_before"),
+    "black": ("ethnicity",),
+    "fetuses": ("twins",),
+    "nulliparous": ("parity",),
+}
+
+
 @dataclass(frozen=True)
 class Guideline:
     """Positive with one of the `high` factors, or two of the `moderate` ones."""
@@ -45,6 +53,12 @@ class Guideline:
     @property
     def factors(self) -> tuple[Factor, ...]:
         return (*self.high, *self.moderate)
+
+    @property
+    def reads(self) -> set[str]:
+        """The keys of all the measures that can settle one of its factors."""
+        keys = {key for f in filter(None, (*self.factors, self.not_for)) for key in (*f.needs, *f.readings)}
+        return keys | {source for key in keys for source in _SETTLED_BY.get(key, ())}
 
     def verdicts(self, women: Visits) -> np.ndarray:
         """Undetermined where the unknown answers could change the result."""

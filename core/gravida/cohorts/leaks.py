@@ -65,7 +65,7 @@ def values_give_away(variable: Variable, column: pd.Series, affected: Flags) -> 
 def rules_out(variable: Variable, column: pd.Series, affected: Flags) -> bool:
     """None of the minority who answer yes is affected, as when the outcome cannot apply to them."""
     yes = (column == 1).to_numpy() if variable.kind == "binary" else np.zeros(len(column), bool)
-    return bool(yes.mean() < 0.5) and _only(yes, ~affected)
+    return bool(yes.mean() < 0.5) and _only(yes, ~affected, 100 * BY_CHANCE)
 
 
 def gaps_give_away(column: pd.Series, affected: Flags) -> bool:
@@ -82,13 +82,13 @@ def gaps_give_away(column: pd.Series, affected: Flags) -> bool:
     return _only(gap, affected) or _only(~gap, affected)
 
 
-def _only(group: Flags, among: Flags) -> bool:
+def _only(group: Flags, among: Flags, chance: float = BY_CHANCE) -> bool:
     """The whole group lies among the others, and not by chance."""
     if not group.any() or not among[group].all():
         return False
     from scipy import stats
 
-    return bool(stats.hypergeom.pmf(group.sum(), len(group), among.sum(), group.sum()) < BY_CHANCE)
+    return bool(stats.hypergeom.pmf(group.sum(), len(group), among.sum(), group.sum()) < chance)
 
 
 def _separates(values: np.ndarray, affected: Flags) -> bool:

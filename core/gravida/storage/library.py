@@ -13,7 +13,7 @@ from gravida.storage.archive import read_manifest, write_privately
 
 SUFFIX = ".gravida"
 # What every system accepts as a file's name, and what cannot lead out of the folder.
-NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w ,.()+'-]{0,78}[\w)])?", re.IGNORECASE)
+NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w ,.()+%'-]{0,78}[\w)%])?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def add(name: str, packed: bytes) -> None:
     if not name:
         raise InputError("Give it a name.")
     if not NAME.fullmatch(name):
-        raise InputError("That name cannot be a file's. Use up to 80 letters, digits, spaces and hyphens.")
+        raise InputError("That name cannot be a file name. Use up to 80 letters, digits, spaces and hyphens.")
     if name.casefold() in (path.stem.casefold() for path in _paths()):
         raise InputError(
             f'There is already an analysis called "{name}". Choose another name, or delete that one.'

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from gravida.clinical.guidelines import GUIDELINES
 from gravida.clinical.visits import field, known_measures
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import Finding, cohort_findings
@@ -13,7 +14,7 @@ from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import Table
 from gravida.reporting.threshold.wording import describe_miss
 from gravida.validation.analysis import Analysis, ValidatedModel
-from gravida.validation.comparators import PUBLISHED
+from gravida.validation.comparators import COMPETING_RISKS, PUBLISHED
 from gravida.validation.contenders import Contender, all_contenders, model_contender
 from gravida.validation.evaluation import Evaluation, evaluate
 from gravida.validation.external import ExternalValidation
@@ -78,7 +79,9 @@ class Subject:
         """Those that a published comparator could read, each with what it was taken for."""
         if self.table is None or not any(comparator.name in PUBLISHED for comparator in self.comparators):
             return {}
-        keys = known_measures(self.table)
+        compared = {comparator.name for comparator in self.comparators}
+        needed = {key for guideline in GUIDELINES if guideline.name in compared for key in guideline.reads}
+        keys = [key for key in known_measures(self.table) if key in needed or COMPETING_RISKS in compared]
         named = {source_name(self.table, field(key)): MEASURES[key].in_sentence for key in keys}
         return {name: label for name, label in named.items() if name and name != self.cohort.outcome_name}
 
