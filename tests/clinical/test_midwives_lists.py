@@ -37,7 +37,7 @@ def test_the_worse_of_two_pressures_raises_the_alert(headers, picks):
     table = answered(f"id,{headers}\nA,168/112,\nB,138/88,162/112\nC,120/70,118/70".encode(), *picks)
     rows = screen(table)
     assert rows["alerts"].tolist() == ["severe_hypertension", "severe_hypertension", ""]
-    source = f'Her alert is from "{headers.split(",")[1]}".'
+    source = f'Her pressure alert is from "{headers.split(",")[1]}".'
     assert [note.count(source) for note in rows["note"]] == [0, 1, 0]
     assert ["severe hypertension" in note for note in alert_notes(table)] == [True, True, False]
 
@@ -158,7 +158,7 @@ def test_a_pressure_in_her_notes_raises_its_alert():
     lines = b"age,BP,Notes\n30,138/88,BP rechecked 164/112\n31,110/70,150 mg aspirin\n32,112/70,scan 12/03"
     rows = screen(read_table(lines))
     assert rows["alerts"].tolist() == ["severe_hypertension", "", ""]
-    assert rows["note"].iloc[0].startswith('Her alert is from "Notes"')
+    assert rows["note"].iloc[0].startswith('Her pressure alert is from "Notes"')
     assert 'Read only for pressures: "Notes".' in describe_columns(read_table(lines))
 
 
@@ -183,9 +183,9 @@ def test_an_hba1c_in_the_wrong_unit_is_never_taken_first_for_a_lost_decimal_poin
     assert "; it may be in mmol/mol" in fault
 
 
-def test_an_alert_from_an_unreadable_value_says_that_it_is_a_guess():
+def test_an_alert_from_an_unreadable_value_says_so():
     rows = screen(read_table(b"age,HbA1c (%)\n30,53\n31,5.2\n32,7.0"))
-    assert ["a guess" in note for note in rows["note"]] == [True, False, False]
+    assert ["Her HbA1c alert is from a cell" in note for note in rows["note"]] == [True, False, False]
 
 
 def test_a_list_says_where_aspirin_may_be_considered():

@@ -59,13 +59,13 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
         }
         worst = replace(worst, faults=faults, problems=tuple(joined(worst.problems, read.problems)))
         before, worst = worst, _at_worst(worst, key, read.values[name].to_numpy())
-        source = f"Her alert is from {quoted(_header_of(table, name))}."
+        source = f"{_her_alert(key)} is from {quoted(_header_of(table, name))}."
         said[source] = said.get(source, False) | _newly_alerted(worst, before)
     for name, key in sources.items():
         before = worst
         for found, values in glimpsed(table, name, MEASURES[key], faulty[name] != "").items():
             worst = _at_worst(worst, found, values)
-        guess = f"Her alert is from a guess at what {quoted(_header_of(table, name))} means."
+        guess = f"{_her_alert(key)} is from a cell that could be read only in part: check it."
         said[guess] = said.get(guess, False) | _newly_alerted(worst, before)
     for key, values in _put_in_order(table, {key: name for name, key in reversed(sources.items())}).items():
         worst = _at_worst(worst, key, values)
@@ -73,8 +73,15 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
         before = worst
         for key, values in glimpsed(table, name, MEASURES["systolic"], cells).items():
             worst = _at_worst(worst, key, values)
-        said[f"Her alert is from {quoted(name)}: check that it is today's."] = _newly_alerted(worst, before)
+        noted = f"{_her_alert('systolic')} is from {quoted(name)}: check that it is today's."
+        said[noted] = _newly_alerted(worst, before)
     return replace(worst, problems=tuple(joined(marked(said), worst.problems))) if said else worst
+
+
+def _her_alert(key: str) -> str:
+    """She may have another, which is in no doubt."""
+    measure = MEASURES[key]
+    return f"Her {'pressure' if measure.unit == 'mmHg' else measure.in_sentence} alert"
 
 
 def _header_of(table: Table, name: str) -> str:
