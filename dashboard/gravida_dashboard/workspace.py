@@ -58,6 +58,8 @@ class Workspace(Keeper):
     """The saved model that Assess was given. It stays, whatever is fitted meanwhile."""
     sent_to_clinic: Analysis | None = None
     """The one whose chosen model she asked to try on Assess, even if it is of simulated women."""
+    undirected: tuple[str, ...] = ()
+    """Her own columns to compare whose direction she has yet to give."""
     stopped_fit: bool = False
     """Whether the last fit was stopped by a change of cohort."""
     edition: int = 0

@@ -132,12 +132,17 @@ def test_a_guideline_is_given_a_column_that_it_missed(page):
     choose(page, "Guidelines and published models", "NICE NG3 rule")
     table = page.locator(".results").first
     expect(table).to_contain_text(f"{roc_auc_score(cohort.outcome, obese):.2f} (")
+    choose(page, "Your own risk or marker", "b")
     choose(page, "A column that they missed", "fhx")
     choose(page, "It holds", "First-degree relative with diabetes")
     precision = average_precision_score(cohort.outcome, obese | relative)
     assert f"{precision:.3f}" != f"{average_precision_score(cohort.outcome, obese):.3f}"
     expect(table).to_contain_text(f"{precision:.3f}")
+    expect(page.get_by_role("radiogroup", name="b", exact=True)).to_be_visible()
+    found = f"{(obese | relative)[cohort.outcome == 1].mean():.1%}"
+    expect(page.get_by_role("heading", level=2)).to_contain_text(found)
     open_page(page, "Threshold")
+    expect(page.get_by_role("row", name=re.compile("^Sensitivity"))).to_contain_text(found)
     open_page(page, "Models")
     expect(table).to_contain_text(f"{precision:.3f}")
 

@@ -28,7 +28,7 @@ def evaluation_table(results: Mapping[Contender, Evaluation]) -> pd.DataFrame:
     return pd.DataFrame(columns).reset_index(names="Measure")
 
 
-def flagging_table(results: Mapping[Contender, Evaluation], cost_at: float) -> pd.DataFrame:
+def flagging_table(results: Mapping[Contender, Evaluation], cost_at: float | None) -> pd.DataFrame:
     columns = {
         contender.label: _at_threshold(contender, result, cost_at) for contender, result in results.items()
     }

@@ -23,6 +23,8 @@ def comparison_verdict(contenders: Sequence[Contender]) -> str:
     ranked = best_first(contenders)
     best = max(ranked, key=lambda contender: len(contender.held_out.rows))
     others = [contender for contender in ranked if contender is not best]
+    if all(contender.scale == "rule" for contender in ranked):
+        return " ".join(f"{_finds(rule)}." for rule in ranked)
     auroc = with_interval(best.held_out.auroc)
     gaps = [difference(best, other) for other in others]
     for gap in gaps:
@@ -61,12 +63,18 @@ def _by_auroc(best: Contender, gaps: Sequence[Difference]) -> str:
 def _beside_rule(best: Contender, rule: Contender) -> str:
     own = rule.own_flags
     [found] = best.held_out.sensitivity_at(np.array([own.false_positive_rate]))
+    theirs = wilson(own.tp, own.tp + own.fn)
+    alike = "about as many, " * bool(theirs.low <= found <= theirs.high)
+    return f"{_finds(rule)}, and {best.label} {alike}{percent(found)}."
+
+
+def _finds(rule: Contender) -> str:
+    own = rule.own_flags
     theirs, (known, of) = wilson(own.tp, own.tp + own.fn), rule.factors or (0, 0)
     part = f", with only {known} of its {of} factors," * (known < of)
     return (
         f"At a false-positive rate of {percent(own.false_positive_rate)}, {rule.label}{part} finds "
-        f"{percent(theirs.value)} of affected women ({percent(theirs.low)} to {percent(theirs.high)}), and "
-        f"{best.label} {'about as many, ' * bool(theirs.low <= found <= theirs.high)}{percent(found)}."
+        f"{percent(theirs.value)} of affected women ({percent(theirs.low)} to {percent(theirs.high)})"
     )
 
 

@@ -3,18 +3,22 @@
 import streamlit as st
 
 from gravida.decisions.rules import DEFAULT_RULE
+from gravida.reporting.evaluation_tables import FLAGGING, flagging_table
+from gravida.reporting.model_wording import describe_prevalence
 from gravida.reporting.style import places
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.reporting.threshold.wording import describe_miss
 from gravida.reporting.wording import describe_split
 from gravida.validation.comparators import PUBLISHED
 from gravida.validation.contenders import Contender, model_contender
-from gravida.validation.evaluation import operating_point
+from gravida.validation.evaluation import evaluate, operating_point
+from gravida.validation.findings import comparator_findings
 from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.navigation import go_to, link_to
 from gravida_dashboard.widgets.comparators import choose_comparators, comparators
-from gravida_dashboard.widgets.needs import need_model
+from gravida_dashboard.widgets.needs import need_model, offer_last_fitted
 from gravida_dashboard.widgets.progress import waiting
+from gravida_dashboard.widgets.results import show_findings, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
 from gravida_dashboard.widgets.threshold import show_explorer
 from gravida_dashboard.widgets.threshold_prevalence import choose_prevalence, show_correction
@@ -44,8 +48,13 @@ def show() -> None:
     subject, explorer, space = st.container(), st.container(), workspace()
     others = _comparators() if space.work.cohort else []
     own = next((c for c in others if c.scale == "risk" and c.name not in PUBLISHED), None)
+    fitting = space.fitting and space.fitting.awaited
+    if others and not (space.work.chosen or fitting or own):
+        with subject:
+            _show_as_given(others)
+        _offer_prevalence()
+        return
     with subject:
-        fitting = space.fitting and space.fitting.awaited
         validated = need_model() if space.work.chosen or fitting or not own else None
         if own and not validated:
             _introduce(own)
@@ -63,8 +72,7 @@ def show() -> None:
         show_explorer(exploration, point)
         if miss := describe_miss(point):
             st.warning(miss)
-    with st.expander("Prevalence, for a case-control sample"):
-        choose_prevalence()
+    _offer_prevalence()
     with st.expander("What these figures mean"):
         st.markdown(TERMS)
         if validated:
@@ -73,6 +81,32 @@ def show() -> None:
             )
     if validated:
         _offer_next_steps()
+
+
+def _show_as_given(others: list[Contender]) -> None:
+    """Guidelines and markers have no threshold of risk to move."""
+    space = workspace()
+    rule, prevalence = space.work.own_rule or DEFAULT_RULE, space.work.own_prevalence
+    assert space.work.cohort is not None
+    show_simulated(space.work.cohort.simulated)
+    st.markdown("## No model is fitted. This is whom your comparators flag.", anchors=False)
+    show_findings(comparator_findings(others))
+    with waiting():
+        table = space.wait_for(
+            "as given",
+            (*others, rule, prevalence),
+            "Counting who is flagged",
+            lambda _: flagging_table({c: evaluate(c.weighted_to(prevalence), rule) for c in others}, None),
+        )
+        show_table(table)
+        st.caption(f"{FLAGGING} {describe_prevalence(prevalence)}")
+    link_to("models", "To move a threshold, fit a model or add a column of risks")
+    offer_last_fitted()
+
+
+def _offer_prevalence() -> None:
+    with st.expander("Prevalence, for a case-control sample"):
+        choose_prevalence()
 
 
 def _offer_next_steps() -> None:

@@ -50,15 +50,18 @@ def choose_comparators() -> None:
         "My outcome is preterm pre-eclampsia", chosen.outcome_is_preterm, key("preterm")
     )
     declared = {column.name: column.direction for column in chosen.own if column.name in columns}
+    start = [name for name in columns if name in space.undirected and name not in declared]
+    names = right.multiselect(
+        "Your own risk or marker", columns, [*declared, *start], key=key("own"), select_all=False, wrap=True
+    )
     own = []
-    for name in right.multiselect(
-        "Your own risk or marker", columns, list(declared), key=key("own"), select_all=False, wrap=True
-    ):
+    for name in names:
         at = list(DIRECTIONS).index(declared[name]) if name in declared else None
         if direction := right.radio(
             plain(name), DIRECTIONS, at, DIRECTIONS.__getitem__, key(f"direction-{name}"), horizontal=True
         ):
             own.append(OwnColumn(name, direction))
+    space.undirected = tuple({*names} - {column.name for column in own})
     space.choose_comparators(Comparators(tuple(published), tuple(own), preterm))
 
 

@@ -2,7 +2,6 @@
 
 from gravida.cohorts.far_values import far_rows
 from gravida.cohorts.wording import quoted
-from gravida.decisions.operating_point import cost_ratio
 from gravida.estimators.graph import EXACT_NODES, GROUPED_NODES
 from gravida.estimators.graph_classifier import GraphClassifier
 from gravida.models.catalogue import model_kind
@@ -13,6 +12,7 @@ from gravida.reporting.cohort_tables import describe_sample_size, titles, with_u
 from gravida.reporting.model_wording import describe_date_cut, describe_second_women, describe_unapplied
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.threshold.lookup import matching_rules
+from gravida.reporting.threshold.wording import cost_ratio_words
 from gravida.reporting.wording import describe_rule, describe_split, describe_tuned, figure, one_in, percent
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import model_contender
@@ -162,7 +162,7 @@ def _threshold(subject: Subject) -> str:
     text = (
         f"{chosen.model.recipe.label} flags a woman from a risk of {percent(point.threshold)} "
         f"({one_in(point.threshold)}), {how}. That weighs one missed case as "
-        f"{figure(cost_ratio(point.threshold), 1)} false alarms. "
+        f"{cost_ratio_words(point.threshold)} false alarms. "
     )
     if point.cross_fitted:
         text += "The rule was applied anew in each training set, so its figures are cross-fitted."
