@@ -30,6 +30,13 @@ def bar(page, label):
     return page.get_by_test_id("stProgress").filter(has_text=label)
 
 
+def open_cohort(page):
+    open_page(page, "Cohort")
+    upload(page, "ward.csv", FILE)
+    choose(page, "Outcome", "ill")
+    choose(page, "Predictors", "age")
+
+
 def cancel(page, label):
     expect(bar(page, label)).to_be_visible()
     page.get_by_role("button", name="Cancel", exact=True).click()
@@ -65,10 +72,7 @@ def test_no_page_shows_the_old_cohort_while_the_new_one_is_read(page, server):
 
 
 def test_a_fit_that_ends_unseen_does_not_undo_the_next_choice(page, server):
-    open_page(page, "Cohort")
-    upload(page, "ward.csv", FILE)
-    choose(page, "Outcome", "ill")
-    choose(page, "Predictors", "age")
+    open_cohort(page)
     open_page(page, "Models")
     with held_up(server, "Fitting the models"):
         page.get_by_role("button", name="Fit the models").click()
@@ -80,10 +84,7 @@ def test_a_fit_that_ends_unseen_does_not_undo_the_next_choice(page, server):
 
 
 def test_reading_again_keeps_the_chosen_columns(page, server):
-    open_page(page, "Cohort")
-    upload(page, "ward.csv", FILE)
-    choose(page, "Outcome", "ill")
-    choose(page, "Predictors", "age")
+    open_cohort(page)
     page.get_by_text("How the file was read").click()
     page.get_by_role("tab", name="Sheet and layout").click()
     with held_up(server, "Reading the file"):
@@ -129,10 +130,7 @@ def test_fitting_again_beside_the_second_cohort_shows_one_bar(page, server):
 
 
 def test_the_clinic_is_offered_a_model_as_soon_as_it_is_fitted(page, server):
-    open_page(page, "Cohort")
-    upload(page, "ward.csv", FILE)
-    choose(page, "Outcome", "ill")
-    choose(page, "Predictors", "age")
+    open_cohort(page)
     open_page(page, "Models")
     box = page.get_by_role("combobox", name="Local model")
     with held_up(server, "Fitting the models"):
