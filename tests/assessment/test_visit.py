@@ -313,3 +313,12 @@ def test_a_checklist_that_does_not_count_her_raised_glucose_points_to_it():
         visit_words(assess_visit(woman(fasting_glucose=value)), None).checklists[2] for value in (5.5, 5.6)
     ]
     assert ["fasting glucose" in card.lines[-1] for card in cards] == [False, True]
+
+
+def test_a_risk_that_points_to_aspirin_brings_its_cautions_though_no_checklist_is_met():
+    raised, usual = (
+        visit_words(assess_visit(woman(parity=0, systolic=pressure, diastolic="")), None)
+        for pressure in ("150/98", "105/60")
+    )
+    assert "Criteria met" not in [card.answer for card in raised.checklists]
+    assert (len(raised.cautions), len(usual.cautions)) == (1, 0)

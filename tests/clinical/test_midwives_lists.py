@@ -159,7 +159,7 @@ def test_a_pressure_in_her_notes_raises_its_alert():
     rows = screen(read_table(lines))
     assert rows["alerts"].tolist() == ["severe_hypertension", "", ""]
     assert rows["note"].iloc[0].startswith('Her pressure alert is from "Notes"')
-    assert 'Read only for pressures: "Notes".' in describe_columns(read_table(lines))
+    assert 'Searched only for pressures: "Notes".' in describe_columns(read_table(lines))
 
 
 def test_the_blank_list_is_read_whole_with_no_question():

@@ -134,7 +134,10 @@ def describe_unused(table: Table, most: int) -> str:
     """Each sentence with a space after it."""
     unused = unused_columns(table)
     notes = pressures_in_notes(table, {*table.columns} - {*unused})
-    groups = {"Not used": [name for name in unused if name not in notes], "Read only for pressures": notes}
+    groups = {
+        "Not used": [name for name in unused if name not in notes],
+        "Searched only for pressures": notes,
+    }
     return "".join(
         f"{how}: {listed([*map(quoted, names)], most)}. " for how, names in groups.items() if names
     )

@@ -11,7 +11,14 @@ from gravida.assessment.visit import LocalResult, VisitResult
 from gravida.clinical import competing_risks
 from gravida.clinical.alerts import MID_PREGNANCY, RAISED_GLUCOSE, Alert, raised_glucose
 from gravida.clinical.checklist import Checklist
-from gravida.clinical.guidelines import NEGATIVE, NICE_GDM, NOT_APPLICABLE, POSITIVE, UNDETERMINED
+from gravida.clinical.guidelines import (
+    ASPIRIN_CAUTIONS,
+    NEGATIVE,
+    NICE_GDM,
+    NOT_APPLICABLE,
+    POSITIVE,
+    UNDETERMINED,
+)
 from gravida.clinical.visits import Visits
 from gravida.cohorts.measures import MEASURES, level_label
 from gravida.reporting.card_wording import Card, both_ways, listing, written
@@ -60,6 +67,7 @@ def visit_words(result: VisitResult, local: LocalResult | None, example: bool = 
         asked |= {variable.name: written(variable, hers[variable.name]) for variable in own}
     raised = [c.guideline.cautions for c in result.checklists if c.verdict == POSITIVE or c.may_consider]
     high_preterm = bool(result.preterm.risk[0] >= competing_risks.CUTOFF)
+    raised += [ASPIRIN_CAUTIONS] * high_preterm
     return VisitWords(
         summary(woman),
         result.alerts,
