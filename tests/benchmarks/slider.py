@@ -17,6 +17,7 @@ from tests.browser.sliding import along, hold, slider, slot
 
 FRAME = 1 / 60
 SHARES = [0.3 + 0.02 * step for step in range(21)]
+SHOWN = "slot => slot.value ?? slot.innerText"
 # A message posted from an animation frame is delivered once that frame has been painted.
 START_CLOCK = """(place, [event, ...parts]) => {
   let start;
@@ -86,8 +87,7 @@ def run():
             same = 0
             for stop, words in baseline_words.items():
                 control.fill(stop)
-                del words["women"]  # in a box, which has no text of its own
-                same += all(slot(page, name).inner_text() == text for name, text in words.items())
+                same += all(slot(page, name).evaluate(SHOWN) == text for name, text in words.items())
 
     work, ours = "Slider: from input to repaint", median(times)
     agreement = f"the same figures at {same} of {len(baseline_words)} stops"
