@@ -9,11 +9,16 @@ import numpy as np
 from gravida.arrays import Flags
 from gravida.clinical.alerts import ALERTING, ALERTS, remarks
 from gravida.clinical.visits import Visits, field, known_measures, read_visits
-from gravida.clinical.worst_readings import further_columns, glimpsed, may_hold_readings, with_worst_readings
+from gravida.clinical.worst_readings import (
+    further_columns,
+    glimpsed,
+    header_of,
+    may_hold_readings,
+    with_worst_readings,
+)
 from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Answer, OpenQuestion, Question
-from gravida.cohorts.reading.clinical import pressure_halves
 from gravida.cohorts.table import Table
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
@@ -49,17 +54,13 @@ def require_nothing_passed_over(table: Table) -> None:
 
 def _question(table: Table, name: str, key: str, beside: str | None) -> Question:
     """One question for both halves of a column of readings such as 120/80."""
-    wholes = {
-        half: whole for whole in table.cells for half in pressure_halves(whole) if half not in table.cells
-    }
-    measure, whole, stated = MEASURES[key], wholes.get(name), table.variable(name).unit
+    measure, whole, stated = MEASURES[key], header_of(table, name), table.variable(name).unit
     in_words = table.variable(name).kind != "number"
-    what = "blood pressure" if whole or (in_words and key == "systolic") else measure.in_sentence
+    what = "blood pressure" if whole != name or (in_words and key == "systolic") else measure.in_sentence
     units = [stated] if stated in measure.units else list(measure.units)
-    whole = whole or name
     message = f"{quoted(whole)} may hold {what}, which can raise an alert."
     if beside:
-        message += f" Is it a further reading from today, beside {quoted(wholes.get(beside, beside))}?"
+        message += f" Is it a further reading from today, beside {quoted(header_of(table, beside))}?"
         answers = [Answer(f"Yes, in {u}: alert on the worse one", "also", f"{key}:{u}", whole) for u in units]
     else:
         message += " Is it the one to use?"

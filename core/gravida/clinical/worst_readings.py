@@ -59,14 +59,15 @@ def with_worst_readings(women: Visits, table: Table) -> Visits:
         }
         worst = replace(worst, faults=faults, problems=tuple(joined(worst.problems, read.problems)))
         before, worst = worst, _at_worst(worst, key, read.values[name].to_numpy())
-        source = f"{_her_alert(key)} is from {quoted(_header_of(table, name))}."
+        source = f"{_her_alert(key)} is from {quoted(header_of(table, name))}."
         said[source] = said.get(source, False) | _newly_alerted(worst, before)
     for name, key in sources.items():
         before = worst
         for found, values in glimpsed(table, name, MEASURES[key], faulty[name] != "").items():
             worst = _at_worst(worst, found, values)
-        guess = f"{_her_alert(key)} is from a cell that could be read only in part: check it."
-        said[guess] = said.get(guess, False) | _newly_alerted(worst, before)
+        if worst is not before:
+            guess = f"{_her_alert(key)} is from a cell that could be read only in part: check it."
+            said[guess] = said.get(guess, False) | _newly_alerted(worst, before)
     for key, values in _put_in_order(table, {key: name for name, key in reversed(sources.items())}).items():
         worst = _at_worst(worst, key, values)
     for name, cells in pressures_in_notes(table, sources).items():
@@ -84,8 +85,10 @@ def _her_alert(key: str) -> str:
     return f"Her {'pressure' if measure.unit == 'mmHg' else measure.in_sentence} alert"
 
 
-def _header_of(table: Table, name: str) -> str:
+def header_of(table: Table, name: str) -> str:
     """In the file, where a pressure's two halves are one column."""
+    if name in table.cells:
+        return name
     return next((header for header in table.cells if name in pressure_halves(header)), name)
 
 

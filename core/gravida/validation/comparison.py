@@ -41,18 +41,18 @@ def difference(first: Contender, second: Contender) -> Difference:
 def differences(contenders: Sequence[Contender]) -> list[Difference]:
     """The best model against each other one, and every comparator against all."""
     ranked = best_first(contenders)
-    best = next(filter(_is_fitted, ranked), None)
+    best = next(filter(is_fitted, ranked), None)
     return [
         difference(first, second)
         for first, second in combinations(ranked, 2)
-        if first is best or not (_is_fitted(first) and _is_fitted(second))
+        if first is best or not (is_fitted(first) and is_fitted(second))
     ]
 
 
-def _is_fitted(contender: Contender) -> bool:
+def is_fitted(contender: Contender) -> bool:
     return contender.name in CATALOGUE
 
 
 def _is_fixed(contender: Contender) -> bool:
     """One function scored all the women, and it learned from none of them."""
-    return not (_is_fitted(contender) and contender.held_out.folds.any())
+    return not (is_fitted(contender) and contender.held_out.folds.any())

@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from gravida.cohorts.cohort import Cohort
-from gravida.models.catalogue import CATALOGUE
 from gravida.models.splits import CentreSplit
 from gravida.reporting.cohort_tables import describe_recount
 from gravida.reporting.model_figures import (
@@ -27,6 +26,7 @@ from gravida.reporting.model_tables import (
     interval_table,
     subgroup_table,
 )
+from gravida.validation.comparison import is_fitted
 from gravida.validation.contenders import Contender, best_first
 from gravida.validation.subgroups import grouping_columns
 from gravida_dashboard.classroom import is_classroom, refuse_in_classroom
@@ -146,7 +146,7 @@ def _show_subgroups(contenders: Contenders, cohort: Cohort) -> None:
         column = st.selectbox(
             "Group the women by", columns, start, key=key, persist_state="session", width=300
         )
-        ranked = sorted(best_first(contenders), key=lambda contender: contender.name not in CATALOGUE)
+        ranked = sorted(best_first(contenders), key=lambda contender: not is_fitted(contender))
         position = st.selectbox("Results of", range(len(ranked)), 0, lambda at: ranked[at].label, width=300)
     if column is None:
         return

@@ -198,17 +198,7 @@ def _final_model(subject: Subject) -> list[Item]:
         validated = chosen if kind == chosen.model.recipe.kind else validated.like(chosen)
         if (terms := equation(validated.model)) is not None:
             prevalence = _adjusted(subject) if validated.adjustment else ""
-            note = " ".join(
-                filter(
-                    None,
-                    (
-                        HOW_TO_USE,
-                        _levels(validated),
-                        prevalence,
-                        *_recounted(subject),
-                        _without_gaps(validated),
-                    ),
-                )
-            )
+            said = HOW_TO_USE, _levels(validated), prevalence, *_recounted(subject), _without_gaps(validated)
+            note = " ".join(filter(None, said))
             items.append(Item(f"The equation: {validated.model.recipe.label}", terms, note))
     return items
