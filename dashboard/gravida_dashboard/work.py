@@ -32,7 +32,7 @@ class Upload:
         from gravida.cohorts.table import read_table
 
         try:
-            return Work(self, read_table(self.content, self.name, self.choices, progress))
+            return Work(self, read_table(self.content, self.name, self.choices.lenient(), progress))
         except InputError as error:
             return Unread(self, error)
 

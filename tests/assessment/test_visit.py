@@ -91,7 +91,7 @@ def test_a_woman_whom_the_cohort_left_out_gets_no_estimate_from_its_saved_model(
     table, left_out = example.table(), [Exclusion("Chronic hypertension", "is", "yes")]
     cohort = make_cohort(table, example.outcome, ["Age (years)"], exclusions=left_out)
     fitted = validate(cohort, ["logistic"], CrossValidation(5, 1))["logistic"]
-    model = open_analysis(to_bytes(fitted, table.choices)).model()
+    model = open_analysis(to_bytes(fitted)).model()
 
     def card(answer):
         hers = read_visit({"age": "30", "chronic_hypertension": answer})

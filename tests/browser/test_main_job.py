@@ -152,7 +152,7 @@ def test_a_saved_analysis_takes_its_file_back_and_keeps_its_threshold(browser, t
         "logistic"
     ]
     (library := tmp_path / "data/analyses").mkdir(parents=True)
-    save(model := model.with_rule(Rule("sensitivity", 0.8)), library / "Ours.gravida", table.choices)
+    save(model := model.with_rule(Rule("sensitivity", 0.8)), library / "Ours.gravida")
     with dashboard(folder=tmp_path) as server, visit(browser, server) as page:
         open_page(page, "Library")
         page.get_by_role("button", name="Open", exact=True).click()

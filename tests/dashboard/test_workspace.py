@@ -61,7 +61,7 @@ def test_an_answer_that_changes_a_value_drops_the_fit(space):
 
 @pytest.mark.parametrize("name", ["ward.csv", "another.csv"])
 def test_a_saved_analysis_fills_in_its_own_file_and_no_other(space, name):
-    cohort, saved = space.work.cohort, open_analysis(to_bytes(space.work.chosen, space.work.choices))
+    cohort, saved = space.work.cohort, open_analysis(to_bytes(space.work.chosen))
     later = Workspace()
     later.take_up(saved.model(), saved.choices)
     later.read_upload(FILE, name)
@@ -79,7 +79,7 @@ def test_a_saved_analysis_claims_row_numbers_only_once_it_has_its_file(space):
     def predictions(work):
         return pd.read_csv(StringIO(predictions_csv(Subject(work.analysis, work.chosen))))
 
-    saved, later = open_analysis(to_bytes(space.work.chosen, space.work.choices)), Workspace()
+    saved, later = open_analysis(to_bytes(space.work.chosen)), Workspace()
     later.take_up(saved.model(), saved.choices)
     assert predictions(later.work).columns[0] == "saved_woman"
     later.read_upload(FILE, "ward.csv")
@@ -150,7 +150,7 @@ def test_naming_the_outcome_keeps_the_fit_and_is_saved_with_it(space):
     space.answer(Answer("Name it", "label", "Pre-eclampsia", "ill"))
     finish(space)
     assert space.work.chosen.held_out is before.held_out
-    cohort = open_analysis(to_bytes(space.work.chosen, space.work.choices)).model().model.cohort
+    cohort = open_analysis(to_bytes(space.work.chosen)).model().model.cohort
     assert (cohort.outcome_title, cohort.outcome_name) == ("Pre-eclampsia", "ill")
 
 

@@ -66,6 +66,7 @@ def make_cohort(
         centres=_classes(table, table.settled(centre), "the centre") if centre else None,
         excluded=eligible.excluded,
         outcome_label=(table.choices.column(result.name).label or "").strip(),
+        choices=table.choices,
     )
 
 

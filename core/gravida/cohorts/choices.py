@@ -25,6 +25,10 @@ class ColumnChoices:
     """In a second cohort or a list: what the model's own file calls this column."""
     unit: str | None = None
     """The unit of bare numbers. A cell that names another is converted to it."""
+    model_unit: str | None = None
+    """In a second cohort or a list: the unit of the model's own values, where its file stated none."""
+    on_scale: bool | None = None
+    """Likewise: whether its values are right, though they lie far from those that were expected."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark of numbers, such as 1,234, that the rest of the file leaves in doubt."""
     missing: tuple[str, ...] = ()
@@ -59,6 +63,8 @@ class ReadingChoices:
     columns: Mapping[str, ColumnChoices] = field(default_factory=dict)
     sums: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """A new column's name, and the questionnaire items that are added up to make it."""
+    optional: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    """The columns that a file may lack. Any other that it lacks is a slip of the user's."""
 
     def column(self, name: str) -> ColumnChoices:
         return self.columns.get(find_name(name, self.columns) or name, ColumnChoices())
@@ -89,14 +95,29 @@ class ReadingChoices:
         return self.with_column(answer.column, **{answer.setting: value})
 
     def for_another_file(self) -> Self:
-        """Where the table lay in one file says nothing about the next."""
-        return replace(self, sheet=None, header_row=None)
+        """Where the table lay in one file, and how it spelled the event, say nothing about the next."""
+        columns = {name: replace(column, event=None) for name, column in self.columns.items()}
+        return replace(self, sheet=None, header_row=None, columns=columns).lenient()
+
+    def lenient(self) -> Self:
+        """For choices that have been checked against one file, and may meet another."""
+        return replace(self, optional=frozenset(self.columns))
+
+    def over(self, earlier: Self) -> Self:
+        """These choices, with another file's for each setting of a column that these leave open."""
+        merged = replace(self, sums={**earlier.sums, **self.sums})
+        for name, theirs in earlier.for_another_file().columns.items():
+            mine, unset = vars(self.column(name)), vars(ColumnChoices())
+            inherited = {key: value for key, value in vars(theirs).items() if mine[key] == unset[key]}
+            merged = merged.with_column(name, **inherited)
+        return merged.lenient()
 
     def to_json(self) -> dict[str, Any]:
         """Only what was chosen, so that a setting added later leaves old files valid."""
         columns = {name: _chosen(column) for name, column in self.columns.items()}
         sums = {"sums": {name: list(items) for name, items in self.sums.items()}} if self.sums else {}
-        return {"version": VERSION, **_chosen(replace(self, columns={})), "columns": columns, **sums}
+        of_file = _chosen(replace(self, columns={}, optional=frozenset()))
+        return {"version": VERSION, **of_file, "columns": columns, **sums}
 
     @classmethod
     def from_json(cls, saved: Any) -> Self:
@@ -108,7 +129,8 @@ class ReadingChoices:
             if any(key and key not in MEASURES for c in columns.values() for key in (c.measure, c.also)):
                 raise KeyError("measure")
             restored = _restored(cls, settings)
-            return replace(restored, columns=columns, sums={n: tuple(i) for n, i in restored.sums.items()})
+            sums = {name: tuple(items) for name, items in restored.sums.items()}
+            return replace(restored, columns=columns, sums=sums).lenient()
         except (AttributeError, KeyError, TypeError) as error:
             raise InputError("The saved reading choices are damaged. Make the choices again.") from error
 

@@ -1,7 +1,7 @@
 """The women that a model learns from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Self
 
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
+from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.columns import Columns, Exclusion
 from gravida.cohorts.variables import Variable
 from gravida.metrics.sample_size import SampleSize, minimum_sample_size
@@ -58,6 +59,8 @@ class Cohort:
     """The user's own words for an outcome whose header is a code."""
     numbered_by: str = "row"
     """What the index of `values` counts. A saved analysis does not know the file's rows."""
+    choices: ReadingChoices = field(default_factory=ReadingChoices)
+    """How its file was read, and so how a new woman's values are."""
 
     def __len__(self) -> int:
         return len(self.outcome)

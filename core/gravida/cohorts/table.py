@@ -22,6 +22,7 @@ from gravida.cohorts.reading.clinical import (
     with_halves,
 )
 from gravida.cohorts.reading.columns import Column, read_column, text_column
+from gravida.cohorts.reading.grid import Grid
 from gravida.cohorts.reading.headers import looks_like_identifier
 from gravida.cohorts.reading.layout import Layout, find_table
 from gravida.cohorts.reading.notation import amount_of, find_name, folded
@@ -32,6 +33,18 @@ from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 from gravida.progress import Progress, no_progress
+
+
+@dataclass(frozen=True, eq=False)
+class Untyped:
+    """A table as it was found in its file, before any column is read."""
+
+    name: str
+    layout: Layout
+    grid: Grid
+    """Without its cells."""
+    frame_index: pd.Index | None = None
+    """A data frame's own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +67,7 @@ class Table:
     """Where no sheet was chosen and others have this one's headers: this one, and those."""
     columns: Mapping[str, Column] = field(repr=False)
     conventions: Conventions = field(repr=False)
+    untyped: Untyped = field(repr=False)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -86,6 +100,10 @@ class Table:
         ):
             raise OpenQuestion(question)
         return variable
+
+    def read_with(self, choices: ReadingChoices) -> "Table":
+        """The same cells, with other choices for their columns."""
+        return self if choices == self.choices else read_columns(self.untyped, choices)
 
     def take(self, kept: Flags) -> "Table":
         """Only these women, without the categories and the questions that concern only the others."""
@@ -136,7 +154,18 @@ def read_table(
     """Reads CSV or TSV (also gzipped or zipped), xlsx, xls, ods, SPSS, Stata, Parquet or a data frame."""
     grid = read_grid(source, choices.sheet)
     progress(0.3)
-    layout = part_readings(as_typed := find_table(grid, choices))
+    untyped = Untyped(
+        name or (Path(source).name if isinstance(source, str | Path) else "Table"),
+        find_table(grid, choices),
+        replace(grid, columns=[]),
+        source.index if isinstance(source, pd.DataFrame) else None,
+    )
+    return read_columns(untyped, choices, progress)
+
+
+def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress = no_progress) -> Table:
+    grid, as_typed, named = untyped.grid, untyped.layout, choices.columns.keys() - choices.optional
+    layout = part_readings(as_typed)
     conventions = _conventions(layout.cells, grid.delimiter, choices)
     identifiers = tuple(header for header in layout.cells if _identifies(header, layout, choices))
     for header in identifiers:
@@ -159,14 +188,14 @@ def read_table(
     questions = (*layout.questions, *(q for column in columns.values() for q in column.questions))
     columns |= derive_bmi(columns)
     index = pd.Index(layout.rows, name="row")
-    return Table(
-        name=name or (Path(source).name if isinstance(source, str | Path) else "Table"),
+    table = Table(
+        name=untyped.name,
         variables=tuple(column.variable for column in columns.values()),
         values=pd.DataFrame({key: column.values for key, column in columns.items()}, index, copy=False),
         cells=pd.DataFrame(
             {key: pd.array(cells, "str") for key, cells in as_typed.cells.items()}, index, copy=False
         ),
-        choices=choices,
+        choices=choices.lenient(),
         changes=(*layout.changes, *(change for column in columns.values() for change in column.changes)),
         questions=questions,
         suggestions=tuple(column.suggestion for column in columns.values() if column.suggestion),
@@ -175,7 +204,11 @@ def read_table(
         alike_sheets=grid.alike_sheets,
         columns=columns,
         conventions=conventions,
+        untyped=untyped,
     ).with_sums(choices.sums)
+    for name in sorted(named):
+        table.variable(name)
+    return table
 
 
 def _identifies(header: str, layout: Layout, choices: ReadingChoices) -> bool:

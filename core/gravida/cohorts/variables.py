@@ -20,6 +20,8 @@ class Variable:
     unit: str = ""
     measure: str = ""
     """The known clinical variable that this is, if any; with `unit`, it gives the plausible range."""
+    codes: tuple[tuple[str, str], ...] = ()
+    """Where its file labelled its values: each code, with the label that was read in its place."""
 
     @property
     def is_usable(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.cohort import Cohort, Excluded
 from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.variables import Variable
@@ -42,7 +43,7 @@ def store_cohort(cohort: Cohort) -> Archive:
         "variables": [asdict(variable) for variable in cohort.variables],
         "excluded": [asdict(step) for step in cohort.excluded],
     }
-    return Archive({"cohort": described}, arrays)
+    return Archive({"cohort": described, "reading": cohort.choices.for_another_file().to_json()}, arrays)
 
 
 def restore_cohort(archive: Archive) -> Cohort:
@@ -64,11 +65,13 @@ def restore_cohort(archive: Archive) -> Cohort:
         simulated=described["simulated"],
         excluded=tuple(map(_excluded, described.get("excluded", ()))),
         numbered_by="saved woman",
+        choices=ReadingChoices.from_json(archive.manifest["reading"]),
     )
 
 
 def _variable(described: dict[str, Any]) -> Variable:
-    return Variable(**{**described, "levels": tuple(described["levels"])})
+    codes = tuple((code, label) for code, label in described.get("codes", ()))
+    return Variable(**{**described, "levels": tuple(described["levels"]), "codes": codes})
 
 
 def _excluded(step: dict[str, Any]) -> Excluded:

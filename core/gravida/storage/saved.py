@@ -22,17 +22,19 @@ from gravida.validation.analysis import ValidatedModel
 LIBRARIES = ("gravida", "numpy", "pandas", "scikit-learn", "scipy")
 CHECKED_WOMEN = 200
 SAME_RISK = 1e-6
-AS_READ = ReadingChoices()
 
 
 @dataclass(frozen=True, eq=False)
 class SavedAnalysis:
     refitted: ValidatedModel
-    choices: ReadingChoices
-    """How its file was read, so that the next export reads the same way."""
     saved_on: str
     change: float
     """The most that a risk, or the threshold, has moved since it was saved."""
+
+    @property
+    def choices(self) -> ReadingChoices:
+        """How its file was read, so that the next export reads the same way."""
+        return self.refitted.model.cohort.choices
 
     @property
     def changed(self) -> bool:
@@ -52,7 +54,7 @@ class SavedAnalysis:
         return self.refitted
 
 
-def to_bytes(validated: ValidatedModel, choices: ReadingChoices = AS_READ) -> bytes:
+def to_bytes(validated: ValidatedModel) -> bytes:
     cohort = layout.store_cohort(validated.model.candidates)
     validation = layout.store_validation(validated.split, validated.adjusted(None).held_out)
     manifest = {
@@ -62,15 +64,14 @@ def to_bytes(validated: ValidatedModel, choices: ReadingChoices = AS_READ) -> by
         "rule": asdict(validated.rule),
         "adjustment": validated.adjustment and asdict(validated.adjustment),
         "threshold": validated.operating_point.threshold,
-        "reading": choices.for_another_file().to_json(),
         **cohort.manifest,
         **validation.manifest,
     }
     return pack(Archive(manifest, {**cohort.arrays, **validation.arrays, "check": _check_values(validated)}))
 
 
-def save(validated: ValidatedModel, path: str | Path, choices: ReadingChoices = AS_READ) -> None:
-    write_privately(Path(path), to_bytes(validated, choices))
+def save(validated: ValidatedModel, path: str | Path) -> None:
+    write_privately(Path(path), to_bytes(validated))
 
 
 def open_analysis(source: str | Path | bytes) -> SavedAnalysis:
@@ -96,9 +97,7 @@ def _restore(archive: Archive) -> SavedAnalysis:
         Rule(**manifest["rule"]),
     ).adjusted(manifest["adjustment"] and Adjustment(**manifest["adjustment"]))
     change = float(np.abs(_check_values(validated) - archive.arrays["check"]).max())
-    return SavedAnalysis(
-        validated, ReadingChoices.from_json(manifest["reading"]), manifest["saved_on"], change
-    )
+    return SavedAnalysis(validated, manifest["saved_on"], change)
 
 
 def model_version(validated: ValidatedModel) -> str:

@@ -95,6 +95,8 @@ OPTIONS = (
     Option("also", "COL KEY[:UNIT]", "in a clinic list, a further reading that can raise an alert"),
     Option("stands_for", "COL NAME", "in a file for a fitted model, the model's own name for it"),
     Option("unit", "COL UNIT", "the unit of its bare numbers"),
+    Option("model_unit", "COL UNIT", "the unit of the model's own values, where its file stated none"),
+    Option("on_scale", "COL yes|no", "whether its values are right, though far from those expected"),
     Option("weeks_and_days", "COL yes|no", "whether 12.3 is 12 weeks and 3 days"),
     Option("from_one", "COL yes|no", "whether its count of births includes this pregnancy"),
     Option("decimal", "COL .|,", "the decimal mark of this column alone", "decimal-of"),
@@ -202,16 +204,14 @@ def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> R
             raise InputError("--sum takes a name, and then two or more columns to add up.")
         choices = choices.with_sum(name, items)
     # Choices are checked when they are restored, and these came from outside as well.
-    return ReadingChoices.from_json(choices.to_json())
+    ReadingChoices.from_json(choices.to_json())
+    return choices
 
 
 def read_file(options: Namespace, saved: ReadingChoices | None = None) -> Table:
     from gravida.cohorts.table import read_table
 
-    choices = chosen_reading(options, saved)
-    table = read_table(options.file, choices=choices)
-    for name in choices.columns.keys() - (saved.columns if saved else ()):
-        table.variable(name)
+    table = read_table(options.file, choices=chosen_reading(options, saved))
     for _, *items in options.sums or ():
         for item in items:
             table.variable(item)
@@ -230,9 +230,9 @@ def read_second(file: str, words: str, first: ReadingChoices) -> Table:
 
 def second_arguments(first: ReadingChoices, second: ReadingChoices) -> list[str]:
     """The inverse of `read_second`."""
-    if second == first.for_another_file():
+    if second == (carried := first.for_another_file()):
         return []
-    columns = {name: chosen for name, chosen in second.columns.items() if chosen != first.column(name)}
+    columns = {name: chosen for name, chosen in second.columns.items() if chosen != carried.column(name)}
     words = reading_arguments(replace(second, columns=columns, sums={}))
     return ["--second-reading", shlex.join(words)] * bool(words)
 

@@ -101,7 +101,7 @@ def run(options: Namespace) -> None:
     if (options.save or options.report) and forward in analysis.failures:
         raise InputError(f"Nothing was written. {analysis.failures[forward]}")
     if options.save:
-        save(chosen, options.save, table.choices)
+        save(chosen, options.save)
         tell(f"Saved {forward} to {options.save}. It is patient data: keep it as such.")
     if options.report:
         from gravida.reporting.report.document import write_folder

@@ -78,7 +78,7 @@ def _offer_saving() -> None:
             st.caption("This keeps one model and its validation. For the whole comparison, keep the report.")
             name = st.text_input("Name", placeholder="Such as Pre-eclampsia 2024", autocomplete="off")
             if st.form_submit_button("Save, with its threshold", type="primary"):
-                library.add(name, to_bytes(validated, workspace().work.choices))
+                library.add(name, to_bytes(validated))
                 st.success("Saved. It is now offered on Assess and Clinic list, also after a restart.")
 
 

@@ -1,0 +1,3 @@
+from pathlib import Path
+
+FAULTS = Path(__file__).parent
