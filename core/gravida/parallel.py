@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from statistics import fmean
-from threading import Lock
-from time import thread_time
+from threading import Lock, Thread
+from time import sleep, thread_time
 from typing import Any, TypeVar
 
+import psutil
 from joblib import Parallel, delayed, parallel_config
 
 from gravida.errors import InputError
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 # Worker processes take about this long to start, so shorter work stays in this one.
 WORKER_START_SECONDS = 1.5
 CONNECT_SECONDS = 10
+PARENT_CHECK_SECONDS = 0.25
 # Cancelling a job ends the workers, so only one job at a time may have them.
 _WORKERS = Lock()
 _ON_CLUSTER = ContextVar("on_cluster", default=False)
@@ -63,8 +65,12 @@ def _here_then_on_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Re
     for done, task in enumerate(tasks):
         if _worth_workers(costs, left=len(tasks) - done) and _WORKERS.acquire(blocking=False):
             try:
-                # Without max_nbytes=None, joblib would write patients' rows to temporary files.
-                yield from _farmed_out(tasks[done:], max_nbytes=None, initializer=_give_way)
+                with _quiet_resource_tracker():
+                    # Without max_nbytes=None, joblib would write patients' rows to temporary files.
+                    results = _farmed_out(
+                        tasks[done:], max_nbytes=None, initializer=_start_worker, initargs=(os.getpid(),)
+                    )
+                yield from results
             finally:
                 _WORKERS.release()
             return
@@ -86,7 +92,31 @@ def _worth_workers(costs: Sequence[float], left: int) -> bool:
     return fmean(costs[1:] or costs) * left > 3 * WORKER_START_SECONDS
 
 
-def _give_way() -> None:
-    """So that the pages stay quick while every core is fitting."""
+@contextmanager
+def _quiet_resource_tracker() -> Iterator[None]:
+    """joblib starts a process that frees our semaphores if we are killed, and would call that a leak."""
+    before = os.environ.get("PYTHONWARNINGS")
+    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, [before, "ignore:resource_tracker:UserWarning"]))
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PYTHONWARNINGS"]
+        else:
+            os.environ["PYTHONWARNINGS"] = before
+
+
+def _start_worker(parent: int) -> None:
+    Thread(target=_end_with, args=(parent,), daemon=True).start()
+    # So that the pages stay quick while every core is fitting.
     if hasattr(os, "nice"):
         os.nice(5)
+
+
+def _end_with(parent: int) -> None:
+    """A worker holds patients' rows, and a parent that is killed has no chance to end it."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            sleep(PARENT_CHECK_SECONDS)
+    os._exit(1)

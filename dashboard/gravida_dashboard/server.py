@@ -1,9 +1,7 @@
 """Starting the dashboard: for this computer's own browser, or for a class on the local network."""
 
 import logging
-import signal
 import socket
-import sys
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
@@ -19,6 +17,7 @@ import streamlit as st
 from gravida.errors import InputError
 from gravida_dashboard import app
 from gravida_dashboard.classroom import open_classroom
+from gravida_dashboard.commands.output import tell
 from gravida_dashboard.faults import keep_values_out_of_logs
 from gravida_dashboard.guards import guards
 from gravida_dashboard.patches import patch_streamlit
@@ -64,8 +63,6 @@ def serve(port: int | None, open_browser: bool, classroom: bool = False) -> None
         # A fit that is cut off now fails, and that is no fault to report.
         logging.disable()
 
-    # As for Ctrl+C. Otherwise the workers outlive the server, with patients' rows in their memory.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     keep_values_out_of_logs()
     patch_streamlit()
     dashboard = st.App(
@@ -89,7 +86,7 @@ def _network_addresses() -> list[str]:
 
 
 def _prepare_class() -> None:
-    print("Fitting the examples and drawing the lessons...", file=sys.stderr)
+    tell("Fitting the examples and drawing the lessons...")
     app.wait_for_libraries()
     from gravida_dashboard.class_preparation import prepare_class
 
@@ -99,9 +96,14 @@ def _prepare_class() -> None:
 def _announce(shared: Sequence[str], open_browser: bool) -> None:
     port = st.get_option("server.port")
     own = f"http://127.0.0.1:{port}"
-    print(f"Gravida is at {own}. Ctrl+C stops it.", flush=True)
+    message = f"Gravida is at {own}. Ctrl+C stops it."
     if shared:
-        print("Share with the class:", " or ".join(f"http://{host}:{port}" for host in shared), flush=True)
+        message += "\nShare with the class: " + " or ".join(f"http://{host}:{port}" for host in shared)
+    try:
+        print(message, flush=True)
+    except OSError:
+        # The pages work without standard output.
+        tell(message)
     if open_browser:
         Thread(target=webbrowser.open, args=(own,), daemon=True).start()
 

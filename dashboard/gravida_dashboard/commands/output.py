@@ -6,6 +6,7 @@ import json
 import math
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -31,7 +32,8 @@ def print_csv(frame: pd.DataFrame) -> None:
     from gravida.cohorts.writing import to_csv
 
     sys.stdout.flush()
-    sys.stdout.buffer.write(to_csv(frame).encode())
+    sys.stdout.buffer.write(to_csv(frame).encode(errors="backslashreplace"))
+    sys.stdout.flush()
 
 
 def print_table(table: pd.DataFrame) -> None:
@@ -44,9 +46,12 @@ def print_findings(findings: Sequence[Finding]) -> None:
 
 
 def tell(message: str) -> None:
-    print(message, file=sys.stderr)
+    # A message that cannot be shown must not cost the results.
+    with suppress(OSError):
+        print(message, file=sys.stderr)
 
 
 def print_progress(share: float) -> None:
     if sys.stderr.isatty():
-        print(f"\r{share:4.0%}" if share < 1 else "\r    \r", end="", file=sys.stderr, flush=True)
+        with suppress(OSError):
+            print(f"\r{share:4.0%}" if share < 1 else "\r    \r", end="", file=sys.stderr, flush=True)
