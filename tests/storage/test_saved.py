@@ -50,11 +50,11 @@ def test_a_write_cut_short_leaves_the_earlier_file_whole(validated, tmp_path, mo
         raise OSError(28, "No space left on device")
 
     path = tmp_path / "a.gravida"
-    path.write_bytes(b"earlier")
+    path.write_bytes(earlier := to_bytes(validated.with_rule(None)))
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(InputError, match="No space left"):
         save(validated, path)
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"earlier"]
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [earlier]
 
 
 def test_a_model_that_has_moved_opens_but_scores_nobody_until_accepted(validated):

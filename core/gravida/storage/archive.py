@@ -2,8 +2,6 @@
 
 import io
 import json
-import os
-import tempfile
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -61,15 +59,17 @@ def read_manifest(members: zipfile.ZipFile) -> dict[str, Any]:
     return manifest
 
 
-def write_privately(path: Path, content: bytes) -> None:
-    """Readable by its owner alone, and all or nothing: a write cut short leaves any earlier file whole."""
+def require_analysis_or_nothing(path: Path) -> None:
+    """A save may replace only an earlier save or an empty file: any other might be the cohort itself."""
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-            descriptor, draft = tempfile.mkstemp(dir=folder)
-            with os.fdopen(descriptor, "wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(descriptor)
-            Path(draft).replace(path)
+        if not path.is_file() or path.lstat().st_size == 0:
+            return
+        with zipfile.ZipFile(path) as members:
+            if json.loads(members.read(MANIFEST))["format"] == FORMAT:
+                return
     except OSError as error:
         raise InputError(f"'{path}' could not be written: {error.strerror}.") from None
+    except Exception:
+        # A foreign or damaged file can raise anything.
+        pass
+    raise InputError(f"'{path}' is not a saved analysis, so it will not be replaced. Choose another name.")

@@ -9,7 +9,9 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from gravida.errors import InputError
-from gravida.storage.archive import read_manifest, write_privately
+from gravida.storage.archive import read_manifest
+from gravida.storage.drafts import remove_abandoned
+from gravida.storage.writing import write_new_file
 
 SUFFIX = ".gravida"
 # What every system accepts as a file's name, and what cannot lead out of the folder.
@@ -44,6 +46,7 @@ def folder() -> Path:
 
 def entries() -> list[Entry]:
     """From the manifests alone, so that listing fits nothing."""
+    remove_abandoned(folder())
     return [Entry(path.stem, path.stat().st_mtime_ns, _contents(path)) for path in _paths()]
 
 
@@ -54,15 +57,15 @@ def add(name: str, packed: bytes) -> None:
         raise InputError("Give it a name.")
     if not NAME.fullmatch(name):
         raise InputError("That name cannot be a file name. Use up to 80 letters, digits, spaces and hyphens.")
-    if name.casefold() in (path.stem.casefold() for path in _paths()):
-        raise InputError(
-            f'There is already an analysis called "{name}". Choose another name, or delete that one.'
-        )
     try:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"The library's folder could not be made: {error.strerror}.") from None
-    write_privately(folder() / f"{name}{SUFFIX}", packed)
+    taken = name.casefold() in (path.stem.casefold() for path in _paths())
+    if taken or not write_new_file(folder() / f"{name}{SUFFIX}", packed):
+        raise InputError(
+            f'There is already an analysis called "{name}". Choose another name, or delete that one.'
+        )
 
 
 def path_of(name: str) -> Path:

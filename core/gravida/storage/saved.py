@@ -15,7 +15,8 @@ from gravida.errors import InputError
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from gravida.storage import layout
-from gravida.storage.archive import Archive, pack, unpack, write_privately
+from gravida.storage.archive import Archive, pack, require_analysis_or_nothing, unpack
+from gravida.storage.writing import write_files
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
 
@@ -71,7 +72,9 @@ def to_bytes(validated: ValidatedModel) -> bytes:
 
 
 def save(validated: ValidatedModel, path: str | Path) -> None:
-    write_privately(Path(path), to_bytes(validated))
+    """In place of an earlier saved analysis, and of no other file."""
+    require_analysis_or_nothing(Path(path))
+    write_files({Path(path): to_bytes(validated)})
 
 
 def open_analysis(source: str | Path | bytes) -> SavedAnalysis:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from gravida.cohorts.questions import OpenQuestion
 from gravida.errors import InputError
 from gravida_dashboard.commands.cluster import add_scheduler
 from gravida_dashboard.commands.comparing import add_comparators, add_rule, chosen_rule, comparators
-from gravida_dashboard.commands.output import print_progress, tell
+from gravida_dashboard.commands.output import print_progress
 from gravida_dashboard.commands.reading import (
     add_columns,
     add_file,
@@ -20,6 +22,8 @@ from gravida_dashboard.commands.reading import (
 )
 
 if TYPE_CHECKING:
+    from gravida.cohorts.cohort import Cohort
+    from gravida.cohorts.table import Table
     from gravida.models.splits import Split
 
 FITTING_OPTIONS = ("seed", "weight", "imputation", "select", "smote", "discretise")
@@ -64,10 +68,11 @@ def run(options: Namespace) -> None:
     from gravida.models.recipe import Recipe
     from gravida.parallel import on_cluster
     from gravida.reporting.report.subject import Subject
-    from gravida.storage.saved import save
+    from gravida.validation.adjustment import require_prevalence
     from gravida.validation.analysis import validate
     from gravida.validation.comparators import compare
     from gravida.validation.external import recalibrate, validate_externally
+    from gravida_dashboard.commands.destinations import Destinations
     from gravida_dashboard.commands.rerun import rerun_command
     from gravida_dashboard.commands.results import print_analysis
 
@@ -76,38 +81,72 @@ def run(options: Namespace) -> None:
     forward, subgroups = options.choose or kinds[0], tuple(options.subgroup)
     if forward not in kinds or (options.recalibrate and not options.second_cohort):
         raise InputError("--choose names one of the models, and --recalibrate needs --second-cohort.")
+    if options.prevalence is not None:
+        require_prevalence(options.prevalence)
+    inputs = tuple(filter(None, [options.file, options.second_cohort]))
+    destinations = Destinations(options.save, options.report, inputs)
+    destinations.check()
     table, columns = read_file(options), chosen_columns(options)
     cohort = columns.cohort(table)
+    # What can be refused without the models is refused before they are fitted.
+    for column in subgroups:
+        table.settled(column)
+    compare(table, cohort, compared)
+    second = _second_table(options, table, cohort) if options.second_cohort else None
     with on_cluster(options.scheduler):
         analysis = validate(cohort, recipes, _split(options), options.seed, print_progress)
     chosen = analysis[forward if forward in analysis.models else analysis.ranking[0]]
     chosen, external = chosen.with_rule(rule).at_prevalence(options.prevalence), None
-    if options.second_cohort:
-        try:
-            second = read_second(options.second_cohort, options.second_reading, table.choices)
+    if second is not None:
+        with _in_second_cohort():
             external = validate_externally(chosen, second)
-        except OpenQuestion as asked:
-            ways = settling_options(asked.question)
-            raise InputError(
-                f"In the second cohort: {asked} Give it within --second-reading '...':{ways}"
-            ) from None
         chosen = chosen.adjusted(recalibrate(external).adjustment) if options.recalibrate else chosen
     command = rerun_command(
         table.name, table.choices, columns, analysis, chosen, compared, subgroups, external
     )
     contenders = tuple(compare(table, cohort, compared, analysis))
     subject = Subject(analysis, chosen, contenders, table, subgroups, external, command)
+    try:
+        if destinations.wanted and forward in analysis.failures:
+            raise InputError(f"Nothing was written. {analysis.failures[forward]}")
+        # First, since printing fails if its reader has gone.
+        destinations.write(subject)
+    except InputError:
+        with suppress(OSError):
+            print_analysis(subject, as_json=options.json)
+        raise
     print_analysis(subject, as_json=options.json)
-    if (options.save or options.report) and forward in analysis.failures:
-        raise InputError(f"Nothing was written. {analysis.failures[forward]}")
-    if options.save:
-        save(chosen, options.save)
-        tell(f"Saved {forward} to {options.save}. It is patient data: keep it as such.")
-    if options.report:
-        from gravida.reporting.report.document import write_folder
 
-        write_folder(subject, options.report)
-        tell(f"Wrote the report to {options.report}. Of its files, predictions.csv is patient data.")
+
+def _second_table(options: Namespace, first: Table, cohort: Cohort) -> Table:
+    """Tried on a quick model, which asks all that the real test will ask of the file."""
+    from gravida.models.splits import CrossValidation
+    from gravida.validation.analysis import validate
+    from gravida.validation.external import validate_externally
+
+    with _in_second_cohort():
+        second = read_second(options.second_cohort, options.second_reading, first.choices)
+        if options.select:
+            # It is not yet known which predictors the file must have.
+            return second
+        try:
+            quick = validate(cohort, ["logistic"], CrossValidation(folds=2, repeats=1))["logistic"]
+        except InputError:
+            # The real fit says what is wrong with the first cohort.
+            return second
+        validate_externally(quick, second)
+    return second
+
+
+@contextmanager
+def _in_second_cohort() -> Iterator[None]:
+    try:
+        yield
+    except OpenQuestion as asked:
+        ways = settling_options(asked.question)
+        raise InputError(
+            f"In the second cohort: {asked} Give it within --second-reading '...':{ways}"
+        ) from None
 
 
 def _split(options: Namespace) -> Split:

@@ -7,13 +7,11 @@ import zipfile
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from gravida.cohorts.writing import to_csv
-from gravida.errors import InputError
 from gravida.progress import Progress, no_progress, stage
 from gravida.reporting.model_wording import comparison_verdict, describe_unapplied, external_verdict
 from gravida.reporting.report.checklist import tripod_checklist
@@ -22,8 +20,10 @@ from gravida.reporting.report.methods import methods, tested_women
 from gravida.reporting.report.subject import Subject
 from gravida.reporting.templates import render
 from gravida.reporting.wording import describe_rule, percent
-from gravida.storage.archive import write_privately
 from gravida.storage.saved import LIBRARIES, model_version
+
+# The report itself is written last, so that a folder which has it has them all.
+FILE_NAMES = ("figures.zip", "tables.xlsx", "predictions.csv", "report.html")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,15 +68,10 @@ def write_report(subject: Subject, progress: Progress = no_progress) -> Report:
     return Report(html, _zipped(files), _workbook(sheets, subject.cohort.simulated))
 
 
-def write_folder(subject: Subject, folder: str | Path) -> None:
+def report_files(subject: Subject) -> dict[str, bytes]:
     report = write_report(subject)
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"'{folder}' could not be made: {error.strerror}.") from None
-    files = {"report.html": report.html.encode(), "figures.zip": report.figures, "tables.xlsx": report.tables}
-    for name, content in (files | {"predictions.csv": predictions_csv(subject).encode()}).items():
-        write_privately(Path(folder) / name, content)
+    files = (report.figures, report.tables, predictions_csv(subject).encode(), report.html.encode())
+    return dict(zip(FILE_NAMES, files, strict=True))
 
 
 def predictions_csv(subject: Subject) -> str:
