@@ -11,7 +11,7 @@ def prepare_streams() -> None:
     if sys.stdout is None:
         # It was closed, and `print` would say nothing. Opened only for reading, this refuses each write.
         sys.stdout = _text_stream(os.open(os.devnull, os.O_RDONLY))
-    elif sys.stdout == sys.__stdout__ and isinstance(sys.stdout.buffer, io.RawIOBase):
+    elif (stdout := sys.__stdout__) and sys.stdout is stdout and isinstance(stdout.buffer, io.RawIOBase):
         # Under PYTHONUNBUFFERED, a write that is cut short would pass for a whole one.
         sys.stdout = _text_stream(sys.stdout.fileno())
     if sys.stderr is None:
