@@ -1,24 +1,67 @@
-"""A note for each row of a long list, without a loop over its rows."""
+"""What must be said about each woman of a list, kept as records until it is shown."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Flags
+from gravida.arrays import Flags, Ints
 
 
-def marked(marks: Mapping[str, Flags] | pd.DataFrame, between: str = " ", around: str = "{}") -> np.ndarray:
-    """For each row, the texts that are marked for it, joined and set in `around`; "" where none is."""
-    frame = pd.DataFrame(marks)
-    texts, flags = frame.columns.to_numpy(), frame.to_numpy(bool)
-    packed = np.packbits(np.column_stack([flags, np.ones(len(flags), bool)]), axis=1).copy(order="C")
-    _, first, patterns = np.unique(
-        packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
-    )
-    notes = [around.replace("{}", between.join(texts[row])) if row.any() else "" for row in flags[first]]
-    return np.array(notes, dtype=object)[patterns]
+@dataclass(frozen=True)
+class Note:
+    code: str
+    variable: str = ""
+    value: str = ""
+    detail: str = ""
+    """Why a value cannot be read, or the column in which it was found."""
 
 
-def joined(*notes: Iterable[str]) -> list[str]:
-    return [" ".join(filter(None, parts)) for parts in zip(*notes, strict=True)]
+@dataclass(frozen=True, eq=False)
+class Notes:
+    """Each note with the places of the women whom it is about, so that a long list needs no loop."""
+
+    women: int
+    marks: tuple[tuple[Note, Ints], ...] = ()
+
+    @classmethod
+    def where(cls, women: int, flags: Mapping[Note, Flags]) -> "Notes":
+        marks = ((note, np.flatnonzero(np.broadcast_to(whom, women))) for note, whom in flags.items())
+        return cls(women, tuple((note, places) for note, places in marks if len(places)))
+
+    @classmethod
+    def at(cls, women: int, notes: Mapping[int, Note]) -> "Notes":
+        places = defaultdict(list)
+        for place, note in notes.items():
+            places[note].append(place)
+        return cls(women, tuple((note, np.array(whom)) for note, whom in places.items()))
+
+    def __add__(self, other: "Notes") -> "Notes":
+        return Notes(self.women, self.marks + other.marks)
+
+    @property
+    def noted(self) -> Flags:
+        flags = np.zeros(self.women, bool)
+        for _, places in self.marks:
+            flags[places] = True
+        return flags
+
+    def only(self, whom: Flags) -> "Notes":
+        marks = ((note, places[whom[places]]) for note, places in self.marks)
+        return Notes(self.women, tuple((note, places) for note, places in marks if len(places)))
+
+    def of(self, place: int) -> tuple[Note, ...]:
+        return tuple(note for note, places in self.marks if place in places)
+
+    def worded(self, say: Callable[[Sequence[Note]], str]) -> np.ndarray:
+        """A text for each woman. Those who have the same notes are worded once."""
+        sets: list[tuple[Note, ...]] = [()]
+        hers = np.zeros(self.women, int)
+        for note, places in self.marks:
+            grown, before = pd.factorize(hers[places])
+            hers[places] = len(sets) + grown
+            sets += [(*sets[earlier], note) for earlier in before]
+        codes, held = pd.factorize(hers)
+        return np.array([say(sets[place]) for place in held], object)[codes]

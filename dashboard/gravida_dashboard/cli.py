@@ -24,8 +24,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options.run(options)
         sys.stdout.flush()
     except InputError as error:
-        ways_out = settling_options(error.question) if isinstance(error, OpenQuestion) else ""
-        tell(f"gravida: {error}{ways_out}")
+        questions = (error.question, *error.others) if isinstance(error, OpenQuestion) else ()
+        for message in [q.message + settling_options(q) for q in questions] or [str(error)]:
+            tell(f"gravida: {message}")
         return BAD_INPUT
     except OSError as error:
         tell(f"gravida: The output is incomplete: {error.strerror or error}.")

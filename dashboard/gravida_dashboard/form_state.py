@@ -37,7 +37,7 @@ class FormState:
 
     def fill_blanks(self, answers: Mapping[str, str]) -> None:
         """In one step, since a quick next click can stop a callback halfway. `catch_up` does the rest."""
-        self._to_fill = answers
+        self._to_fill = {**self._to_fill, **answers}
 
     def catch_up(self) -> None:
         """Before the form is drawn. What was already answered stays."""

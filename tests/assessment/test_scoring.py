@@ -3,7 +3,18 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from gravida import EXAMPLES, CrossValidation, Exclusion, assess, make_cohort, read_table, score, validate
+from gravida import (
+    EXAMPLES,
+    CrossValidation,
+    Exclusion,
+    InputError,
+    assess,
+    make_cohort,
+    read_table,
+    score,
+    validate,
+)
+from gravida.notes import Note
 from tests.invented import planted
 
 SYSTOLIC, DIASTOLIC = "Systolic pressure (mmHg)", "Diastolic pressure (mmHg)"
@@ -42,7 +53,8 @@ def test_a_woman_far_from_everyone_gets_no_estimate_and_never_a_low_one(validate
 
 
 def test_a_gap_is_filled_and_said_but_a_nearly_blank_form_gets_nothing(validated):
-    assert assess(validated, HER | {"Smoker": None}).note == "Missing, and filled in from the cohort: Smoker."
+    hers = assess(validated, HER | {"Smoker": None})
+    assert hers.notes == (Note("alert", value="hypertension"), Note("filled_in", "Smoker"))
     assert "too few of her values" in assess(validated, {"Smoker": "no"}).note
 
 
@@ -79,10 +91,14 @@ def test_a_list_turns_away_a_level_that_the_cohort_never_had_and_names_an_unchec
 def test_a_haemoglobin_with_no_unit_still_raises_its_alert():
     cohort, _ = planted(300)
     model = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"]
-    notes = score(model, read_table(cohort.values[:3].assign(Hb=[6.5, 12.5, 65])))["note"].tolist()
-    assert notes[0].startswith('ALERT: severe anaemia, if "Hb" is today\'s haemoglobin in g/dL')
-    assert "ALERT" not in notes[1]
-    assert notes[2].startswith('ALERT: severe anaemia, if "Hb" is today\'s haemoglobin in g/L')
+    scored = score(model, read_table(cohort.values[:3].assign(Hb=[6.5, 12.5, 65])))
+    assert scored["alerts"].tolist() == ["severe_anaemia", "", "severe_anaemia"]
+    assert 'if "6.5", under "Hb", is today' in scored["note"][0]
+
+
+def test_a_misspelt_name_is_not_a_gap(validated):
+    with pytest.raises(InputError, match='no variable "Smokr"'):
+        assess(validated, {SYSTOLIC: 141, DIASTOLIC: 91, "Smokr": "yes"})
 
 
 def test_a_list_with_the_guidelines_headers_gives_what_follows_from_them():

@@ -6,27 +6,36 @@ import pytest
 from scipy.special import expit
 
 from gravida import CrossValidation, Exclusion, Recipe, Rule, make_cohort, read_table, score, validate
-from gravida.assessment.from_visit import answers_from, asked_apart, measures_needed
+from gravida.assessment.from_visit import asked_apart, measures_needed
 from gravida.assessment.reasons import deciding_gaps, reasons
 from gravida.assessment.uncertainty import jackknife
 from gravida.assessment.visit import assess_locally, assess_visit
-from gravida.clinical.visits import read_visit
+from gravida.clinical.form import form_table, read_visit
 from gravida.cohorts.examples import EXAMPLES
-from gravida.cohorts.women import read_woman
 from gravida.models.fitting import fit
-from gravida.reporting.list_wording import scored_list
 from gravida.reporting.templates import render
 from gravida.reporting.visit_wording import visit_words
 from gravida.storage.saved import open_analysis, to_bytes
-from tests.clinical.test_screening import woman
+from tests.clinical.lists import scored_list
+from tests.clinical.test_screening import LOW_RISK, woman
 from tests.invented import planted
+from tests.matching.women import read_woman, read_women
+
+
+def answers_from(answers, variables):
+    return read_women(form_table(answers), variables, ask=False).values.iloc[0].to_dict()
+
+
+def result_words(validated, answers, others=None):
+    local = assess_locally(validated, form_table(answers, others=others), None)
+    return visit_words(assess_visit(read_visit(answers)), local)
 
 
 def test_the_form_feeds_a_model_in_the_models_own_units():
     table = read_table(
         pd.DataFrame({"Weight (lb)": [120, 150], "Hb (g/L)": [118, 125], "Diabetes": ["no", "yes"]})
     )
-    hers = read_visit({"weight": "68", "haemoglobin": "11,8", "diabetes": "type 2"})
+    hers = {"weight": "68", "haemoglobin": "11,8", "diabetes": "type 2"}
     expected = {"Weight (lb)": 68 / 0.45359237, "Hb (g/L)": 118, "Diabetes": 1}
     assert answers_from(hers, table.variables) == pytest.approx(expected)
 
@@ -35,7 +44,7 @@ def test_it_asks_for_a_weight_before_pregnancy_and_works_out_that_bmi():
     cohort = EXAMPLES["hypertension"].cohort()
     assert {"weight_before", "systolic_earlier"} <= set(measures_needed(cohort))
     assert not {"bmi", "bmi_before"} & set(measures_needed(cohort))
-    hers = answers_from(read_visit({"height": 160, "weight_before": 64, "parity": 0}), cohort.variables)
+    hers = answers_from({"height": 160, "weight_before": 64, "parity": 0}, cohort.variables)
     assert (hers["BMI before pregnancy (kg/m²)"], hers["Previous pre-eclampsia"]) == (25, 0)
 
 
@@ -69,8 +78,8 @@ def test_the_note_keeps_the_order_and_a_low_risk_never_overrules():
     )
     cohort = make_cohort(table, marked, ["Age (years)"])
     validated = validate(cohort, ["logistic"], CrossValidation(repeats=1))["logistic"]
-    hers = woman(age=22, haemoglobin=6.5, kidney_disease="yes", sister_had_preeclampsia="")
-    words = visit_words(assess_visit(hers), assess_locally(validated, hers, {}, None))
+    hers = LOW_RISK | {"age": 22, "haemoglobin": 6.5, "kidney_disease": "yes", "sister_had_preeclampsia": ""}
+    words = result_words(validated, hers)
     note = render("visit_note.txt", words=words)
     parts = (
         "ALERT: Severe anaemia",
@@ -94,8 +103,8 @@ def test_a_woman_whom_the_cohort_left_out_gets_no_estimate_from_its_saved_model(
     model = open_analysis(to_bytes(fitted)).model()
 
     def card(answer):
-        hers = read_visit({"age": "30", "chronic_hypertension": answer})
-        return visit_words(assess_visit(hers), assess_locally(model, hers, {}, None)).local
+        hers = {"age": "30", "chronic_hypertension": answer}
+        return result_words(model, hers).local
 
     assert card("yes").risk is None
     assert "left out of this model (Chronic hypertension)" in card("yes").lines[0]
@@ -118,8 +127,11 @@ def test_a_reason_is_in_the_forms_unit_whatever_that_of_the_models_file():
     pounds = rng.normal(150, 20, 601).round()
     women = pd.DataFrame({"Weight (lb)": pounds, "ill": 1 * (rng.random(601) < expit(pounds / 15 - 12))})
     cohort = make_cohort(read_table(women), "ill", ["Weight (lb)"])
-    validated, hers = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"], woman(weight=85)
-    lines = visit_words(assess_visit(hers), assess_locally(validated, hers, {}, None)).local.lines
+    validated, hers = (
+        validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"],
+        LOW_RISK | {"weight": 85},
+    )
+    lines = result_words(validated, hers).local.lines
     assert lines[1].startswith("Raised by: Weight 85 kg (")
     assert f"a typical {round(np.median(pounds) * 0.45359237, 1):g})" in lines[1]
 
@@ -149,8 +161,8 @@ def test_the_note_lists_both_columns_that_claim_one_measure():
     weights = [replace(variable, measure="weight", unit="kg") for variable in cohort.variables[:2]]
     cohort = replace(cohort, variables=tuple(weights), values=70 + 5 * cohort.values[["a", "b"]])
     validated = validate(cohort, ["logistic"], CrossValidation(repeats=1))["logistic"]
-    hers = woman()
-    words = visit_words(assess_visit(hers), assess_locally(validated, hers, {"a": "68", "b": "72"}, None))
+    hers = LOW_RISK
+    words = result_words(validated, hers, {"a": "68", "b": "72"})
     assert {"a: 68", "b: 72"} <= set(words.given)
 
 
@@ -177,9 +189,9 @@ def test_a_raised_pressure_is_read_by_her_gestation_and_history(systolic, gestat
 
 def test_a_pressure_typed_whole_is_split_unless_it_contradicts_the_other_box():
     hers = read_visit({"systolic": "150 / 95 mmHg", "diastolic": ""})
-    assert (hers["systolic"][0], hers["diastolic"][0], hers.problems) == (150, 95, ("",))
+    assert (hers["systolic"][0], hers["diastolic"][0], hers.is_faulty(*hers.faults)[0]) == (150, 95, False)
     clashing = read_visit({"systolic": "170/115", "diastolic": "80"})
-    assert "clear one" in clashing.problems[0]
+    assert "clear one" in clashing.faults["diastolic"][0]
     assert assess_visit(clashing).alerts[0].code == "severe_hypertension"
 
 
@@ -196,7 +208,7 @@ def test_an_unlikely_bmi_is_queried(weight, queried):
 
 def test_a_woman_who_has_given_birth_has_been_pregnant():
     variables = EXAMPLES["opt-trial"].cohort().variables
-    answers = [answers_from(read_visit({"parity": n}), variables)["Previous pregnancy"] for n in (2, 0)]
+    answers = [answers_from({"parity": n}, variables)["Previous pregnancy"] for n in (2, 0)]
     assert answers == pytest.approx([1, np.nan], nan_ok=True)
 
 
@@ -224,8 +236,9 @@ def test_any_exclusion_turns_her_away_though_its_column_was_never_confirmed(
     model = open_analysis(to_bytes(validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"])).model()
     assert [variable.name for variable in asked_apart(model.model.cohort)] == list(like_them[1])
     for (form, others), scored in ((like_them, False), (unlike_them, True)):
-        local = assess_locally(model, read_visit({"age": "30", **form}), others, None)
-        assert (local.assessment.risk is not None, local.unchecked) == (scored, ())
+        local = assess_locally(model, form_table({"age": "30", **form}, others=others), None)
+        assert (local.assessment.risk is not None) == scored
+        assert "exclusion_unknown" not in [note.code for note in local.assessment.notes]
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -236,8 +249,11 @@ def test_a_model_that_is_reassured_by_a_high_pressure_says_so(sign):
     cohort = make_cohort(
         read_table(pd.DataFrame({"SBP (mmHg)": systolic, "ill": ill})), "ill", ["SBP (mmHg)"]
     )
-    validated, hers = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"], woman(systolic=134)
-    card = visit_words(assess_visit(hers), assess_locally(validated, hers, {}, None)).local
+    validated, hers = (
+        validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"],
+        LOW_RISK | {"systolic": 134},
+    )
+    card = result_words(validated, hers).local
     assert ("what usually raises it: Systolic pressure" in card.warning) == (sign < 0)
 
 
@@ -251,8 +267,8 @@ def test_a_local_model_names_what_it_cannot_see_and_what_is_unusual():
     validated = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"]
 
     def card(age=30, height=164, **changes):
-        hers = woman(age=age, height=height, **changes)
-        return visit_words(assess_visit(hers), assess_locally(validated, hers, {}, None)).local
+        hers = LOW_RISK | {"age": age, "height": height, **changes}
+        return result_words(validated, hers).local
 
     assert "high risk: Previous pre-eclampsia." in card(parity=1, previous_preeclampsia="yes").warning
     assert "does not weigh" not in card().warning
@@ -284,7 +300,8 @@ def test_a_gap_on_which_her_flag_turns_is_named():
     cohort = make_cohort(read_table(women), "ill", list(women)[:3])
     validated = validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"].with_rule(Rule("risk", 0.2))
     deciding = [
-        assess_locally(validated, woman(**{key: ""}), {}, None).deciding for key in ("kidney_disease", "ivf")
+        assess_locally(validated, form_table(LOW_RISK | {key: ""}), None).deciding
+        for key in ("kidney_disease", "ivf")
     ]
     assert [[variable.name for variable in found] for found in deciding] == [["Kidney disease"], []]
 

@@ -6,6 +6,7 @@ from gravida.clinical.history import multiples_of_median, prior_mean
 from gravida.clinical.screening import screen
 from gravida.clinical.visits import read_visits
 from gravida.cohorts.table import read_table
+from gravida.matching.columns import match_columns
 from tests.benchmarks.harness import Comparison, seconds
 from tests.clinical.quadrature import risk_by_quadrature
 from tests.clinical.test_screening import CASES
@@ -24,7 +25,7 @@ def run():
     ):
         women[name] = rng.uniform(low, high, WOMEN).round(1)
     content = women.assign(id=np.arange(WOMEN)).to_csv(index=False).encode()
-    visits = read_visits(read_table(content))
+    visits = read_visits(match_columns(read_table(content)))
     inputs = (prior_mean(visits)[:TIMED], multiples_of_median(visits)[:TIMED])
 
     def loop():

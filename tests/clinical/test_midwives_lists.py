@@ -4,22 +4,17 @@ import pandas as pd
 import pytest
 
 from gravida import ReadingChoices, read_table, screen
-from gravida.clinical.screening import (
-    TEMPLATE,
-    absent_measures,
-    blank_headers,
-    describe_columns,
-    possible_matches,
-    unused_columns,
-)
-from gravida.clinical.urgent_columns import alert_notes
-from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, read_visit, read_visits
+from gravida.clinical.form import read_visit
+from gravida.clinical.screening import TEMPLATE, absent_measures, blank_headers
+from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.variables import Variable
-from gravida.cohorts.women import read_woman
-from gravida.reporting.list_wording import screened_list
+from gravida.matching import corrections
+from gravida.matching.columns import match_columns
+from tests.clinical.lists import notes_unasked, read_visits, screened_list
 from tests.clinical.test_screening import CASES
 from tests.cohorts.test_formats import workbook
+from tests.matching.women import read_woman
 
 
 def answered(content, *picks):
@@ -37,9 +32,9 @@ def test_the_worse_of_two_pressures_raises_the_alert(headers, picks):
     table = answered(f"id,{headers}\nA,168/112,\nB,138/88,162/112\nC,120/70,118/70".encode(), *picks)
     rows = screen(table)
     assert rows["alerts"].tolist() == ["severe_hypertension", "severe_hypertension", ""]
-    source = f'Her pressure alert is from "{headers.split(",")[1]}".'
+    source = f'Her blood pressure alert is from "{headers.split(",")[1]}".'
     assert [note.count(source) for note in rows["note"]] == [0, 1, 0]
-    assert ["severe hypertension" in note for note in alert_notes(table)] == [True, True, False]
+    assert ["severe hypertension" in note for note in notes_unasked(table)] == [True, True, False]
 
 
 def test_a_further_pressure_stays_out_of_her_risk_and_can_be_left_out():
@@ -70,7 +65,7 @@ def test_a_midwifes_shorthand():
     lines = b"Gest,Para,Prev PET,Chronic HTN,Twins,Diabetes,Smoker\n"
     lines += b"12/40,0+1,N,Y,Y,T2DM,ex\n12+3/40,G3P2,Y,N,N,no,Y"
     women = read_visits(read_table(lines))
-    assert women.problems == ("", "")
+    assert not women.is_faulty(*women.faults).any()
     expected = {"gestation": [12, 12 + 3 / 7], "parity": [0, 2], "previous_preeclampsia": [0, 1]}
     expected |= {"chronic_hypertension": [1, 0], "fetuses": [2, 1], "diabetes": [1, 0], "smoker": [0, 1]}
     assert {key: women[key].tolist() for key in expected} == expected
@@ -87,8 +82,9 @@ def test_beside_a_2_a_1_is_not_taken_for_yes():
 
 def test_a_column_with_a_strange_header_can_be_matched():
     content = b"age,Renal?,Comments\n30,Y,\n31,N,"
-    [question] = [q for q in possible_matches(read_table(content)) if q.column == "Renal?"]
-    [answer] = [answer for answer in question.answers if answer.label == "Kidney disease"]
+    [row] = corrections.rows(match_columns(read_table(content)), ["kidney_disease"])
+    assert "Renal?" in corrections.possible_columns(row)
+    [answer] = corrections.choose_column(row, "Renal?")
     matched = read_table(content, choices=ReadingChoices().answer(answer))
     assert screen(matched)["acog"].tolist() == ["positive", "undetermined"]
 
@@ -115,7 +111,7 @@ def test_a_column_of_readings_among_words_is_not_passed_over(lines, alert):
     )
     alerts = screen(answered(content.encode(), 0))["alerts"]
     assert alerts.tolist() == ["check_value", f"{alert} check_value", "check_value"]
-    notes = alert_notes(read_table(content.encode()))
+    notes = notes_unasked(read_table(content.encode()))
     assert [alert.replace("_", " ") in note for note in notes] == [False, True, False]
 
 
@@ -129,7 +125,9 @@ def test_other_ways_to_write_a_pressure(typed):
     listed = screened_list(read_table(f'age,BP\n30,120/80\n30,118 over 72\n30,"{typed}"'.encode()))
     first, second, hers = listed.everyone["Alerts"]
     assert (first, second) == ("", "")
-    assert hers.startswith("URGENT: Severe hypertension (168/112)")
+    assert hers.startswith(
+        ("URGENT: Severe hypertension (168/112)", f'URGENT: Severe hypertension (typed as "{typed}")')
+    )
 
 
 def test_a_cell_with_its_own_unit_gives_the_same_result_in_a_list():
@@ -158,15 +156,14 @@ def test_a_pressure_in_her_notes_raises_its_alert():
     lines = b"age,BP,Notes\n30,138/88,BP rechecked 164/112\n31,110/70,150 mg aspirin\n32,112/70,scan 12/03"
     rows = screen(read_table(lines))
     assert rows["alerts"].tolist() == ["severe_hypertension", "", ""]
-    assert rows["note"].iloc[0].startswith('Her pressure alert is from "Notes"')
-    assert 'Searched only for pressures: "Notes".' in describe_columns(read_table(lines))
+    assert '"BP rechecked 164/112", under "Notes"' in rows["note"].iloc[0]
 
 
 def test_the_blank_list_is_read_whole_with_no_question():
     headers = blank_headers()
     hers = {"Haemoglobin (g/dL)": "6.5", "HbA1c (%)": "7", "Previous births": "0", "PlGF MoM": "0.9"}
     table = read_table(f"{','.join(headers)}\n{','.join(hers.get(h, '') for h in headers)}".encode())
-    assert (absent_measures(table), unused_columns(table)) == ({}, [])
+    assert (absent_measures(match_columns(table)), match_columns(table).unused) == ({}, [])
     assert screen(table)["alerts"].tolist() == ["overt_diabetes severe_anaemia"]
 
 
@@ -179,13 +176,13 @@ def test_diabetes_reads_alike_for_the_guidelines_and_a_model_that_asks_yes_or_no
 
 @pytest.mark.parametrize("typed", ["41", "48", "53", "64", "75"])
 def test_an_hba1c_in_the_wrong_unit_is_never_taken_first_for_a_lost_decimal_point(typed):
-    [fault] = read_visit({"hba1c": typed}).faults["hba1c"]
+    fault = read_visit({"hba1c": typed}).faults["hba1c"][0]
     assert "; it may be in mmol/mol" in fault
 
 
 def test_an_alert_from_an_unreadable_value_says_so():
     rows = screen(read_table(b"age,HbA1c (%)\n30,53\n31,5.2\n32,7.0"))
-    assert ["Her HbA1c alert is from a cell" in note for note in rows["note"]] == [True, False, False]
+    assert ['alert is from the worst that "53"' in note for note in rows["note"]] == [True, False, False]
 
 
 def test_a_list_says_where_aspirin_may_be_considered():

@@ -9,15 +9,18 @@ import pytest
 from gravida import InputError
 from gravida.clinical.checklist import checklist
 from gravida.clinical.competing_risks import preterm_risks
+from gravida.clinical.form import read_visit
 from gravida.clinical.guidelines import ACOG, GUIDELINES, NICE_GDM
 from gravida.clinical.invented import INVENTED_WOMEN
 from gravida.clinical.posterior import preterm_risk
-from gravida.clinical.screening import TEMPLATE, describe_columns, screen
-from gravida.clinical.urgent_columns import alert_notes
-from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, read_visit, read_visits
+from gravida.clinical.screening import TEMPLATE, screen
+from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.table import read_table
+from gravida.matching.columns import match_columns
+from gravida.notes import Note
+from tests.clinical.lists import notes_unasked, read_visits
 from tests.clinical.quadrature import risk_by_quadrature
 from tests.dashboard.commands import gravida
 
@@ -83,31 +86,33 @@ def test_a_plgf_concentration_is_divided_by_its_published_median():
     # At 11+0, 69 kg and 35 years, a white woman's median is the analyser's intercept alone.
     hers = woman(gestation="11+0", age=35, plgf=0.5 * 10**1.542535524, plgf_analyser="Roche Cobas")
     assert preterm_risks(hers).moms[0, 2] == pytest.approx(0.5)
-    assert "PlGF analyser" in preterm_risks(woman(plgf=20)).notes[0]
+    assert preterm_risks(woman(plgf=20)).notes.of(0) == (
+        Note("needs", "PlGF analyser, or the laboratory's MoM"),
+    )
 
 
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"gestation": "10+6"}, "11+0 to 14+1"),
-        ({"gestation": "14+2"}, "11+0 to 14+1"),
-        ({"ivf": ""}, "IVF"),
-        ({"parity": 1}, "Gestation at the previous birth"),
-        ({"diastolic": ""}, "Diastolic"),
-        ({"hba1c": "48 mmol/mol"}, "undiagnosed diabetes"),
-        ({"ethnicity": "Any other ethnic group"}, "five ethnic groups"),
+        ({"gestation": "10+6"}, Note("outside_gestation")),
+        ({"gestation": "14+2"}, Note("outside_gestation")),
+        ({"ivf": ""}, Note("needs", "Conceived by IVF")),
+        ({"parity": 1}, Note("needs", "Gestation at the previous birth")),
+        ({"diastolic": ""}, Note("needs", "Diastolic pressure")),
+        ({"hba1c": "48 mmol/mol"}, Note("undiagnosed_diabetes")),
+        ({"ethnicity": "Any other ethnic group"}, Note("other_ethnicity")),
     ],
 )
 def test_outside_the_model_there_is_no_number_and_a_reason(changes, reason):
     result = preterm_risks(woman(**changes))
     assert np.isnan(result.risk[0])
-    assert reason in result.notes[0]
+    assert reason in result.notes.of(0)
 
 
 def test_a_limit_is_never_applied_silently():
     at_limit, beyond = (preterm_risks(woman(age=age, systolic="", diastolic="")) for age in (55, 58))
     assert at_limit.risk == beyond.risk
-    assert (at_limit.notes, beyond.notes) == ([""], ["Age counts as 55 years, the model's limit."])
+    assert (at_limit.notes.of(0), beyond.notes.of(0)) == ((), (Note("limited", "Age", "55 years"),))
 
 
 def test_bmi_of_exactly_30_is_not_over_30():
@@ -185,7 +190,9 @@ def test_either_systolic_box_takes_a_whole_reading():
     hers = woman(systolic="104/62", diastolic="", systolic_earlier="110/70")
     keys = ("systolic", "diastolic", "systolic_earlier", "diastolic_earlier")
     assert [hers[key][0] for key in keys] == [104, 62, 110, 70]
-    assert "clear one" in woman(systolic_earlier="110/70", diastolic_earlier="75").problems[0]
+    assert (
+        "clear one" in woman(systolic_earlier="110/70", diastolic_earlier="75").faults["diastolic_earlier"][0]
+    )
 
 
 def test_common_spellings_of_ethnicity():
@@ -234,13 +241,13 @@ def test_a_list_warns_of_a_late_raised_pressure_and_names_the_columns_that_it_di
     table = read_table(b"id,gestation,BP,Previous PET,Hx of GDM\nA,19+6,155/105,Y,Y\nB,20+0,155/105,N,N")
     listed = screen(table)
     assert listed["acog"].tolist() == ["positive", "undetermined"]
-    for notes in (listed["note"], alert_notes(table)):
+    for notes in (listed["note"], notes_unasked(table)):
         assert ["may be pre-eclampsia" in note for note in notes] == [False, True]
-    assert describe_columns(table).startswith('Not used: "Hx of GDM". ')
+    assert match_columns(table).unused == ["Hx of GDM"]
 
 
 def test_a_woman_with_diabetes_gets_no_remark_on_gestational_diabetes_beside_a_local_model():
-    notes = alert_notes(read_table(b"diabetes,fasting_glucose_mmol_l\ntype 1,6\nnone,6\nperhaps,5"))
+    notes = notes_unasked(read_table(b"diabetes,fasting_glucose_mmol_l\ntype 1,6\nnone,6\nperhaps,5"))
     assert [bool(note) for note in notes] == [False, True, False]
 
 

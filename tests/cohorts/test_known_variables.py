@@ -3,8 +3,8 @@ import pytest
 from gravida import ReadingChoices, read_table
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.women import read_women
 from tests.cohorts.small import table_of
+from tests.matching.women import read_women
 from tests.shared_files import shared
 
 BIRTHS = [MEASURES["parity"].variable("parity")]

@@ -11,9 +11,9 @@ from gravida.cohorts.building import make_cohort
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import read_table
-from gravida.cohorts.women import read_woman, read_women
 from gravida.errors import InputError
 from tests.cohorts.test_formats import FORMS
+from tests.matching.women import read_woman, read_women
 
 seeded = settings(
     max_examples=60, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

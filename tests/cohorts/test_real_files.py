@@ -9,7 +9,7 @@ from gravida.cohorts.building import make_cohort
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import read_table
-from gravida.cohorts.women import read_women
+from tests.matching.women import read_women
 from tests.shared_files import shared
 
 OPT = "Age,BMI,Black,Hypertension,Diabetes,Use.Tob,Prev.preg"

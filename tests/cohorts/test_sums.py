@@ -9,9 +9,9 @@ from gravida.cohorts.building import make_cohort
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.table import read_table
 from gravida.cohorts.variables import Variable
-from gravida.cohorts.women import read_women
 from gravida.errors import InputError
 from tests.dashboard.commands import gravida
+from tests.matching.women import read_women
 
 CHOICES = ReadingChoices().with_sum("Illness", ["cold", "Fever"])
 FILE = "Cold,Fever,Site,Weight (kg),Defect\nyes,2,a,60,1\nno,0,b,70,0\n,1,a,65,0\nyes,0,b,80,0\n"

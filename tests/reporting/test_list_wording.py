@@ -3,7 +3,8 @@ from pathlib import Path
 import pandas as pd
 
 from gravida import CrossValidation, read_table, validate
-from gravida.reporting.list_wording import MOST_SHOWN, scored_list, screened_list
+from gravida.reporting.list_wording import MOST_SHOWN
+from tests.clinical.lists import scored_list, screened_list
 from tests.invented import planted
 
 CLINICAL = Path(__file__).parents[1] / "clinical"
@@ -48,7 +49,7 @@ def test_a_list_says_why_and_what_is_still_to_ask():
 def test_a_glucose_under_the_alerts_limit_is_still_seen_and_a_break_is_no_woman():
     listed = screened_list(read_table(b"Name,Time,FPG (mmol/L)\nAnn,am,4.5\nLUNCH,noon,\nBea,pm,5.9"))
     assert listed.shown["Alerts"].tolist() == ["To review: fasting glucose 5.9 mmol/L", "", ""]
-    assert listed.headline.startswith("2 women: 0 with an alert")
+    assert listed.headline.startswith("2 women: NO blood pressure was read")
     assert "1 with a glucose to review" in listed.headline
 
 

@@ -1,9 +1,8 @@
-"""A local model's values, taken from the clinic form wherever its variables are known ones."""
+"""What the clinic form must ask for a local model."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from gravida.clinical.visits import Visits
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES, WEIGHT_OF
 from gravida.cohorts.variables import Variable
@@ -53,13 +52,3 @@ def usual_values(cohort: Cohort, variable: Variable) -> str:
         return ""
     low, high = cohort.values[variable.name].quantile([0.01, 0.99], interpolation="nearest")
     return f"mostly {round(low, 2):g} to {round(high, 2):g}"
-
-
-def answers_from(woman: Visits, variables: Sequence[Variable]) -> dict[str, float]:
-    """In each variable's own unit. NaN where the form was left blank."""
-    answers = {}
-    for variable in from_the_form(variables):
-        measure = MEASURES[variable.measure]
-        value = measure.convert(woman[measure.key], measure.unit, variable.unit or measure.unit)
-        answers[variable.name] = float(value[0])
-    return answers

@@ -1,124 +1,146 @@
-"""Risks and flags for new women: one, or a whole list."""
+"""A local model's risk, flag, alerts and notes for new women. One woman is a list of one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Flags
-from gravida.clinical.urgent_columns import alert_notes
-from gravida.clinical.visits import field, read_visits
+from gravida.arrays import Flags, Floats
+from gravida.clinical.alerts import alert_notes
+from gravida.clinical.note_wording import in_words
+from gravida.clinical.predictors import left_out, read_women
+from gravida.clinical.screening import alert_codes
+from gravida.clinical.worst_readings import Triage, triage
 from gravida.cohorts.cohort import Cohort, Excluded
-from gravida.cohorts.exclusions import would_leave_out
-from gravida.cohorts.identity import own_identifier
-from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Variable
-from gravida.cohorts.women import Women, read_woman, read_women
-from gravida.notes import joined, marked
+from gravida.cohorts.wording import listed, quoted
+from gravida.errors import InputError
+from gravida.matching.columns import ALERTING, Matching, match_columns, require_answers
+from gravida.matching.identity import like_its_source, own_identifier
+from gravida.matching.tables import as_table, list_of_one
+from gravida.notes import Note, Notes
 from gravida.validation.analysis import ValidatedModel
-
-FOLLOWS_FROM = {
-    "black": "ethnicity",
-    "nulliparous": "parity",
-    "previous_pregnancy": "parity",
-    "twins": "fetuses",
-}
-UNLIKE = "No estimate: unlike anyone in the cohort."
-TOO_FEW_VALUES = "No estimate: too few of her values are known."
-NOT_FOR = "This model is not for women with: {}. Her answer is not known."
-SIMULATED = "From a model of simulated data: not for care."
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
     risk: float | None
     flagged: bool | None
-    note: str
-    """Why there is no estimate, or what the reader of one must know."""
+    notes: tuple[Note, ...]
     values: pd.DataFrame
     """Her values as they were read, in one row."""
+
+    @property
+    def alerts(self) -> tuple[str, ...]:
+        return tuple(note.value for note in self.notes if note.code == "alert")
+
+    @property
+    def note(self) -> str:
+        """Her alerts, why there is no estimate, or what the reader of one must know."""
+        return in_words(self.notes)
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    triage: Triage
+    values: pd.DataFrame
+    risk: Floats
+    """NaN where none is given."""
+    flagged: Flags
+    notes: Notes
+    """All but her alerts."""
+
+    @property
+    def flags_in_words(self) -> np.ndarray:
+        return np.select([np.isnan(self.risk), self.flagged], ["", "yes"], "no")
+
+    def first(self) -> Assessment:
+        notes, given = (alert_notes(self.triage.worst) + self.notes).of(0), not np.isnan(self.risk[0])
+        risk, flagged = (float(self.risk[0]), bool(self.flagged[0])) if given else (None, None)
+        return Assessment(risk, flagged, notes, self.values)
+
+    def rows(self) -> pd.DataFrame:
+        table, index = self.triage.matching.table, self.values.index
+        results = {
+            "risk": self.risk,
+            "flagged": self.flags_in_words,
+            "note": (alert_notes(self.triage.worst) + self.notes).worded(in_words),
+            "alerts": alert_codes(self.triage),
+        }
+        # Where the file's rows were not all women, pasting the results back would misalign them.
+        uneven = table.untyped.frame_index is None and (np.diff(index) > 1).any()
+        identifier = own_identifier(self.triage.matching) or ({"row": index} if uneven else {})
+        return like_its_source(
+            pd.DataFrame(identifier | results, index), table, in_words([Note("no_values")])
+        )
 
 
 def assess(validated: ValidatedModel, answers: Mapping[str, object]) -> Assessment:
     """One woman, from her values as numbers or as typed. A value left out is a gap."""
-    woman = read_woman(answers, validated.model.cohort.variables)
-    risk, flagged, note = score_women(validated, woman).iloc[0]
-    given = not np.isnan(risk)
-    return Assessment(float(risk) if given else None, flagged == "yes" if given else None, note, woman.values)
-
-
-def score(validated: ValidatedModel, table: Table) -> pd.DataFrame:
-    """Her identifier, `risk`, `flagged` and `note`. A bad row gets its note, and the others are scored."""
-    scored = score_without_alerts(validated, table)
-    return scored.assign(note=joined(alert_notes(table), scored["note"].to_numpy()))
-
-
-def score_without_alerts(validated: ValidatedModel, table: Table) -> pd.DataFrame:
     cohort = validated.model.cohort
-    women = _listed_women(table, cohort.variables)
-    unchecked = pd.DataFrame(index=range(len(women)))
-    for step in cohort.excluded:
-        out, unchecked[criterion(step)] = _held_against(step, table)
-        women = replace(women, problems=tuple(np.where(out, not_for_her(step), women.problems).tolist()))
-    scored = score_women(validated, women)
-    doubts = np.where(scored["risk"].notna(), marked(unchecked, "; ", NOT_FOR), "")
-    scored["note"] = joined(scored["note"].to_numpy(), doubts)
-    # Where the file's rows were not all women, pasting the results back would misalign them.
-    rows = {"row": scored.index} if (np.diff(scored.index) > 1).any() else {}
-    return pd.DataFrame((own_identifier(table) or rows) | dict(scored.items()))
+    matching = match_columns(list_of_one(answers, cohort.choices.for_another_file()), cohort)
+    require_answers(q for q in matching.model_questions if q.code == "measure")
+    strangers = [
+        name for name in answers if name not in matching.used | {s.column for s in matching.suspects}
+    ]
+    absent = [
+        v.name for v in cohort.variables if not (matching.own[v].column or matching.own[v].follows_from)
+    ]
+    if strangers and absent:
+        raise InputError(
+            f"There is no variable {listed([*map(quoted, strangers)])}. "
+            f"Still to give: {listed([*map(quoted, absent)])}."
+        )
+    return score_women(validated, matching).first()
 
 
-def _listed_women(table: Table, variables: Sequence[Variable]) -> Women:
-    """An answer that has no column, but follows from another, is worked out as on the form."""
-    lacking = [v for v in variables if v.measure in FOLLOWS_FROM and not source_name(table, v)]
-    derived = [v for v in lacking if source_name(table, field(FOLLOWS_FROM[v.measure]))]
-    women = read_women(table, [v for v in variables if v not in derived])
-    if not derived:
-        return women
-    visits = read_visits(table, [FOLLOWS_FROM[v.measure] for v in derived])
-    values = women.values.assign(**{v.name: visits[v.measure] for v in derived})
-    return replace(women, values=values, problems=tuple(joined(women.problems, visits.problems)))
+def score(validated: ValidatedModel, women: Table | pd.DataFrame) -> pd.DataFrame:
+    """Her identifier, `risk`, `flagged`, `note` and `alerts`.
+
+    A bad row gets its note, and the others are scored. A column that only might hold a vital sign stops
+    nothing: it alerts by its worst plausible reading.
+    """
+    matching = match_columns(as_table(women), validated.model.cohort)
+    require_answers(matching.model_questions)
+    return score_women(validated, matching).rows()
 
 
-def _held_against(step: Excluded, table: Table) -> tuple[Flags, Flags]:
-    """The women whom an exclusion fits, and those of whom the table does not say."""
-    if not (step.variable and source_name(table, step.variable)):
-        return np.zeros(len(table), bool), np.ones(len(table), bool)
-    read = read_women(table, [step.variable])
-    values = read.values[step.variable.name]
-    # A level that the cohort never had is not the one that it kept.
-    other = ~read.usable & (step.variable.kind == "category" and step.exclusion.comparison == "is not")
-    return would_leave_out(step, values) | other, values.isna().to_numpy()
-
-
-def score_women(validated: ValidatedModel, women: Women) -> pd.DataFrame:
-    cohort, values = validated.model.cohort, women.values
-    prediction = validated.model.predict(values)
-    gaps, outside = values.isna(), outside_range(cohort, values)
-    problems = np.asarray(women.problems, dtype=object)
-    refusal = np.select(
-        [problems != "", gaps.to_numpy().mean(axis=1) > _most_gaps(cohort), prediction.unlike],
-        ["No estimate: " + problems, TOO_FEW_VALUES, UNLIKE],
-        "",
-    )
-    given = refusal == ""
-    notes = (
-        refusal,
-        marked(outside, ", ", "Outside the cohort's range: {}."),
-        np.where(given, marked(gaps, ", ", "Missing, and filled in from the cohort: {}."), ""),
-        np.where(given & cohort.simulated, SIMULATED, ""),
-    )
-    flagged = np.where(prediction.risk >= validated.operating_point.threshold, "yes", "no")
-    return pd.DataFrame(
-        {
-            "risk": np.where(given, prediction.risk, np.nan),
-            "flagged": np.where(given, flagged, ""),
-            "note": joined(*notes),
+def score_women(validated: ValidatedModel, matching: Matching) -> Scored:
+    """The one computation behind `assess`, `score`, the Assess page and the clinic list."""
+    cohort, checked = validated.model.cohort, triage(matching)
+    women, count = read_women(matching, checked.as_read, cohort.variables), len(matching.table)
+    prediction, gaps = validated.model.predict(women.values), women.values.isna()
+    exclusions = {criterion(step): left_out(matching, checked.as_read, step) for step in cohort.excluded}
+    refusal = Notes(count)
+    for reasons in (
+        *(Notes.where(count, {Note("excluded", name): out}) for name, (out, _) in exclusions.items()),
+        women.unreadable,
+        Notes.where(count, {Note("too_few_values"): gaps.to_numpy().mean(axis=1) > _most_gaps(cohort)}),
+        Notes.where(count, {Note("unlike_anyone"): prediction.unlike}),
+    ):
+        refusal += reasons.only(~refusal.noted)
+    given = ~refusal.noted
+    cautions = {
+        **{
+            Note("outside_range", name): beyond
+            for name, beyond in _outside_range(cohort, women.values).items()
         },
-        index=values.index,
+        **{Note("filled_in", name): given & gaps[name].to_numpy() for name in gaps},
+        Note("simulated"): given & cohort.simulated,
+        **{Note("exclusion_unknown", name): given & unknown for name, (_, unknown) in exclusions.items()},
+    }
+    # A predictor's own fault is among the reasons for giving no risk.
+    weighed = {variable.measure for variable in cohort.variables}
+    unread = checked.worst.unreadable(key for key in (*ALERTING, "gestation") if key not in weighed)
+    notes = checked.notes + unread + Notes.where(count, {Note("no_risk"): ~given}) + refusal
+    return Scored(
+        checked,
+        women.values,
+        np.where(given, prediction.risk, np.nan),
+        given & (prediction.risk >= validated.operating_point.threshold),
+        notes + Notes.where(count, cautions),
     )
 
 
@@ -130,15 +152,11 @@ def criterion(step: Excluded) -> str:
     return f"{named} {step.variable.unit}".strip().removesuffix(" is yes")
 
 
-def not_for_her(step: Excluded) -> str:
-    return f"women like her were left out of this model ({criterion(step)})."
-
-
-def outside_range(cohort: Cohort, values: pd.DataFrame) -> pd.DataFrame:
+def _outside_range(cohort: Cohort, values: pd.DataFrame) -> dict[str, Flags]:
     """Which values lie beyond any that the model learned from."""
     names = [variable.name for variable in cohort.variables if variable.kind != "category"]
     seen, hers = cohort.values[names].to_numpy(float)[cohort.labelled], values[names].to_numpy(float)
-    return pd.DataFrame((hers < np.fmin.reduce(seen)) | (hers > np.fmax.reduce(seen)), columns=names)
+    return dict(zip(names, ((hers < np.fmin.reduce(seen)) | (hers > np.fmax.reduce(seen))).T, strict=True))
 
 
 def _most_gaps(cohort: Cohort) -> float:

@@ -8,10 +8,13 @@ import numpy as np
 from gravida.arrays import Flags
 from gravida.clinical.visits import Visits
 from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.wording import quoted
+from gravida.matching.columns import ALERTING
+from gravida.matching.vital_signs import VITAL_SIGNS
+from gravida.notes import Note, Notes
 
 # Hypertension that is first seen from this week is not chronic.
 MID_PREGNANCY = 20
-ALERTING = ("systolic", "diastolic", "fasting_glucose", "hba1c", "haemoglobin")
 DIABETIC_FROM = {"fasting_glucose": 7.0, "hba1c": 6.5}
 LATE_PRESSURE = (
     f"From {MID_PREGNANCY} weeks, such a pressure may be pre-eclampsia, and needs assessment today."
@@ -39,6 +42,8 @@ class Alert:
 
 
 def _pressure(women: Visits, at: int) -> str:
+    if doubtful := _in_doubt(women, at, "systolic") or _in_doubt(women, at, "diastolic"):
+        return doubtful
     systolic, diastolic = women["systolic"][at], women["diastolic"][at]
     if np.isnan(systolic) or np.isnan(diastolic):
         return f"diastolic {diastolic:.4g}" if np.isnan(systolic) else f"systolic {systolic:.4g}"
@@ -47,7 +52,18 @@ def _pressure(women: Visits, at: int) -> str:
 
 def _value(women: Visits, at: int, key: str, form: str) -> str:
     """In the unit in which it was typed."""
-    return dict(women.as_typed).get(key) or form.format(women[key][at])
+    reading = women.reading_behind(key, at)
+    return _in_doubt(women, at, key) or (reading and reading.in_other_unit(at)) or form.format(women[key][at])
+
+
+def _in_doubt(women: Visits, at: int, key: str) -> str:
+    """A cell whose worst reading was taken is quoted, and that reading is never shown as hers."""
+    reading = women.reading_behind(key, at)
+    if not reading or reading.basis not in ("doubtful", "supposed"):
+        return ""
+    halves = ("systolic", "diastolic") if MEASURES[key].unit == "mmHg" else (key,)
+    behind = (women.reading_behind(half, at) for half in halves)
+    return "typed as " + " and ".join(dict.fromkeys(quoted(half.typed(at)) for half in behind if half))
 
 
 def _haemoglobin(women: Visits, at: int) -> str:
@@ -61,8 +77,8 @@ def _glucose(women: Visits, at: int) -> str:
 
 
 def _unread(women: Visits, at: int) -> str:
-    faulty = (key for key in ALERTING if key in women.faults and women.faults[key][at])
-    return ", ".join(MEASURES[key].label for key in faulty)
+    faulty = (name for name, keys in VITAL_SIGNS.items() if any(at in women.faults.get(k, ()) for k in keys))
+    return ", ".join(faulty)
 
 
 def _pressure_from(women: Visits, systolic: float, diastolic: float) -> Flags:
@@ -166,12 +182,16 @@ def late_pressure(women: Visits) -> Flags:
     return _pressure_from(women, 140, 90) & (women["gestation"] >= MID_PREGNANCY)
 
 
-def remarks(women: Visits) -> dict[str, Flags]:
-    """For a list's notes: what an alert's code, or the lack of one, does not say."""
-    return {
-        LATE_PRESSURE: late_pressure(women),
-        f"Her fasting glucose is raised. {RAISED_GLUCOSE}": raised_glucose(women),
-    }
+def alert_notes(women: Visits) -> Notes:
+    return Notes.where(
+        len(women), {Note("alert", value=alert.code): alert.applies(women) for alert in ALERTS}
+    )
+
+
+def remarks(women: Visits) -> Notes:
+    """What an alert's code, or the lack of one, does not say."""
+    flags = {Note("late_pressure"): late_pressure(women), Note("raised_glucose"): raised_glucose(women)}
+    return Notes.where(len(women), flags)
 
 
 def unconfirmed_diabetes(women: Visits) -> Flags:

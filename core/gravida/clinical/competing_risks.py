@@ -10,7 +10,7 @@ from gravida.clinical.history import LIMITS, MODEL, multiples_of_median, prior_m
 from gravida.clinical.posterior import LIMIT, preterm_risk
 from gravida.clinical.visits import Visits
 from gravida.cohorts.measures import MEASURES
-from gravida.notes import marked
+from gravida.notes import Note, Notes
 
 OUTCOME = "Delivery with pre-eclampsia before 37 weeks"
 SOURCE = "Competing-risks model: Wright et al. 2015 and 2020, Tan et al. 2018"
@@ -29,31 +29,31 @@ class PretermRisks:
     history_risk: Floats
     moms: Floats
     """A column for each of MARKERS, before any limit."""
-    notes: list[str]
+    notes: Notes
     """Why there is no risk, or the limits that were applied."""
 
 
 def preterm_risks(women: Visits) -> PretermRisks:
-    obstacles = marked(_obstacles(women))
-    refusal = np.where(obstacles == "", marked(_lacking(women), "; ", "It needs: {}."), obstacles)
-    given = refusal == ""
+    obstacles = Notes.where(len(women), {Note(code): whom for code, whom in _obstacles(women).items()})
+    lacking = Notes.where(len(women), {Note("needs", name): whom for name, whom in _lacking(women).items()})
+    refusal = obstacles + lacking.only(~obstacles.noted)
+    given = ~refusal.noted
     mean = np.where(given, prior_mean(women), np.nan)
     moms = np.where(given[:, None], multiples_of_median(women), np.nan)
-    notes = np.where(given, marked(_limits_applied(women, moms)), "No estimate. " + refusal)
-    return PretermRisks(preterm_risk(mean, moms), preterm_risk(mean, moms * np.nan), moms, list(notes))
+    notes = refusal + Notes.where(len(women), _limits_applied(women, moms)).only(given)
+    return PretermRisks(preterm_risk(mean, moms), preterm_risk(mean, moms * np.nan), moms, notes)
 
 
 def _obstacles(women: Visits) -> dict[str, Flags]:
     days, (first, last) = (women["gestation"] * 7).round(), MODEL["gestation_days"]
     ungrouped = women.is_level("ethnicity", "other") == 1
     return {
-        "The model is for a single fetus.": women["fetuses"] > 1,
-        "The model is for 11+0 to 14+1 weeks.": (days < first) | (days > last),
-        "The model knows five ethnic groups. If one is near hers, choose it.": ungrouped,
-        "Her glucose may mean undiagnosed diabetes.": unconfirmed_diabetes(women),
-        "She has had pre-eclampsia but no birth.": (women["nulliparous"] == 1)
-        & (women["previous_preeclampsia"] == 1),
-        "Not all of her values could be read.": women.is_faulty(*women.faults),
+        "not_singleton": women["fetuses"] > 1,
+        "outside_gestation": (days < first) | (days > last),
+        "other_ethnicity": ungrouped,
+        "undiagnosed_diabetes": unconfirmed_diabetes(women),
+        "preeclampsia_without_birth": (women["nulliparous"] == 1) & (women["previous_preeclampsia"] == 1),
+        "not_all_read": women.is_faulty(*women.faults),
     }
 
 
@@ -84,19 +84,17 @@ def question(key: str) -> str:
     )
 
 
-def _limits_applied(women: Visits, moms: Floats) -> dict[str, Flags]:
+def _limits_applied(women: Visits, moms: Floats) -> dict[Note, Flags]:
     parous = women["nulliparous"] == 0
     used = {"previous_delivery_weeks": parous, "interval": parous & (women["previous_preeclampsia"] == 0)}
     applied = {}
     for key, (low, high) in LIMITS.items():
         for limit, beyond in ((low, women[key] < low), (high, women[key] > high)):
-            text = f"{MEASURES[key].label} counts as {limit:g} {MEASURES[key].unit}, the model's limit."
-            applied[text] = beyond & used.get(key, True)
+            note = Note("limited", MEASURES[key].label, f"{limit:g} {MEASURES[key].unit}")
+            applied[note] = beyond & used.get(key, True)
     for marker, mom, limit in zip(MARKERS, moms.T, 10**LIMIT, strict=True):
-        applied[f"{marker} counts as {limit:.2f} MoM, the model's limit."] = mom > limit
-        applied[f"{marker} counts as {1 / limit:.2f} MoM, the model's limit."] = mom < 1 / limit
+        applied[Note("limited", marker, f"{limit:.2f} MoM")] = mom > limit
+        applied[Note("limited", marker, f"{1 / limit:.2f} MoM")] = mom < 1 / limit
     cap = MODEL["log10_median"]["caps"]["weight_kg"]
-    applied[f"For the MoMs, weight counts as {cap} kg."] = (women["weight"] > cap) & ~np.isnan(moms).all(
-        axis=1
-    )
+    applied[Note("weight_limited", value=f"{cap} kg")] = (women["weight"] > cap) & ~np.isnan(moms).all(axis=1)
     return applied

@@ -20,16 +20,9 @@ from gravida.clinical.factors import (
     either,
 )
 from gravida.clinical.visits import Visits
+from gravida.cohorts.measures import FOLLOWS_FROM
 
 POSITIVE, NEGATIVE, UNDETERMINED, NOT_APPLICABLE = "positive", "negative", "undetermined", "not_applicable"
-
-
-_SETTLED_BY = {
-    "bmi": ("bmi_before", "height", "weight", "weight_before"),
-    "black": ("ethnicity",),
-    "fetuses": ("twins",),
-    "nulliparous": ("parity",),
-}
 
 
 @dataclass(frozen=True)
@@ -58,7 +51,8 @@ class Guideline:
     def reads(self) -> set[str]:
         """The keys of all the measures that can settle one of its factors."""
         keys = {key for f in filter(None, (*self.factors, self.not_for)) for key in (*f.needs, *f.readings)}
-        return keys | {source for key in keys for source in _SETTLED_BY.get(key, ())}
+        keys |= {"bmi_before"} if "bmi" in keys else set()
+        return keys | {source for key in keys for source in FOLLOWS_FROM.get(key, ())}
 
     def verdicts(self, women: Visits) -> np.ndarray:
         """Undetermined where the unknown answers could change the result."""

@@ -1,20 +1,19 @@
 """First-trimester visits: the known variables, in their own units, from a form, a list or a cohort."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.cohorts.matching import source_name
-from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF, WEIGHT_OF, body_mass_index
-from gravida.cohorts.reading.notation import PRESSURES, amount_of, folded
-from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Variable
-from gravida.cohorts.women import Women, read_woman, read_women
-from gravida.cohorts.wording import quoted
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.measures import MEASURES, WEIGHT_OF, body_mass_index
+from gravida.cohorts.reading.clinical import check_pressures
+from gravida.cohorts.reading.notation import amount_of, folded
+from gravida.matching.columns import Matching
+from gravida.matching.match import Match, field
+from gravida.notes import Note, Notes
 
 OF_A_PREVIOUS_PREGNANCY = (
     "previous_preeclampsia",
@@ -27,20 +26,36 @@ HISTORY = (
     *("chronic_hypertension", "kidney_disease", "sle_or_aps", "ivf", "smoker", "mother_had_preeclampsia"),
     *("sister_had_preeclampsia", "relative_with_diabetes", "high_diabetes_ethnicity", "low_income"),
 )
-# A plain "yes" is diabetes of unknown type.
-MORE_LEVELS = {"diabetes": ("type_2_on_insulin", "yes"), "ethnicity": ("other",)}
+Basis = Literal["read", "further", "doubtful", "in_text", "supposed"]
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What one column says of one known variable."""
+
+    key: str
+    values: np.ndarray
+    source: Match
+    basis: Basis = "read"
+
+    def typed(self, at: int) -> str:
+        return self.source.cells[at].as_py().strip()
+
+    def in_other_unit(self, at: int) -> str:
+        """As it was typed, where that was not in the variable's own unit."""
+        amount = amount_of(folded(self.typed(at)))
+        if not amount or (amount.unit or self.source.unit) == MEASURES[self.key].unit:
+            return ""
+        return self.typed(at) if amount.unit else f"{self.typed(at)} {self.source.unit}"
 
 
 @dataclass(frozen=True, eq=False)
 class Visits:
     values: Mapping[str, np.ndarray]
     """For every key of MEASURES. What is unknown, or could not be read, is NaN; in a category, ""."""
-    faults: Mapping[str, np.ndarray]
-    """For each key that was given, why a woman's value could not be read, or ""."""
-    problems: tuple[str, ...]
-    """All of a woman's faults in one text."""
-    as_typed: tuple[tuple[str, str], ...] = ()
-    """For one woman: the key and the text of each value that she gave in another unit."""
+    faults: Mapping[str, Mapping[int, str]]
+    """For each key that was given: why a value could not be read, by the woman's place."""
+    readings: tuple[Reading, ...] = ()
 
     def __len__(self) -> int:
         return len(self.values["age"])
@@ -56,8 +71,22 @@ class Visits:
         return self.values[key] == "" if MEASURES[key].kind == "category" else np.isnan(self.values[key])
 
     def is_faulty(self, *keys: str) -> Flags:
-        given = (self.faults[key] != "" for key in keys if key in self.faults)
-        return np.any([np.zeros(len(self), dtype=bool), *given], axis=0)
+        faulty = np.zeros(len(self), bool)
+        faulty[[at for key in keys for at in self.faults.get(key, ())]] = True
+        return faulty
+
+    def unreadable(self, keys: Iterable[str]) -> Notes:
+        notes = Notes(len(self))
+        for key in keys:
+            name, faults = field(key).name, self.faults.get(key, {})
+            notes += Notes.at(
+                len(self), {at: Note("unreadable", name, detail=why) for at, why in faults.items()}
+            )
+        return notes
+
+    def reading_behind(self, key: str, at: int) -> Reading | None:
+        """The one from which her value is taken."""
+        return next((r for r in self.readings if r.key == key and r.values[at] == self.values[key][at]), None)
 
     @property
     def mean_arterial_pressure(self) -> Floats:
@@ -75,73 +104,32 @@ class Visits:
         return replace(self, values={**self.values, key: np.where(women, gap, self.values[key])})
 
     def take(self, rows: Ints) -> "Visits":
-        values, faults = ({key: part[key][rows] for key in part} for part in (self.values, self.faults))
-        return Visits(values, faults, tuple(self.problems[row] for row in rows))
+        places = dict(zip(rows.tolist(), range(len(rows)), strict=True))
+        faults = {
+            key: {places[at]: why for at, why in found.items() if at in places}
+            for key, found in self.faults.items()
+        }
+        return Visits({key: values[rows] for key, values in self.values.items()}, faults)
 
 
-def field(key: str, unit: str = "") -> Variable:
-    """Its name states its unit, so that it is never matched to a column of bare numbers by name alone."""
-    measure = MEASURES[key]
-    unit = unit or measure.unit
-    variable = measure.variable(f"{measure.label} ({unit})" if unit else measure.label, unit)
-    return replace(variable, levels=(*variable.levels, *MORE_LEVELS.get(key, ())))
-
-
-def read_visit(answers: Mapping[str, object], units: Mapping[str, str] | None = None) -> Visits:
-    """One woman, by the keys of MEASURES. `units` names those of bare numbers, if not the usual ones.
-
-    A systolic pressure may be a whole reading, such as 150/95.
-    """
-    given = {key: value for key, value in answers.items() if value not in (None, "")}
-    clashes = {}
-    for low, high in SYSTOLIC_OF.items():
-        if whole := re.match(PRESSURES, str(given.get(high))):
-            if (apart := str(given.get(low, "")).strip()) not in ("", whole["diastolic"]):
-                clashes[low] = (
-                    f"{quoted(apart)} differs from the {whole[0].strip()} in the systolic box; clear one"
-                )
-            given |= {high: whole["systolic"], low: whole["diastolic"]}
-    fields = {key: field(key, (units or {}).get(key, "")) for key in given}
-    women = read_woman({fields[key].name: value for key, value in given.items()}, list(fields.values()))
-    visits = _visits(women, fields)
-    faults = {key: visits.faults.get(key, np.array([""])) for key in {**answers, **given}}
-    for key, clash in clashes.items():
-        faults[key] = np.array([clash])
-        visits = replace(visits, problems=(f"{visits.problems[0]} {MEASURES[key].label}: {clash}.".lstrip(),))
-    typed = ((key, _in_other_unit(str(given[key]), fields[key])) for key in given)
-    return replace(visits, faults=faults, as_typed=tuple((key, text) for key, text in typed if text))
-
-
-def _in_other_unit(typed: str, box: Variable) -> str:
-    amount = amount_of(folded(typed))
-    if not amount or (amount.unit or box.unit) == MEASURES[box.measure].unit:
-        return ""
-    return typed.strip() if amount.unit else f"{typed.strip()} {box.unit}"
-
-
-def known_measures(table: Table) -> list[str]:
-    # No rule reads a previous pregnancy, and a list may hold free text under that header.
-    return [key for key in MEASURES if key != "previous_pregnancy" and source_name(table, field(key))]
-
-
-def read_visits(table: Table, keys: Sequence[str] | None = None) -> Visits:
-    """A known variable that the table lacks is unknown for everyone."""
-    fields = {key: field(key) for key in (known_measures(table) if keys is None else keys)}
-    return _visits(read_women(table, list(fields.values())), fields)
-
-
-def _visits(women: Women, fields: Mapping[str, Variable]) -> Visits:
-    def column(key: str) -> np.ndarray:
-        measure = MEASURES[key]
-        if key not in fields:
-            return np.full(len(women), "" if measure.kind == "category" else np.nan)
-        given = women.values[fields[key].name].array
-        if measure.kind == "category":
-            return np.array([*given.categories, ""])[given.codes]
-        return measure.convert(given.to_numpy(), fields[key].unit, measure.unit)
-
-    faults = dict(zip(fields, women.faults.to_numpy().T, strict=True))
-    return Visits(_completed({key: column(key) for key in MEASURES}), faults, women.problems)
+def read_visits(matching: Matching) -> Visits:
+    """A known variable that the table lacks, or whose column is in question, is unknown for everyone."""
+    table, matches = matching.table, {key: m for key, m in matching.known.items() if m.is_readable}
+    read = {match.variable.name: match.read for match in matches.values()}
+    checked = check_pressures(read, table.values.index.to_numpy(), ReadingChoices())
+    columns = dict(zip(matches, checked.values(), strict=True))
+    values = {key: np.full(len(table), "" if m.kind == "category" else np.nan) for key, m in MEASURES.items()}
+    for key, column in columns.items():
+        if column.variable.kind == "category":
+            values[key] = np.array([*column.values.categories, ""])[column.values.codes]
+        else:
+            values[key] = column.values.copy()
+            values[key][list(column.faults)] = np.nan
+    return Visits(
+        _completed(values),
+        {key: column.faults for key, column in columns.items()},
+        tuple(Reading(key, values[key], match) for key, match in matches.items()),
+    )
 
 
 def _completed(values: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:

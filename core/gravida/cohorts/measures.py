@@ -154,8 +154,8 @@ MEASURES = {measure.key: measure for measure in (
             1, 9, 1, _RECORDED, counted=True,
             shorthand={"single(ton)?": "1", "(dcda |mcda |mcma )?twins?": "2", "triplets?": "3"}),
     Measure("parity", "Previous births", "para", "", 0, 25, 1, _RECORDED, counted=True,
-            # After the plus come her losses, which are no births.
-            shorthand={"nullip(arous)?": "0",
+            # At booking, a primip is in her first pregnancy. After the plus come losses, which are no births.
+            shorthand={"nullip(arous)?|primip?|primigravida": "0",
                        r"(?:(?:g ?\d\d? ?)?p(?:ara)? ?)?(\d\d?)(?: ?\+ ?\d\d?)?": r"\1"}),
     Measure("previous_delivery_weeks", "Gestation at the previous birth", "previous delivery", "weeks",
             20, 45, 39, "an earlier loss is not a birth, and none comes later", _WEEKS),
@@ -167,7 +167,7 @@ MEASURES = {measure.key: measure for measure in (
             "fasting plasma glucose, fasting blood glucose, fasting blood sugar, fpg, fbg, fbs",
             "mmol/L", 1, 40, 4.6, _SURVIVED, {"mg/dL": Scale(1 / 18)}),
     # The master equation between the IFCC and NGSP scales.
-    Measure("hba1c", "HbA1c", "a1c", "%", 2.5, 20, 5.2, _ASSAY, {"mmol/mol": Scale(0.09148, 2.152)}),
+    Measure("hba1c", "HbA1c", "a1c", "%", 3.5, 20, 5.2, _ASSAY, {"mmol/mol": Scale(0.09148, 2.152)}),
     Measure("uterine_pi", "Uterine artery pulsatility index", "uterine artery pi, uta pi, utpi", "",
             0.2, 6, 1.6, _ASSAY),
     Measure("plgf", "PlGF", "placental growth factor", "pg/mL", 1, 10_000, 35, _ASSAY, {"ng/L": Scale()}),
@@ -209,6 +209,14 @@ MEASURES = {measure.key: measure for measure in (
 
 SYSTOLIC_OF = {"diastolic": "systolic", "diastolic_earlier": "systolic_earlier"}
 WEIGHT_OF = {"bmi": "weight", "bmi_before": "weight_before"}
+FOLLOWS_FROM = {
+    **{bmi: ("height", weight) for bmi, weight in WEIGHT_OF.items()},
+    "black": ("ethnicity",),
+    "nulliparous": ("parity",),
+    "previous_pregnancy": ("parity",),
+    "twins": ("fetuses",),
+    "fetuses": ("twins",),
+}
 
 
 def body_mass_index(weight_kg: Floats | float, height_cm: Floats | float) -> Floats:

@@ -39,11 +39,11 @@ class Question:
 
 
 class OpenQuestion(InputError):
-    """Input that can be used once its question is answered."""
+    """Input that can be used once its question is answered, and any `others` that are already known."""
 
-    def __init__(self, question: Question) -> None:
-        super().__init__(question)
-        self.question = question
+    def __init__(self, question: Question, *others: Question) -> None:
+        super().__init__(question, *others)
+        self.question, self.others = question, others
 
     def __str__(self) -> str:
         return self.question.message

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from gravida.assessment.reasons import Reason
-from gravida.assessment.scoring import NOT_FOR, TOO_FEW_VALUES, UNLIKE, criterion, outside_range
 from gravida.assessment.visit import LocalResult
 from gravida.clinical.checklist import present
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE
+from gravida.clinical.note_wording import in_words
 from gravida.clinical.visits import Visits
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed
 from gravida.models.fitting import FittedModel
-from gravida.notes import marked
+from gravida.notes import Note, Notes
 from gravida.reporting.card_wording import Card, both_ways, listing, written
 from gravida.reporting.network_wording import describe_similar
 from gravida.reporting.wording import percent, with_interval
@@ -47,32 +47,34 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
     )
     if validated.adjustment:
         evidence += f" Its risks are adjusted to a prevalence of {percent(validated.adjustment.prevalence)}."
-    excluded = "; ".join(map(criterion, local.unchecked))
-    warnings = []
-    if excluded:
-        warnings.append(NOT_FOR.format(excluded))
+
+    def noted(*codes: str) -> list[Note]:
+        return [note for note in assessment.notes if note.code in codes]
+
+    warnings = [in_words(noted("exclusion_unknown"))]
     if cohort.simulated:
         warnings.append("SIMULATED DATA: this model is not for care.")
     if validated.held_out.may_be_chance:
         warnings.append("This model is not shown to beat chance.")
     lacking = [v for v in cohort.variables if assessment.values[v.name].isna().all()]
     if assessment.risk is None:
-        why = assessment.note.removeprefix("No estimate: ")
-        if assessment.note.startswith(TOO_FEW_VALUES):
+        why = in_words(noted("excluded", "unreadable", "too_few_values", "unlike_anyone"))
+        if noted("too_few_values"):
             why += f" Not known: {listed([*map(_label, lacking)], MOST_NAMED)}."
-        elif assessment.note == UNLIKE:
+        elif noted("unlike_anyone"):
             why += f" {_what_is_unusual(cohort, assessment.values)}"
         lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
-        return Card(cohort.outcome_title, source, "No estimate", "none", lines, None, " ".join(warnings))
-    interval, values = local.interval, assessment.values
-    outside = outside_range(cohort, values).iloc[0]
+        return Card(
+            cohort.outcome_title, source, "No estimate", "none", lines, None, " ".join(warnings).strip()
+        )
+    interval, outside = local.interval, {note.variable for note in noted("outside_range")}
     if gaps := [_filled_in(validated.model, variable) for variable in lacking]:
         warnings.append(f"Values not known: {len(gaps)} of {len(cohort.variables)}.")
     if local.deciding:
         warnings.append(
             f"Whether she is flagged depends on: {listed([*map(_label, local.deciding)])}. Fill that in."
         )
-    warnings.append(unweighed(cohort, woman)[0])
+    warnings.append(in_words(unweighed(cohort, woman).of(0)))
     if odd := [_label(reason.variable) for reason in local.reasons if _against_what_is_known(reason)]:
         warnings.append(
             f"This model lowers her risk for what usually raises it: {listed(odd)}. Do not be reassured."
@@ -85,9 +87,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         *listing({"Raised by": _reasons(local.reasons, True), "Lowered by": _reasons(local.reasons, False)}),
         "Those describe the model, and are not causes." * bool(local.reasons),
         "" if assessment.flagged else all_it_weighs(cohort.variables),
-        *listing(
-            {"Outside the cohort's range": [_label(v) for v in cohort.variables if outside.get(v.name)]}
-        ),
+        *listing({"Outside the cohort's range": [_label(v) for v in cohort.variables if v.name in outside]}),
         describe_similar(local.similar) + BY_OUTCOME * bool(validated.stated_prevalence)
         if local.similar
         else "",
@@ -100,12 +100,13 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
     )
 
 
-def unweighed(cohort: Cohort, women: Visits) -> np.ndarray:
+def unweighed(cohort: Cohort, women: Visits) -> Notes:
     """Said only where every predictor is a known variable, since another may hold a factor under any name."""
     seen = {variable.measure for variable in cohort.variables}
     high = [factor for factor in HIGH_RISK if not seen & {*factor.needs, ""}]
-    marks = present(high, women) or {"": np.zeros(len(women), bool)}
-    return marked(marks, "; ", "This model does not weigh what puts her at high risk: {}.")
+    return Notes.where(
+        len(women), {Note("unweighed", name): has for name, has in present(high, women).items()}
+    )
 
 
 def _what_is_unusual(cohort: Cohort, hers: pd.DataFrame) -> str:

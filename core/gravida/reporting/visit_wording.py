@@ -19,6 +19,7 @@ from gravida.clinical.guidelines import (
     POSITIVE,
     UNDETERMINED,
 )
+from gravida.clinical.note_wording import in_words
 from gravida.clinical.visits import Visits
 from gravida.cohorts.measures import MEASURES, level_label
 from gravida.reporting.card_wording import Card, both_ways, listing, written
@@ -92,7 +93,7 @@ def describe_value(woman: Visits, key: str) -> str:
         return "no" if value == "none" else level_label(value)
     if measure.unit == "weeks":
         return "{}+{} weeks".format(*divmod(round(value * 7), 7))
-    if typed := dict(woman.as_typed).get(key):
+    if (reading := woman.reading_behind(key, 0)) and (typed := reading.in_other_unit(0)):
         return f"{value:.3g} {measure.unit} ({typed})"
     return f"{written(measure.variable(), value)} {measure.unit}".strip()
 
@@ -170,9 +171,9 @@ def _what_stands(result: VisitResult, high: bool) -> str:
 
 def _preterm_card(result: VisitResult, standing: str) -> Card:
     preterm, named = result.preterm, (competing_risks.OUTCOME, competing_risks.SOURCE)
-    risk, note = float(preterm.risk[0]), preterm.notes[0]
+    risk, note = float(preterm.risk[0]), in_words(preterm.notes.of(0))
     if np.isnan(risk):
-        return Card(*named, "No estimate", "none", (note.removeprefix("No estimate. "),))
+        return Card(*named, "No estimate", "none", (note,))
     measured = zip(competing_risks.MARKERS, preterm.moms[0], strict=True)
     moms = [f"{marker} {figure(mom)} MoM" for marker, mom in measured if not np.isnan(mom)]
     high = risk >= competing_risks.CUTOFF

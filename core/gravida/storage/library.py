@@ -40,8 +40,12 @@ class Entry:
     """None for a file that is damaged, foreign, or from a newer release."""
 
 
+def data_folder() -> Path:
+    return Path(os.environ.get("GRAVIDA_DATA") or user_data_path("gravida", appauthor=False))
+
+
 def folder() -> Path:
-    return Path(os.environ.get("GRAVIDA_DATA") or user_data_path("gravida", appauthor=False)) / "analyses"
+    return data_folder() / "analyses"
 
 
 def entries() -> list[Entry]:

@@ -10,12 +10,14 @@ import numpy as np
 from gravida.arrays import Floats
 from gravida.clinical import competing_risks
 from gravida.clinical.guidelines import GUIDELINES, POSITIVE, Guideline
+from gravida.clinical.note_wording import in_words
 from gravida.clinical.visits import HISTORY, Visits, read_visits
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import Table
 from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
+from gravida.matching.columns import match_columns, require_answers
 from gravida.validation.analysis import Analysis
 from gravida.validation.contenders import Contender, Scale, given_predictions
 
@@ -141,7 +143,11 @@ def _own(table: Table, cohort: Cohort, column: OwnColumn) -> _Scores:
 
 
 def _visits(table: Table, cohort: Cohort) -> Visits:
-    women = read_visits(table).take(table.values.index.get_indexer(cohort.values.index))
+    matching = match_columns(table)
+    require_answers(
+        [*(q for q in table.questions if not q.column), *(m.question for m in matching.known.values())]
+    )
+    women = read_visits(matching).take(table.values.index.get_indexer(cohort.values.index))
     # An outcome that shares its name with a risk factor must not be read as that factor.
     outcome = table.variable(cohort.outcome_name).measure
     return women.without(outcome) if outcome else women
@@ -209,8 +215,8 @@ def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> 
     unread = {MEASURES[key].label: int(women.is_faulty(key).sum()) for key in women.faults}
     if unreadable := [f"{name}, in {count:,} women" for name, count in unread.items() if count]:
         note += f" Unreadable, and taken as gaps: {'; '.join(unreadable)}."
-    refusals = Counter(np.array(preterm.notes, object)[np.isnan(risk)]).most_common(1)
-    why = refusals[0][0].removeprefix("No estimate. ") if refusals else ""
+    refusals = Counter(preterm.notes.worded(in_words)[np.isnan(risk)]).most_common(1)
+    why = refusals[0][0] if refusals else ""
     scale: Scale = "risk" if outcome_is_preterm else "marker"
     return _Scores(COMPETING_RISKS, label, scale, risk, note, why, "its own risk of {:.2%}".format)
 

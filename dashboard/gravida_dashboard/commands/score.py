@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from gravida.errors import InputError
 from gravida_dashboard.commands.output import print_csv, tell
-from gravida_dashboard.commands.reading import add_file, read_file
+from gravida_dashboard.commands.reading import add_file, read_file, settling_options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,14 +16,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from gravida.assessment.scoring import score
+    from gravida.assessment.scoring import score_women
     from gravida.cohorts.summary import rows_set_aside
+    from gravida.matching.columns import match_columns, require_answers
+    from gravida.reporting.list_wording import describe_checks
     from gravida.storage.saved import open_analysis
 
     saved = open_analysis(options.saved)
     if saved.changed and not options.accept_change:
         raise InputError(f"{saved.change_message} Add --accept-change, or validate it afresh.")
-    table = read_file(options, saved.choices)
-    print_csv(score(saved.model(options.accept_change), table))
-    if note := rows_set_aside(table):
-        tell(note)
+    model = saved.model(options.accept_change)
+    matching = match_columns(read_file(options, saved.choices), model.model.cohort)
+    require_answers(matching.model_questions)
+    scored = score_women(model, matching)
+    print_csv(scored.rows())
+    tell(f"{describe_checks(scored.triage)} {rows_set_aside(matching.table)}".strip())
+    for question in matching.questions:
+        tell(f"{question.message} Until then, it alerts by its worst reading.{settling_options(question)}")

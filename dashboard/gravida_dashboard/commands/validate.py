@@ -119,22 +119,13 @@ def run(options: Namespace) -> None:
 
 
 def _second_table(options: Namespace, first: Table, cohort: Cohort) -> Table:
-    """Tried on a quick model, which asks all that the real test will ask of the file."""
-    from gravida.models.splits import CrossValidation
-    from gravida.validation.analysis import validate
-    from gravida.validation.external import validate_externally
+    from gravida.validation.second_cohort import second_cohort
 
     with _in_second_cohort():
         second = read_second(options.second_cohort, options.second_reading, first.choices)
-        if options.select:
-            # It is not yet known which predictors the file must have.
-            return second
-        try:
-            quick = validate(cohort, ["logistic"], CrossValidation(folds=2, repeats=1))["logistic"]
-        except InputError:
-            # The real fit says what is wrong with the first cohort.
-            return second
-        validate_externally(quick, second)
+        # Under selection, it is not yet known which predictors the file must have.
+        if not options.select:
+            second_cohort(cohort, second)
     return second
 
 

@@ -27,8 +27,7 @@ def show() -> None:
         st.title("Assess")
         choice = choose_local_model()
     with st.container():
-        local = ready_model(choice)
-    validated = local.validated if local else None
+        validated = ready_model(choice)
     cohort = validated.model.cohort if validated else None
     if form.entered and form.entered.serves(cohort):
         if is_classroom() or form.invented:
@@ -67,7 +66,7 @@ def _refits(validated: ValidatedModel) -> Job[Jackknife]:
 def _show_result(bar: DeltaGenerator, entered: Entered, validated: ValidatedModel | None) -> None:
     form, refits = workspace().form, _refits(validated) if validated else None
     refitted = refits.result if refits else None
-    local = assess_locally(validated, entered.woman, entered.others, refitted) if validated else None
+    local = assess_locally(validated, entered.table, refitted) if validated else None
     words = visit_words(assess_visit(entered.woman), local, example=bool(form.invented))
     with bar:
         st.button("Change her values", on_click=form.withdraw_result)

@@ -6,13 +6,16 @@ import pandas as pd
 import streamlit as st
 
 from gravida.clinical.screening import blank_headers
-from gravida.cohorts.choices import ReadingChoices
+from gravida.matching.columns import ALERTING
 from gravida.reporting.list_wording import scored_list, screened_list
+from gravida_dashboard.widgets.fold import fold
 from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
-from gravida_dashboard.widgets.other_file import answers_about, use_file
-from gravida_dashboard.widgets.reading import match_columns
+from gravida_dashboard.widgets.matching import ask_about_columns, show_matching
+from gravida_dashboard.widgets.other_file import choose_file
+from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.results import offer_csv, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
+from gravida_dashboard.workspace import workspace
 
 GUIDELINES, LOCAL = "The guidelines and the competing-risks model", "A local model"
 LIST = "A list, with a row for each woman"
@@ -35,30 +38,35 @@ def show() -> None:
             persist_state="session",
         )
         choice = choose_local_model() if way == LOCAL else None
-    local = ready_model(choice)
-    if way == LOCAL and local is None:
+    model = ready_model(choice)
+    if way == LOCAL and model is None:
         st.info("Choose a local model. They are fitted on the Models page, and kept in the Library.")
         return
 
-    choices, model = (local.choices, local.validated) if local else (ReadingChoices(), None)
-    use = partial(scored_list, model) if model else screened_list
-    if scored := use_file(LIST, choices, model, use):
-        show_simulated(bool(model and model.model.cohort.simulated))
+    cohort = model.model.cohort if model else None
+    if (file := choose_file(LIST, cohort)) is None:
+        workspace().job("list", None)
+        headers = blank_headers(cohort.variables if cohort else ())
+        offer_csv("Download a blank list", pd.DataFrame(columns=["id", *headers]), "clinic list")
+        st.caption("Leave blank what you do not know." if model else HOW_TO_FILL)
+        return
+    matching, questions = file.matching(LIST)
+    known = [*ALERTING, *(key for key in matching.known if key == "gestation" or not model)]
+    summary, columns, results = st.container(), st.container(), st.container()
+    with columns:
+        label = "Match columns" + (" (as you matched these headers before)" if file.recalled else "")
+        fold(label, partial(show_matching, matching, known, file.correct, more=not model), key="match-list")
+    with summary, waiting():
+        if questions:
+            ask_about_columns(questions, file.correct)
+            return
+        score = partial(scored_list, model, matching) if model else partial(screened_list, matching)
+        scored = workspace().wait_for("list", (matching, model), "Scoring the list", lambda _: score())
+        show_simulated(bool(cohort and cohort.simulated))
         st.markdown(f"## {plain(scored.headline)}", anchors=False)
         with st.container(horizontal=True, vertical_alignment="center"):
             offer_csv("Download the scored list", scored.everyone, "scored list")
-            st.caption(
-                plain(f"{scored.about_the_file} {scored.unmatched.summary if scored.unmatched else ''}")
-            )
-        if unmatched := scored.unmatched:
-            with st.expander("See what the file lacks, and match its columns"):
-                st.caption(plain(unmatched.absent))
-                if unmatched.matches:
-                    match_columns(unmatched.matches, answers_about(LIST))
-        with st.container(key="clinic-list"):
+            st.caption(plain(scored.about_the_file))
+        with results.container(key="clinic-list"):
             show_table(scored.shown)
-        st.caption(scored.order)
-    else:
-        headers = blank_headers(model.model.cohort.variables if model else ())
-        offer_csv("Download a blank list", pd.DataFrame(columns=["id", *headers]), "clinic list")
-        st.caption("Leave blank what you do not know." if model else HOW_TO_FILL)
+        results.caption(scored.order)

@@ -1,16 +1,22 @@
 """Choosing what the models are compared with."""
 
+from collections.abc import Sequence
+from functools import reduce
+
 import streamlit as st
 
-from gravida.clinical.screening import possible_matches
-from gravida.cohorts.questions import OpenQuestion
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.questions import Answer, OpenQuestion
 from gravida.cohorts.summary import numeric_columns
 from gravida.cohorts.table import Table
 from gravida.errors import InputError
+from gravida.matching.columns import match_columns
 from gravida.validation.comparators import COMPETING_RISKS, PUBLISHED, Comparators, Direction, OwnColumn
 from gravida.validation.contenders import Contender
 from gravida_dashboard.navigation import link_to
-from gravida_dashboard.widgets.reading import ask, pick
+from gravida_dashboard.widgets.matching import show_matching
+from gravida_dashboard.widgets.progress import waiting
+from gravida_dashboard.widgets.reading import ask
 from gravida_dashboard.widgets.text import plain, show_error
 from gravida_dashboard.workspace import workspace
 
@@ -43,9 +49,6 @@ def choose_comparators() -> None:
         help=FOR_WHAT,
         wrap=True,
     )
-    with left.container():
-        if published and space.work.upload:
-            _match_a_column(table)
     preterm = COMPETING_RISKS in published and left.checkbox(
         "My outcome is preterm pre-eclampsia", chosen.outcome_is_preterm, key("preterm")
     )
@@ -63,23 +66,20 @@ def choose_comparators() -> None:
             own.append(OwnColumn(name, direction))
     space.undirected = tuple({*names} - {column.name for column in own})
     space.choose_comparators(Comparators(tuple(published), tuple(own), preterm))
+    if published and space.work.upload and st.toggle("Match columns", key="match-cohort"):
+        _match_columns(table)
 
 
-def _match_a_column(table: Table) -> None:
+def _match_columns(table: Table) -> None:
     """A guideline that is denied some of its factors makes any model look good."""
     space = workspace()
-    try:
-        possible = space.keep("matches", table, lambda: possible_matches(table))
-    except InputError:
-        # The comparison itself shows that problem.
-        return
-    matches = {
-        match.column: match.answers for match in possible if match.column != space.work.columns.outcome
-    }
-    with st.container(horizontal=True):
-        label, key = "A column that they missed", f"missed-{space.edition}"
-        if column := st.selectbox(label, matches, None, key=key, placeholder="Choose", width=200):
-            pick("It holds", matches[column], space.answer, column, width=230)
+
+    def correct(answers: Sequence[Answer]) -> None:
+        space.read_again(reduce(ReadingChoices.answer, answers, table.choices))
+
+    with waiting():
+        matching = space.keep("matches", table, lambda: match_columns(table))
+        show_matching(matching, matching.known, correct, more=True)
 
 
 def comparators() -> list[Contender]:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 
-def fold(label: str, show: Callable[[], object], expanded: bool = False) -> None:
-    expander = st.expander(label, expanded, key=label, on_change="rerun")
+def fold(label: str, show: Callable[[], object], expanded: bool = False, key: str = "") -> None:
+    expander = st.expander(label, expanded, key=key or label, on_change="rerun")
     if expander.open:
         with expander:
             show()

@@ -1,10 +1,7 @@
 """Choosing a local model for the clinic: one that is in hand, or a saved one."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
-from gravida.cohorts.choices import ReadingChoices
 from gravida.storage import library
 from gravida.storage.saved import SavedAnalysis, open_analysis
 from gravida.validation.analysis import ValidatedModel
@@ -16,12 +13,6 @@ from gravida_dashboard.workspace import workspace
 NONE = "No local model"
 NONE_AT_HAND = f"{NONE} is fitted or saved"
 BEING_FITTED = "A local model is being fitted…"
-
-
-@dataclass(frozen=True, eq=False)
-class LocalModel:
-    validated: ValidatedModel
-    choices: ReadingChoices
 
 
 def choose_local_model() -> ValidatedModel | library.Entry | None:
@@ -59,15 +50,14 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
     return offered[label]
 
 
-def ready_model(choice: ValidatedModel | library.Entry | None) -> LocalModel | None:
+def ready_model(choice: ValidatedModel | library.Entry | None) -> ValidatedModel | None:
     space = workspace()
     if isinstance(choice, library.Entry):
         saved = open_entry(choice)
-        return LocalModel(saved.model(accept_change=True), saved.choices) if saved else None
+        return saved.model(accept_change=True) if saved else None
     if choice is None or (chosen := space.work.chosen) is None:
         return None
-    alike = chosen if choice is chosen else space.keep("alike", (choice, chosen), lambda: choice.like(chosen))
-    return LocalModel(alike, space.work.choices)
+    return chosen if choice is chosen else space.keep("alike", (choice, chosen), lambda: choice.like(chosen))
 
 
 def open_entry(entry: library.Entry) -> SavedAnalysis | None:

@@ -1,14 +1,16 @@
 """The chosen model, tested on a second cohort and recalibrated to it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial, reduce
 
 import streamlit as st
 
-from gravida.cohorts.matching import stand_ins
-from gravida.cohorts.questions import Answer
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.questions import Answer, OpenQuestion
 from gravida.cohorts.table import Table
 from gravida.errors import InputError
+from gravida.matching.columns import match_columns
 from gravida.reporting.model_figures import calibration_figure, drawn_table
 from gravida.reporting.model_tables import model_table
 from gravida.reporting.model_wording import (
@@ -17,13 +19,17 @@ from gravida.reporting.model_wording import (
     describe_unapplied,
     external_verdict,
 )
+from gravida.storage.matchings import recall, remember
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import Contender
-from gravida.validation.external import ExternalValidation, Recalibration, recalibrate, validate_externally
+from gravida.validation.external import ExternalValidation, Recalibration, recalibrate
 from gravida.validation.findings import external_findings
+from gravida.validation.second_cohort import second_cohort
+from gravida_dashboard.widgets.fold import fold
+from gravida_dashboard.widgets.matching import ask_about_columns, show_matching
 from gravida_dashboard.widgets.needs import choose_model
-from gravida_dashboard.widgets.other_file import use_file
-from gravida_dashboard.widgets.reading import pick
+from gravida_dashboard.widgets.other_file import choose_file
+from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_findings, show_table
 from gravida_dashboard.widgets.text import plain, show_error, show_simulated
 from gravida_dashboard.workspace import workspace
@@ -39,6 +45,7 @@ def show_second_cohort() -> None:
         _offer_upload(chosen)
     else:
         st.button(f"Remove {plain(second.name)}", on_click=space.choose_second, args=(None,))
+        _offer_matching(second, chosen.model.cohort)
     _offer_undo(chosen)
     if external := external_test():
         _show_results(external, chosen)
@@ -54,16 +61,49 @@ def external_test() -> ExternalValidation | None:
 
 
 def _offer_upload(chosen: ValidatedModel) -> None:
-    def usable(table: Table) -> Table:
-        validate_externally(chosen, table)
-        return table
-
-    space = workspace()
-    table = use_file(LABEL, space.work.choices.for_another_file(), space.work.model_under_test, usable)
-    if table is not None:
-        space.choose_second(table)
+    space, cohort = workspace(), chosen.model.cohort
+    if (
+        file := choose_file(LABEL, space.keep("tested", space.work.model_under_test, lambda: cohort))
+    ) is None:
+        return
+    with waiting():
+        matching, _ = file.matching(LABEL, cohort.outcome_name)
+        try:
+            space.wait_for(
+                "second", matching, "Checking the cohort", lambda _: second_cohort(cohort, matching.table)
+            )
+        except OpenQuestion as asked:
+            ask_about_columns((asked.question, *asked.others), file.correct)
+            fold("Match columns", partial(show_matching, matching, (), file.correct))
+            return
+        space.choose_second(matching.table)
         del space.other_files[LABEL]
         st.rerun()
+
+
+def _offer_matching(second: Table, cohort: Cohort) -> None:
+    space = workspace()
+
+    def correct(answers: Sequence[Answer]) -> None:
+        remember(second, cohort, [*recall(second, cohort), *answers])
+        space.choose_second(second.read_with(reduce(ReadingChoices.answer, answers, second.choices)))
+
+    def show() -> None:
+        inputs = (second, cohort.variables)
+        show_matching(
+            space.keep("matching", inputs, lambda: match_columns(second, cohort, cohort.outcome_name)),
+            (),
+            correct,
+        )
+
+    try:
+        space.external()
+    except OpenQuestion as asked:
+        ask_about_columns((asked.question, *asked.others), correct)
+    except InputError:
+        # The test itself shows it.
+        pass
+    fold("Match columns", show)
 
 
 def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
@@ -84,7 +124,6 @@ def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
     st.markdown(f"**{plain(external_verdict(external))}**")
     if unapplied := describe_unapplied(external):
         st.warning(plain(unapplied))
-        _offer_stand_ins(external)
     show_table(table)
     if not chosen.adjustment:
         show_findings(external_findings(external))
@@ -104,20 +143,6 @@ def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
                 "cohort: in a case-control sample the risks would be too high.",
             )
         offer_csv("Download the curves", drawn_table(plot), "second cohort calibration", simulated)
-
-
-def _offer_stand_ins(external: ExternalValidation) -> None:
-    space, table = workspace(), workspace().work.second
-    assert table is not None
-
-    def use(answer: Answer) -> None:
-        # No cell is read differently for it, so the file need not be read again.
-        space.choose_second(replace(table, choices=table.choices.answer(answer)))
-
-    for variable in filter(None, (step.variable for step in external.unapplied)):
-        alike = {v.name for v in table.variables if (v.kind, v.unit) == (variable.kind, variable.unit)}
-        if answers := [answer for answer in stand_ins(table, variable) if answer.column in alike]:
-            pick(f"The column that holds {plain(variable.name)}, if there is one", answers, use)
 
 
 def _recalibration(external: ExternalValidation) -> Recalibration | InputError:

@@ -1,63 +1,105 @@
-"""Reading a file that is not the cohort: a clinic list, or a second cohort."""
+"""Reading and matching a file that is not the cohort: a clinic list, or a second cohort."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import reduce
-from typing import TypeVar
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.questions import Answer, OpenQuestion
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.questions import Answer, OpenQuestion, Question
 from gravida.cohorts.table import Table, read_table
-from gravida.progress import Progress, stage
+from gravida.matching.columns import Matching, about_the_file, match_columns, require_answers
+from gravida.progress import Progress
+from gravida.storage.matchings import recall, remember
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.reading import ask
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.workspace import widget_value, workspace
 
-Result = TypeVar("Result")
+
+@dataclass(eq=False)
+class OtherFile:
+    """A file, with the answers given about its columns, today or for an earlier file with its headers."""
+
+    table: Table
+    cohort: Cohort | None
+    """That of the model which is to score it."""
+    answers: list[Answer] = field(init=False)
+    recalled: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.answers = recall(self.table, self.cohort)
+        self.recalled = bool(self.answers)
+
+    def correct(self, answers: Sequence[Answer]) -> None:
+        self.answers += answers
+        remember(self.table, self.cohort, self.answers)
+
+    def forget(self) -> None:
+        self.answers, self.recalled = [], False
+        remember(self.table, self.cohort, [])
+
+    def answered(self) -> Table:
+        return self.table.read_with(reduce(ReadingChoices.answer, self.answers, self.table.choices).lenient())
+
+    def matching(self, name: str, outcome: str | None = None) -> tuple[Matching, tuple[Question, ...]]:
+        """With the questions that are still open."""
+
+        def match(_: Progress) -> tuple[Matching, tuple[Question, ...]]:
+            matching = match_columns(self.answered(), self.cohort, outcome)
+            return matching, matching.model_questions if outcome else matching.questions
+
+        return workspace().wait_for(f"{name}-matching", (self, *self.answers), "Matching the columns", match)
 
 
-def _choose_file(label: str) -> UploadedFile | None:
+def choose_file(label: str, cohort: Cohort | None) -> OtherFile | None:
+    """The uploaded file, once its sheet and layout are settled."""
+    space, bar = workspace(), st.container(horizontal=True, vertical_alignment="bottom")
+    with bar:
+        upload = _upload(label)
+    identity = upload and upload.file_id
+    layout = space.keep(f"{label}-layout", identity, list[Answer])
+    if upload is None:
+        space.job(label, None)
+        space.job(f"{label}-matching", None)
+        space.keep(f"{label}-answers", None, lambda: None)
+        return None
+    start = cohort.choices.for_another_file() if cohort else ReadingChoices()
+    content, choices = upload.getvalue(), reduce(ReadingChoices.answer, layout, start)
+
+    def read(progress: Progress) -> Table:
+        table = read_table(content, upload.name, choices, progress)
+        require_answers(about_the_file(table))
+        return table
+
+    file = None
+    with waiting():
+        try:
+            table = space.wait_for(label, (identity, *layout, repr(start)), "Reading the file", read)
+            file = space.keep(f"{label}-answers", (table, cohort), lambda: OtherFile(table, cohort))
+        except OpenQuestion as problem:
+            ask(problem.question, layout.append)
+
+    def start_again() -> None:
+        layout.clear()
+        if file:
+            file.forget()
+
+    if layout or (file and file.answers):
+        bar.button("Change my answers", on_click=start_again, icon=":material/undo:")
+    return file
+
+
+def _upload(label: str) -> UploadedFile | None:
     kept = workspace().other_files
 
     def keep() -> None:
         """Whatever the uploader holds, which may be nothing."""
         kept[label] = widget_value(label)
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if st.file_uploader(label, key=label, on_change=keep) is None and (earlier := kept.get(label)):
-            st.button(f"Remove {plain(earlier.name)}", on_click=keep)
-        if answers := answers_about(label):
-            st.button("Change my answers", on_click=answers.clear, icon=":material/undo:")
+    if st.file_uploader(label, key=label, on_change=keep) is None and (earlier := kept.get(label)):
+        st.button(f"Remove {plain(earlier.name)}", on_click=keep)
     return kept.get(label)
-
-
-def answers_about(label: str) -> list[Answer]:
-    """Those given so far about this uploader's file. One that is appended is used on the next run."""
-    upload = workspace().other_files.get(label)
-    return workspace().keep(f"answers-{label}", upload and upload.file_id, list[Answer])
-
-
-def use_file(
-    label: str, choices: ReadingChoices, inputs: Hashable, use: Callable[[Table], Result]
-) -> Result | None:
-    """What `use` makes of the uploaded file, once the reader's questions are answered."""
-    space, upload = workspace(), _choose_file(label)
-    identity = upload and upload.file_id
-    answers = answers_about(label)
-    if upload is None:
-        space.job(label, None)
-        return None
-    content, name, answered = upload.getvalue(), upload.name, reduce(ReadingChoices.answer, answers, choices)
-
-    def read(progress: Progress) -> Result:
-        return use(read_table(content, name, answered, stage(progress, 0, 0.7)))
-
-    with waiting():
-        try:
-            return space.wait_for(label, (identity, *answers, inputs), "Reading the file", read)
-        except OpenQuestion as problem:
-            ask(problem.question, answers.append)
-    return None

@@ -103,14 +103,6 @@ def confirm_known_variables(table: Table) -> None:
         read_again(reduce(ReadingChoices.answer, answers, table.choices))
 
 
-def match_columns(questions: Sequence[Question], answers: list[Answer]) -> None:
-    """For the columns of a list whose headers were not recognised."""
-    st.markdown("If one of these columns holds such an answer, say which. The list follows at once.")
-    with st.container(horizontal=True):
-        for question in questions:
-            pick(plain(question.column), question.answers, answers.append, width=300)
-
-
 def _suggest(question: Question) -> Answer | None:
     """Opens on the likeliest measure. Where the column gives no clue, it opens on nothing."""
     likely = question.code == "measure"

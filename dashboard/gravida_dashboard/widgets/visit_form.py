@@ -9,13 +9,17 @@ import streamlit as st
 
 from gravida.assessment.from_visit import asked_apart, measures_needed, usual_values
 from gravida.clinical.alerts import her_alerts
-from gravida.clinical.urgent_columns import measure_suggested_by
-from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, Visits, field, read_visit
+from gravida.clinical.form import form_table, read_visit
+from gravida.clinical.note_wording import in_words
+from gravida.clinical.predictors import read_women
+from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, Visits, read_visits
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES, level_label
+from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
-from gravida.cohorts.women import read_woman
 from gravida.cohorts.wording import in_natural_order
+from gravida.matching.columns import ALERTING, match_columns
+from gravida.matching.match import field
 from gravida.reporting.visit_wording import summary
 from gravida_dashboard.form_state import UNKNOWN
 from gravida_dashboard.widgets.choice import one_or_none
@@ -73,8 +77,8 @@ Answers = dict[str, str | None]
 @dataclass(frozen=True, eq=False)
 class Entered:
     woman: Visits
-    others: Answers
-    """The local model's variables that are not known ones."""
+    table: Table
+    """Her answers as a list of one, with those that only the local model asks for."""
     asked: frozenset[Variable | str]
     """What the form asked for the local model's sake."""
 
@@ -120,7 +124,9 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
         history |= _ask_history((*HISTORY, *(OF_A_PREVIOUS_PREGNANCY if has_given_birth else ())))
     typed, units = answers | history | {"diabetes": diabetes}, {key: _unit(key) for key in answers}
     woman = workspace().keep("woman", (*typed.items(), *units.items()), lambda: read_visit(typed, units))
-    problems = _problems(woman, others, own)
+    problems = _problems(woman) + (
+        _own_problems(woman, others, own, model_cohort) if model_cohort and own else []
+    )
     with right.container(horizontal=True, horizontal_alignment="right"):
         noes = dict.fromkeys(history, "no")
         if answers["ethnicity"] != "white":
@@ -138,48 +144,70 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
             _show_problems(woman, problems, asked)
         elif not asked and (worked_out := summary(woman)):
             st.caption(plain(worked_out))
-    return Entered(woman, others, frozenset((*own, *extra))) if asked and not problems else None
+    if problems or not asked:
+        return None
+    return Entered(woman, form_table(typed, units, others), frozenset((*own, *extra)))
 
 
 def _show_problems(woman: Visits, problems: Sequence[str], asked: bool) -> None:
     # A slip in one box must not hold back what another says.
     show_alerts([alert for alert in her_alerts(woman) if alert.code != "check_value"])
     st.error("  \n".join(map(plain, ["No result yet."] * asked + [*problems])))
-    if boxes := [
-        f".st-key-{workspace().form.key(key)} input" for key in woman.faults if woman.faults[key][0]
-    ]:
+    if boxes := [f".st-key-{workspace().form.key(key)} input" for key in woman.faults if woman.faults[key]]:
         st.html(f"<style>{', '.join(boxes)} {{ {REFUSED} }}</style>")
     if asked:
         scroll_to_top(uuid4())
 
 
 def _has_given_birth(typed: str | None) -> bool:
-    parity = field("parity")
-    return bool(typed and read_woman({parity.name: typed}, [parity]).values[parity.name].iloc[0] > 0)
+    return workspace().keep(
+        "parous", typed, lambda: bool(typed and read_visit({"parity": typed})["parity"][0] > 0)
+    )
 
 
-def _problems(woman: Visits, others: Answers, own: Sequence[Variable]) -> list[str]:
-    faults = {MEASURES[key].label: fault for key, (fault,) in woman.faults.items()}
+def _problems(woman: Visits) -> list[str]:
+    faults = {MEASURES[key].label: found[0] for key, found in woman.faults.items() if found}
     if faults.get("Systolic pressure") == faults.get("Diastolic pressure"):
         faults.pop("Systolic pressure", None)
-    faults |= read_woman(others, own).faults.iloc[0].to_dict() if own else {}
-    problems = [f"{name}: {fault}." for name, fault in faults.items() if fault]
+    problems = [f"{name}: {fault}." for name, fault in faults.items()]
     if woman.is_faulty(*UNIT_CHOICES)[0]:
         problems.append("A unit may follow the number, as in 1.64 m, 150 lb or 118 g/L.")
-    for variable in own:
-        key = measure_suggested_by(variable.name) if variable.kind == "number" else None
-        if key and others[variable.name] and woman.is_unknown(key)[0]:
-            problems.append(
-                f"Enter today's {MEASURES[key].in_sentence} above too, so that it can raise an alert."
-            )
     return problems
+
+
+def _own_problems(woman: Visits, others: Answers, own: Sequence[Variable], cohort: Cohort) -> list[str]:
+    matching = match_columns(form_table({}, others=others), cohort)
+    unreadable = read_women(matching, read_visits(matching), own).unreadable.of(0)
+    vital_signs = {s.key: s.column for s in matching.suspects} | {
+        k: m.column for k, m in matching.known.items()
+    }
+    return [
+        *(in_words([note]) for note in unreadable),
+        *(
+            f"Enter today's {MEASURES[key].in_sentence} above too, so that it can raise an alert."
+            for key in ALERTING
+            if others.get(vital_signs.get(key) or "") and woman.is_unknown(key)[0]
+        ),
+    ]
 
 
 def choose_units() -> None:
     with st.popover("Units"):
         for key, units in UNIT_CHOICES.items():
-            st.radio(MEASURES[key].label, units, horizontal=True, key=f"unit-{key}", persist_state="session")
+            kept: dict[str, Any] = {"key": f"unit-{key}", "persist_state": "session"}
+            st.radio(MEASURES[key].label, units, horizontal=True, on_change=_keep_values, args=(key,), **kept)
         st.caption("These stay for the next woman. A unit typed after a number, as in 150 lb, comes first.")
+
+
+def _keep_values(key: str) -> None:
+    """A number that is already typed keeps its unit, unless it was impossible in that unit."""
+    form, [before] = workspace().form, set(UNIT_CHOICES[key]) - {_unit(key)}
+    for box in {key, f"{key}_before"} & MEASURES.keys():
+        typed = (form.answer(box) or "").strip()
+        reading = read_visit({box: f"{typed} {before}"})
+        if typed and not reading.is_unknown(box)[0] and not reading.is_faulty(box)[0]:
+            form.clear(box)
+            form.fill_blanks({box: f"{typed} {before}"})
 
 
 def _unit(key: str) -> str:

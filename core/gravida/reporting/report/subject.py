@@ -6,12 +6,11 @@ from functools import cached_property
 import pandas as pd
 
 from gravida.clinical.guidelines import GUIDELINES
-from gravida.clinical.visits import field, known_measures
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import Finding, cohort_findings
-from gravida.cohorts.matching import source_name
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import Table
+from gravida.matching.columns import match_columns
 from gravida.reporting.threshold.wording import describe_miss
 from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.comparators import COMPETING_RISKS, PUBLISHED
@@ -81,8 +80,9 @@ class Subject:
             return {}
         compared = {comparator.name for comparator in self.comparators}
         needed = {key for guideline in GUIDELINES if guideline.name in compared for key in guideline.reads}
-        keys = [key for key in known_measures(self.table) if key in needed or COMPETING_RISKS in compared]
-        named = {source_name(self.table, field(key)): MEASURES[key].in_sentence for key in keys}
+        known = match_columns(self.table).known
+        keys = [key for key in known if key in needed or COMPETING_RISKS in compared]
+        named = {known[key].column: MEASURES[key].in_sentence for key in keys}
         return {name: label for name, label in named.items() if name and name != self.cohort.outcome_name}
 
     def groups(self, column: str) -> pd.Series:

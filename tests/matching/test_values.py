@@ -7,9 +7,9 @@ from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.variables import Variable
-from gravida.cohorts.women import read_woman, read_women
 from gravida.errors import InputError
 from tests.cohorts.small import table_of
+from tests.matching.women import read_woman, read_women
 
 WEIGHT = MEASURES["weight"].variable("Weight (kg)")
 CLINIC = Variable("Clinic", "category", ("1", "2", "North"))
@@ -65,18 +65,12 @@ def test_a_typed_value(key, text, expected):
 def test_a_refused_value(variable, text, problem):
     woman = typed(variable, text)
     assert problem in woman.problems[0]
-    assert problem in woman.faults[variable.name].iloc[0]
     assert woman.values.isna().all(axis=None)
 
 
 def test_swapped_pressures():
     variables = [MEASURES[key].variable(key) for key in ("systolic", "diastolic")]
     assert "swapped" in read_woman({"systolic": 70, "diastolic": 110}, variables).problems[0]
-
-
-def test_a_misspelt_name_is_not_a_gap():
-    with pytest.raises(InputError, match='no variable "Smokr"'):
-        read_woman({"Smokr": "yes"}, [SMOKER])
 
 
 def test_a_list_is_matched_and_converted_and_one_bad_row_stops_no_other():

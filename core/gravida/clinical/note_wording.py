@@ -1,0 +1,69 @@
+"""The words for every note about a woman."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from gravida.clinical.alerts import ALERTS, LATE_PRESSURE, RAISED_GLUCOSE
+from gravida.cohorts.wording import quoted
+from gravida.notes import Note
+
+MOST_TO_SETTLE = 6
+SENTENCES = {
+    "alert_further": "Her {variable} alert is from {column}.",
+    "alert_doubtful": "Her {variable} alert is from the worst that {typed} could mean: check it.",
+    "alert_in_text": "An alert is from {typed}, under {column}: check that it is today's.",
+    "alert_supposed": "That alert holds if {typed}, under {column}, is today's {variable}.",
+    "late_pressure": LATE_PRESSURE,
+    "raised_glucose": f"Her fasting glucose is raised. {RAISED_GLUCOSE}",
+    "no_pressure": "No blood pressure was read.",
+    "no_values": "This row has no values.",
+    "no_preterm_risk": "No estimate.",
+    "not_singleton": "The model is for a single fetus.",
+    "outside_gestation": "The model is for 11+0 to 14+1 weeks.",
+    "other_ethnicity": "The model knows five ethnic groups. If one is near hers, choose it.",
+    "undiagnosed_diabetes": "Her glucose may mean undiagnosed diabetes.",
+    "preeclampsia_without_birth": "She has had pre-eclampsia but no birth.",
+    "not_all_read": "Not all of her values could be read.",
+    "limited": "{variable} counts as {value}, the model's limit.",
+    "weight_limited": "For the MoMs, weight counts as {value}.",
+    "no_risk": "No estimate:",
+    "excluded": "women like her were left out of this model ({variable}).",
+    "too_few_values": "too few of her values are known.",
+    "unlike_anyone": "unlike anyone in the cohort.",
+    "simulated": "From a model of simulated data: not for care.",
+}
+# Several notes of one of these codes share a sentence.
+LISTS = {
+    "alert": ("ALERT: {}.", "; "),
+    "risk_factor": ("Risk factors: {}.", "; "),
+    "to_settle": ("To settle: {}.", "; "),
+    "needs": ("It needs: {}.", "; "),
+    "outside_range": ("Outside the cohort's range: {}.", ", "),
+    "filled_in": ("Missing, and filled in from the cohort: {}.", ", "),
+    "exclusion_unknown": ("This model is not for women with: {}. Her answer is not known.", "; "),
+    "unweighed": ("This model does not weigh what puts her at high risk: {}.", "; "),
+}
+_TITLES = {alert.code: alert.title.lower() for alert in ALERTS}
+
+
+def in_words(notes: Sequence[Note]) -> str:
+    sentences = []
+    for code, alike in groupby(notes, lambda note: note.code):
+        sentences += _sentences(code, list(alike))
+    return " ".join(dict.fromkeys(sentences))
+
+
+def _sentences(code: str, notes: list[Note]) -> list[str]:
+    if code == "unreadable":
+        # Both halves of a pressure have one fault.
+        shared = groupby(notes, lambda note: note.detail)
+        return [f"{', '.join(note.variable for note in alike)}: {why}." for why, alike in shared]
+    if code in LISTS:
+        (form, between), items = (
+            LISTS[code],
+            [_TITLES[n.value] if code == "alert" else n.variable for n in notes],
+        )
+        if code == "to_settle" and len(items) > MOST_TO_SETTLE:
+            items[MOST_TO_SETTLE:] = [f"and {len(items) - MOST_TO_SETTLE} more"]
+        return [form.format(between.join(items))]
+    return [SENTENCES[code].format(**vars(n), typed=quoted(n.value), column=quoted(n.detail)) for n in notes]

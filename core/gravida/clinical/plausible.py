@@ -1,0 +1,67 @@
+"""All that a doubtful cell could mean. It serves only to raise an alert, and never gives a risk."""
+
+import re
+from collections.abc import Iterator
+
+from gravida.cohorts.measures import MEASURES, Measure
+from gravida.matching.vital_signs import NAMES, PRESSURE
+
+Value = tuple[str, float]
+"""The key of a vital sign, and a value in its own unit."""
+
+# Neither end may run on into a date or a dose.
+_PAIR = r"(?<![\d/.-])(\d{{1,3}})\s*(?:{})\s*(\d{{1,3}})(?![\d/-]|\.\d| ?mg)"
+_PAIR_IN_TEXT = re.compile(_PAIR.format(r"[/\\-]|over"), re.IGNORECASE)
+_PAIR_IN_CELL = re.compile(
+    _PAIR.format(r"[/\\.,:;|_ -]|over") + r"|^\s*([12]\d\d)(1?\d\d)\s*$", re.IGNORECASE
+)
+# Not the start of a date, nor a number of weeks or days.
+_NUMBER = (
+    r"\W*?(?:(?:of|is|was) )?(?P<bound>[<>]?) ?(?P<number>\d+(?:[.,]\d+)?)(?![.,/+-]?\d| ?[wd](?:k|ee|ay|\b))"
+)
+_AGAIN = r"^|\b(?:rpt|repeat\w*|re-?check\w*|now|then)|->|→"
+
+
+def in_cell(cell: str, key: str, unit: str) -> Iterator[Value]:
+    """`unit` is that of the column, if it has one."""
+    if key in PRESSURE and (
+        pairs := [pair for found in _PAIR_IN_CELL.findall(cell) for pair in _pressure(found)]
+    ):
+        yield from pairs
+    else:
+        yield from _after(f"{_AGAIN}|(?:{NAMES[key]})\\w*", cell, MEASURES[key], unit)
+
+
+def in_text(cell: str) -> Iterator[Value]:
+    """From free text: whatever has the shape of a pressure, and a number that follows a vital sign's name."""
+    for high, low in (map(float, pair) for pair in _PAIR_IN_TEXT.findall(cell)):
+        if 80 <= high <= 260 and 40 <= low <= min(160, high - 15):
+            yield from zip(PRESSURE, (high, low), strict=True)
+    for key, name in NAMES.items():
+        yield from _after(f"(?:{name})[a-z]*", cell, MEASURES[key], "")
+
+
+def _pressure(found: tuple[str, ...]) -> list[Value]:
+    """In either order, and in centimetres too, as 17/11 is."""
+    low, high = sorted(float(number) for number in found if number)
+    low, high = (10 * low, 10 * high) if high <= 25 else (low, high)
+    values = list(zip(PRESSURE, (high, low), strict=True))
+    return [] if any(MEASURES[key].impossible(value, "mmHg") for key, value in values) else values
+
+
+def _after(lead: str, cell: str, measure: Measure, unit: str) -> Iterator[Value]:
+    for found in re.finditer(f"(?:{lead}){_NUMBER}", cell, re.IGNORECASE):
+        if found["bound"] != (">" if measure.key == "haemoglobin" else "<"):
+            # Under a limit of 7 is under the alert's 7.
+            number = float(found["number"].replace(",", ".")) - 1e-4 * (found["bound"] == "<")
+            yield from ((measure.key, value) for value in _meanings(number, measure, unit))
+
+
+def _meanings(number: float, measure: Measure, unit: str) -> list[float]:
+    """If it is impossible as written, it may be in another unit, or its decimal point may have slipped."""
+    if unit in measure.units and not measure.impossible(number, unit):
+        return [float(measure.convert(number, unit, measure.unit))]
+    tried = [(number, other) for other in measure.units]
+    if unit in measure.units and number not in (99, 999):
+        tried += [(number / 10, unit), (number * 10, unit)]
+    return [float(measure.convert(n, u, measure.unit)) for n, u in tried if not measure.impossible(n, u)]

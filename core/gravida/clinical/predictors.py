@@ -1,0 +1,93 @@
+"""A fitted model's variables for new women: from their own columns, or worked out from others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from gravida.arrays import Flags
+from gravida.clinical.visits import Visits
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.cohort import Excluded
+from gravida.cohorts.exclusions import would_leave_out
+from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.reading.clinical import check_pressures
+from gravida.cohorts.reading.columns import Column
+from gravida.cohorts.variables import Variable
+from gravida.cohorts.wording import quoted
+from gravida.matching.columns import Matching
+from gravida.matching.doubts import doubt_about
+from gravida.matching.match import Match
+from gravida.notes import Note, Notes
+
+# One woman is not asked such a question. She gets a note instead.
+IN_DOUBT = {
+    "model_unit": "has a unit, and the model's own unit is not known; give the number alone",
+    "codes": "meant no in the model's own file; give yes or no",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Women:
+    values: pd.DataFrame
+    """A column for each variable. A value that cannot be read is a gap here."""
+    unreadable: Notes
+
+
+def read_women(matching: Matching, visits: Visits, variables: Sequence[Variable]) -> Women:
+    index, values, notes = matching.table.values.index, {}, Notes(len(visits))
+    columns = {variable.name: _column(matching, matching.own[variable], visits) for variable in variables}
+    for name, column in check_pressures(columns, index.to_numpy(), ReadingChoices()).items():
+        values[name] = column.values.copy()
+        values[name][list(column.faults)] = None
+        notes += Notes.at(
+            len(index), {at: Note("unreadable", name, detail=why) for at, why in column.faults.items()}
+        )
+    return Women(pd.DataFrame(values, index), notes)
+
+
+def left_out(matching: Matching, visits: Visits, step: Excluded) -> tuple[Flags, Flags]:
+    """The women whom an exclusion fits, and those of whom the table does not say."""
+    if (variable := step.variable) is None:
+        return np.zeros(len(visits), bool), np.ones(len(visits), bool)
+    women = read_women(matching, visits, [variable])
+    values = women.values[variable.name]
+    # A level that the cohort never had is not the one that it kept.
+    other = women.unreadable.noted & (variable.kind == "category" and step.exclusion.comparison == "is not")
+    return would_leave_out(step, values) | other, values.isna().to_numpy() & ~other
+
+
+def _column(matching: Matching, match: Match, visits: Visits) -> Column:
+    variable, key = match.variable, match.variable.measure
+    column = _as_read(match) if match.is_readable else _blank(variable, len(visits))
+    known = matching.known.get(key)
+    if (
+        key
+        and variable.kind != "category"
+        and (match.follows_from or not known or known.column == match.column)
+    ):
+        # As the guidelines take it: no previous birth means no previous pre-eclampsia.
+        measure = MEASURES[key]
+        follows = measure.convert(visits[key], measure.unit, variable.unit or measure.unit)
+        column = replace(column, values=np.where(np.isnan(column.values), follows, column.values))
+    faults = {
+        at: f"her {MEASURES[part].in_sentence} {why}"
+        for part in match.follows_from
+        for at, why in visits.faults.get(part, {}).items()
+    }
+    return replace(column, faults=column.faults | faults)
+
+
+def _as_read(match: Match) -> Column:
+    question = doubt_about(match) if len(match.table) == 1 else None
+    if question and question.code in IN_DOUBT:
+        return replace(match.read, faults={0: f"{quoted(match.cells[0].as_py())} {IN_DOUBT[question.code]}"})
+    return match.read
+
+
+def _blank(variable: Variable, women: int) -> Column:
+    if variable.kind == "category":
+        levels = pd.Index(variable.levels, dtype="str")
+        return Column(variable, None, pd.Categorical.from_codes(np.full(women, -1), levels))
+    return Column(variable, None, np.full(women, np.nan))

@@ -1,0 +1,1 @@
+"""Which column of a new file holds each variable that is needed, and what is in doubt about it."""

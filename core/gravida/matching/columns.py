@@ -1,0 +1,231 @@
+"""The one matching of a file's columns, for a clinic list, one woman or a second cohort."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.measures import FOLLOWS_FROM, MEASURES
+from gravida.cohorts.questions import Answer, OpenQuestion, Question
+from gravida.cohorts.reading.clinical import pressure_halves
+from gravida.cohorts.reading.headers import read_header
+from gravida.cohorts.reading.notation import find_name
+from gravida.cohorts.table import Table
+from gravida.cohorts.variables import Variable
+from gravida.cohorts.wording import listed, quoted
+from gravida.errors import InputError
+from gravida.matching.doubts import doubt_about, likeness, which_unit
+from gravida.matching.match import Match, field
+from gravida.matching.vital_signs import ENOUGH_TO_JUDGE, VITAL_SIGNS, Suspect, suspects
+
+ALERTING = tuple(key for keys in VITAL_SIGNS.values() for key in keys)
+# By a variable's kind, those of the columns that may hold it.
+MAY_HOLD = {
+    "number": ("number", "binary", "category"),
+    "binary": ("binary", "category", "number"),
+    "category": ("category", "binary", "number"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    table: Table
+    known: Mapping[str, Match]
+    """By key, the known variables that have a column."""
+    further: tuple[Match, ...]
+    """Further readings of a vital sign."""
+    own: Mapping[Variable, Match]
+    """What a fitted model needs, with a column or without."""
+
+    @property
+    def used(self) -> set[str]:
+        matches = [m for m in (*self.known.values(), *self.further, *self.own.values()) if m.column]
+        items = (self.table.choices.sums.get(match.header, ()) for match in matches)
+        return {name for m in matches for name in (m.header, m.source.variable.name)}.union(*items)
+
+    @property
+    def unused(self) -> list[str]:
+        used = {*self.used, *self.table.identifiers}
+        return [name for name in self.table.cells if name not in used]
+
+    @cached_property
+    def suspects(self) -> tuple[Suspect, ...]:
+        """The columns that could raise an alert, and that nobody has yet confirmed or ruled out."""
+        table, vital = self.table, {key: self.known[key] for key in ALERTING if key in self.known}
+        taken = {match.column for match in (*self.known.values(), *self.further)}
+        free = [name for name in table.columns if name not in taken and may_hold_readings(table, name)]
+        learned = {
+            match.column: match.learned
+            for match in self.own.values()
+            if match.column and match.learned is not None and match.variable.kind == "number"
+        }
+        return (
+            *(Suspect(m.column, key, m.question) for key, m in vital.items() if m.column and m.question),
+            *suspects(
+                table, free, {key: match.source.variable.name for key, match in vital.items()}, learned
+            ),
+        )
+
+    @cached_property
+    def model_questions(self) -> tuple[Question, ...]:
+        """Those on which a fitted model's risks depend."""
+        return _distinct([*about_the_file(self.table), *map(doubt_about, self.own.values())])
+
+    @cached_property
+    def questions(self) -> tuple[Question, ...]:
+        """With those on which the alerts depend, and, where there is no model, the guidelines."""
+        known = (match for key, match in self.known.items() if key in ALERTING or not self.own)
+        return _distinct(
+            [*self.model_questions, *map(doubt_about, known), *(s.question for s in self.suspects)]
+        )
+
+
+def require_answers(questions: Iterable[Question | None]) -> None:
+    if asked := _distinct(questions):
+        raise OpenQuestion(*asked)
+
+
+def match_columns(table: Table, cohort: Cohort | None = None, outcome: str | None = None) -> Matching:
+    """`cohort` is the one that a model was fitted on, and `outcome` is needed to test that model."""
+    if cohort is None:
+        return Matching(table, *_known(table, {}), {})
+    table = table.read_with(table.choices.over(cohort.choices))
+    wanted = [Match(table, step.variable, "exclusion") for step in cohort.excluded if step.variable]
+    wanted += [Match(table, v, "predictor", learned=cohort.values[v.name]) for v in cohort.variables]
+    wanted += [Match(table, Variable(outcome, "category"), "outcome")] if outcome else []
+    own = {match.variable: _by_name(match) for match in wanted}
+    claims = Counter(variable.measure for variable in cohort.variables)
+    alone = {v: match for v, match in own.items() if v.measure and claims[v.measure] <= 1}
+    said = {v.measure: m.column for v, m in alone.items() if m.column and m.choices.stands_for}
+    known, further = _known(table, said)
+    own |= {variable: _by_measure(match, known) for variable, match in alone.items() if not match.column}
+    return Matching(table, known, further, _with_lacking_asked_about(table, own))
+
+
+def may_hold_readings(table: Table, name: str) -> bool:
+    """Numbers, or words with numbers among them, that were not said to be something else."""
+    column, chosen = table.columns[name], table.choices.column(name).measure
+    likely = chosen or getattr(read_header(name).measure, "key", "")
+    if chosen == "" or column.cells is None or name in table.identifiers or likely not in ("", *ALERTING):
+        return False
+    if column.variable.kind not in ("category", "text"):
+        return column.variable.kind == "number"
+    # A column that was split speaks through its halves.
+    return pressure_halves(name)[0] not in table.columns and table.cells[name].str.contains(r"\d").any()
+
+
+def candidates(table: Table, variable: Variable, taken: Collection[str] = ()) -> list[str]:
+    """The columns that could hold it, the likeliest first."""
+    kinds = MAY_HOLD[variable.kind]
+    fitting = [v for v in table.variables if v.kind in kinds and v.name not in taken]
+    fitting.sort(key=lambda v: (variable.kind == "number" != v.kind, -likeness(v.name, variable.name)))
+    return [v.name for v in fitting if table.columns[v.name].cells is not None]
+
+
+def _distinct(questions: Iterable[Question | None]) -> tuple[Question, ...]:
+    return tuple({question.message: question for question in questions if question}.values())
+
+
+def about_the_file(table: Table) -> list[Question]:
+    questions = [question for question in table.questions if not question.column]
+    if sheets := table.alike_sheets:
+        message = f"The sheets {listed([*map(quoted, sheets)])} each hold a list. Choose one at a time."
+        questions.append(Question("sheet", "", message, (), tuple(Answer(s, "sheet", s) for s in sheets)))
+    return questions
+
+
+def _known(table: Table, said: Mapping[str, str]) -> tuple[dict[str, Match], tuple[Match, ...]]:
+    """`said` has the columns that were said to hold a model's variables, by their measures."""
+    confirmed, suggested, repeats = defaultdict(list), defaultdict(list), defaultdict(list)
+    for name, column in table.columns.items():
+        chosen, likely = table.choices.column(name), read_header(name).measure
+        is_split = name in table.cells and pressure_halves(name)[0] in table.columns
+        if column.cells is None or is_split or chosen.measure == "":
+            continue
+        if chosen.measure:
+            confirmed[chosen.measure].append(name)
+        elif chosen.also:
+            if chosen.also not in ALERTING:
+                raise InputError(f"{quoted(name)} can be a further reading only of: {', '.join(ALERTING)}.")
+            repeats[chosen.also].append(name)
+        elif key := column.variable.measure or (
+            likely and _could_hold(table, name, likely.key) and likely.key
+        ):
+            suggested[key].append(name)
+    known, further = {}, []
+    for key in MEASURES:
+        alike = suggested[key]
+        stated = [name for name in alike if table.variable(name).measure]
+        likeliest = find_name(field(key).name, alike) or next(
+            (n[0] for n in (stated, alike) if len(n) == 1), None
+        )
+        if chosen_name := next(iter(confirmed[key]), said.get(key, likeliest)):
+            known[key] = _with_question(Match(table, field(key), "known", chosen_name))
+        if key in ALERTING:
+            further += [
+                Match(table, field(key), "further", name) for name in (*confirmed[key][1:], *repeats[key])
+            ]
+    return known, tuple(map(_with_question, further))
+
+
+def _could_hold(table: Table, name: str, key: str) -> bool:
+    """Not an interval in bands, nor a weight that can only be the baby's. A few rows prove neither."""
+    column = table.columns[name]
+    if key == "previous_pregnancy":
+        # A list may hold free text under that header.
+        return column.variable.kind == "binary"
+    judged = key in ("interval", "weight") and len(table) >= ENOUGH_TO_JUDGE and not read_header(name).unit
+    return column.suggestion is not None or not judged
+
+
+def _with_question(match: Match) -> Match:
+    suggestion = match.source.suggestion
+    from_one = suggestion if suggestion and suggestion.code == "from_one" and match.variable.measure else None
+    return replace(match, question=from_one or which_unit(match))
+
+
+def _by_name(match: Match) -> Match:
+    """The column that was said to stand for it, or else the one of the same name."""
+    table, name = match.table, match.variable.name
+    for header, chosen in table.choices.columns.items():
+        if chosen.stands_for == name and (found := find_name(header, table.columns)):
+            return _with_question(replace(match, column=found))
+    found = find_name(name, table.columns)
+    if not found or table.choices.column(found).stands_for is not None:
+        return match
+    column = table.columns[found]
+    if column.cells is None and found not in table.choices.sums:
+        # The table's own BMI waits on questions that a new woman's "150 lb" does not raise.
+        return match
+    named = _with_question(replace(match, column=found))
+    # Under the model's own header, bare numbers are in the model's own unit.
+    question = named.question if named.question and named.question.code == "from_one" else None
+    return replace(named, question=next((q for q in column.questions if q.code == "sum"), question))
+
+
+def _by_measure(match: Match, known: Mapping[str, Match]) -> Match:
+    key = match.variable.measure
+    if key in known and known[key].choices.stands_for is None:
+        return replace(match, column=known[key].column, question=known[key].question)
+    if (parts := FOLLOWS_FROM.get(key, ())) and all(part in known for part in parts):
+        question = next(filter(None, (doubt_about(known[part]) for part in parts)), None)
+        return replace(match, follows_from=parts, question=question)
+    return match
+
+
+def _with_lacking_asked_about(table: Table, own: dict[Variable, Match]) -> dict[Variable, Match]:
+    """An exclusion may go unchecked, and each woman's note then says so."""
+    taken = [match.column for match in own.values() if match.column]
+    for variable, match in own.items():
+        if match.column or match.follows_from or match.role == "exclusion":
+            continue
+        answers = [
+            Answer(name, "stands_for", variable.name, name) for name in candidates(table, variable, taken)
+        ]
+        way_out = "Say which column holds it, or add it" if answers else "Rename a column, or add it"
+        message = f"{table.lacks(variable.name)} {way_out} to the file. A cell may be blank."
+        own[variable] = replace(
+            match, question=Question("column", variable.name, message, (), tuple(answers))
+        )
+    return own

@@ -1,0 +1,205 @@
+"""Whether a matched column's values, unit and codes fit the variable that it is to give."""
+
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from gravida.arrays import Floats
+from gravida.cohorts.measures import MEASURES, Measure, unit_in_words
+from gravida.cohorts.questions import Answer, Question
+from gravida.cohorts.reading.notation import YES_NO, find_name, folded
+from gravida.cohorts.wording import listed, quoted
+from gravida.matching.match import Match
+from gravida.matching.values import level_name, scale_for
+
+# Fewer women cannot speak for their column, and each gets a note of her own.
+LEAST_WOMEN = 3
+ENOUGH_FOR_A_MEDIAN = 5
+COMMON_LEVEL = 0.2
+ALIKE = 0.7
+
+
+def doubt_about(match: Match) -> Question | None:
+    if not match.is_readable or match.source.cells is None or match.role in ("outcome", "further"):
+        return match.question
+    if match.variable.kind == "number":
+        return _model_unit(match) or _unreadable(match) or _off_scale(match)
+    return None if match.role == "known" else _codes(match) or _unseen_level(match)
+
+
+def which_unit(match: Match) -> Question | None:
+    """A header with no unit is enough only where no other unit could pass for the usual one."""
+    measure, name = MEASURES.get(match.variable.measure), match.source.variable.name
+    if not measure or match.stated_unit or len(measure.units) == 1 or measure.unit in ("mmHg", "weeks"):
+        return None
+    units, such_as = list(measure.units), ""
+    if len(numbers := _numbers(match)):
+        units, such_as = measure.likely_units(_middle(numbers)) or units, f", {_such_as(numbers)},"
+    answers = [Answer(f"In {unit_in_words(u)}", "measure", f"{measure.key}:{u}", name) for u in units]
+    named = [*map(unit_in_words, units)]
+    which = f"say which unit it is in: {listed(named)}" if named[1:] else f"confirm that it is in {named[0]}"
+    message = f"If {quoted(name)}{such_as} is her {measure.in_sentence}, {which}."
+    return Question(
+        "measure", name, message, (), (*answers, Answer("It is something else", "measure", "", name))
+    )
+
+
+def likeness(first: str, second: str) -> float:
+    first, second = folded(first), folded(second)
+    within = min(len(first), len(second)) > 2 and (first in second or second in first)
+    return max(SequenceMatcher(None, first, second).ratio(), ALIKE if within else 0)
+
+
+def _numbers(match: Match) -> Floats:
+    """As they were written."""
+    values = match.source.values if match.source.variable.kind == "number" else np.zeros(0)
+    return values[~np.isnan(values)]
+
+
+def _middle(values: Floats) -> float:
+    return float(np.nanquantile(values, 0.5, method="lower"))
+
+
+def _such_as(numbers: Floats) -> str:
+    return f"with values such as {_middle(numbers):.4g}"
+
+
+def _usual_range(match: Match) -> tuple[float, float]:
+    assert match.learned is not None
+    low, high = match.learned.quantile([0.01, 0.99], interpolation="nearest")
+    return low, high
+
+
+def _models_values(match: Match) -> str:
+    low, high = _usual_range(match)
+    span = f"{low:.4g} to {high:.4g} {match.variable.unit}".strip()
+    return f"the model's {quoted(match.variable.name)} is mostly {span}"
+
+
+def _model_unit(match: Match) -> Question | None:
+    """The column names a unit, and the model's own file did not."""
+    unit, name, chosen = match.stated_unit, match.source.variable.name, match.choices
+    measure = scale_for(match.variable, name, unit) if unit else None
+    if not measure or match.variable.unit or chosen.model_unit or chosen.on_scale:
+        return None
+    units, known = list(measure.units), ""
+    if match.learned is not None:
+        units = measure.likely_units(_middle(match.learned.to_numpy())) or units
+        known = f": {_models_values(match)}"
+    if units == [unit]:
+        return None
+    message = (
+        f"{quoted(name)} is in {unit_in_words(unit)}, and the model's own file named no unit{known}. "
+        "Say which unit the model's values are in."
+    )
+    answers = (Answer(f"The model's are in {unit_in_words(u)}", "model_unit", u, name) for u in units)
+    return Question("model_unit", name, message, (), tuple(answers))
+
+
+def _unreadable(match: Match) -> Question | None:
+    """Most of the column cannot be used, so the slip is the column's and no one woman's."""
+    read, numbers, name = match.read, _numbers(match), match.source.variable.name
+    readable = np.count_nonzero(~np.isnan(np.delete(read.values, list(read.faults))))
+    if len(read.faults) < LEAST_WOMEN or len(read.faults) <= readable or match.choices.on_scale:
+        return None
+    measure = MEASURES.get(match.variable.measure)
+    units = measure.likely_units(_middle(numbers)) if measure and len(numbers) else []
+    answers = [_in_unit(unit, name) for unit in units if match.unit not in units]
+    if not answers and match.role == "known":
+        return None
+    answers += [
+        Answer(answer.label, answer.setting, answer.value, name)
+        for question in read.questions
+        for answer in question.answers
+        if answer.setting in ("weeks_and_days", "decimal")
+    ]
+    message = (
+        f"Most of {quoted(match.header)} cannot be read as {match.variable.name}: "
+        f"{next(iter(read.faults.values()))}. Say how to read it, or correct the file."
+    )
+    return Question(
+        "scale", name, message, (), (*answers, Answer("Go on without them", "on_scale", True, name))
+    )
+
+
+def _off_scale(match: Match) -> Question | None:
+    """Values that are possible, but lie where the model has hardly seen any."""
+    values = np.delete(match.read.values, list(match.read.faults))
+    values, numbers, name = values[~np.isnan(values)], _numbers(match), match.source.variable.name
+    if match.learned is None or min(len(values), len(numbers)) < LEAST_WOMEN or match.choices.on_scale:
+        return None
+    low, high = _usual_range(match)
+    judged = np.array([_middle(values)]) if len(values) >= ENOUGH_FOR_A_MEDIAN else values
+    if not ((judged < low).all() or (judged > high).all()):
+        return None
+    answers = _units_that_fit(match, scale_for(match.variable, name, match.unit), _middle(numbers))
+    if match.variable.measure and match.stated_unit and not answers:
+        # Both files name the unit, so these women are simply unusual.
+        return None
+    message = (
+        f"{quoted(match.header)}, {_such_as(numbers)}, may be on another scale: {_models_values(match)}. "
+        "Say how to read it, or correct the file."
+    )
+    same = Answer("It is on the model's scale", "on_scale", True, name)
+    return Question("scale", name, message, (), (*answers, same))
+
+
+def _units_that_fit(match: Match, measure: Measure | None, middle: float) -> list[Answer]:
+    """Those of the column's in which it would lie among the model's values."""
+    if measure is None or match.learned is None:
+        return []
+    (low, high), wanted = _usual_range(match), match.variable.unit or match.choices.model_unit
+    targets = [wanted] if wanted else measure.likely_units(_middle(match.learned.to_numpy()))[:1]
+    return [
+        _in_unit(unit, match.source.variable.name)
+        for target in targets
+        for unit in measure.units
+        if target in measure.units and low <= measure.convert(middle, unit, target) <= high
+    ]
+
+
+def _in_unit(unit: str, column: str) -> Answer:
+    return Answer(f"It is in {unit_in_words(unit)}", "unit", unit, column)
+
+
+def _codes(match: Match) -> Question | None:
+    """A 1 is a yes in most files, and was a no in the model's."""
+    if match.variable.kind != "binary":
+        return None
+    name, read = match.source.variable.name, match.levels["level"]
+    ones = read[read.index.isin(["1", "1.0"])]
+    was_no = YES_NO.get(folded(dict(match.variable.codes).get("1", ""))) == 0
+    proven = "2" in read and find_name(name, [match.variable.name])
+    unsettled = was_no and not proven and "1" not in match.choices.replacements
+    if ones.empty or not (unsettled or read.get("0") == ones.iloc[0] == "no"):
+        return None
+    message = f"In the model's own file, 1 meant no. Say what it means in {quoted(name)}."
+    answers = (
+        Answer("1 is no", "replacements", (("1", "no"), ("0" if "0" in read else "2", "yes")), name),
+        Answer("1 is yes", "replacements", (("1", "yes"),), name),
+    )
+    return Question("codes", name, message, (), answers)
+
+
+def _unseen_level(match: Match) -> Question | None:
+    """A text that several women share may be one of the model's levels, spelled another way."""
+    name, texts, levels = match.source.variable.name, match.levels, match.variable.levels or ("no", "yes")
+    absent = set(levels) - set(texts["level"])
+    for text, women in texts.loc[(texts["level"] == "") & (texts["women"] > 1), "women"].items():
+        alike = {level: likeness(text, level) for level in levels}
+        common = match.role == "predictor" and (absent or women >= COMMON_LEVEL * texts["women"].sum())
+        if text in match.choices.genuine or not (common or max(alike.values()) >= ALIKE):
+            continue
+        ranked = sorted(levels, key=lambda level: (alike[level] < ALIKE, level not in absent, -alike[level]))
+        answers = [
+            Answer(level_name(match.variable, level), "replacements", ((text, level),), name)
+            for level in ranked
+        ]
+        message = (
+            f"In {quoted(name)}, {women:,} women have {quoted(text)}, which the model has not seen. "
+            "Say which of its answers that is."
+        )
+        return Question(
+            "level", name, message, (), (*answers, Answer("None of them", "genuine", (text,), name))
+        )
+    return None

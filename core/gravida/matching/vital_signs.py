@@ -1,0 +1,232 @@
+"""Unused columns that could hold a pressure, haemoglobin or glucose. Values decide; headers suggest."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from gravida.arrays import Floats
+from gravida.cohorts.measures import MEASURES, unit_in_words
+from gravida.cohorts.questions import Answer, Question
+from gravida.cohorts.reading.clinical import pressure_halves
+from gravida.cohorts.reading.headers import header_words, read_header
+from gravida.cohorts.table import Table
+from gravida.cohorts.wording import listed, quoted
+from gravida.matching.doubts import ALIKE, likeness
+from gravida.matching.match import header_of
+
+PRESSURE = ("systolic", "diastolic")
+VITAL_SIGNS = {
+    "blood pressure": PRESSURE,
+    "haemoglobin": ("haemoglobin",),
+    "glucose": ("fasting_glucose", "hba1c"),
+}
+NAMES = {
+    "diastolic": r"diastol|dbp",
+    "systolic": r"systol|sbp",
+    "hba1c": r"a1c",
+    "haemoglobin": r"ha?emoglobin|(?<![a-z])(?:hb|hgb|fbc|cbc)(?![a-z])",
+    "fasting_glucose": r"gluc|sugar|^fasting$|(?<![a-z])(?:fpg|fbg|fbs|bsl|bgl|rbs|rbg)(?![a-z])",
+}
+_EITHER_PRESSURE = re.compile(r"(?<![a-z])b/?p(?![a-z])|blood.?pressure", re.IGNORECASE)
+# These only spare a question. A column under any other header is judged by its values.
+_PLAINLY_OTHER = re.compile(
+    r"\b(pulse|heart|f?hr|temp\w*|spo2|sats?|plt|platelets?|wbc|wcc|mcv|crl|room|bed|time|score|map|arterial"
+    r"|\w*weight|wt|height|waist|hip|bmi|age|gest\w*|weeks?|days?|months?|years?)\b"
+)
+_LEADING_NUMBER = r"^\s*[<>]?(\d+(?:[.,]\d+)?)(?![\d:/+.,-])"
+_IN_CM = r"^\s*(\d\d?(?:[.,]5)?) ?/ ?(\d\d?(?:[.,]5)?)\s*$"
+SAMPLE = 2000
+ENOUGH_TO_JUDGE = 30
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Where a clinic's values of one vital sign lie, in one unit."""
+
+    key: str
+    unit: str
+    usual: tuple[float, float]
+    seen: tuple[float, float]
+    decimals: bool = False
+    shared: bool = False
+    """Ages, weights or pulses lie there too, so that it takes a high value to raise the question."""
+
+    def fits(self, values: Floats) -> bool:
+        """The fewer the women, the more of them may be ill."""
+        values = values[~np.isnan(values)]
+        if not len(values):
+            return False
+        slack, fractions = 1 / np.sqrt(len(values)), (values % 1 > 0).mean()
+        written = fractions > max(0, 0.5 - slack) if self.decimals else fractions < 0.5
+        usual, seen = (_share_within(values, span) for span in (self.usual, self.seen))
+        return bool(written and usual >= 0.75 - 1.5 * slack and seen >= max(0.5, 0.95 - slack))
+
+    def distance(self, values: Floats) -> float:
+        """Of their middle from its own, as a ratio."""
+        return abs(np.log(max(float(np.nanmedian(values)), 0.01) / np.mean(self.usual)))
+
+
+def _share_within(values: Floats, span: tuple[float, float]) -> float:
+    return float(((values >= span[0]) & (values <= span[1])).sum() / np.isfinite(values).sum())
+
+
+SCALES = (
+    Scale("systolic", "mmHg", (90, 149), (70, 250)),
+    Scale("diastolic", "mmHg", (50, 95), (35, 160), shared=True),
+    Scale("haemoglobin", "g/dL", (9.5, 15), (3, 19), decimals=True),
+    Scale("haemoglobin", "g/L", (95, 150), (45, 180)),
+    Scale("haemoglobin", "mmol/L", (6, 9.3), (2, 12), decimals=True),
+    Scale("fasting_glucose", "mmol/L", (3.3, 6), (2.5, 30), decimals=True),
+    Scale("fasting_glucose", "mg/dL", (70, 125), (50, 500), shared=True),
+    Scale("hba1c", "%", (4.5, 6.4), (4, 16), decimals=True),
+    Scale("hba1c", "mmol/mol", (28, 47), (22, 150), shared=True),
+)
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A column that may hold a vital sign."""
+
+    column: str
+    key: str
+    """The likeliest."""
+    question: Question
+
+
+def named_in(header: str) -> tuple[str, ...]:
+    """The vital signs that a header plainly names."""
+    named = [key for key, pattern in NAMES.items() if re.search(pattern, header, re.IGNORECASE)]
+    return tuple(named[:1]) or (PRESSURE if _EITHER_PRESSURE.search(header) else ())
+
+
+def suspects(
+    table: Table, free: Collection[str], matched: Mapping[str, str], learned: Mapping[str, pd.Series]
+) -> list[Suspect]:
+    """`matched` has the column of each vital sign that has one. A predictor is judged as `learned`."""
+    numbers = {name: _numbers(table, name) for name in (*free, *matched.values())}
+    paired = _pairs(table, numbers)
+    held, found = dict(matched), []
+    for name in free:
+        values = learned[name].to_numpy(float) if name in learned else numbers[name]
+        if not (scales := _likely_scales(table, name, values, paired.get(name), held)):
+            continue
+        found.append(Suspect(name, scales[0].key, _question(table, name, scales, held)))
+        held.setdefault(scales[0].key, name)
+    return found
+
+
+def _numbers(table: Table, name: str) -> Floats:
+    """In a column of words, those with which most of its cells begin."""
+    if table.variable(name).kind == "number":
+        return table.values[name].to_numpy(float)
+    cells = table.cells[name].head(SAMPLE)
+    leading = cells.str.extract(_LEADING_NUMBER)[0].str.replace(",", ".").astype(float)
+    return leading.to_numpy() if 2 * leading.count() > (cells != "").sum() else np.zeros(0)
+
+
+def _pairs(table: Table, numbers: Mapping[str, Floats]) -> dict[str, str]:
+    """Neighbours that look like a pressure's two halves, each with the half that it would be."""
+    halves: dict[str, str] = {}
+    for names in pairwise(table.columns):
+        if not all(
+            name in numbers and name not in halves and len(numbers[name]) == len(table) for name in names
+        ):
+            continue
+        for high, low in (names, names[::-1]):
+            gaps = (gaps := numbers[high] - numbers[low])[~np.isnan(gaps)]
+            fit = SCALES[0].fits(numbers[high]) and SCALES[1].fits(numbers[low])
+            if fit and len(gaps) and ((gaps >= 15) & (gaps <= 100)).mean() >= 0.7:
+                halves |= {high: "systolic", low: "diastolic"}
+                break
+    return halves
+
+
+def _likely_scales(
+    table: Table, name: str, values: Floats, half: str | None, held: Mapping[str, str]
+) -> list[Scale]:
+    """The likeliest first."""
+    variable, header = table.variable(name), header_of(table, name)
+    if header != name:
+        return [SCALES[pressure_halves(header).index(name)]]
+    if variable.kind != "number" and _in_centimetres(table.cells[name]):
+        return [SCALES[0]]
+    unit, measure = variable.unit or read_header(name).unit, read_header(name).measure
+    named = (measure.key,) if measure else named_in(name)
+    scales = [scale for scale in SCALES if unit in ("", scale.unit)]
+    if named:
+        scales = [s for s in scales if s.key in named] or [s for s in SCALES if s.key in named]
+        if not np.isfinite(values).any():
+            return scales[:1] if named == PRESSURE else scales
+        if (
+            np.isfinite(values).sum() >= ENOUGH_TO_JUDGE
+            and not (values % 1 > 0).any()
+            and np.nanmax(values) < 10
+        ):
+            # Classes or codes, whatever the header says.
+            return []
+    elif _PLAINLY_OTHER.search(header_words(name)) or _is_running(values):
+        return []
+    else:
+        scales = [s for s in scales if s.fits(values) and _is_wanted(s, name, values, half, held)]
+    return sorted(
+        scales,
+        key=lambda s: (not _resembles(name, s.key), s.key != half, s.key in held, s.distance(values)),
+    )
+
+
+def _is_wanted(scale: Scale, name: str, values: Floats, half: str | None, held: Mapping[str, str]) -> bool:
+    """Whether values that fit this scale are enough to ask."""
+    stem, beside = (re.sub(r"[\W\d]", "", header.casefold()) for header in (name, held.get(scale.key, "")))
+    if scale.key == half or _resembles(name, scale.key) or (stem and stem == beside):
+        return True
+    if scale.key in held or (scale.key == "diastolic" and "systolic" not in held):
+        return False
+    has_glucose = scale.key in VITAL_SIGNS["glucose"] and held.keys() & VITAL_SIGNS["glucose"]
+    crowded = (scale.shared and scale.key != "diastolic") or has_glucose
+    return not crowded or bool(np.nanmax(values) > scale.usual[1])
+
+
+def _resembles(header: str, key: str) -> bool:
+    """Like the measure's name, as "Syst" and "Glukose" are."""
+    unaccented = normalize("NFKD", header_words(header)).encode("ascii", "ignore").decode()
+    names = set(MEASURES[key].label.casefold().split()) - {"pressure"}
+    return any(
+        likeness(word, name) >= ALIKE for word in re.findall(r"[a-z]{3,}", unaccented) for name in names
+    )
+
+
+def _is_running(values: Floats) -> bool:
+    return len(values) > 2 and bool((np.diff(values) == 1).all())
+
+
+def _in_centimetres(cells: pd.Series) -> bool:
+    """Some countries write 120/80 as 12/8."""
+    cells = cells.head(SAMPLE)
+    high, low = (part.str.replace(",", ".").astype(float) for _, part in cells.str.extract(_IN_CM).items())
+    return bool(2 * (high.between(8, 25) & low.between(4, high - 2)).sum() > (cells != "").sum())
+
+
+def _question(table: Table, name: str, scales: list[Scale], held: Mapping[str, str]) -> Question:
+    """One for both halves of a column of readings such as 120/80."""
+    header = header_of(table, name)
+    whole = header != name or (table.variable(name).kind != "number" and scales[0].key in PRESSURE)
+    answers = []
+    for scale in scales:
+        what = "blood pressure" if whole else MEASURES[scale.key].in_sentence
+        label, setting = (
+            (f"A further {what}", "also") if scale.key in held else (f"Today's {what}", "measure")
+        )
+        answers.append(
+            Answer(f"{label}, in {unit_in_words(scale.unit)}", setting, f"{scale.key}:{scale.unit}", header)
+        )
+    cells = table.cells[header].head(SAMPLE).str.strip()
+    such_as = listed([*map(quoted, cells[cells != ""].unique()[:3])])
+    message = f"{quoted(header)} ({such_as}) could hold a value that can raise an alert. Say what it is."
+    return Question(
+        "vital_sign", header, message, (), (*answers, Answer("Leave it out", "measure", "", header))
+    )
