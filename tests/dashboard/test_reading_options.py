@@ -22,7 +22,7 @@ def parsed(words):
 
 def test_every_choice_comes_back_from_its_arguments():
     column = ColumnChoices(
-        *("number", False, "weight", "hba1c", "wt", "lb", ",", ("-9", "-", "not done")),
+        *("number", False, "weight", "hba1c", "wt", "lb", "kg", True, ",", ("-9", "-", "not done")),
         *({"-Yes": "yes", "<7": ""}, ("NA",)),
         *("missing", "keep", False, True, "2", "Her weight"),
     )
@@ -32,7 +32,8 @@ def test_every_choice_comes_back_from_its_arguments():
         {"Illness": ("Cold", "Rash")},
     )
     for value in (column, choices):
-        assert all(getattr(value, f.name) != getattr(type(value)(), f.name) for f in fields(value))
+        settings = [field.name for field in fields(value) if field.name != "optional"]
+        assert all(getattr(value, name) != getattr(type(value)(), name) for name in settings)
     comparisons = [("is", "-Yes"), ("is not", "not known"), ("above", "-1.5"), ("is missing",)]
     exclusions = tuple(Exclusion("Twins?", *comparison) for comparison in comparisons)
     columns = Columns("GDM?", "-Yes", ("Age", "Body mass"), "Year", "ID", "Clinic", exclusions)
