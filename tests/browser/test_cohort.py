@@ -3,6 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.driving import choose, open_page, settle, upload, words
+from tests.cohorts.redcap import DICTIONARY, export
+from tests.faults import FAULTS
 from tests.shared_files import shared
 
 
@@ -95,3 +97,33 @@ def test_leaving_the_predictors_moves_nothing_below_them(page):
         focused = page.get_by_text("Exclude women").bounding_box()
         page.get_by_role("combobox", name="Predictors").blur()
         assert page.get_by_text("Exclude women").bounding_box() == focused
+
+
+def test_a_dictionary_answers_the_question_about_codes(page):
+    open_cohort(page, "export.csv", export().to_csv(index=False).encode(), "pe")
+    choose(page, "Predictors", "origin")
+    codes = page.get_by_role("button", name="Codes for categories")
+    expect(codes).to_be_visible()
+    page.get_by_text("Add a REDCap data dictionary").click()
+    for content, shown in ((b"a,b\n1,2\n", "is not a REDCap"), (DICTIONARY.encode(), "describes 6 of the 7")):
+        file = {"name": "fields.csv", "mimeType": "text/csv", "buffer": content}
+        page.get_by_test_id("stExpander").locator("input[type=file]").set_input_files(file)
+        expect(page.get_by_text(shown)).to_be_visible()
+    expect(codes).to_have_count(0)
+    expect(counts(page).first).to_have_text("300")
+    press(page, "Remove the dictionary")
+    press(page, "Codes for categories")
+    expect(codes).to_have_count(0)
+
+
+def test_hidden_rows_and_an_encoding_are_chosen(page):
+    open_cohort(page, "hidden.xlsx", (FAULTS / "hidden-rows.xlsx").read_bytes(), "PE")
+    press(page, "Leave them out")
+    expect(counts(page).first).to_have_text("4")
+    upload(page, "czech.csv", "Věk;Těhotenství\n30;1\n28;0\n".encode("cp1250"))
+    page.get_by_text("How the file was read", exact=True).click()
+    press(page, "Sheet and layout", "tab")
+    choose(page, "Encoding", "Central European (cp1250)")
+    press(page, "Read again")
+    choose(page, "Outcome", "Těhotenství")
+    expect(counts(page).first).to_have_text("2")

@@ -5,7 +5,9 @@ from dataclasses import fields
 
 from gravida import Columns, Exclusion, ReadingChoices
 from gravida.cohorts.choices import ColumnChoices
+from gravida.cohorts.reading.redcap_dictionary import read_dictionary
 from gravida_dashboard.commands import reading
+from tests.cohorts.redcap import DICTIONARY
 from tests.dashboard.commands import gravida
 from tests.shared_files import shared
 
@@ -20,16 +22,20 @@ def parsed(words):
     return parser.parse_args(["file.csv", *shlex.split(shlex.join(words))])
 
 
-def test_every_choice_comes_back_from_its_arguments():
+def test_every_choice_comes_back_from_its_arguments(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dictionary.csv").write_text(DICTIONARY)
     column = ColumnChoices(
         *("number", False, "weight", "hba1c", "wt", "lb", "kg", True, ",", ("-9", "-", "not done")),
         *({"-Yes": "yes", "<7": ""}, ("NA",)),
         *("missing", "keep", False, True, "2", "Her weight"),
+        *({"-1": "Not asked", "1": "Black, African"}, "no", "missing"),
     )
     choices = ReadingChoices(
         *("Sheet 2", 0, True, False, ",", "rows"),
         {"Mother's weight": column, "Age": ColumnChoices(measure="")},
         {"Illness": ("Cold", "Rash")},
+        *("cp1250", "skip", read_dictionary("dictionary.csv")),
     )
     for value in (column, choices):
         settings = [field.name for field in fields(value) if field.name != "optional"]

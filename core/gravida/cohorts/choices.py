@@ -1,12 +1,12 @@
 """Everything about reading a file that the user can overrule or be asked. None leaves it to the reader."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Answer
-from gravida.cohorts.reading.notation import find_name
+from gravida.cohorts.reading.notation import field_and_visit, find_name
 from gravida.cohorts.variables import Kind
 from gravida.errors import InputError
 
@@ -46,6 +46,39 @@ class ColumnChoices:
     event: str | None = None
     label: str | None = None
     """Where it is the outcome, its name in plain words."""
+    value_labels: Mapping[str, str] = field(default_factory=dict)
+    """A code, and the label to read in its place."""
+    unfilled: Literal["missing", "no"] | None = None
+    """What a REDCap checkbox means on a form that may never have been opened."""
+    uncalculated: Literal["missing"] | None = None
+    """What a formula with no result means."""
+
+    def over(self, earlier: "ColumnChoices") -> Self:
+        """These choices, with the earlier ones for each setting that these leave open."""
+        unset = vars(ColumnChoices())
+        return replace(self, **{key: v for key, v in vars(earlier).items() if vars(self)[key] == unset[key]})
+
+
+@dataclass(frozen=True)
+class DataDictionary:
+    """What a REDCap project's data dictionary settles, by the names in its raw export."""
+
+    name: str
+    fields: Mapping[str, ColumnChoices] = field(repr=False)
+
+    def column(self, name: str) -> ColumnChoices | None:
+        return self.fields.get(field_and_visit(name)[0])
+
+    def check(self, headers: Iterable[str]) -> None:
+        """Any two projects may share the name of their first field."""
+        if (
+            sum(self.column(header) is not None for header in headers) < min(2, len(self.fields))
+            or not self.fields
+        ):
+            raise InputError(
+                f"{self.name} does not describe this file's columns. "
+                "Give the dictionary of the same project, and export raw data, not labels."
+            )
 
 
 @dataclass(frozen=True)
@@ -63,14 +96,26 @@ class ReadingChoices:
     columns: Mapping[str, ColumnChoices] = field(default_factory=dict)
     sums: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """A new column's name, and the questionnaire items that are added up to make it."""
+    encoding: str | None = None
+    """Of a text file that is not Unicode, such as "cp1250"."""
+    hidden_rows: Literal["read", "skip"] | None = None
+    dictionary: DataDictionary | None = None
+    """It settles whatever `columns` leaves open."""
     optional: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
-    """The columns that a file may lack. Any other that it lacks is a slip of the user's."""
+    """The columns, and the dictionary, that a file need not fit. Any other misfit is a slip of the user's."""
 
     def column(self, name: str) -> ColumnChoices:
+        own = self.own(name)
+        if not (described := self.dictionary and self.dictionary.column(name)):
+            return own
+        return replace(own.over(described), value_labels={**described.value_labels, **own.value_labels})
+
+    def own(self, name: str) -> ColumnChoices:
+        """What the user chose for a column, without what the dictionary settles."""
         return self.columns.get(find_name(name, self.columns) or name, ColumnChoices())
 
     def with_column(self, name: str, /, **settings: Any) -> Self:
-        changed = {find_name(name, self.columns) or name: replace(self.column(name), **settings)}
+        changed = {find_name(name, self.columns) or name: replace(self.own(name), **settings)}
         return replace(self, columns={**self.columns, **changed})
 
     def with_sum(self, name: str, items: Sequence[str]) -> Self:
@@ -84,12 +129,12 @@ class ReadingChoices:
             return self.with_sum(answer.column, answer.value)
         if not answer.column:
             return replace(self, **{answer.setting: answer.value})
-        value, given = answer.value, self.column(answer.column)
+        value, given = answer.value, self.own(answer.column)
         if answer.setting in ("measure", "also"):
             key, _, unit = value.partition(":")
             return self.with_column(answer.column, **{answer.setting: key}, unit=unit or given.unit)
-        if answer.setting == "replacements":
-            value = {**given.replacements, **dict(value)}
+        if answer.setting in ("replacements", "value_labels"):
+            value = {**getattr(given, answer.setting), **dict(value)}
         elif answer.setting in ("missing", "genuine"):
             value = (*getattr(given, answer.setting), *value)
         return self.with_column(answer.column, **{answer.setting: value})
@@ -97,26 +142,30 @@ class ReadingChoices:
     def for_another_file(self) -> Self:
         """Where the table lay in one file, and how it spelled the event, say nothing about the next."""
         columns = {name: replace(column, event=None) for name, column in self.columns.items()}
-        return replace(self, sheet=None, header_row=None, columns=columns).lenient()
+        return replace(self, sheet=None, header_row=None, hidden_rows=None, columns=columns).lenient()
 
     def lenient(self) -> Self:
         """For choices that have been checked against one file, and may meet another."""
-        return replace(self, optional=frozenset(self.columns))
+        dictionary = [self.dictionary.name] if self.dictionary else []
+        return replace(self, optional=frozenset([*self.columns, *dictionary]))
 
     def over(self, earlier: Self) -> Self:
         """These choices, with another file's for each setting of a column that these leave open."""
-        merged = replace(self, sums={**earlier.sums, **self.sums})
+        merged = replace(
+            self, sums={**earlier.sums, **self.sums}, dictionary=self.dictionary or earlier.dictionary
+        )
         for name, theirs in earlier.for_another_file().columns.items():
-            mine, unset = vars(self.column(name)), vars(ColumnChoices())
-            inherited = {key: value for key, value in vars(theirs).items() if mine[key] == unset[key]}
-            merged = merged.with_column(name, **inherited)
+            merged = merged.with_column(name, **vars(self.own(name).over(theirs)))
         return merged.lenient()
 
     def to_json(self) -> dict[str, Any]:
         """Only what was chosen, so that a setting added later leaves old files valid."""
         columns = {name: _chosen(column) for name, column in self.columns.items()}
         sums = {"sums": {name: list(items) for name, items in self.sums.items()}} if self.sums else {}
-        of_file = _chosen(replace(self, columns={}, optional=frozenset()))
+        of_file = _chosen(replace(self, columns={}, dictionary=None, optional=frozenset()))
+        if self.dictionary:
+            fields = {name: _chosen(column) for name, column in self.dictionary.fields.items()}
+            of_file["dictionary"] = {"name": self.dictionary.name, "fields": fields}
         return {"version": VERSION, **of_file, "columns": columns, **sums}
 
     @classmethod
@@ -125,12 +174,14 @@ class ReadingChoices:
             settings = {**saved}
             if settings.pop("version", VERSION) != VERSION:
                 raise InputError("The reading choices come from another version of Gravida. Update Gravida.")
-            columns = {name: _restored(ColumnChoices, c) for name, c in settings.pop("columns", {}).items()}
-            if any(key and key not in MEASURES for c in columns.values() for key in (c.measure, c.also)):
-                raise KeyError("measure")
+            columns = _restored_columns(settings.pop("columns", {}))
+            given = settings.pop("dictionary", None)
+            dictionary = (
+                DataDictionary(str(given["name"]), _restored_columns(given["fields"])) if given else None
+            )
             restored = _restored(cls, settings)
             sums = {name: tuple(items) for name, items in restored.sums.items()}
-            return replace(restored, columns=columns, sums=sums).lenient()
+            return replace(restored, columns=columns, sums=sums, dictionary=dictionary).lenient()
         except (AttributeError, KeyError, TypeError) as error:
             raise InputError("The saved reading choices are damaged. Make the choices again.") from error
 
@@ -139,6 +190,13 @@ def _chosen(choices: Any) -> dict[str, Any]:
     defaults = asdict(type(choices)())
     chosen = {name: value for name, value in asdict(choices).items() if value != defaults[name]}
     return {name: list(value) if isinstance(value, tuple) else value for name, value in chosen.items()}
+
+
+def _restored_columns(saved: Mapping[str, Any]) -> dict[str, ColumnChoices]:
+    columns = {name: _restored(ColumnChoices, column) for name, column in saved.items()}
+    if any(key and key not in MEASURES for c in columns.values() for key in (c.measure, c.also)):
+        raise KeyError("measure")
+    return columns
 
 
 def _restored(kind: type, saved: Mapping[str, Any]) -> Any:

@@ -8,12 +8,13 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from gravida.arrays import Flags
 from gravida.cohorts.choices import ColumnChoices, ReadingChoices
-from gravida.cohorts.questions import Change, OpenQuestion, Question
+from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question
 from gravida.cohorts.reading.clinical import (
     check_pressures,
     derive_bmi,
@@ -22,15 +23,17 @@ from gravida.cohorts.reading.clinical import (
     with_halves,
 )
 from gravida.cohorts.reading.columns import Column, read_column, text_column
-from gravida.cohorts.reading.grid import Grid
+from gravida.cohorts.reading.grid import Declared, Grid
 from gravida.cohorts.reading.headers import looks_like_identifier
 from gravida.cohorts.reading.layout import Layout, find_table
 from gravida.cohorts.reading.notation import amount_of, find_name, folded
 from gravida.cohorts.reading.numbers import Conventions
+from gravida.cohorts.reading.redcap_dictionary import read_dictionary
+from gravida.cohorts.reading.redcap_forms import settle_unfilled_forms
 from gravida.cohorts.reading.sources import read_grid
 from gravida.cohorts.reading.sums import derive_sums
 from gravida.cohorts.variables import Variable
-from gravida.cohorts.wording import listed, quoted
+from gravida.cohorts.wording import in_rows, listed, quoted
 from gravida.errors import InputError
 from gravida.progress import Progress, no_progress
 
@@ -101,6 +104,20 @@ class Table:
             raise OpenQuestion(question)
         return variable
 
+    @cached_property
+    def possible_codes(self) -> tuple[Question, ...]:
+        """About numbers that may be codes for categories. That matters only where they are to predict."""
+        found = (column.possible_codes for column in self.columns.values())
+        return () if self.simulated else tuple(codes.question for codes in found if codes)
+
+    def settled_predictor(self, name: str) -> Variable:
+        """As `settled`. It also asks about numbers that are likely to be codes."""
+        variable = self.settled(name)
+        codes = self.columns[variable.name].possible_codes
+        if codes and codes.likely and codes.question in self.possible_codes:
+            raise OpenQuestion(codes.question)
+        return variable
+
     def read_with(self, choices: ReadingChoices) -> "Table":
         """The same cells, with other choices for their columns."""
         return self if choices == self.choices else read_columns(self.untyped, choices)
@@ -150,9 +167,15 @@ def read_table(
     name: str = "",
     choices: ReadingChoices = ReadingChoices(),  # noqa: B008 (it is frozen)
     progress: Progress = no_progress,
+    dictionary: str | Path | bytes | pd.DataFrame | None = None,
 ) -> Table:
-    """Reads CSV or TSV (also gzipped or zipped), xlsx, xls, ods, SPSS, Stata, Parquet or a data frame."""
-    grid = read_grid(source, choices.sheet)
+    """Reads CSV or TSV (also gzipped or zipped), xlsx, xls, ods, SPSS, Stata, Parquet or a data frame.
+
+    `dictionary` is the data dictionary of a REDCap export. What it settles is kept in the table's choices.
+    """
+    if dictionary is not None:
+        choices = replace(choices, dictionary=read_dictionary(dictionary, encoding=choices.encoding))
+    grid = read_grid(source, choices.sheet, choices.encoding)
     progress(0.3)
     untyped = Untyped(
         name or (Path(source).name if isinstance(source, str | Path) else "Table"),
@@ -165,12 +188,14 @@ def read_table(
 
 def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress = no_progress) -> Table:
     grid, as_typed, named = untyped.grid, untyped.layout, choices.columns.keys() - choices.optional
-    layout = part_readings(as_typed)
-    conventions = _conventions(layout.cells, grid.delimiter, choices)
+    if choices.dictionary and choices.dictionary.name not in choices.optional:
+        choices.dictionary.check(as_typed.cells)
+    layout = part_readings(settle_unfilled_forms(as_typed, choices))
+    conventions = _conventions(layout.cells, grid, choices)
     identifiers = tuple(header for header in layout.cells if _identifies(header, layout, choices))
     for header in identifiers:
         # The choices are saved, so they may hold nothing from such a column.
-        if (chosen := choices.column(header)) != ColumnChoices():
+        if (chosen := choices.own(header)) != ColumnChoices():
             choices = choices.with_column(header, **vars(ColumnChoices(identifier=chosen.identifier)))
 
     choices = with_halves(choices, layout.cells)
@@ -179,13 +204,19 @@ def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress =
         progress(0.4 + 0.6 * place / len(layout.cells))
         if header in identifiers:
             return [text_column(header, layout.cells[header])]
-        return _read_or_split(header, layout, choices, conventions)
+        asked = (
+            *_uncalculated(header, layout, choices),
+            *(q for q in layout.questions if q.column == header),
+        )
+        made = _read_or_split(header, layout, choices, conventions)
+        return [replace(column, questions=(*asked, *column.questions)) for column in made]
 
     # Arrow and NumPy release the interpreter, so long columns are read side by side.
     with ThreadPoolExecutor(4 if len(layout.rows) > 50_000 else 1) as pool:
         columns = {c.variable.name: c for made in pool.map(read, count(), layout.cells) for c in made}
     columns = check_pressures(columns, layout.rows, choices)
-    questions = (*layout.questions, *(q for column in columns.values() for q in column.questions))
+    of_file = (question for question in layout.questions if not question.column)
+    questions = (*of_file, *(q for column in columns.values() for q in column.questions))
     columns |= derive_bmi(columns)
     index = pd.Index(layout.rows, name="row")
     table = Table(
@@ -216,13 +247,27 @@ def _identifies(header: str, layout: Layout, choices: ReadingChoices) -> bool:
     return looks_like_identifier(header, layout.cells[header]) if chosen is None else chosen
 
 
+def _uncalculated(header: str, layout: Layout, choices: ReadingChoices) -> list[Question]:
+    formulas = layout.declared.get(header, Declared()).uncalculated
+    rows = np.intersect1d(formulas, layout.rows).tolist() if formulas else []
+    if not rows or choices.column(header).uncalculated:
+        return []
+    message = (
+        f"In {quoted(header)}, the formulas in {in_rows(rows)} were never calculated. "
+        "Open the workbook in a spreadsheet program, recalculate it and save it, or read them as missing."
+    )
+    answer = Answer("Read them as missing", "uncalculated", "missing", header)
+    return [Question("uncalculated", header, message, tuple(rows), (answer,))]
+
+
 def _read_or_split(
     header: str, layout: Layout, choices: ReadingChoices, conventions: Conventions
 ) -> list[Column]:
     cells, chosen = layout.cells[header], choices.column(header)
     halves = {} if chosen.kind else split_pressures(header, cells)
     if not halves or halves.keys() & layout.cells:
-        return [read_column(header, cells, layout.rows, chosen, conventions, layout.units.get(header, ""))]
+        unit, declared = layout.units.get(header, ""), layout.declared.get(header, Declared())
+        return [read_column(header, cells, layout.rows, chosen, conventions, unit, declared)]
     split = Change(header, "Split into systolic and diastolic pressure", len(cells))
     return [
         replace(text_column(header, cells), changes=(split,)),
@@ -233,7 +278,10 @@ def _read_or_split(
     ]
 
 
-def _conventions(cells: Mapping[str, pa.Array], delimiter: str, choices: ReadingChoices) -> Conventions:
+def _conventions(cells: Mapping[str, pa.Array], grid: Grid, choices: ReadingChoices) -> Conventions:
+    if grid.named:
+        return Conventions(choices.decimal, day_first=choices.day_first, typed=True)
+    delimiter = grid.delimiter
     head = {
         cell for column in cells.values() for cell in column[:100].to_pylist() if "," in cell or "." in cell
     }

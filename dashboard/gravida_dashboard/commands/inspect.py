@@ -36,7 +36,8 @@ def run(options: Namespace) -> None:
     events, unknown = (cohort.events, cohort.unknown_outcomes) if cohort else (None, None)
     findings = [Finding(q.code, q.message, settling_options(q)) for q in table.questions]
     findings += table_findings(cohort, table) if cohort else []
-    suggestions = [Finding(q.code, q.message, settling_options(q)) for q in table.suggestions]
+    offered = (*table.suggestions, *table.possible_codes)
+    suggestions = [Finding(q.code, q.message, settling_options(q)) for q in offered]
     columns = column_summary(table)
     if options.json:
         print_json(
@@ -56,7 +57,8 @@ def run(options: Namespace) -> None:
     print(f"{len(table):,} women{counts}\n")
     print_table(columns.round(3))
     for change in table.changes:
-        print(f"- {change.column or 'File'}: {change.message} ({change.count:,})")
+        count = f" ({change.count:,})" if change.count else ""
+        print(f"- {change.column or 'File'}: {change.message}{count}")
     for step in eligible.excluded:
         print(f"- Excluded: {step.exclusion} ({step.women:,}; {step.unknown:,} with no value stayed)")
     print_findings([*findings, *suggestions])

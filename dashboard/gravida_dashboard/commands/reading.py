@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gravida.cohorts.table import Table
 
 SINGLE_COLUMNS = ("outcome", "event", "date", "mother", "centre")
-MOST_ANSWERS = 12
+MOST_ANSWERS = 15
 YES_NO = {"yes": True, "no": False}
 
 
@@ -49,7 +49,12 @@ class Option:
         last = self.takes.split()[-1]
         if ("|" in last and words[0] not in last.split("|")) or (last == "N" and not words[0].isdecimal()):
             raise InputError(f"{self.flag} takes {self.takes}, and not '{words[0]}'.")
-        values = {"yes|no": YES_NO.get(words[0]), "CODE": (words[0],), "NEW": (tuple(words),)}
+        values = {
+            "yes|no": YES_NO.get(words[0]),
+            "CODE": (words[0],),
+            "NEW": (tuple(words),),
+            "LABEL": (tuple(words),),
+        }
         return int(words[0]) if last == "N" else values.get(last, words[0])
 
     def arguments(self, value: Any, column: str = "") -> list[str]:
@@ -82,6 +87,8 @@ OPTIONS = (
     Option("sheet", "NAME", "the sheet of a workbook, or the file of a zip archive"),
     Option("header_row", "N", "the header's row; 0 if there is none"),
     Option("keep_foot", "yes|no", "whether rows that look like totals or notes are women"),
+    Option("hidden_rows", "read|skip", "what to do with the rows that a sheet hides"),
+    Option("encoding", "NAME", "the encoding of a text file that is not Unicode, such as cp1250"),
     Option("day_first", "yes|no", "whether 01/02 is the first of February"),
     Option("decimal", ".|,", "the decimal mark"),
     Option("visits", "rows|columns", "a REDCap export's visits: a row each, or side by side"),
@@ -89,6 +96,9 @@ OPTIONS = (
     Option("missing", "COL CODE", "a value that means missing"),
     Option("genuine", "COL CODE", "a value that only looks like a mark for missing"),
     Option("replacements", "COL OLD NEW", "read one text as another", "replace"),
+    Option("value_labels", "COL CODE LABEL", "read a code as its label", "value-label"),
+    Option("unfilled", "COL missing|no", "what this REDCap checkbox means on a form that was not filled in"),
+    Option("uncalculated", "COL missing", "read its formulas that were never calculated as missing"),
     Option("stray_text", "COL missing", "read all text among its numbers as missing"),
     Option("impossible", "COL missing|keep", "what to do with its impossible values"),
     Option("measure", "COL KEY[:UNIT]", "the known variable that it is, such as weight:lb"),
@@ -123,6 +133,7 @@ def add_reading(parser: ArgumentParser) -> None:
             metavar=takes,
             help=option.help,
         )
+    group.add_argument("--dictionary", metavar="FILE", help="the data dictionary of a REDCap export")
     parser.add_argument(
         "--sum",
         dest="sums",
@@ -181,6 +192,7 @@ def reading_arguments(choices: ReadingChoices) -> list[str]:
     """The inverse of `chosen_reading`."""
     chosen = choices.to_json()
     return [
+        *(_option("--dictionary", choices.dictionary.name) if choices.dictionary else ()),
         *(
             word
             for column, settings in {"": chosen, **chosen["columns"]}.items()
@@ -194,6 +206,7 @@ def reading_arguments(choices: ReadingChoices) -> list[str]:
 
 def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> ReadingChoices:
     from gravida.cohorts.choices import ReadingChoices
+    from gravida.cohorts.reading.redcap_dictionary import read_dictionary
 
     choices = saved or ReadingChoices()
     for option in OPTIONS:
@@ -203,6 +216,9 @@ def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> R
         if not items:
             raise InputError("--sum takes a name, and then two or more columns to add up.")
         choices = choices.with_sum(name, items)
+    if options.dictionary:
+        dictionary = read_dictionary(_unguarded(options.dictionary), encoding=choices.encoding)
+        choices = replace(choices, dictionary=dictionary, optional=choices.optional - {dictionary.name})
     # Choices are checked when they are restored, and these came from outside as well.
     ReadingChoices.from_json(choices.to_json())
     return choices
@@ -232,9 +248,10 @@ def second_arguments(first: ReadingChoices, second: ReadingChoices) -> list[str]
     """The inverse of `read_second`."""
     if second == (carried := first.for_another_file()):
         return []
-    columns = {name: chosen for name, chosen in second.columns.items() if chosen != carried.column(name)}
-    words = reading_arguments(replace(second, columns=columns, sums={}))
-    return ["--second-reading", shlex.join(words)] * bool(words)
+    columns = {name: chosen for name, chosen in second.columns.items() if chosen != carried.own(name)}
+    dictionary = None if second.dictionary == carried.dictionary else second.dictionary
+    words = reading_arguments(replace(second, columns=columns, sums={}, dictionary=dictionary))
+    return ["--second-reading", shlex.join(words)] if words else []
 
 
 def settling_options(question: Question) -> str:

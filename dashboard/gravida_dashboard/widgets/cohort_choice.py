@@ -12,6 +12,7 @@ from gravida.cohorts.summary import rows_set_aside, two_valued_columns, usable_c
 from gravida.cohorts.table import Table
 from gravida_dashboard.widgets.choice import NO_ANSWER, one_or_none
 from gravida_dashboard.widgets.cohort_exclusions import choose_exclusions
+from gravida_dashboard.widgets.data_dictionary import choose_dictionary, offers_dictionary_above
 from gravida_dashboard.widgets.progress import show_until_done
 from gravida_dashboard.widgets.reading import ask
 from gravida_dashboard.widgets.text import plain, show_error
@@ -44,6 +45,8 @@ def choose_source() -> None:
         st.header(plain(table.name), anchor=False)
         if set_aside := rows_set_aside(table):
             st.caption(f"{plain(set_aside)} To change that, open “How the file was read”, below.")
+        if space.work.upload and offers_dictionary_above(table):
+            choose_dictionary(table)
         for example in EXAMPLES.values():
             if space.work.upload is None and example.title == table.name:
                 st.caption(example.about)
@@ -70,6 +73,7 @@ def choose_columns(table: Table) -> None:
         placeholder="Choose what is known at the first visit",
         key=f"predictors-{space.edition}",
     )
+    about_codes = st.container()
     choose_exclusions(table)
     with st.expander("Dates, centres and repeat pregnancies"):
         names = [variable.name for variable in table.variables]
@@ -77,6 +81,17 @@ def choose_columns(table: Table) -> None:
         centre = _one_of("Hospital or clinic, to test on other centres", columns, chosen.centre)
         mother = _one_of("Mother's identifier, to keep her pregnancies together", names, chosen.mother)
     space.select(Columns(outcome, event, tuple(predictors), date, mother, centre, chosen.exclusions))
+    with about_codes:
+        _ask_about_codes(table, predictors)
+
+
+def _ask_about_codes(table: Table, predictors: Sequence[str]) -> None:
+    """One at a time. An example is not read again."""
+    work = workspace().work
+    if work.upload is None or isinstance(work.problem, OpenQuestion):
+        return
+    if question := next((q for q in table.possible_codes if q.column in predictors), None):
+        ask(question)
 
 
 def _offer_label(outcome: str, label: str | None) -> None:

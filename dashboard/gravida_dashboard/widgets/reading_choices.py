@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
 from gravida.cohorts.choices import ColumnChoices
 from gravida.cohorts.measures import MEASURES
+from gravida.cohorts.reading.delimited import ENCODINGS, encoding_label
 from gravida.cohorts.table import Table
 from gravida.reporting.cohort_tables import KINDS, change_table, column_table
+from gravida_dashboard.widgets.data_dictionary import choose_dictionary, offers_dictionary_above
 from gravida_dashboard.widgets.reading import ask, read_again
 from gravida_dashboard.widgets.results import show_table
 from gravida_dashboard.workspace import workspace
 
 Choice = TypeVar("Choice")
 MOST_QUESTIONS = 3
+HIDDEN_ROWS: dict[Literal["read", "skip"], str] = {"read": "Read them", "skip": "Leave them out"}
 YES_NO = {True: "Yes", False: "No"}
 
 
@@ -44,6 +47,8 @@ def show_reading(table: Table) -> None:
             _overrule_column(table)
         with layout:
             _overrule_layout(table)
+            if not offers_dictionary_above(table):
+                choose_dictionary(table)
     with questions:
         _show_questions(table)
 
@@ -61,7 +66,8 @@ def _show_questions(table: Table) -> None:
 
 
 def _overrule_layout(table: Table) -> None:
-    given, key = table.choices, f"layout-{workspace().edition}"
+    given, grid, key = table.choices, table.untyped.grid, f"layout-{workspace().edition}"
+    encoding, hidden = given.encoding, given.hidden_rows
     with st.form(key, border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             sheets = {name: name for name in table.sheets}
@@ -74,6 +80,11 @@ def _overrule_layout(table: Table) -> None:
             visits = given.visits and _setting(
                 "Visits", {"rows": "A row each", "columns": "Side by side"}, given.visits
             )
+            if grid.encoding:
+                names = dict.fromkeys((*ENCODINGS, encoding or grid.encoding))
+                encoding = _setting("Encoding", {name: encoding_label(name) for name in names}, encoding)
+            if grid.hidden:
+                hidden = _setting("Hidden rows", HIDDEN_ROWS, hidden)
         keep_foot = st.checkbox("The last rows are women, and not totals or notes", given.keep_foot)
         if not st.form_submit_button("Read again"):
             return
@@ -82,6 +93,8 @@ def _overrule_layout(table: Table) -> None:
         "header_row": header,
         "day_first": day_first,
         "decimal": decimal,
+        "encoding": encoding,
+        "hidden_rows": hidden,
     }
     read_again(replace(given, **changed, visits=visits, keep_foot=keep_foot))
 
@@ -93,9 +106,9 @@ def _overrule_column(table: Table) -> None:
     )
     if name is None:
         return
-    given, kind = table.choices.column(name), table.variable(name).kind
+    given, kind = table.choices.own(name), table.variable(name).kind
     measures = {"": "None of them"} | {
-        f"{key}:{unit}": measure.label + f" ({unit})" * bool(unit)
+        f"{key}:{unit}": f"{measure.label} ({unit})" if unit else measure.label
         for key, measure in sorted(MEASURES.items(), key=lambda item: item[1].label)
         for unit in measure.units
         if measure.kind == kind or (key, kind) == ("diabetes", "binary")

@@ -14,9 +14,12 @@ from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.choices import ColumnChoices
 from gravida.cohorts.measures import MEASURES, Measure
 from gravida.cohorts.questions import Answer, Change, Question
+from gravida.cohorts.reading.category_codes import PossibleCodes, possible_codes
+from gravida.cohorts.reading.grid import Declared
 from gravida.cohorts.reading.headers import hinted_measure, read_header
-from gravida.cohorts.reading.notation import BOUND, YES_NO, amount_of, date_of, folded, number_text
+from gravida.cohorts.reading.notation import BAND, BOUND, YES_NO, amount_of, date_of, folded, number_text
 from gravida.cohorts.reading.numbers import Conventions, Numbers, read_numbers
+from gravida.cohorts.reading.ratios import read_ratios
 from gravida.cohorts.reading.words import Words
 from gravida.cohorts.variables import Kind, Variable
 from gravida.cohorts.wording import quoted
@@ -37,6 +40,7 @@ class Column:
     suggestion: Question | None = None
     spellings: tuple[str, str] = ("0", "1")
     """How a binary column writes no and yes."""
+    possible_codes: PossibleCodes | None = None
 
     def take(self, kept: Flags, variable: Variable, questions: tuple[Question, ...]) -> "Column":
         places = np.cumsum(kept) - 1 if self.faults else kept
@@ -58,22 +62,32 @@ def text_column(name: str, cells: pa.Array) -> Column:
 
 
 def read_column(
-    name: str, cells: pa.Array, rows: Ints, choices: ColumnChoices, conventions: Conventions, unit: str = ""
+    name: str,
+    cells: pa.Array,
+    rows: Ints,
+    choices: ColumnChoices,
+    conventions: Conventions,
+    unit: str = "",
+    declared: Declared = Declared(),  # noqa: B008 (it is frozen)
 ) -> Column:
+    choices = replace(choices, kind=choices.kind or declared.kind)
     if choices.kind == "text" or (choices.kind is None and _is_prose(cells)):
         return text_column(name, cells)
-    words = Words(name, cells if choices.kind == "category" else _dates_alone(name, cells), rows, choices)
+    words = Words(name, _dates_alone(name, cells, choices.kind), rows, choices)
     named = read_header(name).measure if choices.measure is None else MEASURES.get(choices.measure)
     if named and named.shorthand and _is_numeric(words, named):
         words.read_shorthand(named.shorthand)
+    if not named and choices.kind in (None, "number"):
+        read_ratios(words, read_header(name, choices.unit or unit).unit)
     answers = _yes_or_no(words, named)
     kind = choices.kind or _kind(words, answers, named)
     extras: dict[str, Any] = {}
     measure = named.key if named and named.kind == kind else ""
     if kind == "number":
-        numbers = read_numbers(words, conventions, unit)
+        numbers = read_numbers(words, conventions, unit, declared.doubtful)
         variable = Variable(name, kind, (), numbers.unit, numbers.measure.key if numbers.measure else "")
         values, extras["suggestion"] = numbers.values[words.codes], _suggestion(words, numbers)
+        extras["possible_codes"] = possible_codes(words, numbers)
     elif kind == "binary":
         variable = Variable(name, kind, measure="diabetes" if named is MEASURES["diabetes"] else measure)
         values, extras["spellings"] = answers[words.codes], _read_binary(words, answers)
@@ -88,6 +102,8 @@ def read_column(
         if choices.kind is None and (count > MOST_LEVELS or count > max(15, present / 2) or wordy):
             return text_column(name, cells)
         variable = Variable(name, "category", tuple(values.categories), measure=measure)
+    if kind in ("binary", "category"):
+        variable = replace(variable, codes=tuple(choices.value_labels.items()) or declared.codes)
     faulty = np.flatnonzero(np.isin(words.codes, list(words.faults))).tolist() if words.faults else []
     faults = {place: words.faults[words.codes[place]] for place in faulty}
     return Column(variable, cells, values, tuple(words.changes), tuple(words.questions), faults, **extras)
@@ -109,13 +125,18 @@ def _is_prose(cells: pa.Array) -> bool:
     return len(head) > 1000 and pc.all(pc.match_substring_regex(head, r"^$|^\D*$|^\pL\D{11}")).as_py()
 
 
-def _dates_alone(name: str, cells: pa.Array) -> pa.Array:
-    """ISO dates in place of time stamps, which never repeat, and of 20240131 under a header of "date"."""
+def _dates_alone(name: str, cells: pa.Array, kind: Kind | None) -> pa.Array:
+    """ISO dates in place of time stamps, which never repeat, and of 20240131 where dates are expected."""
+    if kind == "category":
+        return cells
     head = [cell for cell in cells[:50].to_pylist() if cell]
     if head and all(re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:", cell) for cell in head):
         return pc.replace_substring_regex(cells, r"[T ]\d\d:\d\d[\d:.Z+-]*$", "")
-    if "date" in name.casefold():
-        return pc.replace_substring_regex(cells, r"^((?:19|20)\d\d)([01]\d)([0-3]\d)$", r"\1-\2-\3")
+    if kind == "date" or (kind is None and "date" in name.casefold()):
+        compact = r"^\s*((?:19|20)\d\d)([01]\d)([0-3]\d)(?:\.0|T?\d{4}|T?\d{6})?\s*$"
+        cells = pc.replace_substring_regex(cells, compact, r"\1-\2-\3")
+    if kind == "date":
+        return pc.replace_substring_regex(cells, r"^\s*(\d\d?)(\d\d)((?:19|20)\d\d)\s*$", r"\1/\2/\3")
     return cells
 
 
@@ -139,6 +160,8 @@ def _yes_or_no(words: Words, measure: Measure | None) -> Floats:
 
 def _kind(words: Words, answers: Floats, measure: Measure | None) -> Kind:
     """What at least half of the cells are. The rest become questions."""
+    if _is_banded(words):
+        return "category"
     present = words.counts.sum(where=words.present)
     answered = ~np.isnan(answers)
     numbers = ~np.isnan(words.plain)
@@ -157,6 +180,16 @@ def _kind(words: Words, answers: Floats, measure: Measure | None) -> Kind:
         return "date"
     # Many different numbers beside one phrase, such as "not done", are still measurements.
     return "number" if counted or numbers.sum() > max(4, 2 * (words.present & ~numbers).sum()) else "category"
+
+
+def _is_banded(words: Words) -> bool:
+    """<25, 25-30 and >30 are classes. A <7 among measurements is the limit of a test."""
+    if len(words.odd) > MOST_LEVELS:
+        return False
+    ranges = {word for word in words.odd.values() if BAND.fullmatch(word)}
+    bands = ranges | {word for word in words.odd.values() if BOUND.fullmatch(word)}
+    others = words.present.sum() - sum(word in bands for word in words.odd.values())
+    return len(bands) > max(1, others) and bool(ranges or not others)
 
 
 def _commonest(words: Words, places: list[int]) -> str:

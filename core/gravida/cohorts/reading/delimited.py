@@ -6,30 +6,61 @@ import io
 import re
 from collections import Counter
 from itertools import islice
+from math import inf
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer.utils import iana_name
 from pyarrow import csv as arrow_csv
 
+from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question
 from gravida.cohorts.reading.grid import MARGIN, TEXT, Grid, check_size
+from gravida.cohorts.reading.notation import folded, is_value
+from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030", "cp949"]
+HEAD = 130_000
+"""How many characters show how the file is laid out."""
+UNICODE = ["utf_8", "utf_16"]
+USUAL_ENCODINGS = ["cp1252", "cp949", "gb18030", "cp1250"]
+ENCODINGS = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "mac_roman": "Western European, on a Mac",
+}
+_SPARE_SPACES = re.compile(rb'("[^"]*")|^ +| +(?=[ \r\n])', re.MULTILINE)
 
 
-def read_delimited(data: bytes) -> Grid:
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
-    # Valid UTF-8 is no accident, however odd its accented names look.
-    text = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
-    if text is None or "\0" in (head := str(text)[:130_000]):
+def read_delimited(data: bytes, encoding: str | None = None) -> Grid:
+    text, read_as = _decoded(data, encoding)
+    if text is None and b"\0" not in data:
+        raise OpenQuestion(_which_encoding(encoding))
+    if text is None or "\0" in (head := str(text)[:HEAD]):
         raise InputError("The file is not a table that Gravida can read. Save it as CSV (UTF-8) or xlsx.")
     data = data if text.encoding == "utf_8" else text.output()
     data = data.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a") + b"\n"
     if hint := re.match(rb'"?sep=(.)"?[\r\n]\n?', data):
         data, head = data[hint.end() :], head[hint.end() :]
     delimiter = max("\t;,|", key=lambda mark: _regularity(_lengths(head, mark)))
+    if _is_spaced(head):
+        delimiter, data = " ", _SPARE_SPACES.sub(rb"\1", data)
+        head = data[: 4 * HEAD].decode(errors="ignore")[:HEAD]
+    if _has_row_names(head, delimiter):
+        data, head = delimiter.encode() + data, delimiter + head
     lengths = _lengths(head, delimiter)
     width = max(lengths, key=lambda length: (length > 1, lengths[length]), default=1)
     # Lines bound the rows before any is parsed; quoted cells may hold line breaks, hence the slack.
@@ -71,7 +102,72 @@ def read_delimited(data: bytes) -> Grid:
         _refuse_swallowed_rows(columns, delimiter, width)
     if data.endswith(b"\n\n"):
         columns = [column[:-1] for column in columns]
-    return Grid(columns, delimiter, lengths={row: len(c) for row, c in uneven.items()}, usual_length=width)
+    read_as = "" if read_as in UNICODE else read_as
+    return Grid(
+        columns,
+        delimiter,
+        lengths={row: len(cells) for row, cells in uneven.items()},
+        usual_length=width,
+        changes=(Change("", f"Read the text as {encoding_label(read_as)}", 0),) if read_as else (),
+        encoding=read_as,
+    )
+
+
+def _decoded(data: bytes, encoding: str | None) -> tuple[CharsetMatch | None, str]:
+    """A chosen encoding is for text that is not Unicode, so that it can be kept for the next file."""
+    tried = [*UNICODE, *([iana_name(encoding, strict=False)] if encoding else USUAL_ENCODINGS)]
+    readings = from_bytes(data, cp_isolation=tried, threshold=inf if encoding else 1.0)
+    # Valid UTF-8 is no accident, however odd its accented names look. A tie goes to the one listed first.
+    return min(
+        ((reading, name) for name in tried for reading in readings if name in reading.could_be_from_charset),
+        key=lambda pair: (pair[1] != "utf_8", pair[0].chaos),
+        default=(None, ""),
+    )
+
+
+def encoding_label(name: str) -> str:
+    return f"{ENCODINGS[name]} ({name})" if name in ENCODINGS else name
+
+
+def _which_encoding(chosen: str | None) -> Question:
+    problem = f"cannot be read as {quoted(chosen)}" if chosen else "is in an encoding that was not recognised"
+    answers = tuple(Answer(script, "encoding", name) for name, script in ENCODINGS.items())
+    message = f"The file's text {problem}. Say which it is in, or save the file as CSV (UTF-8) or xlsx."
+    return Question("encoding", "", message, (), answers)
+
+
+def _first_lines(head: str) -> list[str]:
+    lines = head.splitlines()
+    whole = lines if len(head) < HEAD else lines[:-1]
+    return [line.strip(" ") for line in whole[:MARGIN] if line.strip()]
+
+
+def _is_spaced(head: str) -> bool:
+    """Spaces part every row alike, and the rows are not one column of such cells as 70 kg or Ann Lee."""
+    lines = _first_lines(head)
+    if len(lines) < 2 or re.search(r"[\t;,|]", re.sub(r'"[^"]*"', "", lines[0])):
+        return False
+    header, *rows = csv.reader(lines, delimiter=" ", skipinitialspace=True)
+    widths = {len(row) for row in rows}
+    return (
+        len(header) > 1
+        and (widths == {len(header)} or _has_row_names(head, " "))
+        and any(is_value(folded(cell)) for row in rows for cell in row)
+        and not all(is_value(folded(line)) for line in lines[1:])
+    )
+
+
+def _has_row_names(head: str, delimiter: str) -> bool:
+    """R starts each row with its name, in quotation marks, and gives those names no header."""
+    lines = _first_lines(head)
+    if len(lines) < 2 or not all(line.startswith('"') for line in lines):
+        return False
+    header, *rows = csv.reader(lines, delimiter=delimiter)
+    return (
+        {len(row) for row in rows} == {len(header) + 1}
+        and len({row[0] for row in rows}) == len(rows)
+        and any(row[-1] for row in rows)
+    )
 
 
 def _refuse_swallowed_rows(columns: list[pa.Array], delimiter: str, width: int) -> None:

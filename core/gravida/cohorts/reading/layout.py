@@ -1,17 +1,18 @@
 """Where the table lies in a sheet: below titles, above totals and notes, among empty rows and columns."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gravida.arrays import Flags, Ints
+from gravida.arrays import Ints
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question
-from gravida.cohorts.reading.grid import MARGIN, TEXT, Grid, check_size
+from gravida.cohorts.reading.grid import MARGIN, TEXT, Declared, Grid, check_size, filled
+from gravida.cohorts.reading.merged_cells import foot_of_header, spread_merges
 from gravida.cohorts.reading.notation import amount_of, folded, is_value, unit_of
 from gravida.cohorts.wording import in_rows, quoted
 from gravida.errors import InputError
@@ -36,17 +37,21 @@ class Layout:
     units: dict[str, str]
     changes: tuple[Change, ...]
     questions: tuple[Question, ...] = ()
+    declared: dict[str, Declared] = field(default_factory=dict)
 
 
 def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
-    used = _filled(grid.columns[0]) if grid.columns else np.zeros(0, bool)
+    used = filled(grid.columns[0]) if grid.columns else np.zeros(0, bool)
     for column in grid.columns[1:]:
         blank = np.flatnonzero(~used)
-        used[blank] = _filled(column.take(blank))
+        used[blank] = filled(column.take(blank))
     filled_rows = np.flatnonzero(used)
     if not len(filled_rows):
         raise InputError("The file is empty.")
     header = _header_row(grid, filled_rows, choices.header_row)
+    if choices.header_row is None and not _is_units(_row(grid, lowest := foot_of_header(grid, header))):
+        header = lowest
+    grid = spread_merges(grid, header, used)
     names = [" ".join(column[header].as_py().split()) if header >= 0 else "" for column in grid.columns]
     body = filled_rows[np.searchsorted(filled_rows, header, "right") :]
     changes = list(grid.changes)
@@ -70,13 +75,17 @@ def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
         body = leave_out(
             _foot(grid, body, sum(map(bool, names))), "totals and notes at the foot", may_be_women=True
         )
+    hidden = body[np.isin(body, grid.hidden)] if grid.hidden else body[:0]
+    questions = (_hidden_rows(hidden),) if len(hidden) and choices.hidden_rows is None else ()
+    if choices.hidden_rows == "skip":
+        body = leave_out(hidden, "hidden rows, as chosen", may_be_women=True)
     if not len(body):
         raise InputError("The file has a header but no rows of values.")
     changes += _check_lengths(grid, header, body)
 
     unbroken = body[-1] - body[0] + 1 == len(body)
     columns = [c[int(body[0]) : int(body[-1]) + 1] if unbroken else c.take(body) for c in grid.columns]
-    kept = [place for place, name in enumerate(names) if name or _filled(columns[place]).any()]
+    kept = [place for place, name in enumerate(names) if name or filled(columns[place]).any()]
     check_size(len(body), len(kept))
     if empty := len(columns) - len(kept):
         changes.append(Change("", f"Left out empty columns with no header ({empty})", 0))
@@ -95,11 +104,18 @@ def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
             changes.append(Change(name, "Named a column whose header is blank, repeated or under a label", 1))
         cells[name] = columns[place]
     stated = {name: units[place] for name, place in zip(cells, kept, strict=True)}
-    return _settle_visits(Layout(cells, body + 1, stated, tuple(changes)), choices)
+    declared = {name: grid.declared[at] for name, at in zip(cells, kept, strict=True) if at in grid.declared}
+    return _settle_visits(Layout(cells, body + 1, stated, tuple(changes), questions, declared), choices)
 
 
-def _filled(cells: pa.Array) -> Flags:
-    return pc.not_equal(pc.utf8_trim_whitespace(cells), "").to_numpy(zero_copy_only=False)
+def _hidden_rows(rows: Ints) -> Question:
+    numbers = (rows + 1).tolist()
+    answers = (
+        Answer("Read the hidden rows too", "hidden_rows", "read"),
+        Answer("Leave them out", "hidden_rows", "skip"),
+    )
+    message = f"The sheet hides {in_rows(numbers)}, perhaps by a filter. Say whether to read hidden rows."
+    return Question("hidden_rows", "", message, tuple(numbers), answers)
 
 
 def _row(grid: Grid, row: int) -> list[str]:
@@ -218,7 +234,7 @@ def _sums(grid: Grid, row: list[str], above: Ints) -> bool:
 
 def _check_lengths(grid: Grid, header: int, body: Ints) -> list[Change]:
     length = grid.lengths.get(header, grid.usual_length) if grid.delimiter else len(grid.columns)
-    beyond = [_filled(column.take(body)) for column in grid.columns[length:]]
+    beyond = [filled(column.take(body)) for column in grid.columns[length:]]
     if np.any(beyond):
         raise InputError(
             f"There are more cells than headers in {in_rows((body[np.any(beyond, axis=0)] + 1).tolist())}. "
@@ -253,7 +269,7 @@ def _settle_visits(layout: Layout, choices: ReadingChoices) -> Layout:
             Answer("One row a woman, her visits side by side", "visits", "columns"),
             Answer("Keep a row for each visit", "visits", "rows"),
         )
-        return replace(layout, questions=(Question("visits", "", message, (), answers),))
+        return replace(layout, questions=(*layout.questions, Question("visits", "", message, (), answers)))
     if twice.any():
         raise InputError(f"A record has the same visit twice ({in_rows(layout.rows[twice].tolist())}).")
     first = ~record.duplicated().to_numpy()
@@ -265,4 +281,4 @@ def _settle_visits(layout: Layout, choices: ReadingChoices) -> Layout:
             aligned = values.reindex(record[first], fill_value="").tolist()
             cells[name if len(visits) == 1 else f"{name} [{label}]"] = pa.array(aligned, TEXT)
     joined = Change("", "Joined later visits to each record's first row", int((~first).sum()))
-    return Layout(cells, layout.rows[first], layout.units, (*layout.changes, joined))
+    return replace(layout, cells=cells, rows=layout.rows[first], changes=(*layout.changes, joined))

@@ -10,6 +10,14 @@ from math import isfinite
 
 # "None" is absent on purpose: it is a dipstick's result.
 GAPS = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "missing", "-", "--", "–", "—", "."}
+# A spreadsheet's errors, in English, German, French and Spanish.
+GAPS |= {
+    *("#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#spill!", "#calc!", "#error!", "#field!"),
+    *("#getting_data", "#blocked!", "#connect!", "#busy!", "#unknown!", "#python!", "#external!"),
+    *("#nv", "#wert!", "#bezug!", "#zahl!", "#nul!", "#valeur!", "#nom?", "#nombre!"),
+    *("#n/d", "#¡nulo!", "#¡div/0!", "#¡valor!", "#¡ref!", "#¿nombre?", "#¡num!"),
+    *(f"err:{number}" for number in range(501, 541)),
+}
 YES_NO = dict.fromkeys(("yes", "y", "true", "checked", "ja", "oui", "sí", "si", "sim"), 1.0) | dict.fromkeys(
     ("no", "n", "false", "unchecked", "nein", "nee", "non", "não"), 0.0
 )
@@ -34,12 +42,16 @@ _WITH_POINT = re.compile(r"[+-]?([0-9]*|[1-9][0-9]{0,2}([,' ][0-9]{3})+)(\.[0-9]
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _GESTATION = re.compile(r"(\d\d?) ?(?:\+|w(?:ks?|eeks?)?[ ,+]*) ?([0-6]) ?(?:d|days?|/7)?(?: ?weeks)?")
 _OF_FORTY = re.compile(r"([1-3]?\d|4[0-3])(?: ?\+ ?([0-6]))? ?/ ?40")
+TOO_MANY_DAYS = re.compile(
+    r"\d\d? ?(?:\+|w(?:ks?|eeks?)?[ ,+]*) ?([7-9]|[1-9]\d) ?(?:d|days?|/7|/ ?40)?(?: ?weeks)?"
+)
 _FEET = re.compile(r"([3-7]) ?(?:'|ft) ?(\d|1[01]) ?(?:\"|''|in)?")
 # "21st" alone is more often a rank or a day.
 _STONES = re.compile(r"(?![2-4]1st$)([4-9]|[1-4]\d) ?st(?:ones?)?(?:,? ?(\d|1[0-3]) ?(?:lbs?|pounds)?)?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"[t ,]+\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
 BOUND = re.compile(r"(?:[<>]=?|[≤≥]) ?([0-9.,].*)")
+BAND = re.compile(r"[\d.,]+ ?(?:(?:[-–]|to) ?<? ?[\d.,]+|\+|or more|and over)(?: ?[a-z/%]+2?)?")
 # A remark may follow, if it holds no other number.
 PRESSURES = (
     r"^\s*(?P<systolic>\d{2,3})\s*(?:[/\\-]|(?i:over))\s*(?P<diastolic>\d{2,3})(?i:mm ?hg)?(?:[\s(,;]\D*)?$"
@@ -63,6 +75,12 @@ def find_name(name: str, names: Iterable[str]) -> str | None:
     key = name_key(name)
     alike = [other for other in names if name_key(other) == key]
     return alike[0] if len(alike) == 1 else None
+
+
+def field_and_visit(name: str) -> tuple[str, str]:
+    """The parts of a name such as "weight [visit_1]", where a REDCap export's visits stand side by side."""
+    field, _, visit = name.partition(" [")
+    return field, visit.removesuffix("]")
 
 
 _UNITS = {name_key(text): unit for unit, others in _SPELLINGS.items() for text in (unit, *others.split())}

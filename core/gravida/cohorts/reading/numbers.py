@@ -10,12 +10,14 @@ from gravida.arrays import Floats
 from gravida.cohorts.measures import MEASURES, Measure, unit_in_words
 from gravida.cohorts.questions import Answer
 from gravida.cohorts.reading.headers import read_header
-from gravida.cohorts.reading.notation import BOUND, Amount, amount_of, number_text
+from gravida.cohorts.reading.notation import BOUND, TOO_MANY_DAYS, Amount, amount_of, number_text
+from gravida.cohorts.reading.ratios import RATIO
 from gravida.cohorts.reading.words import Words
+from gravida.cohorts.wording import quoted
 
 _CODES = {9, 77, 88, 99, 99.9, 99.99, 777, 888, 999, 999.9, 999.99, 8888, 9999, 99999}
 _CODES |= {-1, -7, -8, -9, -88, -99, -999, -9999}
-_OBSTETRIC_COUNT = re.compile(r"g ?/ ?p|gravid|\bpar(a|ity)\b|pregnancies|births", re.IGNORECASE)
+OBSTETRIC_COUNT = re.compile(r"g ?/ ?p|gravid|\bpar(a|ity)\b|pregnancies|births", re.IGNORECASE)
 # Under these headers a column of impossible values is a baby's, or in classes. Under any other it is a slip.
 _ALSO_OF_OTHERS = ("age", "height", "weight")
 _GESTATION = re.compile(r"gestation|(?<![a-z])ga(?![a-z])", re.IGNORECASE)
@@ -32,6 +34,8 @@ class Conventions:
     point_is_decimal: bool = True
     """Whether 1.234 needs no second thought."""
     day_first: bool | None = None
+    typed: bool = False
+    """Whether the source stores numbers as numbers, as a data frame does, so that 2.451 is never 2,451."""
 
 
 @dataclass(frozen=True)
@@ -44,17 +48,20 @@ class Numbers:
     may_count_from_one: bool = False
 
 
-def read_numbers(words: Words, conventions: Conventions, unit: str) -> Numbers:
+def read_numbers(
+    words: Words, conventions: Conventions, unit: str, doubtful: tuple[tuple[float, str], ...] = ()
+) -> Numbers:
     choices = words.choices
     amounts = {place: amount for place, word in words.odd.items() if (amount := amount_of(word))}
     header = read_header(words.name, choices.unit or unit)
     likely = header.measure if choices.measure is None else MEASURES.get(choices.measure)
     likely = likely if likely and likely.kind == "number" else None
-    if likely.unit != "weeks" if likely else _OBSTETRIC_COUNT.search(words.name):
+    may_be_weeks = likely.unit == "weeks" if likely else not OBSTETRIC_COUNT.search(words.name)
+    if not may_be_weeks:
         # A parity of 0+1 is no birth and one loss, and no seventh of anything.
         amounts = {place: amount for place, amount in amounts.items() if amount.unit != "weeks"}
     values = _settle_marks(words, amounts, conventions)
-    _ask_about_text(words, [place for place in words.odd if place not in amounts])
+    _ask_about_text(words, [place for place in words.odd if place not in amounts], may_be_weeks)
     unit = _settle_units(words, values, amounts, header.unit, likely)
     if unit in ("", "weeks") and (_GESTATION.search(words.name) or (likely and likely.unit == "weeks")):
         unit = _settle_gestation(words, values, amounts) or unit
@@ -62,6 +69,8 @@ def read_numbers(words: Words, conventions: Conventions, unit: str) -> Numbers:
         unit = unit or likely.unit
     if likely and choices.measure is None and not _could_be(likely, values, words):
         likely = likely if unit and likely.key not in _ALSO_OF_OTHERS else None
+    for code, label in doubtful:
+        _ask_if_missing(words, values, code, f"is labelled {quoted(label)}, so it may be a code for missing")
     _ask_about_codes(words, values, likely)
     confirmed = bool(likely and (unit or choices.measure or _named(words, likely)))
     if likely is MEASURES["parity"]:
@@ -111,7 +120,11 @@ def _could_be(measure: Measure, values: Floats, words: Words) -> bool:
 def _settle_marks(words: Words, amounts: dict[int, Amount], conventions: Conventions) -> Floats:
     """Every number's value. Only those like 1,234 and 1.234 depend on the decimal mark."""
     values = words.plain.copy()
-    if conventions.point_is_decimal and not conventions.decimal and _looks_grouped(words):
+    if (
+        conventions.point_is_decimal
+        and not (conventions.decimal or conventions.typed)
+        and _looks_grouped(words)
+    ):
         conventions = replace(conventions, point_is_decimal=False, proven=frozenset())
     proven = {amount.mark for amount in amounts.values()} - {""}
     doubtful = {at: a for at, a in amounts.items() if not a.mark and a.point != a.comma}
@@ -159,9 +172,11 @@ def _looks_grouped(words: Words) -> bool:
     return bool(shaped[known].all() and whole[known].any())
 
 
-def _ask_about_text(words: Words, places: list[int]) -> None:
+def _ask_about_text(words: Words, places: list[int], may_be_weeks: bool) -> None:
     bounds = {
-        at: found[1] for at in places if (found := BOUND.fullmatch(words.odd[at])) and amount_of(found[1])
+        at: found[1]
+        for at in places
+        if (found := BOUND.fullmatch(words.odd[at])) and (amount_of(found[1]) or _is_risk(found[1]))
     }
     limits = tuple(sorted({(words.text(place), limit) for place, limit in bounds.items()}))
     words.ask(
@@ -171,7 +186,17 @@ def _ask_about_text(words: Words, places: list[int]) -> None:
         words.answer("Read each as its limit", "replacements", limits),
         words.answer("Read them as missing", "missing", tuple(text for text, _ in limits)),
     )
-    words.strays([place for place in places if place not in bounds], "is not a number")
+
+    def fault(place: int) -> str:
+        if may_be_weeks and (found := TOO_MANY_DAYS.fullmatch(words.odd[place])):
+            return f"has {found[1]} days after its weeks, but days run from 0 to 6"
+        return "is not a number"
+
+    words.strays([place for place in places if place not in bounds], fault)
+
+
+def _is_risk(word: str) -> bool:
+    return bool((found := RATIO.fullmatch(word)) and found[1] == "1")
 
 
 def _settle_units(
@@ -248,11 +273,16 @@ def _ask_about_codes(words: Words, values: Floats, measure: Measure | None) -> N
         else:
             enough = code > 100 or len(rest) > 4 or (len(rest) > 1 and high <= 2)
             far = enough and code - high > (high - low) / 2 and not (measure and measure.likely_units(code))
-        if far and (text := number_text(code)) not in words.choices.genuine:
-            words.ask(
-                "missing_code",
-                np.flatnonzero(values == code).tolist(),
-                "may be a code for missing",
-                words.answer(f"{text} means missing", "missing", (text,)),
-                words.answer(f"{text} is a real value", "genuine", (text,)),
-            )
+        if far:
+            _ask_if_missing(words, values, code, "may be a code for missing")
+
+
+def _ask_if_missing(words: Words, values: Floats, code: float, doubt: str) -> None:
+    if (text := number_text(code)) not in words.choices.genuine:
+        words.ask(
+            "missing_code",
+            [place for place in np.flatnonzero(values == code).tolist() if place not in words.faults],
+            doubt,
+            words.answer(f"{text} means missing", "missing", (text,)),
+            words.answer(f"{text} is a real value", "genuine", (text,)),
+        )

@@ -4,14 +4,12 @@ import gzip
 import io
 import re
 import zipfile
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, time
 from functools import partial
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import fromstring
 
 import numpy as np
 import pandas as pd
@@ -19,15 +17,29 @@ import pyarrow as pa
 
 from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question
 from gravida.cohorts.reading.delimited import read_delimited
-from gravida.cohorts.reading.grid import MARGIN, MOST_BYTES, MOST_UNPACKED, TEXT, Grid, check_size
+from gravida.cohorts.reading.grid import (
+    MARGIN,
+    MOST_BYTES,
+    MOST_UNPACKED,
+    TEXT,
+    Declared,
+    Grid,
+    Merge,
+    check_size,
+    with_text,
+)
 from gravida.cohorts.reading.notation import find_name, name_key
+from gravida.cohorts.reading.sheet_marks import Marks, survey_sheets
+from gravida.cohorts.reading.value_labels import doubtful_codes, names_categories
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
 HEADER_ROWS = 20
 
 
-def read_grid(source: str | Path | bytes | pd.DataFrame, sheet: str | None) -> Grid:
+def read_grid(
+    source: str | Path | bytes | pd.DataFrame, sheet: str | None, encoding: str | None = None
+) -> Grid:
     if isinstance(source, pd.DataFrame):
         return _from_frame(source)
     if not isinstance(source, bytes):
@@ -39,7 +51,7 @@ def read_grid(source: str | Path | bytes | pd.DataFrame, sheet: str | None) -> G
     if len(source) > MOST_BYTES:
         raise InputError("The file is larger than 200 MB. Export only the part that you need, or zip it.")
     try:
-        return _from_bytes(source, sheet)
+        return _from_bytes(source, sheet, encoding)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     # Each library fails in its own way on a damaged file, and a panic in Rust is not even an Exception.
@@ -61,23 +73,24 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
-def _from_bytes(data: bytes, sheet: str | None, packed: bool = False) -> Grid:
+def _from_bytes(data: bytes, sheet: str | None, encoding: str | None, packed: bool = False) -> Grid:
     if not data or data.isspace():
         raise InputError("The file is empty.")
     if data.startswith(b"\x1f\x8b") and not packed:
         with gzip.open(io.BytesIO(data)) as file:
             # Measured first, in constant memory.
             _check_unpacked(file.seek(MOST_UNPACKED + 1))
-        return _from_bytes(gzip.decompress(data), sheet, packed=True)
+        return _from_bytes(gzip.decompress(data), sheet, encoding, packed=True)
     if data.startswith(b"PK\x03\x04"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         _check_unpacked(sum(member.file_size for member in archive.infolist()))
         if packed or {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
-            return _from_workbook(data, sheet, _survey_sheets(archive))
+            return _from_workbook(data, sheet, survey_sheets(archive), "content.xml" in archive.namelist())
         files = [name for name in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", name)]
         if len(files) == 1:
-            return _from_bytes(archive.read(files[0]), sheet, packed=True)
-        return replace(_from_bytes(archive.read(_chosen(sheet, files)), None, True), sheets=tuple(files))
+            return _from_bytes(archive.read(files[0]), sheet, encoding, packed=True)
+        grid = _from_bytes(archive.read(_chosen(sheet, files)), None, encoding, packed=True)
+        return replace(grid, sheets=tuple(files))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         return _from_workbook(data, sheet, {})
     if data.startswith(b"PAR1") and b"\0" in data[-8:]:
@@ -88,43 +101,12 @@ def _from_bytes(data: bytes, sheet: str | None, packed: bool = False) -> Grid:
         raise InputError(
             "The file is a document (PDF, HTML, XML or JSON), not a table. Save it as CSV or xlsx."
         )
-    return read_delimited(data)
+    return read_delimited(data, encoding)
 
 
 def _check_unpacked(size: int) -> None:
     if size > MOST_UNPACKED:
         raise InputError("The file is larger than 1 GB unpacked. Export only the part that you need.")
-
-
-def _survey_sheets(workbook: zipfile.ZipFile) -> dict[str, int]:
-    """Each xlsx sheet's formulas with an error or no stored result, which calamine reads as blanks.
-
-    Also refuses a cell in a far corner, for which calamine would allocate the whole rectangle.
-    """
-    errors: Counter[str] = Counter()
-    for name in workbook.namelist():
-        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-            rows, letters, tail = 0, set(), b""
-            with workbook.open(name) as file:
-                while part := file.read(2**22):
-                    letters |= set(re.findall(rb'<c r="([A-Z]+)\d+"[^>]*(?<!/)>', part))
-                    last = re.match(rb'(?s).*<c r="[A-Z]+(\d+)"[^>]*(?<!/)>', part)
-                    rows = max(rows, int(last[1]) if last else 0)
-                    errors[Path(name).name] += (tail + part).count(b' t="e"')
-                    errors[Path(name).name] += len(re.findall(rb"</f>(?:<v ?/>|<v></v>)?</c>", part))
-                    tail = part[-5:]
-            places = (sum((c - 64) * 26**i for i, c in enumerate(reversed(word))) for word in letters)
-            check_size(rows, max(places, default=0))
-    if not errors.total():
-        return {}
-    links = fromstring(workbook.read("xl/_rels/workbook.xml.rels"))
-    files = {link.attrib["Id"]: Path(link.attrib["Target"]).name for link in links}
-    return {
-        sheet.attrib["name"]: errors[files[link]]
-        for sheet in fromstring(workbook.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-        for key, link in sheet.items()
-        if key.endswith("}id")
-    }
 
 
 def _chosen(sheet: str | None, names: Sequence[str]) -> str:
@@ -137,11 +119,13 @@ def _chosen(sheet: str | None, names: Sequence[str]) -> str:
     raise OpenQuestion(Question("sheet", "", f"{problem}. Choose one of: {listed(names)}.", (), answers))
 
 
-def _from_workbook(data: bytes, wanted: str | None, errors: Mapping[str, int]) -> Grid:
+def _from_workbook(
+    data: bytes, wanted: str | None, surveyed: Mapping[str, Marks], is_ods: bool = False
+) -> Grid:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    load = partial(book.get_sheet_by_name, load_merged_cells=False)
+    load = partial(book.get_sheet_by_name, load_merged_cells=not is_ods)
     tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
     names = tuple(tab.name for tab in tabs)
     alike: list[str] = []
@@ -157,15 +141,33 @@ def _from_workbook(data: bytes, wanted: str | None, errors: Mapping[str, int]) -
     columns = [_texts(cells) for cells in zip(*sheet.to_python(skip_empty_area=False), strict=True)]
     changes = []
     if len(names) > 1:
-        unread = f", and not the women of {listed([*map(quoted, alike)])}" * bool(alike)
+        unread = f", and not the women of {listed([*map(quoted, alike)])}" if alike else ""
         read = f"Read the sheet {quoted(sheet.name)}, one of {len(names)}{unread}"
         changes.append(Change("", read, 0, may_be_women=bool(alike or wanted)))
-    if count := errors.get(sheet.name):
+    marks = surveyed.get(sheet.name, Marks())
+    if count := marks.errors + sum(map(len, marks.uncalculated.values())):
         changes.append(
             Change("", "Read cells with a formula error, such as #DIV/0!, or no result, as missing", count)
         )
+    height, width = len(columns[0]) if columns else 0, len(columns)
+    for place in marks.uncalculated.keys() & range(width):
+        columns[place] = with_text(columns[place], marks.uncalculated[place], "")
+    merges = marks.merges if is_ods else [Merge(*start, *end) for start, end in sheet.merged_cell_ranges]
     return Grid(
-        columns, sheets=names, changes=tuple(changes), alike_sheets=(sheet.name, *alike) * bool(alike)
+        columns,
+        sheets=names,
+        changes=tuple(changes),
+        alike_sheets=(sheet.name, *alike) if alike else (),
+        declared={
+            place: Declared(uncalculated=tuple(row + 1 for row in rows))
+            for place, rows in marks.uncalculated.items()
+        },
+        merges=tuple(
+            Merge(top, left, min(bottom, height - 1), min(right, width - 1))
+            for top, left, bottom, right in merges
+            if top < height and left < width
+        ),
+        hidden=tuple(marks.hidden),
     )
 
 
@@ -199,21 +201,36 @@ def _from_labelled(data: bytes) -> Grid:
     _, about = read(io.BytesIO(data), metadataonly=True)
     check_size(about.number_rows or 0, about.number_columns)
     frame, about = read(io.BytesIO(data), user_missing=True)
-    changes = []
-    for name, column in frame.items():
+    changes, declared = [], {}
+    for place, (name, column) in enumerate(frame.items()):
         if about.readstat_variable_types[name] == "float":
             column = column.map(_as_typed)
-        declared = column.isin(about.missing_user_values.get(name, []))
-        for span in about.missing_ranges.get(name, []):
-            declared |= column.between(span["lo"], span["hi"])
         labels = about.variable_value_labels.get(name, {})
-        labelled = column.isin(list(labels)) & ~declared
-        frame[name] = column.astype(object).mask(declared).mask(labelled, column.map(labels))
-        changes += [
-            Change(name, "Read the file's declared missing codes as missing", int(declared.sum())),
-            Change(name, "Read codes as their value labels", int(labelled.sum())),
-        ]
-    return replace(_from_frame(frame), changes=tuple(change for change in changes if change.count))
+        codes = pd.Series(list(labels), dtype=object)
+        if about.readstat_variable_types[name] != "string":
+            # Stata's lettered gaps may have labels too.
+            codes = codes[[not isinstance(code, str) for code in codes]]
+        labels = {code: labels[code] for code in codes[~_is_missing(codes, name, about)]}
+        missing = _is_missing(column, name, about)
+        column = column.astype(object).mask(missing)
+        labelled = column.isin(list(labels))
+        changes.append(Change(name, "Read the file's declared missing codes as missing", int(missing.sum())))
+        if labels and names_categories(column, labels):
+            column = column.mask(labelled, column.map(labels))
+            declared[place] = Declared(codes=tuple((cell_text(code), labels[code]) for code in labels))
+            changes.append(Change(name, "Read codes as their value labels", int(labelled.sum())))
+        elif labels:
+            declared[place] = Declared(doubtful=tuple((c, labels[c]) for c in doubtful_codes(column, labels)))
+            changes.append(Change(name, "Kept the numbers, since only some have labels", int(labelled.sum())))
+        frame[name] = column
+    return replace(_from_frame(frame), changes=tuple(c for c in changes if c.count), declared=declared)
+
+
+def _is_missing(values: pd.Series, name: str, about: Any) -> pd.Series:
+    missing = values.isin(about.missing_user_values.get(name, []))
+    for span in about.missing_ranges.get(name, []):
+        missing |= values.between(span["lo"], span["hi"])
+    return missing
 
 
 def _as_typed(value: object) -> object:
@@ -230,7 +247,17 @@ def _from_frame(frame: pd.DataFrame) -> Grid:
         typed = column.dtype.kind in "iuf" or isinstance(column.dtype, pd.StringDtype)
         cells = pa.table({"": column})[0].combine_chunks().cast(TEXT) if typed else _texts(column)
         columns.append(pa.concat_arrays([_texts([name]), cells.fill_null("")]))
-    return Grid(columns, named=True)
+    coded = [place for place, dtype in enumerate(frame.dtypes) if _is_coded(dtype)]
+    return Grid(columns, named=True, declared=dict.fromkeys(coded, Declared("category")))
+
+
+def _is_coded(dtype: Any) -> bool:
+    """A categorical of numbers. With two values it may be an outcome, and reads better as it stands."""
+    return (
+        isinstance(dtype, pd.CategoricalDtype)
+        and dtype.categories.dtype.kind in "iuf"
+        and len(dtype.categories) > 2
+    )
 
 
 def _texts(values: Iterable[Any]) -> pa.Array:

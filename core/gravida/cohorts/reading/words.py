@@ -12,7 +12,7 @@ from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.choices import ColumnChoices
 from gravida.cohorts.questions import Answer, Change, Question
 from gravida.cohorts.reading.grid import TEXT
-from gravida.cohorts.reading.notation import GAPS, folded
+from gravida.cohorts.reading.notation import GAPS, YES_NO, folded
 from gravida.cohorts.wording import in_rows, listed, quoted
 
 _PLAIN = r"^-?(\d+\.?\d*|\.\d+)([eE][+-]?\d\d?)?$"
@@ -38,6 +38,7 @@ class Words:
             self.texts, self.codes = encoded.dictionary, encoded.indices.to_numpy().astype(np.intp)
         self.texts = pc.utf8_trim_whitespace(self.texts)
         self.counts = np.bincount(self.codes, minlength=len(self.texts))
+        self._apply_labels()
         self._apply_choices()
         self.plain = _plain_numbers(self.texts)
         self.present: Flags = pc.not_equal(self.texts, "").to_numpy(zero_copy_only=False)
@@ -48,6 +49,27 @@ class Words:
         signs = {"-"} if any(word.endswith("+") and len(word) < 5 for word in self.odd.values()) else set()
         marks = (GAPS | {""}) - signs - set(map(folded, choices.genuine))
         self.drop([place for place, word in self.odd.items() if word in marks])
+
+    def _apply_labels(self) -> None:
+        labels = {_same(code): label for code, label in self.choices.value_labels.items()}
+        if not labels:
+            return
+        texts = self.texts.to_pylist()
+        codes = [_same(text) for text in texts]
+        # A code that was chosen to be missing or replaced is still there to be found.
+        spared = set(map(_same, (*self.choices.missing, *self.choices.replacements)))
+        if 0 in codes and 0 not in {*labels, *spared} and YES_NO.get(folded(labels.get(1, ""))) == 0:
+            usual = self.answer("0 is no and 1 is yes", "value_labels", (("0", "No"), ("1", "Yes")))
+            places = [place for place, code in enumerate(codes) if code in (0, 1)]
+            self.ask(
+                "value_labels", places, "may not follow the labels, by which 1 is no and 0 is unused", usual
+            )
+        labelled = labels.keys() - spared
+        places = [at for at, code in enumerate(codes) if code in labelled and at not in self.faults]
+        for place in places:
+            texts[place] = labels[codes[place]]
+        self.note(places, "Read codes as their value labels")
+        self.texts = pa.array(texts, TEXT)
 
     def _apply_choices(self) -> None:
         wanted = {**dict.fromkeys(self.choices.missing, ""), **self.choices.replacements}
@@ -110,7 +132,7 @@ class Words:
         )
         self.questions.append(Question(code, self.name, message, tuple(self.rows[where].tolist()), answers))
 
-    def strays(self, places: list[int], fault: str, *answers: Answer) -> None:
+    def strays(self, places: list[int], fault: str | Callable[[int], str], *answers: Answer) -> None:
         if self.choices.stray_text == "missing":
             self.drop(places, "stray text, as chosen,")
         else:
