@@ -29,7 +29,7 @@ def choose_dictionary(table: Table) -> None:
                 f"{plain(dictionary.name)} describes {described:,} of the {table.cells.shape[1]:,} columns.",
                 width="content",
             )
-            if st.button("Remove the dictionary", type="tertiary"):
+            if st.button("Remove the dictionary", type="tertiary", icon=":material/close:"):
                 read_again(replace(choices, dictionary=None))
         return
     key = f"dictionary-{workspace().edition}"

@@ -38,15 +38,16 @@ def possible_codes(words: Words, numbers: Numbers) -> PossibleCodes | None:
     women = women[women > 0]
     if len(women) < max(3, (high - low + 1) / 2):
         return None
+    likely = _has_two_peaks(women) or bool(_ANCESTRY.search(header))
+    meanwhile = "" if likely else " Until you say, they are read as amounts."
     message = (
         f"{quoted(words.name)} holds only whole numbers from {low:g} to {high:g}. "
-        "Are they codes for categories, or amounts?"
+        f"Are they codes for categories, or amounts?{meanwhile}"
     )
     answers = (
         words.answer("Codes for categories", "kind", "category"),
         words.answer("Amounts, or steps on a scale", "kind", "number"),
     )
-    likely = _has_two_peaks(women) or bool(_ANCESTRY.search(header))
     return PossibleCodes(Question("codes", words.name, message, (), answers), likely)
 
 

@@ -24,7 +24,7 @@ from gravida.errors import InputError
 HEAD = 130_000
 """How many characters show how the file is laid out."""
 UNICODE = ["utf_8", "utf_16"]
-USUAL_ENCODINGS = ["cp1252", "cp949", "gb18030", "cp1250"]
+USUAL_ENCODINGS = ["cp1252", "gb18030", "cp949", "cp1250"]
 ENCODINGS = {
     "cp1252": "Western European",
     "cp1250": "Central European",
@@ -50,7 +50,10 @@ def read_delimited(data: bytes, encoding: str | None = None) -> Grid:
     if text is None and b"\0" not in data:
         raise OpenQuestion(_which_encoding(encoding))
     if text is None or "\0" in (head := str(text)[:HEAD]):
-        raise InputError("The file is not a table that Gravida can read. Save it as CSV (UTF-8) or xlsx.")
+        raise InputError(
+            "The file holds binary data, so it is not a table that Gravida can read. "
+            "Save it as CSV (UTF-8) or xlsx."
+        )
     data = data if text.encoding == "utf_8" else text.output()
     data = data.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a") + b"\n"
     if hint := re.match(rb'"?sep=(.)"?[\r\n]\n?', data):

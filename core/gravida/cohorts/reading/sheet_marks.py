@@ -1,4 +1,4 @@
-"""What a sheet's XML says and calamine does not: hidden rows, formulas with no result, an ods's merges."""
+"""What a sheet's XML says beyond its values: hidden rows, merged cells and formulas with no result."""
 
 import re
 from collections import defaultdict
@@ -16,6 +16,7 @@ _HIDDEN_ROW = re.compile(rb'<row(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"')
 _FORMULA = re.compile(
     rb'<c r="([A-Z]+)(\d+)"(?![^>]* t="(?:str|e)")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*)</v>)?'
 )
+_MERGE = re.compile(rb'<mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -31,13 +32,13 @@ class Marks:
     merges: list[Merge] = field(default_factory=list)
 
 
-def survey_sheets(workbook: ZipFile) -> dict[str, Marks]:
-    """By the sheet's name."""
+def survey_sheets(workbook: ZipFile) -> dict[str, Marks] | None:
+    """By the sheet's name. None for a workbook that is not XML."""
     names = workbook.namelist()
     if "content.xml" in names:
         return _survey_ods(workbook)
     if "xl/workbook.xml" not in names:
-        return {}
+        return None
     book = fromstring(workbook.read("xl/workbook.xml"))
     stale = any(tag.get("fullCalcOnLoad") in ("1", "true") for tag in book.iterfind("{*}calcPr"))
     marks = {
@@ -66,6 +67,9 @@ def _survey_xlsx(file: IO[bytes], stale: bool) -> Marks:
         marks.errors += part.count(b' t="e"')
         if b' hidden="' in part:
             marks.hidden += [int(row) - 1 for row in _HIDDEN_ROW.findall(part)]
+        for left, top, right, bottom in _MERGE.findall(part):
+            corners = (int(top), _column_number(left), int(bottom), _column_number(right))
+            marks.merges.append(Merge(*(number - 1 for number in corners)))
         if b"<f" in part:
             for column, row, result in _FORMULA.findall(part):
                 if stale or not result:
@@ -84,7 +88,8 @@ def _whole_cells(file: IO[bytes]) -> Iterator[bytes]:
     rest = b""
     with file:
         while part := file.read(2**22):
-            whole, end, after = part.rpartition(b"</c>")
+            # The list of merged cells, which follows the last cell, may itself fill several parts.
+            whole, end, after = part.rpartition(b"</c>" if b"</c>" in part else b">")
             yield rest + whole + end
             rest = after
     yield rest

@@ -85,14 +85,14 @@ def _from_bytes(data: bytes, sheet: str | None, encoding: str | None, packed: bo
         archive = zipfile.ZipFile(io.BytesIO(data))
         _check_unpacked(sum(member.file_size for member in archive.infolist()))
         if packed or {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
-            return _from_workbook(data, sheet, survey_sheets(archive), "content.xml" in archive.namelist())
+            return _from_workbook(data, sheet, survey_sheets(archive))
         files = [name for name in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", name)]
         if len(files) == 1:
             return _from_bytes(archive.read(files[0]), sheet, encoding, packed=True)
         grid = _from_bytes(archive.read(_chosen(sheet, files)), None, encoding, packed=True)
         return replace(grid, sheets=tuple(files))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        return _from_workbook(data, sheet, {})
+        return _from_workbook(data, sheet, None)
     if data.startswith(b"PAR1") and b"\0" in data[-8:]:
         return _from_parquet(data)
     if re.match(rb"\$FL[23]|<stata_dta>|[\x68-\x73][\x01\x02]\x01", data):
@@ -119,13 +119,12 @@ def _chosen(sheet: str | None, names: Sequence[str]) -> str:
     raise OpenQuestion(Question("sheet", "", f"{problem}. Choose one of: {listed(names)}.", (), answers))
 
 
-def _from_workbook(
-    data: bytes, wanted: str | None, surveyed: Mapping[str, Marks], is_ods: bool = False
-) -> Grid:
+def _from_workbook(data: bytes, wanted: str | None, surveyed: Mapping[str, Marks] | None) -> Grid:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    load = partial(book.get_sheet_by_name, load_merged_cells=not is_ods)
+    # To find an xlsx's merged cells, calamine would read each sheet twice.
+    load = partial(book.get_sheet_by_name, load_merged_cells=surveyed is None)
     tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
     names = tuple(tab.name for tab in tabs)
     alike: list[str] = []
@@ -144,7 +143,10 @@ def _from_workbook(
         unread = f", and not the women of {listed([*map(quoted, alike)])}" if alike else ""
         read = f"Read the sheet {quoted(sheet.name)}, one of {len(names)}{unread}"
         changes.append(Change("", read, 0, may_be_women=bool(alike or wanted)))
-    marks = surveyed.get(sheet.name, Marks())
+    if surveyed is None:
+        marks = Marks(merges=[Merge(*start, *end) for start, end in sheet.merged_cell_ranges])
+    else:
+        marks = surveyed.get(sheet.name, Marks())
     if count := marks.errors + sum(map(len, marks.uncalculated.values())):
         changes.append(
             Change("", "Read cells with a formula error, such as #DIV/0!, or no result, as missing", count)
@@ -152,7 +154,6 @@ def _from_workbook(
     height, width = len(columns[0]) if columns else 0, len(columns)
     for place in marks.uncalculated.keys() & range(width):
         columns[place] = with_text(columns[place], marks.uncalculated[place], "")
-    merges = marks.merges if is_ods else [Merge(*start, *end) for start, end in sheet.merged_cell_ranges]
     return Grid(
         columns,
         sheets=names,
@@ -164,7 +165,7 @@ def _from_workbook(
         },
         merges=tuple(
             Merge(top, left, min(bottom, height - 1), min(right, width - 1))
-            for top, left, bottom, right in merges
+            for top, left, bottom, right in marks.merges
             if top < height and left < width
         ),
         hidden=tuple(marks.hidden),
