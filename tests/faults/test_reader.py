@@ -177,7 +177,7 @@ def test_polish():
     ("header", "encoding"),
     [
         *((name, "cp1252") for name in ("Creatinine (µmol/L)", "BMI (kg/m²)", "Año", "Gestação", "Højde")),
-        *(("Ciąża", "cp1250"), ("孕妇年龄", "gb18030"), ("체중", "cp949")),
+        *(("Ciąża", "cp1250"), ("孕妇年龄与妊娠高血压", "gb18030"), ("체중", "cp949")),
     ],
 )
 def test_a_usual_encoding_needs_no_choice(header, encoding):
@@ -186,7 +186,12 @@ def test_a_usual_encoding_needs_no_choice(header, encoding):
 
 @pytest.mark.parametrize(
     ("header", "encoding"),
-    [("Miejscowość", "cp1250"), ("Těhotenství", "windows-1250"), ("Беременность", "cp1251")],
+    [
+        ("Miejscowość", "cp1250"),
+        ("孕妇年龄", "gb18030"),
+        ("Těhotenství", "windows-1250"),
+        ("Беременность", "cp1251"),
+    ],
 )
 def test_a_chosen_encoding_is_used_and_does_not_garble_a_later_file_in_utf_8(header, encoding, tmp_path):
     for actual in (encoding, "utf-8"):

@@ -24,7 +24,7 @@ from gravida.errors import InputError
 HEAD = 130_000
 """How many characters show how the file is laid out."""
 UNICODE = ["utf_8", "utf_16"]
-USUAL_ENCODINGS = ["cp1252", "gb18030", "cp949", "cp1250"]
+USUAL_ENCODINGS = ["cp1252", "cp949", "gb18030", "cp1250"]
 ENCODINGS = {
     "cp1252": "Western European",
     "cp1250": "Central European",
