@@ -17,7 +17,9 @@ from tests.browser.driving import (
     settle,
     upload,
     visit,
+    wait_for_fold,
 )
+from tests.faults import FAULTS
 
 CLINICAL = Path(__file__).parents[1] / "clinical"
 USUAL = {"Age": "30", "Gestation": "12+0", "Fetuses": "1", "Previous births": "0", "Ethnicity": "White"}
@@ -257,16 +259,59 @@ def test_her_result_follows_the_local_model_unless_that_asks_for_more(page):
 def test_a_lists_questions_can_be_answered_matched_and_taken_back(page):
     open_page(page, "Clinic list")
     upload(page, "list.csv", b"Name,Renal?,BP,Repeat BP\nAnn,Y,120/70,\nBea,N,138/88,162/112")
-    page.get_by_role("button", name="alert on the worse one").click()
+    page.get_by_role("button", name="Confirm").click()
     expect(page.get_by_text("1 with an alert (1 URGENT), 0 meeting")).to_be_visible()
-    page.get_by_text("See what the file lacks").click()
-    page.wait_for_timeout(600)  # the fold has then stopped moving
-    choose(page, "Renal", "Kidney disease")
-    expect(page.get_by_text("Not in the file, so unknown")).to_be_visible()
+    page.get_by_text("Match columns").click()
+    wait_for_fold(page)
+    choose(page, "Add a variable", "Kidney disease")
+    choose(page, "Column for Kidney disease", "Renal?")
     expect(page.get_by_text("1 with an alert (1 URGENT), 1 meeting")).to_be_visible()
+    page.get_by_role("button", name="Y is yes").click()
+    choose(page, "N is", "yes")
+    expect(page.get_by_text("1 with an alert (1 URGENT), 2 meeting")).to_be_visible()
     page.get_by_role("button", name="Change my answers").click()
-    page.get_by_role("button", name="Leave it out").click()
+    choose(page, "Repeat BP", "Leave it out")
+    page.get_by_role("button", name="Confirm").click()
     expect(page.get_by_text("0 with an alert, 0 meeting")).to_be_visible()
+
+
+def test_a_daily_list_is_matched_once(browser, tmp_path):
+    monday = (FAULTS / "list-short-headers.csv").read_bytes()
+    with dashboard(folder=tmp_path) as server, visit(browser, server) as page:
+        open_page(page, "Clinic list")
+        upload(page, "monday.csv", monday)
+        page.get_by_role("button", name="Confirm").click()
+        expect(page.get_by_text("6 women: 4 with an alert (3 URGENT)")).to_be_visible()
+    with dashboard(folder=tmp_path) as server, visit(browser, server) as page:
+        open_page(page, "Clinic list")
+        upload(page, "tuesday.csv", monday.replace(b"176,118", b"116,78"))
+        expect(page.get_by_text("6 women: 3 with an alert (2 URGENT)")).to_be_visible()
+        page.get_by_text("as you matched these headers before").click()
+        wait_for_fold(page)
+        choose(page, "Unit of Fasting glucose", "mg/dL")
+        page.get_by_role("button", name="It is in mmol/L").click()
+        choose(page, "Column for Haemoglobin", "No column")
+        expect(page.get_by_text("Not checked: haemoglobin")).to_be_visible()
+    assert b"0412" not in b"".join(path.read_bytes() for path in (tmp_path / "data").rglob("*.json"))
+
+
+def test_changing_units_leaves_what_is_typed_as_it_was(page):
+    open_page(page, "Assess")
+
+    def units(*chosen):
+        page.get_by_role("button", name="Units").click()
+        for unit in chosen:
+            page.get_by_text(unit, exact=True).click()
+            settle(page)
+        page.keyboard.press("Escape")
+
+    units("lb")
+    enter(page, {"Weight": "121", "Haemoglobin": "118"})
+    units("kg", "g/L")
+    expect(page.get_by_role("textbox", name="Weight (kg)")).to_have_value("121 lb")
+    expect(page.get_by_text("54.9 kg")).to_be_visible()
+    # That one was impossible in its unit, so the change of unit is its remedy.
+    expect(page.get_by_role("textbox", name="Haemoglobin (g/L)")).to_have_value("118")
 
 
 def test_no_answer_is_lost_on_the_way_to_her_result_or_back(page):

@@ -133,8 +133,9 @@ def test_a_guideline_is_given_a_column_that_it_missed(page):
     table = page.locator(".results").first
     expect(table).to_contain_text(f"{roc_auc_score(cohort.outcome, obese):.2f} (")
     choose(page, "Your own risk or marker", "b")
-    choose(page, "A column that they missed", "fhx")
-    choose(page, "It holds", "First-degree relative with diabetes")
+    page.get_by_text("Match columns").click()
+    choose(page, "Add a variable", "First-degree relative with diabetes")
+    choose(page, "Column for First-degree relative", "fhx")
     precision = average_precision_score(cohort.outcome, obese | relative)
     assert f"{precision:.3f}" != f"{average_precision_score(cohort.outcome, obese):.3f}"
     expect(table).to_contain_text(f"{precision:.3f}")
@@ -192,7 +193,15 @@ def test_a_second_cohort_with_other_headers_is_matched_on_the_page(page):
     renamed = second.values.assign(ill=second.outcome).rename(columns={"b": "second b"})
     upload(page, "second.csv", renamed.to_csv(index=False).encode())
     choose(page, "Its column", "second b")
-    expect(page.get_by_text(words("In second.csv, the AUROC is"))).to_be_visible()
+    verdict = page.get_by_text(words("In second.csv, the AUROC is"))
+    before = verdict.inner_text()
+    page.get_by_text("Match columns").click()
+    wait_for_fold(page)
+    choose(page, "Column for a", "c")
+    expect(verdict).not_to_have_text(before)
+    choose(page, "Column for a", "No column")
+    choose(page, "Its column", "a")
+    expect(verdict).to_have_text(before)
 
 
 def test_an_outcome_can_be_named_in_plain_words(page):

@@ -159,6 +159,12 @@ def test_a_pressure_in_her_notes_raises_its_alert():
     assert '"BP rechecked 164/112", under "Notes"' in rows["note"].iloc[0]
 
 
+def test_a_pressure_in_the_wrong_column_raises_its_alert():
+    lines = b"age,BP,Smoker,Weight (kg)\n30,120/70,BP 170/112,60\n31,110/70,no,164/112\n32,112/70,yes,62"
+    alerts = screen(read_table(lines + b"\n33,112/70,no,70\n34,112/70,no,75"))["alerts"]
+    assert alerts.tolist() == ["severe_hypertension"] * 2 + [""] * 3
+
+
 def test_the_blank_list_is_read_whole_with_no_question():
     headers = blank_headers()
     hers = {"Haemoglobin (g/dL)": "6.5", "HbA1c (%)": "7", "Previous births": "0", "PlGF MoM": "0.9"}

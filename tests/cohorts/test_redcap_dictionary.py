@@ -5,9 +5,9 @@ import shlex
 
 import pandas as pd
 import pytest
+from gravida.cohorts.women import read_women
 
 from gravida import InputError, ReadingChoices, read_table
-from gravida.cohorts.women import read_women
 from tests.cohorts.redcap import DICTIONARY, export
 from tests.dashboard.commands import gravida
 from tests.reporting.test_report import as_read

@@ -194,3 +194,12 @@ def test_a_choice_for_a_column_that_the_file_lacks_is_refused():
     choices = ReadingChoices().with_column("Agee", missing=("99",))
     with pytest.raises(gravida.InputError, match="Agee"):
         read_table(b"Age,ill\n30,0\n99,1", choices=choices)
+
+
+def test_a_dictionarys_labels_do_not_turn_a_lists_yes_into_no():
+    labelled = ReadingChoices().with_column("smokes", value_labels={"1": "No", "2": "Yes"})
+    model = fitted(invented().assign(smokes=lambda women: women["smokes"] + 1), "ill", ["smokes"], labelled)
+    listed, expected = read_table(b"smokes\n0\n1\n1\n0"), pd.DataFrame({"smokes": ["no", "yes", "yes", "no"]})
+    is_yes = question_of(lambda: score(model, listed)).answers[-1]
+    scored = score(model, listed.read_with(listed.choices.answer(is_yes)))
+    assert scored["risk"].tolist() == score(model, expected)["risk"].tolist()

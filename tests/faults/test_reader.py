@@ -9,13 +9,13 @@ import pandas as pd
 import pyreadstat
 import pytest
 import xlsxwriter
+from gravida.cohorts.women import read_woman, read_women
 from numpy import nan
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gravida import InputError, ReadingChoices, make_cohort, read_table
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.women import read_woman, read_women
 from tests.cohorts.small import table_of
 from tests.cohorts.test_formats import zipped
 from tests.dashboard.commands import gravida

@@ -66,6 +66,16 @@ LISTS = {
         Mw E,28,68,110,8.3""",
         ["", BP, HB, "", ""],
     ),
+    "Italian, from a hypertension clinic": (
+        """Cartella,Età,Max,Min
+        CC-2201,36,162,98
+        CC-2202,41,170,104
+        CC-2203,33,166,112
+        CC-2204,38,181,101
+        CC-2205,35,160,96
+        CC-2206,40,174,108""",
+        [BP] * 6,
+    ),
     "Turkish, with a laboratory's flags": (
         """Protokol,Yaş,Tansiyon,Kan sayımı
         77120,26,110/70,12.2 N

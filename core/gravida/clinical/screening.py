@@ -42,7 +42,13 @@ class Screening:
     triage: Triage
     verdicts: dict[Guideline, np.ndarray]
     preterm: PretermRisks
-    notes: Notes
+    queries: Notes
+    """About her values."""
+
+    @property
+    def risk_notes(self) -> Notes:
+        women = len(self.preterm.risk)
+        return Notes.where(women, {Note("no_preterm_risk"): np.isnan(self.preterm.risk)}) + self.preterm.notes
 
     def rows(self) -> pd.DataFrame:
         table = self.triage.matching.table
@@ -50,7 +56,7 @@ class Screening:
             **{guideline.name: verdicts for guideline, verdicts in self.verdicts.items()},
             "preterm_preeclampsia_risk": self.preterm.risk.round(RISK_DECIMALS),
             "alerts": alert_codes(self.triage),
-            "note": self.notes.worded(in_words),
+            "note": (self.queries + self.risk_notes).worded(in_words),
         }
         identifier = own_identifier(self.triage.matching)
         rows = pd.DataFrame((identifier or {"id": table.values.index}) | results, index=table.values.index)
@@ -76,14 +82,9 @@ def screening(matching: Matching) -> Screening:
         key: np.where(as_read.is_unknown(key), women[key], as_read[key]) for key in ("systolic", "diastolic")
     }
     preterm = preterm_risks(replace(women, values={**women.values, **pressures}))
-    lacking = {
-        Note("no_pressure"): ~checked.checked["blood pressure"],
-        Note("no_preterm_risk"): np.isnan(preterm.risk),
-    }
-    notes = checked.notes + women.unreadable(women.faults) + Notes.where(len(women), lacking) + preterm.notes
-    return Screening(
-        checked, {guideline: guideline.verdicts(women) for guideline in GUIDELINES}, preterm, notes
-    )
+    no_pressure = Notes.where(len(women), {Note("no_pressure"): ~checked.checked["blood pressure"]})
+    verdicts = {guideline: guideline.verdicts(women) for guideline in GUIDELINES}
+    return Screening(checked, verdicts, preterm, checked.notes + women.unreadable(women.faults) + no_pressure)
 
 
 def alert_codes(checked: Triage) -> np.ndarray:

@@ -12,7 +12,7 @@ from gravida.cohorts.measures import MEASURES, WEIGHT_OF, body_mass_index
 from gravida.cohorts.reading.clinical import check_pressures
 from gravida.cohorts.reading.notation import amount_of, folded
 from gravida.matching.columns import Matching
-from gravida.matching.match import Match, field
+from gravida.matching.match import Match
 from gravida.notes import Note, Notes
 
 OF_A_PREVIOUS_PREGNANCY = (
@@ -78,7 +78,7 @@ class Visits:
     def unreadable(self, keys: Iterable[str]) -> Notes:
         notes = Notes(len(self))
         for key in keys:
-            name, faults = field(key).name, self.faults.get(key, {})
+            name, faults = MEASURES[key].label, self.faults.get(key, {})
             notes += Notes.at(
                 len(self), {at: Note("unreadable", name, detail=why) for at, why in faults.items()}
             )

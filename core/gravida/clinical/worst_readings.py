@@ -13,8 +13,8 @@ from gravida.clinical import plausible
 from gravida.clinical.alerts import ALERTS, remarks
 from gravida.clinical.visits import Basis, Reading, Visits, read_visits
 from gravida.cohorts.measures import MEASURES
-from gravida.matching.columns import ALERTING, Matching, may_hold_readings
-from gravida.matching.match import Match, field
+from gravida.matching.columns import ALERTING, Matching
+from gravida.matching.match import Match, field, header_of
 from gravida.matching.vital_signs import VITAL_SIGNS
 from gravida.notes import Note, Notes
 
@@ -74,11 +74,20 @@ def _more_readings(matching: Matching, as_read: Visits) -> Iterator[list[Reading
         match = Match(table, field(key), "further", name)
         unit = match.stated_unit or ("mmHg" if MEASURES[key].unit == "mmHg" else "")
         yield _plausible(match, range(len(table)), unit, "supposed")
-    for name in matching.unused:
-        if table.variable(name).kind != "number" and name not in supposed and may_hold_readings(table, name):
+    pressures = (match for key, match in matching.known.items() if MEASURES[key].unit == "mmHg")
+    vital = {match.header for match in (*faulty, *further, *pressures)}
+    vital |= {header_of(table, name) for name in supposed}
+    for name in table.cells.columns.drop([*vital, *table.identifiers], errors="ignore"):
+        if table.choices.column(name).measure != "":
             match = Match(table, field("systolic"), "further", name)
-            numbered = np.flatnonzero(pc.match_substring_regex(match.cells, r"\d").to_numpy(False))
-            yield _found(match, numbered.tolist(), plausible.in_text, "in_text")
+            yield _found(match, _with_words(match), plausible.in_text, "in_text")
+
+
+def _with_words(match: Match) -> list[int]:
+    """The places of the cells that may be remarks, in a column of any kind."""
+    if match.source.variable.kind not in ("category", "text"):
+        return list(match.source.faults)
+    return np.flatnonzero(pc.match_substring_regex(match.cells, r"\d\d|\d[.,]\d").to_numpy(False)).tolist()
 
 
 def _plausible(match: Match, places: Iterable[int], unit: str, basis: Basis) -> list[Reading]:
@@ -93,6 +102,8 @@ def _found(
     match: Match, places: Iterable[int], read: Callable[[str], Iterable[plausible.Value]], basis: Basis
 ) -> list[Reading]:
     places, values_in = list(places), cache(lambda cell: tuple(read(cell)))
+    if not places:
+        return []
     found: dict[str, Floats] = defaultdict(lambda: np.full(len(match.table), np.nan))
     for at, cell in zip(places, match.cells.take(np.array(places, int)).to_pylist(), strict=True):
         for key, value in values_in(cell):

@@ -81,8 +81,8 @@ class Measure:
             return "is not a whole number"
         low, high = (f"{self.convert(limit, self.unit, unit):.4g}" for limit in (self.low, self.high))
         # The unit comes first: an HbA1c of 53 mmol/mol is diabetes, and 5.3% is not.
-        others = self.likely_units(value)[:1]
-        slips = [f"it may be in {unit_in_words(other)}" for other in others]
+        others = self.likely_units(value)
+        slips = [f"it may be in {' or '.join(map(unit_in_words, others))}"] if others else []
         tenth = self._from_usual(value / 10, unit)
         if not self.impossible(value / 10, unit) and all(tenth < self._from_usual(value, u) for u in others):
             slips.append("a decimal point may be missing")

@@ -178,12 +178,17 @@ def read_table(
     grid = read_grid(source, choices.sheet, choices.encoding)
     progress(0.3)
     untyped = Untyped(
-        name or (Path(source).name if isinstance(source, str | Path) else "Table"),
+        name or _name_of(source),
         find_table(grid, choices),
         replace(grid, columns=[]),
         source.index if isinstance(source, pd.DataFrame) else None,
     )
     return read_columns(untyped, choices, progress)
+
+
+def _name_of(source: object) -> str:
+    """A file's name need not be valid text, and this one goes into reports."""
+    return Path(source).name.encode(errors="replace").decode() if isinstance(source, str | Path) else "Table"
 
 
 def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress = no_progress) -> Table:

@@ -54,7 +54,7 @@ class Matching:
         """The columns that could raise an alert, and that nobody has yet confirmed or ruled out."""
         table, vital = self.table, {key: self.known[key] for key in ALERTING if key in self.known}
         taken = {match.column for match in (*self.known.values(), *self.further)}
-        free = [name for name in table.columns if name not in taken and may_hold_readings(table, name)]
+        free = [name for name in table.columns if name not in taken and _may_hold_readings(table, name)]
         learned = {
             match.column: match.learned
             for match in self.own.values()
@@ -103,7 +103,7 @@ def match_columns(table: Table, cohort: Cohort | None = None, outcome: str | Non
     return Matching(table, known, further, _with_lacking_asked_about(table, own))
 
 
-def may_hold_readings(table: Table, name: str) -> bool:
+def _may_hold_readings(table: Table, name: str) -> bool:
     """Numbers, or words with numbers among them, that were not said to be something else."""
     column, chosen = table.columns[name], table.choices.column(name).measure
     likely = chosen or getattr(read_header(name).measure, "key", "")
@@ -124,7 +124,10 @@ def candidates(table: Table, variable: Variable, taken: Collection[str] = ()) ->
 
 
 def _distinct(questions: Iterable[Question | None]) -> tuple[Question, ...]:
-    return tuple({question.message: question for question in questions if question}.values())
+    distinct: dict[str, Question] = {}
+    for question in filter(None, questions):
+        distinct.setdefault(question.message, question)
+    return tuple(distinct.values())
 
 
 def about_the_file(table: Table) -> list[Question]:

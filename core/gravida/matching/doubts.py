@@ -176,7 +176,7 @@ def _codes(match: Match) -> Question | None:
     message = f"In the model's own file, 1 meant no. Say what it means in {quoted(name)}."
     answers = (
         Answer("1 is no", "replacements", (("1", "no"), ("0" if "0" in read else "2", "yes")), name),
-        Answer("1 is yes", "replacements", (("1", "yes"),), name),
+        Answer("1 is yes", "replacements", (("1", "yes"), ("0", "no")), name),
     )
     return Question("codes", name, message, (), answers)
 

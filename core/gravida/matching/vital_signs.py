@@ -1,7 +1,7 @@
 """Unused columns that could hold a pressure, haemoglobin or glucose. Values decide; headers suggest."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from unicodedata import normalize
@@ -15,7 +15,7 @@ from gravida.cohorts.questions import Answer, Question
 from gravida.cohorts.reading.clinical import pressure_halves
 from gravida.cohorts.reading.headers import header_words, read_header
 from gravida.cohorts.table import Table
-from gravida.cohorts.wording import listed, quoted
+from gravida.cohorts.wording import quoted
 from gravida.matching.doubts import ALIKE, likeness
 from gravida.matching.match import header_of
 
@@ -104,12 +104,19 @@ def named_in(header: str) -> tuple[str, ...]:
     return tuple(named[:1]) or (PRESSURE if _EITHER_PRESSURE.search(header) else ())
 
 
+def with_sample(table: Table, header: str) -> str:
+    cells = table.cells[header].head(SAMPLE).str.strip().str[:30]
+    return f"{quoted(header)} ({'; '.join(cells[cells != ''].unique()[:3])})"
+
+
 def suspects(
     table: Table, free: Collection[str], matched: Mapping[str, str], learned: Mapping[str, pd.Series]
 ) -> list[Suspect]:
     """`matched` has the column of each vital sign that has one. A predictor is judged as `learned`."""
     numbers = {name: _numbers(table, name) for name in (*free, *matched.values())}
-    paired = _pairs(table, numbers)
+    paired = _pairs(table, numbers, _is_usual_pressure)
+    if not paired and "systolic" not in matched:
+        paired = _pairs(table, numbers, _is_high_pressure)
     held, found = dict(matched), []
     for name in free:
         values = learned[name].to_numpy(float) if name in learned else numbers[name]
@@ -129,21 +136,32 @@ def _numbers(table: Table, name: str) -> Floats:
     return leading.to_numpy() if 2 * leading.count() > (cells != "").sum() else np.zeros(0)
 
 
-def _pairs(table: Table, numbers: Mapping[str, Floats]) -> dict[str, str]:
+def _pairs(
+    table: Table, numbers: Mapping[str, Floats], fit: Callable[[Floats, Floats], bool]
+) -> dict[str, str]:
     """Neighbours that look like a pressure's two halves, each with the half that it would be."""
     halves: dict[str, str] = {}
     for names in pairwise(table.columns):
-        if not all(
-            name in numbers and name not in halves and len(numbers[name]) == len(table) for name in names
-        ):
+        if any(name in halves or len(numbers.get(name, ())) != len(table) for name in names):
             continue
         for high, low in (names, names[::-1]):
-            gaps = (gaps := numbers[high] - numbers[low])[~np.isnan(gaps)]
-            fit = SCALES[0].fits(numbers[high]) and SCALES[1].fits(numbers[low])
-            if fit and len(gaps) and ((gaps >= 15) & (gaps <= 100)).mean() >= 0.7:
+            gaps = numbers[high] - numbers[low]
+            if (
+                np.isfinite(gaps).any()
+                and _share_within(gaps, (15, 100)) >= 0.7
+                and fit(numbers[high], numbers[low])
+            ):
                 halves |= {high: "systolic", low: "diastolic"}
-                break
     return halves
+
+
+def _is_usual_pressure(high: Floats, low: Floats) -> bool:
+    return SCALES[0].fits(high) and SCALES[1].fits(low)
+
+
+def _is_high_pressure(high: Floats, low: Floats) -> bool:
+    """As in a hypertension clinic. Height and weight are as far apart, but weight is seldom so high."""
+    return min(_share_within(high, (120, 250)), _share_within(low, (80, 160))) >= 0.7
 
 
 def _likely_scales(
@@ -172,23 +190,27 @@ def _likely_scales(
     elif _PLAINLY_OTHER.search(header_words(name)) or _is_running(values):
         return []
     else:
-        scales = [s for s in scales if s.fits(values) and _is_wanted(s, name, values, half, held)]
+        scales = [
+            s for s in scales if s.key == half or (s.fits(values) and _is_wanted(s, name, values, held))
+        ]
     return sorted(
         scales,
         key=lambda s: (not _resembles(name, s.key), s.key != half, s.key in held, s.distance(values)),
     )
 
 
-def _is_wanted(scale: Scale, name: str, values: Floats, half: str | None, held: Mapping[str, str]) -> bool:
+def _is_wanted(scale: Scale, name: str, values: Floats, held: Mapping[str, str]) -> bool:
     """Whether values that fit this scale are enough to ask."""
     stem, beside = (re.sub(r"[\W\d]", "", header.casefold()) for header in (name, held.get(scale.key, "")))
-    if scale.key == half or _resembles(name, scale.key) or (stem and stem == beside):
+    if _resembles(name, scale.key) or (stem and stem == beside):
         return True
     if scale.key in held or (scale.key == "diastolic" and "systolic" not in held):
         return False
     has_glucose = scale.key in VITAL_SIGNS["glucose"] and held.keys() & VITAL_SIGNS["glucose"]
     crowded = (scale.shared and scale.key != "diastolic") or has_glucose
-    return not crowded or bool(np.nanmax(values) > scale.usual[1])
+    return not crowded or bool(
+        np.nanmax(values) > scale.usual[1] and _share_within(values, scale.usual) >= 0.5
+    )
 
 
 def _resembles(header: str, key: str) -> bool:
@@ -224,9 +246,7 @@ def _question(table: Table, name: str, scales: list[Scale], held: Mapping[str, s
         answers.append(
             Answer(f"{label}, in {unit_in_words(scale.unit)}", setting, f"{scale.key}:{scale.unit}", header)
         )
-    cells = table.cells[header].head(SAMPLE).str.strip()
-    such_as = listed([*map(quoted, cells[cells != ""].unique()[:3])])
-    message = f"{quoted(header)} ({such_as}) could hold a value that can raise an alert. Say what it is."
+    message = f"{with_sample(table, header)} could hold a value that can raise an alert. Say what it is."
     return Question(
         "vital_sign", header, message, (), (*answers, Answer("Leave it out", "measure", "", header))
     )

@@ -58,7 +58,7 @@ def screened_list(matching: Matching) -> ClinicList:
         **{f"{g.topic}, {g.title.split()[0]}": _verdicts(g, v, women) for g, v in screened.verdicts.items()},
         "Preterm pre-eclampsia": [*map(percent, risk)],
         cutoff: np.select([none, high], ["", "yes"], "no"),
-        "Note": (_grounds(screened) + screened.notes).worded(in_words),
+        "Note": (screened.queries + _grounds(screened) + screened.risk_notes).worded(in_words),
     }
     counts = {"meeting a guideline's criteria": meets}
     counts |= {} if none.all() else {f"with a preterm pre-eclampsia risk of {cutoff}": high}

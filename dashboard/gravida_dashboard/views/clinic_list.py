@@ -58,7 +58,7 @@ def show() -> None:
         fold(label, partial(show_matching, matching, known, file.correct, more=not model), key="match-list")
     with summary, waiting():
         if questions:
-            ask_about_columns(questions, file.correct)
+            ask_about_columns(matching.table, questions, file.correct)
             return
         score = partial(scored_list, model, matching) if model else partial(screened_list, matching)
         scored = workspace().wait_for("list", (matching, model), "Scoring the list", lambda _: score())

@@ -8,10 +8,12 @@ import streamlit as st
 
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Answer, Question
+from gravida.cohorts.table import Table
 from gravida.matching import corrections
 from gravida.matching.columns import Matching
 from gravida.matching.match import Match
 from gravida.matching.values import level_name
+from gravida.matching.vital_signs import with_sample
 from gravida_dashboard.widgets.choice import NO_ANSWER, one_or_none
 from gravida_dashboard.widgets.reading import ask
 from gravida_dashboard.widgets.text import plain
@@ -23,18 +25,19 @@ MOST_QUESTIONS = 8
 MOST_IN_LABEL = 38
 
 
-def ask_about_columns(questions: Sequence[Question], correct: Correct) -> None:
+def ask_about_columns(table: Table, questions: Sequence[Question], correct: Correct) -> None:
     """Those about vital signs are asked together, and open on the likeliest answer."""
     if questions[0].code not in ("vital_sign", "measure"):
         ask(questions[0], lambda answer: correct([answer]))
         return
     together = [q for q in questions if q.code in ("vital_sign", "measure")][:MOST_QUESTIONS]
     keys = {f"column-question-{question.message}": question for question in together}
-    with st.form("column-questions"):
+    with st.form("column-questions", width=860):
         st.markdown("**Before any woman is scored, check what these columns hold.**")
         for key, question in keys.items():
-            words, choice = st.columns([3, 2], vertical_alignment="center")
-            words.markdown(plain(question.message))
+            words, choice = st.columns([3, 3], vertical_alignment="center")
+            is_sign = question.code == "vital_sign"
+            words.markdown(plain(with_sample(table, question.column) if is_sign else question.message))
             labels = [answer.label for answer in question.answers]
             choice.selectbox(plain(question.column), labels, key=key, label_visibility="collapsed")
 

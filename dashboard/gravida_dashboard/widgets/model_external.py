@@ -73,7 +73,7 @@ def _offer_upload(chosen: ValidatedModel) -> None:
                 "second", matching, "Checking the cohort", lambda _: second_cohort(cohort, matching.table)
             )
         except OpenQuestion as asked:
-            ask_about_columns((asked.question, *asked.others), file.correct)
+            ask_about_columns(matching.table, (asked.question, *asked.others), file.correct)
             fold("Match columns", partial(show_matching, matching, (), file.correct))
             return
         space.choose_second(matching.table)
@@ -99,7 +99,7 @@ def _offer_matching(second: Table, cohort: Cohort) -> None:
     try:
         space.external()
     except OpenQuestion as asked:
-        ask_about_columns((asked.question, *asked.others), correct)
+        ask_about_columns(second, (asked.question, *asked.others), correct)
     except InputError:
         # The test itself shows it.
         pass
