@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Floats, Ints
+from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.columns import Exclusion
+from gravida.cohorts.columns import ALL_DIFFERENT, Exclusion
 from gravida.cohorts.exclusions import exclude
+from gravida.cohorts.mothers import Mothers, found_mothers, named_mothers
 from gravida.cohorts.questions import Answer, OpenQuestion, Question
 from gravida.cohorts.reading.clinical import pressure_halves
-from gravida.cohorts.reading.notation import GAPS, YES_NO_OR_DIGIT, folded, number_text
+from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, find_name, folded, number_text
 from gravida.cohorts.reading.sources import cell_text
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
@@ -41,18 +42,25 @@ def make_cohort(
 ) -> Cohort:
     """`date` names a column of dates or years; `mother` one that is equal for one mother's pregnancies.
 
+    With no `mother`, repeated women are found from the values; `mother="none"` says that there are none.
     With `predictors=None`, the cohort serves only to evaluate risks that the file already holds.
     """
     eligible = exclude(table, exclusions)
-    table = eligible.table
+    whole, table = table, eligible.table
     result = read_outcome(table, outcome, event)
     if predictors is not None and not predictors:
         raise InputError("There are no predictors. Choose at least one column to predict the outcome from.")
     names = [column for name in predictors or () for column in _or_its_halves(table, name)]
     variables = tuple(dict.fromkeys(_predictor(table, name, result.name) for name in names))
-    if mother and table.variable(mother) in variables:
-        raise InputError(f"{quoted(mother)} identifies the mother, so it cannot also be a predictor.")
     values = table.values[[variable.name for variable in variables]]
+    if not mother:
+        mothers = found_mothers(whole, values, result.values, table.variable(centre).name if centre else "")
+    elif folded(mother) == ALL_DIFFERENT and not find_name(mother, table.columns):
+        mothers = Mothers()
+    elif table.variable(mother) in variables:
+        raise InputError(f"{quoted(mother)} identifies the mother, so it cannot also be a predictor.")
+    else:
+        mothers = named_mothers(table, mother, values, result.values)
     return Cohort(
         name=table.name,
         variables=variables,
@@ -61,12 +69,13 @@ def make_cohort(
         event=result.event,
         outcome=result.values,
         dates=_years(table, date) if date else None,
-        mothers=_mothers(table, mother, values, result.values) if mother else None,
+        mothers=mothers.codes,
         simulated=table.simulated,
         centres=_classes(table, table.settled(centre), "the centre") if centre else None,
         excluded=eligible.excluded,
         outcome_label=(table.choices.column(result.name).label or "").strip(),
         choices=table.choices,
+        mothers_sign=mothers.sign,
     )
 
 
@@ -184,14 +193,3 @@ def _years(table: Table, name: str) -> Floats:
     raise OpenQuestion(
         Question("kind", name, message, (), (Answer("Read it as dates", "kind", "date", name),))
     )
-
-
-def _mothers(table: Table, name: str, values: pd.DataFrame, outcome: Floats) -> Ints:
-    """Codes in the order of the identifiers. A row with none gets a code of its own."""
-    name = table.variable(name).name
-    names = table.cells.get(name, table.values[name].astype("str")).str.strip().str.lower()
-    codes, known = pd.factorize(names.mask(names.isin(GAPS | {""})), sort=True)
-    unknown = np.flatnonzero(codes < 0)
-    content = pd.util.hash_pandas_object(values.iloc[unknown], index=False)
-    codes[unknown[np.lexsort((outcome[unknown], content))]] = len(known) + np.arange(len(unknown))
-    return codes.astype(np.int64)

@@ -61,6 +61,8 @@ class Cohort:
     """What the index of `values` counts. A saved analysis does not know the file's rows."""
     choices: ReadingChoices = field(default_factory=ReadingChoices)
     """How its file was read, and so how a new woman's values are."""
+    mothers_sign: str = ""
+    """Where `mothers` were found from the values: what one woman's rows do, to follow "rows that"."""
 
     def __len__(self) -> int:
         return len(self.outcome)
@@ -87,6 +89,13 @@ class Cohort:
         return float(np.nanmean(self.outcome))
 
     @property
+    def distinct_mothers(self) -> int:
+        return self.mothers_among(np.ones(len(self), bool))
+
+    def mothers_among(self, rows: Flags) -> int:
+        return int(rows.sum()) if self.mothers is None else len(pd.unique(self.mothers[rows]))
+
+    @property
     def women_with_gaps(self) -> int:
         return int(self.values.isna().any(axis=1).sum())
 
@@ -103,7 +112,8 @@ class Cohort:
     @property
     def columns(self) -> Columns:
         """As far as it remembers them: not its dates, centres or mothers."""
-        predictors, exclusions = (v.name for v in self.variables), (step.exclusion for step in self.excluded)
+        predictors = (v.name for v in self.variables)
+        exclusions = (replace(step.exclusion, as_read=None) for step in self.excluded)
         return Columns(self.outcome_name, self.event, tuple(predictors), exclusions=tuple(exclusions))
 
     @property
@@ -118,14 +128,16 @@ class Cohort:
             pd.DataFrame({"outcome": c.outcome, "dates": c.dates, "mothers": c.mothers, "centres": c.centres})
             for c in (self, other)
         )
-        described = attrgetter("name", "outcome_name", "event", "simulated", "flow")
+        described = attrgetter("name", "outcome_name", "event", "simulated")
+        left_out = [[replace(step, variable=None) for step in c.excluded] for c in (self, other)]
         typed = [[replace(v, unit="", measure="") for v in c.variables] for c in (self, other)]
         same_women = (
             len(self) == len(other)
             and self.values.set_axis(other.values.index).equals(other.values)
             and mine.equals(theirs)
         )
-        return described(self) == described(other) and typed[0] == typed[1] and same_women
+        same_columns = typed[0] == typed[1] and left_out[0] == left_out[1]
+        return described(self) == described(other) and same_columns and same_women
 
     def only(self, names: Iterable[str]) -> Self:
         """The same women with only these variables."""

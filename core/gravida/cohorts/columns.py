@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from gravida.errors import InputError
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from gravida.cohorts.table import Table
 
 COMPARISONS = ("is", "is not", "above", "below", "is missing")
+ALL_DIFFERENT = "none"
+"""In place of the mother's identifier: every row is a different woman."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,11 @@ class Exclusion:
     """One of COMPARISONS."""
     value: str = ""
     """As the file writes it, in the column's own unit; a date as 2024-01-31."""
+    as_read: float | None = field(default=None, compare=False)
+    """The same limit among the values as read, such as 0 for a parity of 1 that counts this pregnancy.
+
+    A cohort sets it, so that the exclusion means the same for a new woman and in another file.
+    """
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "value", str(self.value).strip())
@@ -33,7 +40,9 @@ class Exclusion:
             )
 
     def __str__(self) -> str:
-        return f"{self.column} {self.comparison} {self.value}".strip()
+        text = f"{self.column} {self.comparison} {self.value}".strip()
+        from_one = self.as_read is not None and self.value == f"{self.as_read + 1:g}"
+        return f"{text}, counting this pregnancy" if from_one else text
 
 
 @dataclass(frozen=True)

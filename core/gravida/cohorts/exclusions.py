@@ -9,16 +9,25 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags
+from gravida.cohorts.choices import ColumnChoices
 from gravida.cohorts.cohort import Excluded
 from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.reading.headers import header_words, hinted_measure, read_header
-from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, amount_of, date_of, find_name, folded
+from gravida.cohorts.reading.notation import (
+    YES_NO_OR_DIGIT,
+    amount_of,
+    date_of,
+    find_name,
+    folded,
+    number_text,
+)
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Kind, Variable
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 
 _TWINS = re.compile(r"twins?|(twin|multiple|multifetal) (pregnancy|gestation)")
+_WEEKS_AND_DAYS = re.compile(r"(\d+)[.,]([0-6])")
 _UNORDERED = ("is", "is not", "is missing")
 COMPARISONS_FOR: dict[Kind, tuple[str, ...]] = {
     "number": ("above", "below", *_UNORDERED),
@@ -53,8 +62,9 @@ class Eligible:
 def exclude(table: Table, exclusions: Sequence[Exclusion]) -> Eligible:
     """In order, so that a woman is counted under the first exclusion that fits her."""
     counted = []
-    for exclusion in exclusions:
-        variable = table.settled(exclusion.column)
+    for stated in exclusions:
+        variable = table.settled(stated.column)
+        exclusion = _with_limit_as_read(stated, variable, table.choices.column(variable.name))
         column = table.values[variable.name]
         fits = _fits(column, variable, exclusion)
         if fits.all():
@@ -71,9 +81,36 @@ def exclude(table: Table, exclusions: Sequence[Exclusion]) -> Eligible:
 
 
 def would_leave_out(step: Excluded, values: pd.Series) -> Flags:
-    """Which new women, by these values of the step's variable."""
+    """Which new women, by these values of the step's variable, as read."""
     assert step.variable is not None
     return _fits(values, step.variable, step.exclusion)
+
+
+def stated_as_read(exclusion: Exclusion, variable: Variable, choices: ColumnChoices) -> Exclusion:
+    """For an analysis saved by a version in which an exclusion's value was of the column as read."""
+    if variable.kind != "number" or not exclusion.value:
+        return exclusion
+    limit = _value(variable, exclusion.value)
+    return replace(
+        exclusion, value=number_text(limit + 1) if choices.from_one else exclusion.value, as_read=limit
+    )
+
+
+def _with_limit_as_read(exclusion: Exclusion, variable: Variable, choices: ColumnChoices) -> Exclusion:
+    """Its value is read as the column's cells are, so that a new reading moves both alike."""
+    if variable.kind != "number" or exclusion.comparison == "is missing" or exclusion.as_read is not None:
+        return exclusion
+    limit = _value(variable, exclusion.value)
+    if exclusion.comparison == "is" and folded(exclusion.value) in map(folded, choices.missing):
+        raise InputError(
+            f"{quoted(exclusion.value)} in {quoted(variable.name)} is read as missing, so "
+            f'{quoted(str(exclusion))} would leave out nobody. Exclude by "is missing" instead.'
+        )
+    if choices.from_one:
+        limit -= 1
+    elif choices.weeks_and_days and (days := _WEEKS_AND_DAYS.fullmatch(exclusion.value)):
+        limit = int(days[1]) + int(days[2]) / 7
+    return replace(exclusion, as_read=limit)
 
 
 def usual_exclusions(table: Table) -> dict[str, Exclusion]:
@@ -103,7 +140,9 @@ def _fits(column: pd.Series, variable: Variable, exclusion: Exclusion) -> Flags:
     if exclusion.comparison == "is missing":
         return column.isna().to_numpy()
     compare = {"is": column.eq, "is not": column.ne, "above": column.gt, "below": column.lt}
-    return (compare[exclusion.comparison](_value(variable, exclusion.value)) & column.notna()).to_numpy()
+    as_read = exclusion.as_read if variable.kind == "number" else None
+    limit = _value(variable, exclusion.value) if as_read is None else as_read
+    return (compare[exclusion.comparison](limit) & column.notna()).to_numpy()
 
 
 def _value(variable: Variable, text: str) -> Any:

@@ -10,10 +10,11 @@ import pandas as pd
 
 from gravida.cohorts import leaks
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.columns import ALL_DIFFERENT
 from gravida.cohorts.exclusions import usual_exclusions
 from gravida.cohorts.far_values import far_rows
-from gravida.cohorts.reading.headers import header_words, is_record_number
-from gravida.cohorts.reading.notation import GAPS, folded
+from gravida.cohorts.reading.headers import header_words
+from gravida.cohorts.reading.notation import folded
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import in_rows, listed, quoted
 
@@ -36,7 +37,7 @@ class Finding:
 
 def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]:
     """The gravest first. Given its table, the columns outside the cohort are searched too."""
-    findings = [*_leaks(cohort), *_size(cohort), *_women(cohort, table)]
+    findings = [*_leaks(cohort), *repeat_findings(cohort), *_size(cohort), *_treated(cohort, table)]
     gaps = cohort.values.isna().mean()
     for name, share in gaps[gaps > MANY_GAPS].items():
         message = f"{quoted(str(name))} is missing for {share:.0%} of women."
@@ -57,7 +58,7 @@ def table_findings(cohort: Cohort, table: Table) -> list[Finding]:
     usable = [v for v in table.variables if v.is_usable and v.name != cohort.outcome_name]
     values = table.values.loc[cohort.values.index, [v.name for v in usable]]
     every = replace(cohort, variables=tuple(usable), values=values)
-    return [*_leaks(every), *_size(cohort), *_women(cohort, table)]
+    return [*_leaks(every), *repeat_findings(cohort), *_size(cohort), *_treated(cohort, table)]
 
 
 def exclusion_findings(cohort: Cohort, table: Table) -> list[Finding]:
@@ -120,16 +121,17 @@ _LEAKS = {
 
 
 def _size(cohort: Cohort) -> list[Finding]:
-    findings, women = [], int(cohort.labelled.sum())
+    findings = []
+    women, events = cohort.mothers_among(cohort.labelled), cohort.mothers_among(cohort.outcome == 1)
     if cohort.variables and women < (needed := cohort.sample_size.women):
         message = (
-            f"{women:,} women with {cohort.events:,} affected are too few for these predictors: "
+            f"{women:,} women with {events:,} affected are too few for these predictors: "
             f"Riley's minimum is {needed:,}."
         )
         remedy = "Use fewer predictors or more women, and quote the intervals."
         findings.append(Finding("few_events", message, remedy))
-    elif cohort.events < STEADY_EVENTS:
-        message = f"With {cohort.events} affected women, every figure is uncertain."
+    elif events < STEADY_EVENTS:
+        message = f"With {events} affected women, every figure is uncertain."
         findings.append(Finding("few_events", message, "Keep to a few predictors, and quote the intervals."))
     if (lost := cohort.unknown_outcomes / len(cohort)) > MANY_LOST:
         message = f"{lost:.0%} of the women have no outcome, and they may differ from the rest."
@@ -139,35 +141,25 @@ def _size(cohort: Cohort) -> list[Finding]:
     return findings
 
 
-def _women(cohort: Cohort, table: Table | None) -> list[Finding]:
+def _treated(cohort: Cohort, table: Table | None) -> list[Finding]:
     variables = cohort.variables if table is None else table.variables
     values = cohort.values if table is None else table.values.loc[cohort.values.index]
-    identifiers = () if table is None else table.identifiers
-    repeated = _repeated(values, identifiers) if cohort.mothers is None else []
     treated = [finding for v in variables for finding in _aspirin(v, values[v.name])]
-    return repeated + treated[:1]
+    return treated[:1]
 
 
-def _repeated(values: pd.DataFrame, identifiers: tuple[str, ...]) -> list[Finding]:
-    for name in identifiers:
-        if is_record_number(name):
-            numbers = values[name].dropna().str.lower()
-            numbers = numbers[~numbers.isin(GAPS)]
-            # An identifier that many rows share is a ward's, and not a woman's.
-            if 0 < (repeats := int(numbers.duplicated().sum())) <= 0.9 * len(numbers):
-                message = f"{quoted(name)} repeats in {repeats:,} of the rows, which flatters a model."
-                remedy = "Name it as the mother's identifier, so that her pregnancies stay together."
-                return [Finding("repeated_women", message, remedy)]
-    rest = values.drop(columns=list(identifiers))
-    # A row that is mostly gaps matches another too easily.
-    rest = rest[rest.isna().mean(axis=1) < 0.5]
-    if not (copies := int(rest.duplicated().sum())):
+def repeat_findings(cohort: Cohort) -> list[Finding]:
+    if not cohort.mothers_sign:
         return []
-    alike = rest.apply(lambda column: (column.value_counts(normalize=True, dropna=False) ** 2).sum()).prod()
-    if alike * len(rest) ** 2 > leaks.BY_CHANCE or copies < 0.002 * len(rest):
-        return []
-    message = f"An earlier row is copied exactly in {copies:,} of the rows, which flatters a model."
-    return [Finding("repeated_women", message, "Remove the copies, or name the mother's identifier.")]
+    message = (
+        f"Rows that {cohort.mothers_sign} seem to be one woman's. The {len(cohort):,} rows form "
+        f"{cohort.distinct_mothers:,} such groups. Each is held out whole, and the intervals allow for it."
+    )
+    remedy = (
+        "Remove any row that was entered twice. If the groups are wrong, name the mother's identifier; "
+        f'"{ALL_DIFFERENT}" says that every row is a different woman.'
+    )
+    return [Finding("repeated_women", message, remedy)]
 
 
 def _aspirin(variable: Variable, column: pd.Series) -> list[Finding]:
