@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gravida.decisions.rules import Rule
 from gravida.metrics.confusion import Confusion, Count
-from gravida.metrics.intervals import wilson
+from gravida.metrics.intervals import INDEPENDENT, DesignEffects, wilson
 
 
 def cost_ratio(threshold: Count) -> Count:
@@ -29,14 +29,15 @@ class OperatingPoint:
     """The risk from which new women are flagged."""
     counts: Confusion[float]
     """Among held-out women, as the mean over repeats."""
+    effects: DesignEffects = INDEPENDENT
 
     @property
     def missed_target(self) -> float | None:
         """The rate that the rule aimed at, where it lies clearly and five points or more off its target."""
         counts = self.counts
         aimed = {
-            "false-positive-rate": (counts.fp, counts.fp + counts.tn),
-            "sensitivity": (counts.tp, counts.tp + counts.fn),
+            "false-positive-rate": (counts.fp, counts.fp + counts.tn, self.effects.specificity),
+            "sensitivity": (counts.tp, counts.tp + counts.fn, self.effects.sensitivity),
         }
         if self.rule.name not in aimed:
             return None
@@ -47,4 +48,4 @@ class OperatingPoint:
     def cross_fitted(self) -> bool:
         """A rule is applied afresh in each training fold. A threshold placed by hand has seen the held-out
         women, so its figures are only apparent."""
-        return self.rule.name != "risk"
+        return self.rule.name not in ("risk", "marker")

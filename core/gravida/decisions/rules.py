@@ -8,22 +8,25 @@ import numpy as np
 from gravida.errors import InputError
 from gravida.metrics.discrimination import RocCurve
 
-RuleName = Literal["false-positive-rate", "sensitivity", "flagged-share", "youden", "risk"]
+RuleName = Literal["false-positive-rate", "sensitivity", "flagged-share", "youden", "risk", "marker"]
 ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A target false-positive rate, sensitivity or share flagged; Youden's cut; or a risk placed by hand."""
+    """A target false-positive rate, sensitivity or share flagged; Youden's cut; or a threshold placed by
+    hand, which is a risk or a marker's own value."""
 
     name: RuleName = "false-positive-rate"
     value: float = 0.10
-    """The target, or the risk. Youden's cut ignores it."""
+    """The target, or the threshold. Youden's cut ignores it."""
 
     def __post_init__(self) -> None:
         if self.name not in get_args(RuleName):
             raise InputError(f"There is no rule '{self.name}'. Choose from {', '.join(get_args(RuleName))}.")
-        if not 0 < self.value < 1:
+        if self.name == "marker" and not np.isfinite(self.value):
+            raise InputError(f"A marker's threshold must be a number, and {self.value} is not.")
+        if self.name != "marker" and not 0 < self.value < 1:
             raise InputError(
                 f"A threshold's {self.name} must lie between 0 and 1, and {self.value} does not."
             )
@@ -32,7 +35,7 @@ class Rule:
         """Among thresholds that are equally good, Youden's is the lowest, which misses the fewest women."""
         counts = curve.counts
         match self.name:
-            case "risk":
+            case "risk" | "marker":
                 return self.value
             case "false-positive-rate":
                 index = np.flatnonzero(counts.false_positive_rate <= self.value + ROUNDING)[0]

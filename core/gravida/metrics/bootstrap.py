@@ -10,8 +10,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 from scipy.special import expit
 
-from gravida.arrays import Floats
-from gravida.metrics.calibration import calibration_fits, log_odds
+from gravida.arrays import Floats, Ints
+from gravida.metrics.calibration import calibration_fits, has_log_odds, log_odds
 from gravida.metrics.estimate import Estimate
 from gravida.progress import Progress, no_progress
 
@@ -35,11 +35,15 @@ def bootstrap(
     scores: Floats,
     prevalence: float | None = None,
     *,
+    mothers: Ints | None = None,
     are_risks: bool = True,
     resamples: int = RESAMPLES,
     progress: Progress = no_progress,
 ) -> Bootstrap:
-    """`scores` may hold a row for each repeat. Repeats share the resamples out, so they narrow nothing."""
+    """`scores` may hold a row for each repeat. Repeats share the resamples out, so they narrow nothing.
+
+    With `mothers`, numbered from 0, each is drawn with all her pregnancies.
+    """
     scores, rng = np.atleast_2d(scores), np.random.default_rng(0)
     values: list[Floats] = []
     resampled: list[Floats] = []
@@ -48,8 +52,8 @@ def bootstrap(
         order = np.lexsort((outcome, -score))
         women = SortedWomen(outcome[order], score[order], prevalence, are_risks)
         values.append(women.measure(np.ones((1, len(outcome)))))
-        for counts in draw_counts(len(outcome), each, rng):
-            resampled.append(women.measure(counts))
+        for counts in draw_counts(len(outcome) if mothers is None else mothers.max() + 1, each, rng):
+            resampled.append(women.measure(counts if mothers is None else counts[:, mothers[order]]))
             progress((done := done + len(counts)) / (each * len(scores)))
     measures = zip(np.hstack(values).mean(axis=1), np.hstack(resampled), fields(Bootstrap), strict=True)
     return Bootstrap(**{field.name: _percentiles(value, draws) for value, draws, field in measures})
@@ -88,7 +92,7 @@ class SortedWomen:
     def _weights(self, counts: Floats) -> Floats:
         if self.prevalence is None:
             return counts
-        sampled = (counts @ self.outcome / len(self.outcome))[:, None]
+        sampled = (counts @ self.outcome / counts.sum(axis=1))[:, None]
         return counts * np.where(
             self.outcome, self.prevalence / sampled, (1 - self.prevalence) / (1 - sampled)
         )
@@ -107,8 +111,8 @@ class _CalibrationStep:
     """The intercept and slope of a resample are one Newton step from those of all the women."""
 
     def __init__(self, outcome: Floats, risk: Floats, weights: Floats) -> None:
-        score = log_odds(risk)
-        level, self.line = calibration_fits(outcome, score, weights)
+        score, usable = log_odds(risk), has_log_odds(risk)
+        level, self.line = calibration_fits(outcome[usable], score[usable], weights[usable])
         self.intercept = level[0]
         p, q = expit(score + level[0]), expit(self.line[0] + self.line[1] * score)
         spread = q * (1 - q)
@@ -119,6 +123,7 @@ class _CalibrationStep:
                 *(outcome - q, (outcome - q) * score, spread, spread * score, spread * score**2),
             ]
         )
+        self.terms[4:, ~usable] = 0
 
     def measure(self, weights: Floats) -> Floats:
         women, squares, observed, expected, pull, hold, g0, g1, h00, h01, h11 = self.terms @ weights.T

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 from scipy.special import logit
 
-from gravida.arrays import Floats
+from gravida.arrays import Flags, Floats
 from gravida.metrics.confusion import ratio
 from gravida.metrics.logistic import fit_logistic, with_intercept
 
@@ -29,6 +29,11 @@ def log_odds(risk: Floats) -> Floats:
     return logit(np.clip(risk, RISK_MARGIN, 1 - RISK_MARGIN))
 
 
+def has_log_odds(risk: Floats) -> Flags:
+    """A risk rounded to 0 or 1 could be of any log-odds, and a guess at them would rule a fit."""
+    return (risk > 0) & (risk < 1)
+
+
 def calibration(outcome: Floats, risks: Floats, prevalence: float | None = None) -> Calibration:
     """`risks` is one risk a woman, or a row of them for each repeat, whose figures are averaged.
 
@@ -43,6 +48,8 @@ def calibration(outcome: Floats, risks: Floats, prevalence: float | None = None)
 
 def calibration_fits(outcome: Floats, score: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """The coefficients with the log-odds as offset, then as predictor. NaN where a fit has none."""
+    if not len(outcome) or not np.ptp(outcome):
+        return np.full(1, np.nan), np.full(2, np.nan)
     design = with_intercept(score)
     level = fit_logistic(design[:, :1], outcome, weights=weights, offset=score)
     line = fit_logistic(design, outcome, weights=weights, start=np.array([level.coefficients[0], 1.0]))
@@ -53,7 +60,8 @@ def calibration_fits(outcome: Floats, score: Floats, weights: Floats) -> tuple[F
 
 
 def _calibration(outcome: Floats, risk: Floats, weights: Floats) -> Calibration:
-    level, line = calibration_fits(outcome, log_odds(risk), weights)
+    usable = has_log_odds(risk)
+    level, line = calibration_fits(outcome[usable], log_odds(risk[usable]), weights[usable])
     return Calibration(
         brier=float(np.average((risk - outcome) ** 2, weights=weights)),
         observed_expected=ratio(float(weights @ outcome), float(weights @ risk)) if risk.any() else np.nan,

@@ -1,11 +1,12 @@
 """How well risks rank affected women above unaffected ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtr
 
-from gravida.arrays import Floats, Ints
+from gravida.arrays import Flags, Floats, Ints
+from gravida.metrics.clusters import clusters
 from gravida.metrics.confusion import Confusion, count_at
 from gravida.metrics.estimate import Z_95, Estimate
 
@@ -18,6 +19,10 @@ class RocCurve:
 
     thresholds: Floats
     counts: Confusion[Floats]
+
+    def sensitivity_at(self, false_positive_rates: Floats) -> Floats:
+        counts = self.counts
+        return np.interp(false_positive_rates, counts.false_positive_rate[::-1], counts.sensitivity[::-1])
 
 
 def roc_curve(outcome: Floats, risk: Floats) -> RocCurve:
@@ -40,6 +45,8 @@ class Placements:
 
     affected: Floats
     unaffected: Floats
+    mothers: tuple[Ints, Ints] | None = None
+    """Of the affected and of the unaffected, where some mother has several pregnancies."""
 
     @property
     def auroc(self) -> float:
@@ -47,17 +54,42 @@ class Placements:
 
     @property
     def variance(self) -> float:
+        """With mothers, it is clustered by them (Obuchowski, Biometrics 1997;53:567)."""
         sides = (self.affected, self.unaffected)
-        return float(sum(side.var(ddof=1) / len(side) if len(side) > 1 else np.nan for side in sides))
+        if self.mothers is None:
+            return float(sum(side.var(ddof=1) / len(side) if len(side) > 1 else np.nan for side in sides))
+        pulls = []
+        for side, mothers in zip(sides, self.mothers, strict=True):
+            if (women := len(np.unique(mothers))) < 2:
+                return np.nan
+            pulls.append((side - side.mean()) / len(side) * np.sqrt(women / (women - 1)))
+        return float(np.sum(np.bincount(np.concatenate(self.mothers), np.concatenate(pulls)) ** 2))
 
     def __sub__(self, other: "Placements") -> "Placements":
         """The paired difference, for two scores of the same women."""
-        return Placements(self.affected - other.affected, self.unaffected - other.unaffected)
+        return Placements(self.affected - other.affected, self.unaffected - other.unaffected, self.mothers)
 
 
-def placements(outcome: Floats, score: Floats, centres: Ints | None = None) -> Placements:
-    if centres is not None:
-        return _within_centres(outcome, score, centres)
+def placements(
+    outcome: Floats, score: Floats, centres: Ints | None = None, mothers: Ints | None = None
+) -> Placements:
+    if centres is None:
+        counted, found = np.ones(len(outcome), bool), _pooled(outcome, score)
+    elif (counted := (outcome == 0) | in_mixed_centres(outcome, centres))[outcome == 1].any():
+        found = _within_centres(outcome[counted], score[counted], centres[counted])
+    else:
+        return Placements(np.array([np.nan]), np.array([np.nan]))
+    if (codes := clusters(mothers, counted)) is None:
+        return found
+    return replace(found, mothers=(codes[outcome[counted] == 1], codes[outcome[counted] == 0]))
+
+
+def in_mixed_centres(outcome: Floats, centres: Ints) -> Flags:
+    """The women of centres that have both outcomes. No other centre has an AUROC."""
+    return np.isin(centres, np.intersect1d(centres[outcome == 1], centres[outcome == 0]))
+
+
+def _pooled(outcome: Floats, score: Floats) -> Placements:
     levels, level = np.unique(score, return_inverse=True)
 
     def share_below(of: np.ndarray) -> Floats:
@@ -72,12 +104,11 @@ def _within_centres(outcome: Floats, score: Floats, centres: Ints) -> Placements
     """Each centre's AUROC, weighted by its cases (Janes and Pepe, Biometrika 2009;96:371).
 
     An unaffected woman's placement is rescaled to her pull on that mean, so that the variance is its own.
-    A case with nobody to be ranked against counts as chance.
     """
     cases, others = centres[outcome == 1], centres[outcome == 0]
-    affected, pull = np.full(len(cases), 0.5), np.zeros(len(others))
-    for centre in np.intersect1d(cases, others):
-        own = placements(outcome[centres == centre], score[centres == centre])
+    affected, pull = np.empty(len(cases)), np.zeros(len(others))
+    for centre in np.unique(cases):
+        own = _pooled(outcome[centres == centre], score[centres == centre])
         affected[cases == centre] = own.affected
         pull[others == centre] = (
             (own.unaffected - own.auroc) * np.mean(cases == centre) / np.mean(others == centre)
@@ -87,7 +118,7 @@ def _within_centres(outcome: Floats, score: Floats, centres: Ints) -> Placements
 
 def auroc(outcome: Floats, score: Floats) -> float:
     """A higher score must mean a higher risk: a backwards score gets under 0.5."""
-    return placements(outcome, score).auroc
+    return _pooled(outcome, score).auroc
 
 
 def average_precision(outcome: Floats, score: Floats, prevalence: float | None = None) -> float:
@@ -107,16 +138,21 @@ def delong_interval(repeats: list[Placements], floor: float = 0.0) -> Estimate:
     return Estimate(value, max(value - margin, floor), min(value + margin, 1.0))
 
 
-def auroc_interval(outcome: Floats, scores: Floats, centres: Ints | None = None) -> Estimate:
+def auroc_interval(
+    outcome: Floats, scores: Floats, centres: Ints | None = None, mothers: Ints | None = None
+) -> Estimate:
     """`scores` is one score a woman, or a row of them for each repeat."""
-    return delong_interval([placements(outcome, score, centres) for score in np.atleast_2d(scores)])
+    return delong_interval([placements(outcome, score, centres, mothers) for score in np.atleast_2d(scores)])
 
 
-def auroc_difference(outcome: Floats, first: Floats, second: Floats, centres: Ints | None = None) -> Estimate:
+def auroc_difference(
+    outcome: Floats, first: Floats, second: Floats, centres: Ints | None = None, mothers: Ints | None = None
+) -> Estimate:
     """The first's AUROC minus the second's, paired by woman and by repeat."""
     pairs = zip(*np.broadcast_arrays(np.atleast_2d(first), np.atleast_2d(second)), strict=True)
     return delong_interval(
-        [placements(outcome, a, centres) - placements(outcome, b, centres) for a, b in pairs], floor=-1.0
+        [placements(outcome, a, centres, mothers) - placements(outcome, b, centres) for a, b in pairs],
+        floor=-1.0,
     )
 
 
@@ -126,10 +162,12 @@ class PairedTest:
     p: float
 
 
-def delong_test(outcome: Floats, first: Floats, second: Floats, centres: Ints | None = None) -> PairedTest:
+def delong_test(
+    outcome: Floats, first: Floats, second: Floats, centres: Ints | None = None, mothers: Ints | None = None
+) -> PairedTest:
     """For two fixed scores of the same women. It is not valid for cross-validated ones."""
-    difference = placements(outcome, first, centres) - placements(outcome, second, centres)
+    difference = placements(outcome, first, centres, mothers) - placements(outcome, second, centres)
     # Scores that rank alike differ by nothing, with no variance: that is no evidence of a difference.
     # Where they do differ and there is still no variance, the women are too few to tell.
-    z = difference.auroc / (difference.variance**0.5 or np.nan) if abs(difference.auroc) > 1e-12 else 0.0
+    z = 0.0 if abs(difference.auroc) <= 1e-12 else difference.auroc / (difference.variance**0.5 or np.nan)
     return PairedTest(float(z), float(2 * ndtr(-abs(z))))

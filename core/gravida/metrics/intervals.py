@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from gravida.arrays import Flags, Floats, Ints
+from gravida.metrics.clusters import design_effect
 from gravida.metrics.confusion import Confusion
 from gravida.metrics.estimate import Z_95, Estimate
 
@@ -17,21 +19,58 @@ class Rates:
     npv: Estimate
 
 
-def wilson(part: float, whole: float) -> Estimate:
+@dataclass(frozen=True)
+class DesignEffects:
+    """For each rate, how many pregnancies tell as much as one independent woman."""
+
+    sensitivity: float = 1.0
+    specificity: float = 1.0
+    ppv: float = 1.0
+    npv: float = 1.0
+
+
+INDEPENDENT = DesignEffects()
+
+
+def design_effects(outcome: Floats, flagged: Flags, mothers: Ints | None) -> DesignEffects:
+    """`flagged` may hold a row for each repeat."""
+    if mothers is None:
+        return INDEPENDENT
+    affected = outcome == 1
+    shares = ((flagged, affected), (flagged, ~affected), (affected, flagged), (affected, ~flagged))
+    return DesignEffects(*(design_effect(hit, counted, mothers) for hit, counted in shares))
+
+
+def share_affected(outcome: Floats, mothers: Ints | None) -> Estimate:
+    effect = design_effect(outcome == 1, np.ones(len(outcome), bool), mothers)
+    return wilson(float(outcome.sum()), len(outcome), effect)
+
+
+def wilson(part: float, whole: float, effect: float = 1.0) -> Estimate:
+    """With a design effect, on the effective counts (Rao and Scott, Biometrics 1992;48:577)."""
     if whole <= 0:
         return Estimate(np.nan, np.nan, np.nan)
+    value, part, whole = part / whole, part / effect, whole / effect
     centre, width = part + Z_95**2 / 2, Z_95 * np.sqrt(part * (whole - part) / whole + Z_95**2 / 4)
     low, high = (np.array([centre - width, centre + width]) / (whole + Z_95**2)).round(12) + 0.0
-    return Estimate(part / whole, float(low), float(high))
+    return Estimate(value, float(low), float(high))
 
 
-def rates(counts: Confusion[float], prevalence: float | None = None) -> Rates:
+def rates(
+    counts: Confusion[float], prevalence: float | None = None, effects: DesignEffects = INDEPENDENT
+) -> Rates:
     """Wilson's intervals. At a stated prevalence, the predictive values have the logit intervals of
     Mercaldo, Lau and Zhou (Statistics in Medicine 2007;26:2170), with a half added to each count."""
     tp, fp, fn, tn = counts.tp, counts.fp, counts.fn, counts.tn
-    sensitivity, specificity = wilson(tp, tp + fn), wilson(tn, tn + fp)
+    sensitivity, specificity = (
+        wilson(tp, tp + fn, effects.sensitivity),
+        wilson(tn, tn + fp, effects.specificity),
+    )
     if prevalence is None:
-        return Rates(sensitivity, specificity, wilson(tp, tp + fp), wilson(tn, tn + fn))
+        ppv, npv = wilson(tp, tp + fp, effects.ppv), wilson(tn, tn + fn, effects.npv)
+        return Rates(sensitivity, specificity, ppv, npv)
+    tp, fn = tp / effects.sensitivity, fn / effects.sensitivity
+    fp, tn = fp / effects.specificity, tn / effects.specificity
     corrected = counts.at_prevalence(prevalence)
     ppv = _predictive(corrected.ppv, prevalence, (tp, tp + fn), (fp, fp + tn))
     return Rates(

@@ -1,6 +1,7 @@
 """Everything that decides how a model is fitted."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from gravida.errors import InputError
 from gravida.models.catalogue import model_kind
@@ -24,6 +25,9 @@ class Recipe:
     discretise: bool = False
     select: bool = False
     """Whether to keep only the variables that ranking and backward elimination choose."""
+    number: int = field(default=1, compare=False, repr=False)
+    variant: str = field(default="", compare=False, repr=False)
+    """These two tell it from others of its kind in one comparison. `told_apart` sets them."""
 
     def __post_init__(self) -> None:
         model_kind(self.kind)
@@ -37,9 +41,40 @@ class Recipe:
             )
 
     @property
+    def name(self) -> str:
+        return self.kind if self.number == 1 else f"{self.kind}-{self.number}"
+
+    @property
     def label(self) -> str:
-        return model_kind(self.kind).label
+        label = model_kind(self.kind).label
+        return f"{label} ({self.variant})" if self.variant else label
 
     @property
     def grid(self) -> tuple[Setting, ...]:
         return model_kind(self.kind).grid if self.tuned is None else (self.tuned,)
+
+
+def told_apart(recipes: Sequence[Recipe]) -> list[Recipe]:
+    """Each once. Those of one kind are numbered, and labelled by the settings in which they differ."""
+    distinct = [recipe for place, recipe in enumerate(recipes) if recipe not in recipes[:place]]
+    named: list[Recipe] = []
+    for recipe in distinct:
+        rivals = [_settings(other) for other in distinct if other.kind == recipe.kind]
+        own = _settings(recipe)
+        differing = [words for words in own if any(words not in rival for rival in rivals)]
+        number = 1 + sum(other.kind == recipe.kind for other in named)
+        named.append(replace(recipe, number=number, variant=", ".join(differing)))
+    return named
+
+
+def _settings(recipe: Recipe) -> list[str]:
+    fixed = ", ".join(f"{name} = {value}" for name, value in (recipe.tuned or {}).items()).replace("_", " ")
+    return [
+        "tuned" if recipe.tuned is None else fixed or "not tuned",
+        f"weight {recipe.weight:.12g}",
+        "with SMOTE" if recipe.smote else "without SMOTE",
+        f"{recipe.imputation} imputation",
+        "in bands" if recipe.discretise else "continuous",
+        "selected variables" if recipe.select else "all variables",
+        f"seed {recipe.seed}",
+    ]

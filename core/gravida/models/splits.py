@@ -10,8 +10,10 @@ import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.columns import ALL_DIFFERENT
 from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
+from gravida.metrics.discrimination import in_mixed_centres
 from gravida.models.encoding import content_order
 
 NEVER_HELD_OUT = -1
@@ -40,11 +42,7 @@ def inner_folds(cohort: Cohort, seed: int) -> Ints:
 
 def smaller_class(cohort: Cohort) -> int:
     """How many of the rarer class can be dealt apart: mothers, where they are known."""
-    affected, unaffected = cohort.outcome == 1, cohort.outcome == 0
-    if cohort.mothers is None:
-        return int(min(affected.sum(), unaffected.sum()))
-    ever_affected = np.unique(cohort.mothers[affected])
-    return min(len(ever_affected), len(np.setdiff1d(cohort.mothers[unaffected], ever_affected)))
+    return min(cohort.mothers_among(cohort.outcome == outcome) for outcome in (0, 1))
 
 
 def random_test(cohort: Cohort, share: float, rng: np.random.Generator) -> Flags:
@@ -55,12 +53,27 @@ def random_test(cohort: Cohort, share: float, rng: np.random.Generator) -> Flags
 
 def require_events(cohort: Cohort, least: int, purpose: str, remedy: str) -> None:
     if smaller_class(cohort) < least:
-        counted = "" if cohort.mothers is None else ", from different mothers"
         raise InputError(
-            f"Too few events {purpose}: {cohort.events} women are affected and "
-            f"{int((cohort.outcome == 0).sum())} are not, and at least {least} of each are needed{counted}. "
-            f"{remedy}"
+            f"Too few events {purpose}: {_affected_and_not(cohort)}, and at least {least} of each are "
+            f"needed. {remedy}{_how_grouped(cohort)}"
         )
+
+
+def _affected_and_not(cohort: Cohort) -> str:
+    affected, unaffected = (cohort.mothers_among(cohort.outcome == outcome) for outcome in (1, 0))
+    once = "counting each mother once, " if cohort.distinct_mothers < len(cohort) else ""
+    return (
+        f"{once}{affected} {'woman is' if affected == 1 else 'women are'} affected and {unaffected} are not"
+    )
+
+
+def _how_grouped(cohort: Cohort) -> str:
+    if not cohort.mothers_sign:
+        return ""
+    return (
+        f" Rows that {cohort.mothers_sign} were taken to be one mother's. If that is wrong, name the "
+        f'mother\'s identifier (--mother), or give "{ALL_DIFFERENT}" for it.'
+    )
 
 
 @dataclass(frozen=True)
@@ -143,6 +156,10 @@ class CentreSplit:
         require_events(
             cohort.take(folds != NEVER_HELD_OUT), LEAST_EVENTS_A_SIDE, "with a known centre", remedy
         )
+        if not in_mixed_centres(cohort.outcome, folds)[folds != NEVER_HELD_OUT].any():
+            raise InputError(
+                f"No centre has both affected and unaffected women, so none can test a model. {remedy}"
+            )
         return folds[None, :]
 
 

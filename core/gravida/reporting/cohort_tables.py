@@ -175,13 +175,14 @@ def gap_table(cohort: Cohort) -> pd.DataFrame:
 
 
 def describe_sample_size(cohort: Cohort) -> str:
-    women = int(cohort.labelled.sum())
-    has = f"This cohort has {women:,} with a known outcome, {cohort.events:,} of them affected"
+    women, events = cohort.mothers_among(cohort.labelled), cohort.mothers_among(cohort.outcome == 1)
+    this = "Counting each mother once, this" if cohort.distinct_mothers < len(cohort) else "This"
+    has = f"{this} cohort has {women:,} with a known outcome, {events:,} of them affected"
     if not cohort.variables:
         return f"Testing an existing score takes at least {STEADY_EVENTS} affected women. {has}."
     size = cohort.sample_size
     enough = "enough" if women >= size.women else f"{size.women - women:,} too few"
-    if women >= size.women and cohort.events < STEADY_EVENTS:
+    if women >= size.women and events < STEADY_EVENTS:
         enough += f" to fit a model, though it takes {STEADY_EVENTS} affected women to test one precisely"
     return (
         f"For {size.parameters} {'parameter' if size.parameters == 1 else 'parameters'} at a prevalence of "

@@ -18,6 +18,7 @@ from gravida.reporting.style import COLOURS, GUIDE, SHAPES, blank_figure, line, 
 from gravida.reporting.wording import describe_tuned
 from gravida.validation.analysis import Analysis
 from gravida.validation.contenders import Contender
+from gravida.validation.own_point import own_point
 
 SENSITIVITY = "Affected women flagged (sensitivity)"
 GRID = np.linspace(0, 1, 401)
@@ -31,8 +32,8 @@ def roc_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
     _guide(plot, [0, 1], [0, 1])
     for position, contender in placed(contenders):
         if contender.scale == "rule":
-            counts = contender.own_flags
-            x, y = np.array([[counts.false_positive_rate], [counts.sensitivity]])
+            own = own_point(contender.held_out)
+            x, y = np.array([[own.false_positive_rate], [own.sensitivity.value]])
         else:
             x, y = np.append(0, GRID), np.append(0, contender.held_out.sensitivity_at(GRID))
         _draw(plot, position, contender, x, y, "Finds %{y:.0%}, with %{x:.1%} false positives")
@@ -72,7 +73,8 @@ def calibration_figure(contenders: Sequence[Contender], simulated: bool) -> go.F
         held_out = contender.held_out
         if contender.scale != "risk":
             continue
-        if (curve := calibration_curve(held_out.outcome, held_out.risk, held_out.prevalence)) is None:
+        curve = calibration_curve(held_out.outcome, held_out.risk, held_out.prevalence, held_out.mothers)
+        if curve is None:
             continue
         red, green, blue = hex_to_rgb(line(position)["color"])
         band = {"mode": "lines", "line_width": 0, "showlegend": False, "hoverinfo": "skip"}

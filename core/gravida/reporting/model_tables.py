@@ -51,6 +51,7 @@ def interval_table(contenders: Sequence[Contender], progress: Progress = no_prog
             held_out.outcome,
             held_out.risk,
             held_out.prevalence,
+            mothers=held_out.mothers,
             are_risks=contender.scale == "risk",
             progress=stage(progress, done / len(contenders), (done + 1) / len(contenders)),
         )

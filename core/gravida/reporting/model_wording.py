@@ -7,7 +7,6 @@ from datetime import date, timedelta
 import numpy as np
 
 from gravida.cohorts.wording import quoted
-from gravida.metrics.intervals import wilson
 from gravida.models.splits import DateSplit
 from gravida.reporting.wording import describe_split, figure, percent, with_interval
 from gravida.validation.adjustment import Adjustment
@@ -15,6 +14,7 @@ from gravida.validation.analysis import ValidatedModel
 from gravida.validation.comparison import Difference, difference
 from gravida.validation.contenders import Contender, best_first
 from gravida.validation.external import ExternalValidation
+from gravida.validation.own_point import own_point, sensitivity_beside
 
 
 def comparison_verdict(contenders: Sequence[Contender]) -> str:
@@ -61,19 +61,18 @@ def _by_auroc(best: Contender, gaps: Sequence[Difference]) -> str:
 
 
 def _beside_rule(best: Contender, rule: Contender) -> str:
-    own = rule.own_flags
-    [found] = best.held_out.sensitivity_at(np.array([own.false_positive_rate]))
-    theirs = wilson(own.tp, own.tp + own.fn)
+    found, theirs = sensitivity_beside(best.held_out, rule.held_out), own_point(rule.held_out).sensitivity
     alike = "about as many, " * bool(theirs.low <= found <= theirs.high)
     return f"{_finds(rule)}, and {best.label} {alike}{percent(found)}."
 
 
 def _finds(rule: Contender) -> str:
-    own = rule.own_flags
-    theirs, (known, of) = wilson(own.tp, own.tp + own.fn), rule.factors or (0, 0)
+    own = own_point(rule.held_out)
+    theirs, (known, of) = own.sensitivity, rule.factors or (0, 0)
+    opening = "At" if rule.held_out.centres is None else "Within centres, at"
     part = f", with only {known} of its {of} factors," * (known < of)
     return (
-        f"At a false-positive rate of {percent(own.false_positive_rate)}, {rule.label}{part} finds "
+        f"{opening} a false-positive rate of {percent(own.false_positive_rate)}, {rule.label}{part} finds "
         f"{percent(theirs.value)} of affected women ({percent(theirs.low)} to {percent(theirs.high)})"
     )
 
@@ -86,11 +85,14 @@ def _named(labels: Sequence[str], joint: str, among: int) -> str:
 
 def describe_held_out(validated: ValidatedModel) -> str:
     held_out = validated.held_out
+    who = "women whom" if held_out.mothers is None else "rows that"
     text = (
-        f"From {len(held_out.outcome):,} women whom the models had not seen, "
+        f"From {len(held_out.outcome):,} {who} the models had not seen, "
         f"{held_out.outcome.sum():,.0f} of them affected, by {describe_split(validated.split)}."
     )
     text = f"{text} {describe_date_cut(validated)}".strip()
+    if held_out.mothers is not None:
+        text += " Each woman's rows were held out together, and the intervals allow for them."
     if unlike := held_out.unlike_women:
         text += f" In clinic, {unlike:,} would get no estimate, being unlike anyone else."
     return text

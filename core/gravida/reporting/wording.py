@@ -56,6 +56,7 @@ def describe_rule(rule: Rule) -> str:
         "flagged-share": f"{100 * rule.value:.3g}% of women flagged",
         "youden": "Youden's cut",
         "risk": "a threshold placed by hand",
+        "marker": "a threshold placed by hand",
     }[rule.name]
 
 

@@ -9,9 +9,12 @@ import pandas as pd
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.cohort import Cohort, Excluded
 from gravida.cohorts.columns import Exclusion
+from gravida.cohorts.exclusions import stated_as_read
 from gravida.cohorts.variables import Variable
+from gravida.metrics.clusters import clusters
 from gravida.metrics.confusion import Confusion
 from gravida.metrics.discrimination import RocCurve
+from gravida.models.recipe import Recipe
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit, Split
 from gravida.storage.archive import Archive
 from gravida.validation.held_out import HeldOutPredictions
@@ -39,6 +42,7 @@ def store_cohort(cohort: Cohort) -> Archive:
         "event": cohort.event,
         "simulated": cohort.simulated,
         "women": len(cohort),
+        "mothers_sign": cohort.mothers_sign,
         "events": cohort.events,
         "variables": [asdict(variable) for variable in cohort.variables],
         "excluded": [asdict(step) for step in cohort.excluded],
@@ -53,6 +57,7 @@ def restore_cohort(archive: Archive) -> Cohort:
         v.name: pd.Categorical.from_codes(column.astype(int), v.levels) if v.kind == "category" else column
         for v, column in zip(variables, archive.arrays["values"], strict=True)
     }
+    choices = ReadingChoices.from_json(archive.manifest["reading"])
     return Cohort(
         name=described["name"],
         variables=variables,
@@ -62,10 +67,11 @@ def restore_cohort(archive: Archive) -> Cohort:
         event=described["event"],
         outcome=archive.arrays["outcome"],
         mothers=archive.arrays.get("mothers"),
+        mothers_sign=described.get("mothers_sign", ""),
         simulated=described["simulated"],
-        excluded=tuple(map(_excluded, described.get("excluded", ()))),
+        excluded=tuple(_excluded(step, choices) for step in described.get("excluded", ())),
         numbered_by="saved woman",
-        choices=ReadingChoices.from_json(archive.manifest["reading"]),
+        choices=choices,
     )
 
 
@@ -74,9 +80,17 @@ def _variable(described: dict[str, Any]) -> Variable:
     return Variable(**{**described, "levels": tuple(described["levels"]), "codes": codes})
 
 
-def _excluded(step: dict[str, Any]) -> Excluded:
+def _excluded(step: dict[str, Any], choices: ReadingChoices) -> Excluded:
     variable = _variable(step["variable"]) if step.get("variable") else None
-    return Excluded(Exclusion(**step["exclusion"]), int(step["women"]), int(step["unknown"]), variable)
+    exclusion = Exclusion(**step["exclusion"])
+    if "as_read" not in step["exclusion"] and variable:
+        exclusion = stated_as_read(exclusion, variable, choices.column(variable.name))
+    return Excluded(exclusion, int(step["women"]), int(step["unknown"]), variable)
+
+
+def store_recipe(recipe: Recipe) -> dict[str, Any]:
+    """It is saved alone, so without what told it from the others."""
+    return {name: value for name, value in asdict(recipe).items() if name not in ("number", "variant")}
 
 
 def store_validation(split: Split, held_out: HeldOutPredictions) -> Archive:
@@ -101,6 +115,6 @@ def restore_held_out(archive: Archive) -> HeldOutPredictions:
         return RocCurve(thresholds, Confusion(*counts))
 
     curves = tuple(tuple(curve(repeat, f) for f in range(folds.max() + 1)) for repeat in range(len(folds)))
-    return HeldOutPredictions(rows, archive.arrays["outcome"][rows], folds, risk, unlike, curves).under(
-        restore_split(archive)
-    )
+    outcome, mothers = archive.arrays["outcome"][rows], clusters(archive.arrays.get("mothers"), rows)
+    held_out = HeldOutPredictions(rows, outcome, folds, risk, unlike, curves, mothers=mothers)
+    return held_out.under(restore_split(archive))

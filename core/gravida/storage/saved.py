@@ -61,7 +61,7 @@ def to_bytes(validated: ValidatedModel) -> bytes:
     manifest = {
         "saved_on": date.today().isoformat(),
         "libraries": {name: version(name) for name in LIBRARIES},
-        "recipe": asdict(validated.model.recipe),
+        "recipe": layout.store_recipe(validated.model.recipe),
         "rule": asdict(validated.rule),
         "adjustment": validated.adjustment and asdict(validated.adjustment),
         "threshold": validated.operating_point.threshold,

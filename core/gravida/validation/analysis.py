@@ -12,10 +12,11 @@ from gravida.cohorts.cohort import Cohort
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
+from gravida.metrics.clusters import clusters
 from gravida.metrics.discrimination import RocCurve
 from gravida.models.catalogue import DEFAULT_KINDS, model_kind
 from gravida.models.fitting import FittedModel, Prediction, fit
-from gravida.models.recipe import Recipe
+from gravida.models.recipe import Recipe, told_apart
 from gravida.models.splits import NEVER_HELD_OUT, CrossValidation, Split
 from gravida.models.training import require_feasible
 from gravida.parallel import run_all
@@ -46,7 +47,7 @@ class ValidatedModel:
     @cached_property
     def operating_point(self) -> OperatingPoint:
         threshold = self.rule.threshold(self.model.training_curve)
-        return OperatingPoint(self.rule, threshold, self.held_out.counts_under(self.rule))
+        return self.held_out.point(self.rule, threshold)
 
     @property
     def cohort_risk(self) -> Floats:
@@ -86,21 +87,22 @@ class ValidatedModel:
 class Analysis:
     cohort: Cohort
     models: Mapping[str, ValidatedModel]
+    """By `Recipe.name`: the kind, and for its second recipe "logistic-2"."""
     failures: Mapping[str, str]
-    """Why a kind that was asked for is not among the models."""
+    """Why a model that was asked for is not among the models."""
 
-    def __getitem__(self, kind: str) -> ValidatedModel:
-        return self.models[kind]
+    def __getitem__(self, name: str) -> ValidatedModel:
+        return self.models[name]
 
     def of(self, cohort: Cohort) -> "Analysis":
         """The same fits, unadjusted, for a cohort that `fits_alike`."""
-        plain = {kind: validated.adjusted(None) for kind, validated in self.models.items()}
-        models = {kind: replace(v, model=replace(v.model, candidates=cohort)) for kind, v in plain.items()}
+        plain = {name: validated.adjusted(None) for name, validated in self.models.items()}
+        models = {name: replace(v, model=replace(v.model, candidates=cohort)) for name, v in plain.items()}
         return Analysis(cohort, models, self.failures)
 
     @property
     def ranking(self) -> list[str]:
-        return sorted(self.models, key=lambda kind: -self.models[kind].held_out.auroc.value)
+        return sorted(self.models, key=lambda name: -self.models[name].held_out.auroc.value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,14 +120,14 @@ def validate(
 ) -> Analysis:
     """Repeat each model's whole fit in every fold, then fit it on everyone."""
     listed = [Recipe(model, seed) if isinstance(model, str) else model for model in models]
-    recipes = {recipe.kind: recipe for recipe in listed}
+    recipes = {recipe.name: recipe for recipe in told_apart(listed)}
     if not recipes:
         raise InputError("Choose at least one model.")
     folds = split.assign(cohort, seed)
     failures = {
-        kind: why for kind in recipes if (why := _attempt(partial(require_feasible, cohort), recipes[kind]))
+        name: why for name in recipes if (why := _attempt(partial(require_feasible, cohort), recipes[name]))
     }
-    recipes = {kind: recipe for kind, recipe in recipes.items() if kind not in failures}
+    recipes = {name: recipe for name, recipe in recipes.items() if name not in failures}
     tests = [repeat == fold for repeat in folds for fold in range(folds.max() + 1)]
     jobs: list[Callable[[Recipe], Any]] = [
         *(partial(_fit_fold, cohort, test) for test in tests),
@@ -136,13 +138,13 @@ def validate(
     )
 
     validated = {}
-    for position, kind in enumerate(recipes):
+    for position, name in enumerate(recipes):
         *fold_results, model = own = results[position :: len(recipes)]
         if reasons := [result for result in own if isinstance(result, str)]:
-            failures[kind] = reasons[0]
+            failures[name] = reasons[0]
         else:
             held_out = _gather(cohort, folds, fold_results).under(split)
-            validated[kind] = ValidatedModel(replace(model, candidates=cohort), split, held_out)
+            validated[name] = ValidatedModel(replace(model, candidates=cohort), split, held_out)
     if not validated:
         raise InputError(" ".join(failures.values()))
     return Analysis(cohort, validated, failures)
@@ -176,4 +178,6 @@ def _gather(cohort: Cohort, folds: Ints, results: Sequence[_FoldResult]) -> Held
     by_repeat = tuple(
         tuple(curves[start : start + per_repeat]) for start in range(0, len(curves), per_repeat)
     )
-    return HeldOutPredictions(rows, cohort.outcome[rows], folds, risk, unlike, by_repeat)
+    return HeldOutPredictions(
+        rows, cohort.outcome[rows], folds, risk, unlike, by_repeat, mothers=clusters(cohort.mothers, rows)
+    )

@@ -8,7 +8,6 @@ import numpy as np
 
 from gravida.metrics.discrimination import auroc_difference, delong_test
 from gravida.metrics.estimate import Estimate
-from gravida.models.catalogue import CATALOGUE
 from gravida.validation.contenders import Contender, best_first, paired
 
 
@@ -33,8 +32,12 @@ def difference(first: Contender, second: Contender) -> Difference:
     if not both.can_be_compared:
         return Difference(first, second, len(both.outcome), Estimate(np.nan, np.nan, np.nan), np.nan)
     fixed = _is_fixed(first) and _is_fixed(second)
-    p = delong_test(both.outcome, both.first[0], both.second[0], both.centres).p if fixed else np.nan
-    gap = auroc_difference(both.outcome, both.first, both.second, both.centres)
+    p = (
+        delong_test(both.outcome, both.first[0], both.second[0], both.centres, both.mothers).p
+        if fixed
+        else np.nan
+    )
+    gap = auroc_difference(both.outcome, both.first, both.second, both.centres, both.mothers)
     return Difference(first, second, len(both.outcome), gap, p)
 
 
@@ -50,7 +53,7 @@ def differences(contenders: Sequence[Contender]) -> list[Difference]:
 
 
 def is_fitted(contender: Contender) -> bool:
-    return contender.name in CATALOGUE
+    return contender.fitted
 
 
 def _is_fixed(contender: Contender) -> bool:

@@ -10,9 +10,10 @@ from gravida.arrays import Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.metrics.calibration import Calibration
+from gravida.metrics.clusters import clusters
 from gravida.metrics.confusion import Confusion, count_flags
 from gravida.metrics.discrimination import roc_curve
-from gravida.models.splits import INNER_FOLDS, deal_folds
+from gravida.models.splits import INNER_FOLDS, deal_folds, smaller_class
 from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.held_out import HeldOutPredictions
 
@@ -22,7 +23,7 @@ Scale = Literal["risk", "marker", "rule"]
 @dataclass(frozen=True, eq=False)
 class Contender:
     name: str
-    """A model's kind, a guideline's name, or a column's."""
+    """A recipe's name, a guideline's name, or a column's."""
     label: str
     scale: Scale
     """What `held_out.risk` holds. Only a risk has a calibration; a marker only ranks; a rule is 1 or 0."""
@@ -33,6 +34,10 @@ class Contender:
     """For a marker: a threshold of its score, in its own values."""
     factors: tuple[int, int] | None = None
     """For a guideline: how many of its factors can count in this cohort, and of how many."""
+    sign: int = 1
+    """For a marker: -1 where a lower value is worse, so that its score is its value negated."""
+    fitted: bool = False
+    """Whether it is one of the analysis's models."""
 
     @property
     def calibration(self) -> Calibration:
@@ -42,6 +47,9 @@ class Contender:
     def own_flags(self) -> Confusion[float]:
         """For a rule: its 2x2 table, by its own criteria."""
         return count_flags(self.held_out.outcome, self.held_out.risk == 1)
+
+    def in_own_values(self, score: float) -> float:
+        return self.sign * score + 0.0
 
     def weighted_to(self, prevalence: float | None) -> "Contender":
         """A comparator's risks stay as they are: they were given for the population, whatever was sampled."""
@@ -56,6 +64,7 @@ class Paired:
     first: Floats
     second: Floats
     centres: Ints | None
+    mothers: Ints | None
 
     @property
     def can_be_compared(self) -> bool:
@@ -63,7 +72,8 @@ class Paired:
 
 
 def model_contender(validated: ValidatedModel) -> Contender:
-    return Contender(validated.model.recipe.kind, validated.model.recipe.label, "risk", validated.held_out)
+    recipe = validated.model.recipe
+    return Contender(recipe.name, recipe.label, "risk", validated.held_out, fitted=True)
 
 
 def all_contenders(
@@ -83,26 +93,27 @@ def given_predictions(cohort: Cohort, scores: Floats, rows: Ints, label: str) ->
     Folds are dealt all the same, so that a threshold rule is never scored on the women who chose it.
     """
     rows = rows[~np.isnan(scores[rows]) & cohort.labelled[rows]]
-    outcome, scores = cohort.outcome[rows], scores[rows]
-    rarer = int(min(outcome.sum(), (1 - outcome).sum()))
-    if rarer < 2:
+    outcome, scores, mothers = cohort.outcome[rows], scores[rows], clusters(cohort.mothers, rows)
+    if (rarer := smaller_class(cohort.only(()).take(rows))) < 2:
         raise InputError(f'"{label}" needs values for at least two affected and two unaffected women.')
-    order, folds = np.lexsort((outcome, scores)), np.empty(len(rows), dtype=np.int64)
-    folds[order] = deal_folds(outcome[order], None, min(INNER_FOLDS, rarer), np.random.default_rng(0))
-    curves = tuple(
-        roc_curve(outcome[folds != fold], scores[folds != fold]) for fold in range(folds.max() + 1)
-    )
-    return HeldOutPredictions(
-        rows, outcome, folds[None], scores[None], np.zeros((1, len(rows)), bool), (curves,)
-    )
+    order = np.lexsort((outcome, scores) if mothers is None else (mothers, outcome, scores))
+    folds, rng = np.empty(len(rows), dtype=np.int64), np.random.default_rng(0)
+    folds[order] = deal_folds(outcome[order], clusters(mothers, order), min(INNER_FOLDS, rarer), rng)
+    trainings = [folds != fold for fold in range(folds.max() + 1)]
+    if not all(np.ptp(outcome[training]) for training in trainings):
+        raise InputError(f'"{label}" needs values for more mothers who were never affected.')
+    curves = tuple(roc_curve(outcome[training], scores[training]) for training in trainings)
+    unlike = np.zeros((1, len(rows)), bool)
+    return HeldOutPredictions(rows, outcome, folds[None], scores[None], unlike, (curves,), mothers=mothers)
 
 
 def paired(first: Contender, second: Contender) -> Paired:
     a, b = first.held_out, second.held_out
     _, in_first, in_second = np.intersect1d(a.rows, b.rows, assume_unique=True, return_indices=True)
     centres = None if a.centres is None else a.centres[in_first]
-    return Paired(a.outcome[in_first], a.risk[:, in_first], b.risk[:, in_second], centres)
+    mothers = clusters(a.mothers, in_first)
+    return Paired(a.outcome[in_first], a.risk[:, in_first], b.risk[:, in_second], centres, mothers)
 
 
 def best_first(contenders: Sequence[Contender]) -> list[Contender]:
-    return sorted(contenders, key=lambda contender: -contender.held_out.auroc.value)
+    return sorted(contenders, key=lambda contender: -np.nan_to_num(contender.held_out.auroc.value))

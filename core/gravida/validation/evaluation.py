@@ -31,14 +31,14 @@ class Evaluation:
 
 
 def operating_point(contender: Contender, rule: Rule) -> OperatingPoint:
-    """A threshold of risk means nothing for a marker, which then gets the default rule."""
+    """A threshold of risk means nothing for a marker, nor a marker's for a risk: each gets the default."""
     if contender.scale == "rule":
         rule = AS_IT_FLAGS
-    elif contender.scale == "marker" and rule.name == "risk":
+    elif rule.name in ("risk", "marker") and rule.name != contender.scale:
         rule = DEFAULT_RULE
-    return OperatingPoint(
-        rule, rule.threshold(contender.held_out.curve), contender.held_out.counts_under(rule)
-    )
+    elif rule.name == "marker":
+        rule = Rule("marker", contender.sign * rule.value)
+    return contender.held_out.point(rule, rule.threshold(contender.held_out.curve))
 
 
 def evaluate(
@@ -55,11 +55,11 @@ def evaluate(
         float(held_out.curve.counts.youden_j.max()),
         point,
         population,
-        rates(point.counts, held_out.prevalence),
+        rates(point.counts, held_out.prevalence, point.effects),
         float(population.net_benefit(cost_at)),
     )
 
 
 def evaluate_external(external: ExternalValidation) -> Evaluation:
     rule = Rule("risk", external.threshold)
-    return evaluate(external.contender, point=OperatingPoint(rule, external.threshold, external.counts))
+    return evaluate(external.contender, point=external.contender.held_out.point(rule, external.threshold))

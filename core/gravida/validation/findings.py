@@ -2,8 +2,14 @@
 
 from collections.abc import Sequence
 
-from gravida.cohorts.findings import Finding
-from gravida.metrics.intervals import wilson
+import numpy as np
+
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.findings import Finding, repeat_findings
+from gravida.cohorts.wording import listed, quoted
+from gravida.metrics.calibration import has_log_odds
+from gravida.metrics.discrimination import in_mixed_centres
+from gravida.metrics.intervals import share_affected
 from gravida.validation.analysis import Analysis
 from gravida.validation.contenders import Contender
 from gravida.validation.external import ExternalValidation
@@ -12,6 +18,7 @@ from gravida.validation.held_out import HeldOutPredictions
 
 def analysis_findings(analysis: Analysis) -> list[Finding]:
     findings = [Finding("model_failed", why, "The other models stand.") for why in analysis.failures.values()]
+    findings += _cases_only(analysis.cohort, next(iter(analysis.models.values())).held_out)
     for validated in analysis.models.values():
         if notice := getattr(validated.model.estimator, "notice_", ""):
             findings.append(Finding("model_notice", f"{validated.model.recipe.label}: {notice}", ""))
@@ -26,17 +33,37 @@ def analysis_findings(analysis: Analysis) -> list[Finding]:
     return findings
 
 
+def _cases_only(cohort: Cohort, held_out: HeldOutPredictions) -> list[Finding]:
+    if held_out.centres is None:
+        return []
+    rows = held_out.rows[(held_out.outcome == 1) & ~in_mixed_centres(held_out.outcome, held_out.centres)]
+    if not len(rows):
+        return []
+    # A saved analysis does not know its centres' names.
+    names = [] if cohort.centres is None else [quoted(str(n)) for n in cohort.centres[rows].dropna().unique()]
+    message = (
+        f"Every woman with an outcome is affected in {listed(names) if names else 'some centres'}. With "
+        f"nobody there to rank them against, those {len(rows):,} are left out of the AUROC and the ROC curve."
+    )
+    remedy = "They still train the models and count in the other figures. Check how they were recruited."
+    return [Finding("cases_only_centre", message, remedy)]
+
+
 def external_findings(external: ExternalValidation) -> list[Finding]:
     """At a stated prevalence the second cohort may be sampled by outcome too, and then shows nothing."""
     contender, remedy = external.contender, "Recalibrate it before you quote a risk in that population."
+    findings = [
+        Finding(found.code, f"In the second cohort: {found.message}", "Remove any that were entered twice.")
+        for found in repeat_findings(external.cohort)
+    ]
     if external.stated_prevalence:
-        return []
-    return _miscalibration(contender.held_out, f"{contender.label} gave the second cohort", remedy)
+        return findings
+    return findings + _miscalibration(contender.held_out, f"{contender.label} gave the second cohort", remedy)
 
 
 def _miscalibration(held_out: HeldOutPredictions, who_gave_whom: str, remedy: str) -> list[Finding]:
     """Where the mean risk is outside the interval of the share affected, and off by a fifth or more."""
-    share, expected = wilson(held_out.outcome.sum(), len(held_out.outcome)), float(held_out.risk.mean())
+    share, expected = share_affected(held_out.outcome, held_out.mothers), float(held_out.risk.mean())
     if share.low <= expected <= share.high or 0.8 < share.value / expected < 1.25:
         return []
     message = (
@@ -49,9 +76,22 @@ def _miscalibration(held_out: HeldOutPredictions, who_gave_whom: str, remedy: st
 def comparator_findings(comparators: Sequence[Contender]) -> list[Finding]:
     findings = [Finding("comparator", f"{c.label}: {c.note}", "") for c in comparators if c.note]
     for comparator in comparators:
+        findings += _certain_risks(comparator)
         if comparator.held_out.auroc.value < 0.5:
             message = f"{comparator.label} ranks affected women lower: its AUROC is under 0.5."
             findings.append(
                 Finding("backwards", message, "Check its direction, and which outcome is the event.")
             )
     return findings
+
+
+def _certain_risks(comparator: Contender) -> list[Finding]:
+    [risk], outcome = comparator.held_out.risk[:1], comparator.held_out.outcome
+    if comparator.scale != "risk" or not (certain := ~has_log_odds(risk)).any():
+        return []
+    message = (
+        f"{comparator.label} is exactly 0 or 1 for {certain.sum():,} women, and wrongly so for "
+        f"{np.sum(certain & (risk != outcome)):,}. Such a risk has no log-odds, so these women are left out "
+        "of the calibration intercept, slope and curve."
+    )
+    return [Finding("certain_risks", message, "If the risks were rounded, export them with more digits.")]

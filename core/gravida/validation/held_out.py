@@ -6,11 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from gravida.arrays import Flags, Floats, Ints
+from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule
 from gravida.metrics.calibration import Calibration, calibration
 from gravida.metrics.confusion import Confusion, count_flags
-from gravida.metrics.discrimination import RocCurve, auroc_interval, roc_curve
+from gravida.metrics.discrimination import RocCurve, auroc_interval, in_mixed_centres, roc_curve
 from gravida.metrics.estimate import Estimate
+from gravida.metrics.intervals import INDEPENDENT, DesignEffects, design_effects
 from gravida.models.splits import CentreSplit, Split
 
 
@@ -31,6 +33,8 @@ class HeldOutPredictions:
     """Of the population that the risks are for, where that is not these women's own."""
     centres: Ints | None = None
     """Under a split by centre, the one that each woman was held out with."""
+    mothers: Ints | None = None
+    """Numbered from 0, where some mother has several pregnancies. Every interval is clustered by them."""
 
     @cached_property
     def auroc(self) -> Estimate:
@@ -39,25 +43,23 @@ class HeldOutPredictions:
         A centre with many cases is scored by a fit that has seen few, and the other way round. Pooled,
         their risks would rank the centres backwards.
         """
-        return auroc_interval(self.outcome, self.risk, self.centres)
+        return auroc_interval(self.outcome, self.risk, self.centres, self.mothers)
+
+    @cached_property
+    def strata(self) -> list[Flags]:
+        """The groups within which women are ranked: each centre that has both outcomes, or else everyone."""
+        if self.centres is None:
+            return [np.ones(len(self.outcome), bool)]
+        mixed = np.unique(self.centres[in_mixed_centres(self.outcome, self.centres)])
+        return [self.centres == centre for centre in mixed]
 
     def sensitivity_at(self, false_positive_rates: Floats) -> Floats:
         """The ROC curve whose area is `auroc`."""
-
-        def along(curve: RocCurve) -> Floats:
-            counts = curve.counts
-            return np.interp(false_positive_rates, counts.false_positive_rate[::-1], counts.sensitivity[::-1])
-
-        if self.centres is None:
-            return along(self.curve)
-        centres, cases = np.unique(self.centres[self.outcome == 1], return_counts=True)
-        curves = [
-            false_positive_rates
-            if self.outcome[here].all()
-            else along(roc_curve(self.outcome[here], self.risk[:, here]))
-            for here in (self.centres == centre for centre in centres)
-        ]
-        return np.average(curves, axis=0, weights=cases)
+        if self.centres is None or not self.strata:
+            return self.curve.sensitivity_at(false_positive_rates)
+        curves = [roc_curve(self.outcome[here], self.risk[:, here]) for here in self.strata]
+        cases = [self.outcome[here].sum() for here in self.strata]
+        return np.average([c.sensitivity_at(false_positive_rates) for c in curves], axis=0, weights=cases)
 
     @cached_property
     def calibration(self) -> Calibration:
@@ -80,8 +82,23 @@ class HeldOutPredictions:
         return replace(self, centres=self.folds[0]) if isinstance(split, CentreSplit) else self
 
     def counts_under(self, rule: Rule) -> Confusion[float]:
+        return count_flags(self.outcome, self._flagged(rule))
+
+    def point(self, rule: Rule, threshold: float) -> OperatingPoint:
+        """`threshold` is the one for new women."""
+        effects = design_effects(self.outcome, self._flagged(rule), self.mothers)
+        return OperatingPoint(rule, threshold, self.counts_under(rule), effects)
+
+    def effects_at(self, threshold: float) -> DesignEffects:
+        return (
+            INDEPENDENT
+            if self.mothers is None
+            else design_effects(self.outcome, self.risk >= threshold, self.mothers)
+        )
+
+    def _flagged(self, rule: Rule) -> Flags:
         """Each fold is flagged by the threshold that the rule gives in its own training women."""
         thresholds = np.array(
             [[rule.threshold(curve) for curve in repeat] for repeat in self.training_curves]
         )
-        return count_flags(self.outcome, self.risk >= np.take_along_axis(thresholds, self.folds, axis=1))
+        return self.risk >= np.take_along_axis(thresholds, self.folds, axis=1)

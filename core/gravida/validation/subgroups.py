@@ -8,9 +8,10 @@ import pandas as pd
 
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.table import Table
+from gravida.metrics.clusters import clusters
 from gravida.metrics.discrimination import auroc_interval
 from gravida.metrics.estimate import Estimate
-from gravida.metrics.intervals import wilson
+from gravida.metrics.intervals import share_affected
 from gravida.models.splits import LEAST_EVENTS_A_SIDE, MOST_CENTRES
 from gravida.validation.contenders import Contender
 
@@ -43,13 +44,16 @@ def subgroups(contender: Contender, groups: pd.Series, cohort: Cohort) -> list[S
     results = []
     for code, name in enumerate(named.categories):
         outcome, risk = held_out.outcome[named.codes == code], held_out.risk[:, named.codes == code]
+        mothers = clusters(held_out.mothers, named.codes == code)
         women, events, ratio = len(outcome), int(outcome.sum()), None
         if contender.scale == "risk" and held_out.prevalence is None and (expected := float(risk.mean())):
-            share = wilson(events, women)
+            share = share_affected(outcome, mothers)
             ratio = Estimate(share.value / expected, share.low / expected, share.high / expected)
         enough = min(events, women - events) >= LEAST_EVENTS_A_SIDE
         results.append(
-            Subgroup(name, women, events, auroc_interval(outcome, risk) if enough else None, ratio)
+            Subgroup(
+                name, women, events, auroc_interval(outcome, risk, mothers=mothers) if enough else None, ratio
+            )
         )
     return results
 

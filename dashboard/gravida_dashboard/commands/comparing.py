@@ -48,7 +48,9 @@ def add_rule(parser: ArgumentParser) -> None:
     rule.add_argument("--sensitivity", type=float, metavar="P")
     rule.add_argument("--flagged-share", type=float, metavar="P", help="flag this share of all women")
     rule.add_argument("--youden", action="store_true")
-    rule.add_argument("--threshold", type=float, metavar="T", help="a risk, from 0 to 1")
+    rule.add_argument(
+        "--threshold", type=float, metavar="T", help="a risk from 0 to 1; to evaluate a marker, its own value"
+    )
     group.add_argument(
         "--prevalence", type=float, metavar="P", help="in the population, for a case-control sample"
     )

@@ -12,6 +12,8 @@ from gravida_dashboard.commands.output import print_findings, print_json, print_
 from gravida_dashboard.commands.reading import add_columns, add_file, chosen_columns, read_file
 
 if TYPE_CHECKING:
+    from gravida.decisions.rules import Rule
+    from gravida.validation.contenders import Contender
     from gravida.validation.evaluation import Evaluation
 
 
@@ -24,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from gravida.decisions.rules import DEFAULT_RULE
+    from gravida.cohorts.findings import repeat_findings
     from gravida.metrics.discrimination import delong_test
     from gravida.reporting.evaluation_tables import evaluation_table
     from gravida.validation.adjustment import require_prevalence
@@ -37,15 +39,15 @@ def run(options: Namespace) -> None:
         raise InputError("Say what to evaluate, with --risk, --marker or --published.")
     if options.prevalence is not None:
         require_prevalence(options.prevalence)
-    rule, table = chosen_rule(options) or DEFAULT_RULE, read_file(options)
+    rule, table = _rule(options), read_file(options)
     cohort = chosen_columns(options).cohort(table)
     contenders = [c.weighted_to(options.prevalence) for c in compare(table, cohort, comparators(options))]
     results = {contender: evaluate(contender, rule) for contender in contenders}
-    findings, test = comparator_findings(contenders), None
+    findings, test = repeat_findings(cohort) + comparator_findings(contenders), None
     if len(contenders) > 1:
         both = paired(*contenders[:2])
         if both.can_be_compared:
-            test = delong_test(both.outcome, both.first[0], both.second[0])
+            test = delong_test(both.outcome, both.first[0], both.second[0], mothers=both.mothers)
     if not options.json:
         print_table(evaluation_table(results))
         if test:
@@ -63,10 +65,23 @@ def run(options: Namespace) -> None:
     }
     if taken := overall.keys() & {contender.name for contender in contenders}:
         raise InputError(f"A column called '{taken.pop()}' would hide a key of the JSON. Rename it.")
-    print_json(overall | {contender.name: figures(result) for contender, result in results.items()})
+    print_json(
+        overall | {contender.name: figures(contender, result) for contender, result in results.items()}
+    )
 
 
-def figures(result: Evaluation) -> dict[str, Any]:
+def _rule(options: Namespace) -> Rule:
+    """--threshold is a marker's own value, unless it could be a risk and there are risks to flag by."""
+    from gravida.decisions.rules import DEFAULT_RULE, Rule
+
+    if options.marker and options.threshold is not None:
+        has_risks = options.risk or (options.published and options.preterm)
+        if not (has_risks and 0 < options.threshold < 1):
+            return Rule("marker", options.threshold)
+    return chosen_rule(options) or DEFAULT_RULE
+
+
+def figures(contender: Contender, result: Evaluation) -> dict[str, Any]:
     counts, calibration = result.point.counts, result.calibration
     estimates = {"auroc": result.auroc, **vars(result.rates)}
     infix = {"sensitivity": "_wilson", "specificity": "_wilson"}
@@ -82,7 +97,7 @@ def figures(result: Evaluation) -> dict[str, Any]:
         "calibration_intercept": calibration.intercept,
         "calibration_slope": calibration.slope,
         "youden_j": result.youden_j,
-        "threshold": result.point.threshold,
+        "threshold": contender.in_own_values(result.point.threshold),
         **{name: int(count) if count.is_integer() else count for name, count in vars(counts).items()},
         "flagged_share": result.population.flagged_share,
         "net_benefit": result.net_benefit,

@@ -34,7 +34,9 @@ def print_analysis(subject: Subject, as_json: bool) -> None:
 
 def _as_json(subject: Subject) -> dict[str, Any]:
     cohort, models = subject.cohort, subject.analysis.models
-    results = [(contender.name, figures(result)) for contender, result in subject.evaluations.items()]
+    results = [
+        (contender.name, figures(contender, result)) for contender, result in subject.evaluations.items()
+    ]
     return {
         "rows": len(cohort),
         "events": cohort.events,
@@ -43,6 +45,7 @@ def _as_json(subject: Subject) -> dict[str, Any]:
         "models": {
             kind: {
                 **result,
+                "label": models[kind].model.recipe.label,
                 "unlike_anyone": models[kind].held_out.unlike_women,
                 "variables": [variable.name for variable in models[kind].model.cohort.variables],
                 "tuned": models[kind].model.recipe.tuned,
@@ -50,5 +53,6 @@ def _as_json(subject: Subject) -> dict[str, Any]:
             for kind, result in results[: len(models)]
         },
         "comparators": dict(results[len(models) :]),
-        "second_cohort": subject.external and figures(evaluate_external(subject.external)),
+        "second_cohort": subject.external
+        and figures(subject.external.contender, evaluate_external(subject.external)),
     }

@@ -94,7 +94,7 @@ def _performance(subject: Subject, progress: Progress) -> list[Item]:
     cohort, contenders = subject.cohort, subject.contenders
     drawn, chosen = (
         (contenders, cohort.simulated),
-        next(c for c in contenders if c.name == subject.chosen.model.recipe.kind),
+        next(c for c in contenders if c.name == subject.chosen.model.recipe.name),
     )
     items = [
         Item("In held-out women", _with_intervals(contenders, progress), model_tables.INTERVALS),
@@ -194,8 +194,8 @@ def _final_model(subject: Subject) -> list[Item]:
     if selection := chosen.model.selection:
         ranks = model_figures.rank_table(selection, chosen.model.candidates)
         items.append(Item("Ranks of the candidate predictors", ranks, RANKS))
-    for kind, validated in subject.analysis.models.items():
-        validated = chosen if kind == chosen.model.recipe.kind else validated.like(chosen)
+    for name, validated in subject.analysis.models.items():
+        validated = chosen if name == chosen.model.recipe.name else validated.like(chosen)
         if (terms := equation(validated.model)) is not None:
             prevalence = _adjusted(subject) if validated.adjustment else ""
             said = HOW_TO_USE, _levels(validated), prevalence, *_recounted(subject), _without_gaps(validated)

@@ -18,6 +18,12 @@ from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import model_contender
 from gravida.validation.external import ExternalValidation
 
+CLUSTERED = (
+    "Every interval and test of performance is clustered by mother: those of AUROCs by Obuchowski's method, "
+    "those of rates by their design effect, the calibration band by a sandwich variance, and the bootstrap "
+    "by resampling mothers. The tests that compare the women's characteristics are not."
+)
+
 
 def methods(subject: Subject) -> dict[str, str]:
     """A paragraph under each heading."""
@@ -77,7 +83,7 @@ def _predictors(subject: Subject) -> str:
 def _model(validated: ValidatedModel) -> str:
     recipe = validated.model.recipe
     kind, tuned = model_kind(recipe.kind), describe_tuned(recipe)
-    text = f"{kind.label}: {kind.summary[0].lower()}{kind.summary[1:]}"
+    text = f"{recipe.label}: {kind.summary[0].lower()}{kind.summary[1:]}"
     if tuned:
         text += f" Of {len(kind.grid)} settings, tuning chose: {tuned}. {kind.settings_mean}".rstrip()
     if isinstance(validated.model.estimator, GraphClassifier) and len(validated.model.cohort) > EXACT_NODES:
@@ -127,24 +133,34 @@ def _validation(subject: Subject) -> str:
         )
     if isinstance(split, CentreSplit):
         text += " The AUROC is the mean of the centres' own, weighted by their affected women."
+        text += " A centre with only one outcome has none."
+    if cohort.mothers_sign:
+        text += (
+            f" Rows that {cohort.mothers_sign} were taken to be one mother's, which gave "
+            f"{cohort.distinct_mothers:,} groups among the {len(cohort):,} rows."
+        )
     if cohort.mothers is not None:
         text += " A mother's pregnancies were kept together"
         text += ", by the date of her last." if isinstance(split, DateSplit) else "."
     text += " Every step above was repeated within each training set. AUROC intervals are DeLong's"
     if isinstance(split, CrossValidation) and split.repeats > 1:
         text += ", averaged over repeats and widened by the spread between them"
+    text += "; rates have Wilson's."
+    if subject.chosen.held_out.mothers is not None:
+        text += f" {CLUSTERED}"
     return (
-        f"{text}; rates have Wilson's. Calibration is given as intercept, slope, observed over expected "
+        f"{text} Calibration is given as intercept, slope, observed over expected "
         "and Brier score, and clinical value as net benefit. "
         "The final models were then fitted on all the women."
     )
 
 
 def _external(external: ExternalValidation) -> str:
+    clustered = "" if external.contender.held_out.mothers is None else "Intervals are clustered by mother. "
     return (
         f"{external.contender.label} was applied, with its threshold and without refitting, to the "
         f"{external.cohort.labelled.sum():,} women with a known outcome in {external.cohort.name}. "
-        f"{describe_second_women(external)} {describe_unapplied(external)}"
+        f"{clustered}{describe_second_women(external)} {describe_unapplied(external)}"
     ).strip()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from gravida.arrays import Floats
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule, RuleName
 from gravida.metrics.confusion import Confusion, count_at
+from gravida.metrics.intervals import DesignEffects
 from gravida.reporting.threshold.charts import (
     Chart,
     Marker,
@@ -84,7 +85,8 @@ class Exploration:
             for name, scale in self._scales.items()
         }
         charts = {name: zoomed_chart(drawn) for name, drawn in self._plots.items()}
-        rows = self._rows(thresholds, count_at(held_out.outcome, held_out.risk, thresholds), BY_HAND)
+        counts = count_at(held_out.outcome, held_out.risk, thresholds)
+        rows = self._rows(thresholds, counts, BY_HAND, held_out.effects_at)
         roc = roc_chart(roc_series(self.contenders, self.places))
         return Lookup(sliders, {"roc": roc, **charts}, rows)
 
@@ -106,7 +108,9 @@ class Exploration:
     def chosen_row(self, point: OperatingPoint) -> Rows:
         """The operating point's own figures, which may lie between two stops."""
         counts = Confusion(*(np.array([count]) for count in vars(point.counts).values()))
-        return self._rows(np.clip([point.threshold], MARGIN, 1 - MARGIN), counts, point.rule)
+        return self._rows(
+            np.clip([point.threshold], MARGIN, 1 - MARGIN), counts, point.rule, lambda _: point.effects
+        )
 
     @cached_property
     def _scales(self) -> dict[str, Scale]:
@@ -120,11 +124,19 @@ class Exploration:
             for name, measure in (("decision", NET_BENEFIT), ("cost", EXPECTED_COST))
         }
 
-    def _rows(self, thresholds: Floats, counts: Confusion[Floats], rule: Rule) -> Rows:
+    def _rows(
+        self,
+        thresholds: Floats,
+        counts: Confusion[Floats],
+        rule: Rule,
+        effects: Callable[[float], DesignEffects],
+    ) -> Rows:
         prevalence = self.contenders[0].held_out.prevalence
-        rows = rows_at(
-            thresholds, counts, self._scales, partial(full_consequences, prevalence=prevalence), rule
-        )
+
+        def wording(threshold: float, table: Confusion[float]) -> dict[str, str]:
+            return full_consequences(threshold, table, prevalence, effects(threshold))
+
+        rows = rows_at(thresholds, counts, self._scales, wording, rule)
         if (repeats := len(self.contenders[0].held_out.risk)) > 1:
             rows.captions["basis"] += f" Counts are means of {repeats} repeats, rounded."
         population = counts.at_prevalence(prevalence)

@@ -9,7 +9,7 @@ from gravida.decisions.rules import Rule, RuleName
 from gravida.errors import InputError
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion
 from gravida.metrics.estimate import Estimate
-from gravida.metrics.intervals import rates
+from gravida.metrics.intervals import INDEPENDENT, DesignEffects, rates
 from gravida.reporting.wording import describe_rule, figure, one_in, percent
 
 MOST_WOMEN = 10_000
@@ -61,11 +61,16 @@ def consequences(
     }
 
 
-def full_consequences(threshold: float, counts: Confusion[float], prevalence: float | None) -> dict[str, str]:
+def full_consequences(
+    threshold: float, counts: Confusion[float], prevalence: float | None, effects: DesignEffects = INDEPENDENT
+) -> dict[str, str]:
     """With intervals, and with what only a threshold of risk has: a net benefit and a cost."""
     population = counts.at_prevalence(prevalence)
     return consequences(threshold, counts, prevalence) | {
-        **{f"{name}-interval": _interval(rate) for name, rate in vars(rates(counts, prevalence)).items()},
+        **{
+            f"{name}-interval": _interval(rate)
+            for name, rate in vars(rates(counts, prevalence, effects)).items()
+        },
         "net-benefit": figure(1000 * population.net_benefit(threshold), 1),
         "cost": figure(1000 * expected_cost(population, threshold), 0),
     }
