@@ -1,11 +1,15 @@
 """A study's tables and figures."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 import plotly.graph_objects as go
 
+from gravida.cohorts.findings import repeat_findings
 from gravida.models.catalogue import CATALOGUE
 from gravida.reporting.style import SHAPES, blank_figure, line, plain
 from gravida.reporting.wording import UNDEFINED, figure
+from gravida.studies.measures import COUNTS, count_words
 from gravida.studies.runner import StudyRun
 from gravida.studies.study import Chart, Exhibit, Measures
 
@@ -84,11 +88,34 @@ def beside_published(run: StudyRun) -> pd.DataFrame:
             "Model": CATALOGUE[kind].label if kind in CATALOGUE else kind,
             "Measure": measure_label(measure),
             heading: ours.get(kind, {}).get(measure, float("nan")),
+            "Its 95% interval": _interval(ours.get(kind, {}), measure),
+            "Counted from": _counted(ours.get(kind, {}), measure),
             "Published, on the paper's cohort": value,
         }
         for kind, measures in run.study.published.items()
         for measure, value in measures.items()
     )
+
+
+def _interval(ours: Mapping[str, float], measure: str) -> str:
+    name = "sensitivity" if measure == "recall" else measure
+    low, high = (figure(ours.get(f"{name}_{end}", float("nan")), 3) for end in ("low", "high"))
+    return UNDEFINED if low == UNDEFINED else f"{low} to {high}"
+
+
+def _counted(ours: Mapping[str, float], measure: str) -> str:
+    """Flagging nobody gives a perfect false-positive rate, which must not pass for a match."""
+    if not ours.keys() >= {*COUNTS}:
+        return UNDEFINED
+    affected, found, unaffected, false_alarms = (count_words(ours[name]) for name in COUNTS)
+    if measure in ("sensitivity", "recall"):
+        return f"{found} of {affected} affected found"
+    if measure in ("specificity", "false_positive_rate"):
+        nobody = "" if ours["found"] or ours["false_alarms"] else "; nobody was flagged"
+        return f"{false_alarms} of {unaffected} unaffected flagged{nobody}"
+    if measure.startswith(("cv_", "training_")):
+        return UNDEFINED
+    return f"{affected} affected, {unaffected} unaffected"
 
 
 def measure_label(key: str) -> str:
@@ -102,6 +129,7 @@ def describe_run(run: StudyRun) -> str:
     caution = " This shows the method; it says nothing of the paper's results." if cohort.simulated else ""
     full = run.study.full_repeats
     size = "as at full size" if run.repeats == full else f"against {full:,} at full size"
+    caution += "".join(f" {finding.message}" for finding in repeat_findings(cohort))
     return (
         f"From {len(cohort):,} {who}, {cohort.events:,} of them affected. "
         f"The number of {run.study.repeats_of} was {run.repeats:,}, {size}.{caution}"

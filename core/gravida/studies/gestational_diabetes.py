@@ -1,5 +1,6 @@
 """Qiu et al., Scientific Reports 2017;7:16417: a cost-sensitive hybrid for gestational diabetes."""
 
+import numpy as np
 import pandas as pd
 
 from gravida.cohorts.building import make_cohort
@@ -10,6 +11,7 @@ from gravida.errors import InputError
 from gravida.models.splits import require_events
 from gravida.studies.gestational_diabetes_exhibits import AT_10, auroc_gain, exhibits, measures
 from gravida.studies.gestational_diabetes_trials import HYBRID, LOGISTIC, SIX, TEST, Trials, run_trials
+from gravida.studies.measures import flags_in_words
 from gravida.studies.study import LEAST_EVENTS, Exhibit, Results, Run, Study
 
 MOST_MISSING = 0.5
@@ -55,11 +57,12 @@ def _headline(trials: Trials) -> str:
     verdict = (
         "clearly higher" if gain.low > 0 else "clearly lower" if gain.high < 0 else "no clear difference"
     )
+    if np.isnan(gain.low):
+        verdict = "too few women to tell them apart"
     return (
         f"On the test women the hybrid's AUROC is {plain['auroc']:.3f}, against {logistic['auroc']:.3f} for "
-        f"logistic regression: {verdict}. From a training weight of 1 to 10, its sensitivity goes from "
-        f"{plain['sensitivity']:.0%} to {weighted['sensitivity']:.0%}, and its false-positive rate from "
-        f"{plain['false_positive_rate']:.0%} to {weighted['false_positive_rate']:.0%}. {trials.notice}"
+        f"logistic regression: {verdict}. At a training weight of 1 it finds {flags_in_words(plain)}. "
+        f"At 10 it finds {flags_in_words(weighted)}. {trials.notice}"
     ).strip()
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gravida.arrays import Floats
 from gravida.metrics.confusion import count_flags, ratio
-from gravida.metrics.discrimination import auroc, delong_interval, placements, roc_curve
+from gravida.metrics.discrimination import delong_interval, placements, roc_curve
 from gravida.metrics.estimate import Estimate
 from gravida.studies.gestational_diabetes_trials import (
     ALL,
@@ -24,13 +24,13 @@ from gravida.studies.gestational_diabetes_trials import (
     Method,
     Trials,
 )
-from gravida.studies.measures import count_measures, headers
+from gravida.studies.measures import COUNTS, count_measures, flag_evidence, headers, with_intervals
 from gravida.studies.study import Chart, Exhibit
 
 STAGES = (TRAINING, FOLDS, TEST)
 RATE, SENSITIVITY, WEIGHT = "False-positive rate", "Sensitivity", "Training weight"
 COUNTED = ("accuracy", "sensitivity", "false_positive_rate", "ppv")
-HEADERS = headers("auroc", *COUNTED)
+HEADERS = headers(*COUNTS, *with_intervals("auroc", "sensitivity", "false_positive_rate"), "accuracy", "ppv")
 RATES = np.linspace(0, 1, 101)
 AT_1, _, AT_5, AT_10, AT_100, AT_1000 = SWEEP
 PUBLISHED_AUROC = {
@@ -57,17 +57,38 @@ PUBLISHED_GAIN = {
 }
 
 
-def measures(fits: Sequence[Calls]) -> dict[str, float]:
-    """The fits' mean AUROC, and the rates of their summed 2x2 tables."""
+def measures(fits: Sequence[Calls], folds: int = 1) -> dict[str, float]:
+    """The fits' mean AUROC, and the rates of their summed 2x2 tables. Each split has so many of the fits.
+
+    Splits share their women, so the counts and the intervals are those of one split, on average.
+    """
     counts = count_flags(np.hstack([fit.outcome for fit in fits]), np.hstack([fit.flagged for fit in fits]))
-    area = float(np.mean([auroc(fit.outcome, fit.score) for fit in fits]))
-    return {"auroc": area, **count_measures(counts, *COUNTED)}
+    area = delong_interval([placements(fit.outcome, fit.score, mothers=fit.mothers) for fit in fits])
+    low, high = (area.low, area.high) if folds == 1 else (np.nan, np.nan)
+    evidence = pd.DataFrame([_evidence(fits[at : at + folds]) for at in range(0, len(fits), folds)]).mean()
+    return {
+        "auroc": area.value,
+        "auroc_low": low,
+        "auroc_high": high,
+        **count_measures(counts, *COUNTED),
+        **{str(name): value for name, value in evidence.items()},
+    }
+
+
+def _evidence(fits: Sequence[Calls]) -> dict[str, float]:
+    mothers = [fit.mothers for fit in fits if fit.mothers is not None]
+    outcome, flagged = np.hstack([fit.outcome for fit in fits]), np.hstack([fit.flagged for fit in fits])
+    return flag_evidence(outcome, flagged, np.hstack(mothers) if mothers else None)
 
 
 def auroc_gain(trials: Trials, first: Method, second: Method) -> Estimate:
     pairs = zip(trials.of(first, TEST), trials.of(second, TEST), strict=True)
     return delong_interval(
-        [placements(a.outcome, a.score) - placements(b.outcome, b.score) for a, b in pairs], floor=-1.0
+        [
+            placements(a.outcome, a.score, mothers=a.mothers) - placements(b.outcome, b.score)
+            for a, b in pairs
+        ],
+        floor=-1.0,
     )
 
 
@@ -77,7 +98,8 @@ def exhibits(trials: Trials) -> tuple[Exhibit, ...]:
         Exhibit(
             "Six methods (Figure 2)",
             "Training figures come from the women who fitted the model, and flatter it. Flagging nobody is "
-            "accurate too when the outcome is uncommon, so judge by AUROC.",
+            "accurate too when the outcome is uncommon, so judge by AUROC. Counts and 95% intervals "
+            "are those of one split.",
             pd.DataFrame([{"Method": m.label, **_row(trials, m, stage)} for m in SIX for stage in STAGES]),
             Chart("dot", "Method", "AUROC", by="Women"),
         ),
@@ -116,7 +138,9 @@ def _mean_curve(fits: Sequence[Calls]) -> Floats:
 
 
 def _row(trials: Trials, method: Method, stage: str) -> dict[str, object]:
-    ours = {HEADERS[name]: value for name, value in measures(trials.of(method, stage)).items()}
+    fits = trials.of(method, stage)
+    found = measures(fits, len(fits) // len(trials.of(method, TEST)))
+    ours = {header: found[name] for name, header in HEADERS.items()}
     return {"Women": stage, **ours, "Published AUROC": PUBLISHED_AUROC.get((method, stage), np.nan)}
 
 

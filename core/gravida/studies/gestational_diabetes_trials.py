@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.preprocessing import MinMaxScaler
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.estimators.hybrid import Hybrid
 from gravida.models.catalogue import model_kind
@@ -51,6 +51,7 @@ class Calls:
     outcome: Floats
     score: Floats
     confidence: Floats
+    mothers: Ints | None
 
     @property
     def flagged(self) -> Flags:
@@ -104,7 +105,8 @@ def _fit(
     calls = []
     for method, model in models.items():
         for stage, women in stages.items():
+            mothers = None if cohort.mothers is None else cohort.mothers[women]
             score = model.decision_function(X[women])
             confidence = model.confidence(X[women]) if isinstance(model, Hybrid) else expit(np.abs(score))
-            calls.append(Calls(stage, method, cohort.outcome[women], score, confidence))
+            calls.append(Calls(stage, method, cohort.outcome[women], score, confidence, mothers))
     return Trials(calls, notice)

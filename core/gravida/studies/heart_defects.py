@@ -13,13 +13,14 @@ from gravida.cohorts.simulated.heart_defects import INCOME, OLDER, OUTCOME, SUMS
 from gravida.cohorts.table import Table
 from gravida.errors import InputError
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT, count_flags
-from gravida.metrics.discrimination import auroc, roc_curve
+from gravida.metrics.discrimination import roc_curve
 from gravida.models.catalogue import model_kind
 from gravida.models.recipe import Recipe
 from gravida.models.splits import deal_folds, random_test
 from gravida.models.training import choose_setting, out_of_fold_scores, prepare, raw_score, train
 from gravida.parallel import run_all
 from gravida.studies.heart_defects_exhibits import PUBLISHED, results
+from gravida.studies.measures import auroc_measures, flag_evidence
 from gravida.studies.study import Results, Run, Study
 
 TEST_SHARE = 1 / 3
@@ -56,12 +57,12 @@ def one_split(cohort: Cohort, seed: int, split: int) -> pd.DataFrame:
             flagged = score >= rule.threshold(roc_curve(y, raw_score(estimator, X)))
         else:
             flagged = estimator.predict(new) == 1
-        measures[recipe.kind] = _measures(test.outcome, score, flagged)
+        measures[recipe.kind] = _measures(test, score, flagged)
     return pd.DataFrame.from_dict(measures, orient="index")
 
 
-def _measures(outcome: Floats, score: Floats, flagged: Flags) -> dict[str, float]:
-    counts = count_flags(outcome, flagged)
+def _measures(test: Cohort, score: Floats, flagged: Flags) -> dict[str, float]:
+    counts = count_flags(test.outcome, flagged)
     return {
         "sensitivity": counts.sensitivity,
         "specificity": counts.specificity,
@@ -69,7 +70,8 @@ def _measures(outcome: Floats, score: Floats, flagged: Flags) -> dict[str, float
         "weighted_accuracy": counts.weighted_accuracy(SENSITIVITY_WEIGHT),
         "balanced_accuracy": counts.balanced_accuracy,
         "g_mean": counts.g_mean,
-        "auroc": auroc(outcome, score),
+        **auroc_measures(test.outcome, score, test.mothers),
+        **flag_evidence(test.outcome, flagged, test.mothers),
     }
 
 

@@ -52,8 +52,9 @@ def _headline(medians: Measures, splits: int) -> str:
 
     return (
         f"Over {splits:,} {'splits' if splits > 1 else 'split'}, the three models found a median of "
-        f"{span('sensitivity', '.0%')} of the affected and cleared {span('specificity', '.0%')} of the "
-        f"others, with an AUROC of {span('auroc', '.2f')}."
+        f"{span('sensitivity', '.0%')} of the {span('affected', ',.0f')} affected test women and cleared "
+        f"{span('specificity', '.0%')} of the {span('unaffected', ',.0f')} others, with an AUROC of "
+        f"{span('auroc', '.2f')}."
     )
 
 

@@ -83,7 +83,10 @@ def protocol(run: Run) -> Results:
     scores = run_all(
         [partial(hidden_scores, one, test.women, run.seed) for one in tuned], stage(run.progress, 0.9, 0.97)
     )
-    scored = {one: Scored(one.entry.model.label, own) for one, own in zip(tuned, scores, strict=True)}
+    scored = {
+        one: Scored(one.entry.model.label, own, cohort.mothers)
+        for one, own in zip(tuned, scores, strict=True)
+    }
     tested = {one: draw.measures(outcome, scored[one], one.cut) for one in tuned}
 
     selected = [one for one in tuned if one.entry.variables == SELECTED]
@@ -111,7 +114,7 @@ def protocol(run: Run) -> Results:
         draw.elimination(selection),
     ]
     if guideline:
-        exhibits.append(draw.acog_rule(outcome, guideline.flagged, test.women, guideline.absent))
+        exhibits.append(draw.acog_rule(cohort, guideline.flagged, test.women, guideline.absent))
     if with_plgf:
         note, compared = "With the selected variables.", [scored[one] for one in selected]
         exhibits.append(draw.against_plgf("Against PlGF in the test", note, outcome, compared, plgf))
@@ -177,7 +180,10 @@ def _all_but_a_few(run: Run, plgf: Floats) -> Hidden:
 
 def _few_labels(run: Run, tuned: Sequence[Tuned], plgf: Floats) -> list[Exhibit]:
     hidden, outcome, title = _all_but_a_few(run, plgf), run.cohort.outcome, "Learning from few outcomes"
-    scored = [Scored(one.entry.model.label, hidden_scores(one, hidden.women, run.seed)) for one in tuned]
+    scored = [
+        Scored(one.entry.model.label, hidden_scores(one, hidden.women, run.seed), run.cohort.mothers)
+        for one in tuned
+    ]
     note = (
         f"{hidden.note} This flatters them, as in the paper: their variables and settings were chosen with "
         "the outcomes of most of the women whom they score. With so few labels, the paper's readout "

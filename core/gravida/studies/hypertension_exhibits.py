@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Flags, Floats, Ints
+from gravida.cohorts.cohort import Cohort
+from gravida.metrics.clusters import clusters
 from gravida.metrics.confusion import count_flags
 from gravida.metrics.discrimination import (
     auroc,
@@ -16,11 +18,19 @@ from gravida.metrics.discrimination import (
 )
 from gravida.models.selection import POOLED, Selection
 from gravida.studies.hypertension_trials import Tuned
-from gravida.studies.measures import auroc_measures, count_measures, headers
+from gravida.studies.measures import (
+    COUNTS,
+    auroc_measures,
+    count_measures,
+    flag_evidence,
+    headers,
+    with_intervals,
+)
 from gravida.studies.study import Chart, Exhibit
 
 COUNTED = ("sensitivity", "specificity", "ppv", "npv")
-HEADERS = headers("auroc", "auroc_low", "auroc_high", *COUNTED)
+RATES = (*COUNTS, *with_intervals("sensitivity", "specificity"), "ppv", "npv")
+HEADERS = headers(*with_intervals("auroc"), *RATES)
 ACOG, PLGF = "ACOG rule", "PlGF"
 
 
@@ -30,6 +40,7 @@ class Scored:
 
     label: str
     scores: Floats
+    mothers: Ints | None = None
 
     def among(self, outcome: Floats) -> Flags:
         return ~np.isnan(self.scores + outcome)
@@ -37,8 +48,12 @@ class Scored:
 
 def measures(outcome: Floats, scored: Scored, cut: float) -> dict[str, float]:
     women = scored.among(outcome)
-    counts = count_flags(outcome[women], scored.scores[women] >= cut)
-    return auroc_measures(outcome[women], scored.scores[women]) | count_measures(counts, *COUNTED)
+    outcome, scores, mothers = outcome[women], scored.scores[women], clusters(scored.mothers, women)
+    return {
+        **auroc_measures(outcome, scores, mothers),
+        **count_measures(count_flags(outcome, scores >= cut), *COUNTED),
+        **flag_evidence(outcome, scores >= cut, mothers),
+    }
 
 
 def ranking(selection: Selection) -> Exhibit:
@@ -81,8 +96,8 @@ def cross_validation(tuned: Sequence[Tuned]) -> Exhibit:
 
 def held_out_test(rows: Mapping[tuple[str, str], Mapping[str, float]], note: str) -> Exhibit:
     table = pd.DataFrame([{"Model": model, "Variables": name, **row} for (model, name), row in rows.items()])
-    note += " Each model flags at the Youden cut from training. AUROCs have DeLong's 95% interval."
-    return Exhibit("The test", note, table.rename(columns=HEADERS))
+    note += " Each model flags at the Youden cut from training. The 95% intervals are DeLong's and Wilson's."
+    return Exhibit("The test", note, table[["Model", "Variables", *HEADERS]].rename(columns=HEADERS))
 
 
 def roc(title: str, note: str, outcome: Floats, scored: Sequence[Scored]) -> Exhibit:
@@ -97,11 +112,11 @@ def roc(title: str, note: str, outcome: Floats, scored: Sequence[Scored]) -> Exh
     return Exhibit(title, note, pd.concat(curves, ignore_index=True), chart)
 
 
-def acog_rule(outcome: Floats, flagged: Flags, test: Flags, absent: Sequence[str]) -> Exhibit:
+def acog_rule(cohort: Cohort, flagged: Flags, test: Flags, absent: Sequence[str]) -> Exhibit:
     rows = []
     for name, women, published in (("Test women", test, (0.455, 0.805)), ("All women", True, (0.424, 0.857))):
-        rates = measures(outcome, Scored(ACOG, np.where(women, flagged, np.nan)), 1)
-        ours = {HEADERS[key]: rates[key] for key in COUNTED}
+        rates = measures(cohort.outcome, Scored(ACOG, np.where(women, flagged, np.nan), cohort.mothers), 1)
+        ours = {HEADERS[key]: rates[key] for key in RATES}
         rows.append(
             {
                 "Women": name,
@@ -125,7 +140,8 @@ def against_plgf(title: str, note: str, outcome: Floats, scored: Sequence[Scored
     for one in scored:
         women = one.among(outcome) & ~np.isnan(plgf)
         affected, ours, marker = outcome[women], one.scores[women], plgf[women]
-        gain = auroc_difference(affected, ours, marker)
+        mothers = clusters(one.mothers, women)
+        gain = auroc_difference(affected, ours, marker, mothers=mothers)
         rows.append(
             {
                 "Model": one.label,
@@ -136,7 +152,7 @@ def against_plgf(title: str, note: str, outcome: Floats, scored: Sequence[Scored
                 "Difference": gain.value,
                 "Difference from": gain.low,
                 "Difference to": gain.high,
-                "P value": delong_test(affected, ours, marker).p,
+                "P value": delong_test(affected, ours, marker, mothers=mothers).p,
             }
         )
     note += " DeLong's paired test and 95% interval, among women with PlGF; low PlGF counts as high risk."
@@ -144,8 +160,9 @@ def against_plgf(title: str, note: str, outcome: Floats, scored: Sequence[Scored
 
 
 def aurocs(title: str, note: str, outcome: Floats, scored: Sequence[Scored]) -> Exhibit:
-    rows = [
-        {"Model": one.label, **auroc_measures(outcome[one.among(outcome)], one.scores[one.among(outcome)])}
-        for one in scored
-    ]
+    rows = []
+    for one in scored:
+        women = one.among(outcome)
+        area = auroc_measures(outcome[women], one.scores[women], clusters(one.mothers, women))
+        rows.append({"Model": one.label, **area})
     return Exhibit(title, note, pd.DataFrame(rows).rename(columns=HEADERS))

@@ -24,6 +24,7 @@ from gravida.studies.hypertension_in_diabetes_trials import (
     forest_importance,
     tune_and_test,
 )
+from gravida.studies.measures import COUNTS, headers
 from gravida.studies.study import Chart, Exhibit, Results, Run, Study
 from gravida.validation.importance import Importance
 
@@ -113,11 +114,12 @@ def _headline(aurocs: pd.Series, by_accuracy: Exhibit, by_auroc: Exhibit) -> str
 
 
 def _models_exhibit(measures: pd.DataFrame, cohort: Cohort, left_out: list[str]) -> Exhibit:
-    table = measures.rename(index=lambda kind: model_kind(kind).label, columns=HEADERS)
+    shown = HEADERS | headers(*COUNTS) | {"sensitivity_low": "Recall from", "sensitivity_high": "Recall to"}
+    table = measures[list(shown)].rename(index=lambda kind: model_kind(kind).label, columns=shown)
     blind = max(cohort.prevalence, 1 - cohort.prevalence)
     return Exhibit(
         "The models in the test (Table 2)",
-        "Means over the splits; the interval is that of one test set. A person is flagged above a "
+        "Means over the splits; counts and intervals are those of one test set. A person is flagged above a "
         "probability of one half, and precision counts only the splits in which someone was. "
         "Giving everyone the "
         f"commoner outcome has an accuracy of {blind:.3f}." + "".join(f" {why}" for why in left_out),

@@ -17,7 +17,7 @@ from gravida.models.kind import Setting, grid
 from gravida.models.preparation import Preparation, learn_preparation
 from gravida.models.splits import inner_folds, random_test
 from gravida.models.training import choose_setting, raw_score
-from gravida.studies.measures import auroc_measures
+from gravida.studies.measures import auroc_measures, flag_evidence
 from gravida.validation.importance import Importance, permutation_importance
 
 TEST_SHARE = 0.3
@@ -94,12 +94,13 @@ def tune_and_test(classifier: Classifier, cohort: Cohort, seed: int) -> dict[str
     )
     counts = count_flags(sides.test.outcome, score > 0)
     return {
-        **auroc_measures(sides.test.outcome, score),
+        **auroc_measures(sides.test.outcome, score, sides.test.mothers),
         "precision": counts.ppv,
         "recall": counts.sensitivity,
         "f1": counts.f1,
         "cv_accuracy": float(np.mean(accuracies)),
         "cv_accuracy_sd": float(np.std(accuracies)),
+        **flag_evidence(sides.test.outcome, score > 0, sides.test.mothers),
     }
 
 

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gravida.metrics.confusion import count_flags
-from gravida.metrics.discrimination import auroc_interval
 from gravida.models.recipe import Recipe
 from gravida.parallel import run_all
 from gravida.studies import lupus_exhibits as exhibits
 from gravida.studies.lupus_exhibits import PAPERS_SHIFT
 from gravida.studies.lupus_trials import Finalist, Trial, shifted, try_comparator, try_networks, winner
 from gravida.studies.lupus_women import Women, papers_cohort, set_apart
+from gravida.studies.measures import flags_in_words
 from gravida.studies.study import Results, Run, Study
 
 FOCUSED, PER_SAMPLE = "focused-network", "per-sample-network"
@@ -79,12 +78,11 @@ def _trials(repeats: int, most_networks: int, seed: int) -> Iterator[Trial]:
 
 def _headline(best: Finalist, contenders: int, women: Women) -> str:
     raw, who = best.untouched, "later" if women.dated else "untouched"
-    counts = count_flags(raw.outcome, raw.output >= 0.5 - PAPERS_SHIFT)
-    area = auroc_interval(raw.outcome, raw.output)
+    found = shifted(raw, PAPERS_SHIFT)
     return (
-        f"In {len(raw.outcome):,} {who} women, the best of {contenders:,} "
-        f"networks found {counts.tp:,.0f} of the {raw.outcome.sum():,.0f} affected, with {counts.fp:,.0f} "
-        f"false alarms: AUROC {area.value:.2f} ({area.low:.2f} to {area.high:.2f})."
+        f"In {len(raw.outcome):,} {who} women, the best of {contenders:,} networks finds "
+        f"{flags_in_words(found)}: AUROC {found['auroc']:.2f} ({found['auroc_low']:.2f} to "
+        f"{found['auroc_high']:.2f})."
     )
 
 

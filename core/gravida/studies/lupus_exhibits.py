@@ -5,13 +5,14 @@ import pandas as pd
 from gravida.models.catalogue import model_kind
 from gravida.studies.lupus_trials import COUNTED, Finalist, shifted
 from gravida.studies.lupus_women import Women
-from gravida.studies.measures import headers
+from gravida.studies.measures import COUNTS, headers, with_intervals
 from gravida.studies.study import Chart, Exhibit
 
 SHIFTS = range(-20, 26, 5)
 PAPERS_SHIFT = 0.25
 CHOSEN_ON, UNTOUCHED = "Used to pick the network", "Untouched"
 HEADERS = headers("auroc", "average_precision", *COUNTED)
+RATES = headers(*COUNTS, *with_intervals("sensitivity", "specificity"), "accuracy", "f1", "mcc")
 SWEPT = (
     "Each point is the mean over the networks that converged, with the threshold at 50%. It is measured "
     "on the women who were set aside to tell each network when to stop learning."
@@ -20,8 +21,7 @@ SWEPT = (
 
 def best_network(best: Finalist, contenders: pd.DataFrame, women: Women) -> Exhibit:
     rows = [
-        {"Women": name, "Number": len(raw.outcome), "Affected": int(raw.outcome.sum())}
-        | shifted(raw, PAPERS_SHIFT)
+        {"Women": name, "Number": len(raw.outcome)} | shifted(raw, PAPERS_SHIFT)
         for name, raw in ((CHOSEN_ON, best.chosen_on), (UNTOUCHED, best.untouched))
     ]
     note = (
@@ -33,7 +33,10 @@ def best_network(best: Finalist, contenders: pd.DataFrame, women: Women) -> Exhi
             f" The networks drew on {len(women.y):,} women, {women.y.sum():,.0f} of them affected, "
             f"and left {women.left_out:,} unused."
         )
-    return Exhibit("The best network", note, pd.DataFrame(rows).rename(columns=HEADERS))
+    shown = headers(*with_intervals("auroc"), "average_precision") | RATES
+    return Exhibit(
+        "The best network", note, pd.DataFrame(rows)[["Women", "Number", *shown]].rename(columns=shown)
+    )
 
 
 def shift_table(best: Finalist) -> Exhibit:
@@ -42,7 +45,7 @@ def shift_table(best: Finalist) -> Exhibit:
         for name, raw in ((UNTOUCHED, best.untouched), (CHOSEN_ON, best.chosen_on))
         for shift in SHIFTS
     ]
-    table = pd.DataFrame(rows).drop(columns=["auroc", "average_precision"]).rename(columns=HEADERS)
+    table = pd.DataFrame(rows)[["Women", "Threshold shift (%)", *RATES]].rename(columns=RATES)
     note = "The best network flags a woman when its output reaches 50% less the shift (the paper's Table 2)."
     chart = Chart("line", "Threshold shift (%)", "Sensitivity", by="Women")
     return Exhibit("Shifting the threshold", note, table, chart)
@@ -65,12 +68,13 @@ def size_sweep(networks: pd.DataFrame) -> Exhibit:
 
 
 def comparators(fits: pd.DataFrame, network_auroc: float) -> Exhibit:
-    named = fits.rename(columns=HEADERS).assign(
+    shown = headers(*COUNTS) | HEADERS
+    named = fits.rename(columns=shown).assign(
         Model=fits["kind"].map(_label),
         Training=fits["smote"].map({False: "Without SMOTE", True: "With SMOTE"}),
     )
     groups = named.groupby(["Model", "Training"], sort=False)
-    table = groups[list(HEADERS.values())].mean()
+    table = groups[list(shown.values())].mean()
     table["Lowest sensitivity"], table["Highest sensitivity"] = map(groups["Sensitivity"].agg, ("min", "max"))
     note = (
         "The paper's Figure 5d: means on the untouched women, with the range over training sets. These "

@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Flags, Floats, Ints
 from gravida.estimators.focused_network import STOPPING_SHARE, FocusedNetwork
 from gravida.estimators.network_stack import divide
+from gravida.metrics.clusters import clusters
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion, count_flags
-from gravida.metrics.discrimination import auroc, average_precision
+from gravida.metrics.discrimination import average_precision
 from gravida.models.catalogue import model_kind
 from gravida.models.recipe import Recipe
 from gravida.models.training import raw_score, train
 from gravida.studies.lupus_women import Women
-from gravida.studies.measures import count_measures
+from gravida.studies.measures import auroc_measures, count_measures, flag_evidence
 from gravida.studies.study import RawOutputs
 
 COUNTED = ("sensitivity", "specificity", "accuracy", "f1", "mcc")
@@ -67,7 +68,9 @@ def try_networks(women: Women, trial: Trial) -> Tried:
         {"step": trial.steps, "converged": trained.converged, "sensitivity": counts.sensitivity}
     ).assign(specificity=counts.specificity, purpose=trial.purpose, kind=trial.kind, hidden=trial.hidden)
     finalist = Finalist(
-        float(merit[best]), RawOutputs(outcome[best], output[best]), RawOutputs(women.untouched_y, untouched)
+        float(merit[best]),
+        RawOutputs(outcome[best], output[best], clusters(women.mothers, trained.division.stopping[best])),
+        RawOutputs(women.untouched_y, untouched, women.untouched_mothers),
     )
     return Tried(networks, finalist)
 
@@ -82,13 +85,19 @@ def try_comparator(women: Women, recipe: Recipe) -> dict[str, float]:
     rows = divide(women.y, [np.arange(len(women.y))], STOPPING_SHARE, rng).training[0]
     estimator = train(recipe, UNRESTRAINED.get(recipe.kind, recipe.grid[-1]), women.X[rows], women.y[rows])
     X = women.untouched_X
-    return measures(women.untouched_y, raw_score(estimator, X), estimator.predict(X) == 1)
+    return measures(
+        women.untouched_y, raw_score(estimator, X), estimator.predict(X) == 1, women.untouched_mothers
+    )
 
 
-def measures(outcome: Floats, score: Floats, flagged: Flags) -> dict[str, float]:
-    areas = {"auroc": auroc(outcome, score), "average_precision": average_precision(outcome, score)}
-    return areas | count_measures(count_flags(outcome, flagged), *COUNTED)
+def measures(outcome: Floats, score: Floats, flagged: Flags, mothers: Ints | None) -> dict[str, float]:
+    return {
+        **auroc_measures(outcome, score, mothers),
+        "average_precision": average_precision(outcome, score),
+        **count_measures(count_flags(outcome, flagged), *COUNTED),
+        **flag_evidence(outcome, flagged, mothers),
+    }
 
 
 def shifted(raw: RawOutputs, shift: float) -> dict[str, float]:
-    return measures(raw.outcome, raw.output, raw.output >= 0.5 - shift)
+    return measures(raw.outcome, raw.output, raw.output >= 0.5 - shift, raw.mothers)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gravida.arrays import Floats
+from gravida.arrays import Floats, Ints
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.simulated.lupus import DATE, LATER_SHARE, OUTCOME
@@ -49,6 +49,8 @@ class Women:
     """Whether the untouched women are the later ones, and not a random part."""
     left_out: int
     """Earlier women beyond the number that the networks train on."""
+    mothers: Ints | None
+    untouched_mothers: Ints | None
 
 
 def set_apart(cohort: Cohort, most: int, seed: int) -> Women:
@@ -69,6 +71,8 @@ def set_apart(cohort: Cohort, most: int, seed: int) -> Women:
         later.outcome,
         dated,
         len(earlier) - len(sample),
+        sample.mothers,
+        later.mothers,
     )
 
 

@@ -1,8 +1,12 @@
 """The figures that the studies report, by the names that `Results.models` gives them."""
 
-from gravida.arrays import Floats
-from gravida.metrics.confusion import Confusion
+from collections.abc import Mapping
+
+from gravida.arrays import Flags, Floats, Ints
+from gravida.metrics.clusters import clusters
+from gravida.metrics.confusion import Confusion, count_flags
 from gravida.metrics.discrimination import auroc_interval
+from gravida.metrics.intervals import design_effects, rates
 
 _HEADERS = {
     "auroc": "AUROC",
@@ -20,16 +24,64 @@ _HEADERS = {
     "g_mean": "G-mean",
     "f1": "F1",
     "mcc": "MCC",
+    "affected": "Affected",
+    "found": "Found",
+    "unaffected": "Unaffected",
+    "false_alarms": "False alarms",
+    "sensitivity_low": "Sensitivity from",
+    "sensitivity_high": "Sensitivity to",
+    "specificity_low": "Specificity from",
+    "specificity_high": "Specificity to",
+    "false_positive_rate_low": "False-positive rate from",
+    "false_positive_rate_high": "False-positive rate to",
 }
+COUNTS = ("affected", "found", "unaffected", "false_alarms")
 
 
 def headers(*names: str) -> dict[str, str]:
     return {name: _HEADERS[name] for name in names}
 
 
-def auroc_measures(outcome: Floats, score: Floats) -> dict[str, float]:
-    area = auroc_interval(outcome, score)
+def with_intervals(*names: str) -> tuple[str, ...]:
+    return tuple(f"{name}{end}" for name in names for end in ("", "_low", "_high"))
+
+
+def auroc_measures(outcome: Floats, score: Floats, mothers: Ints | None) -> dict[str, float]:
+    area = auroc_interval(outcome, score, mothers=mothers)
     return {"auroc": area.value, "auroc_low": area.low, "auroc_high": area.high}
+
+
+def flag_evidence(outcome: Floats, flagged: Flags, mothers: Ints | None) -> dict[str, float]:
+    """The counts behind the rates, and their 95% intervals. A rate alone hides how few women gave it."""
+    counts = count_flags(outcome, flagged)
+    found = rates(counts, effects=design_effects(outcome, flagged, clusters(mothers)))
+    return {
+        "affected": counts.tp + counts.fn,
+        "found": counts.tp,
+        "unaffected": counts.fp + counts.tn,
+        "false_alarms": counts.fp,
+        "sensitivity_low": found.sensitivity.low,
+        "sensitivity_high": found.sensitivity.high,
+        "specificity_low": found.specificity.low,
+        "specificity_high": found.specificity.high,
+        "false_positive_rate_low": 1 - found.specificity.high,
+        "false_positive_rate_high": 1 - found.specificity.low,
+    }
+
+
+def count_words(count: float) -> str:
+    """A mean over splits need not be whole."""
+    return f"{count:,.1f}".removesuffix(".0")
+
+
+def flags_in_words(measures: Mapping[str, float]) -> str:
+    """From `flag_evidence`, to follow "it finds"."""
+    affected, found, unaffected, false_alarms = (count_words(measures[name]) for name in COUNTS)
+    return (
+        f"{found} of {affected} affected (95% interval {measures['sensitivity_low']:.0%} to "
+        f"{measures['sensitivity_high']:.0%}) and flags {false_alarms} of {unaffected} unaffected "
+        f"({measures['false_positive_rate_low']:.0%} to {measures['false_positive_rate_high']:.0%})"
+    )
 
 
 def count_measures(counts: Confusion[float], *names: str) -> dict[str, float]:

@@ -1,14 +1,16 @@
 """What a study is, and what it gives. The runner, the page and the command know nothing more of one."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import pandas as pd
 
-from gravida.arrays import Floats
+from gravida.arrays import Floats, Ints
+from gravida.cohorts.building import make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Columns
+from gravida.cohorts.reading.notation import find_name
 from gravida.cohorts.table import Table
 from gravida.progress import Progress
 
@@ -52,6 +54,7 @@ class RawOutputs:
 
     outcome: Floats
     output: Floats
+    mothers: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,4 +96,13 @@ class Study:
     protocol: Callable[[Run], Results]
 
     def cohort(self, table: Table, columns: Columns | None) -> Cohort:
-        return columns.cohort(table) if columns else self.papers_cohort(table)
+        """`columns` may name the mother alone, and leave the rest to the paper."""
+        if columns and columns != Columns(mother=columns.mother):
+            return columns.cohort(table)
+        cohort = self.papers_cohort(table)
+        if not (columns and columns.mother):
+            return cohort
+        named = make_cohort(table, cohort.outcome_name, None, cohort.event, mother=columns.mother)
+        rows = table.values.index.get_indexer(cohort.values.index)
+        cohort = cohort.only(v.name for v in cohort.variables if not find_name(columns.mother, [v.name]))
+        return replace(cohort, mothers=named.take(rows).mothers, mothers_sign="")

@@ -1,6 +1,7 @@
 """Run a paper's own protocol, on its simulated cohort or on a file."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
 from gravida.errors import InputError
 from gravida.study_names import STUDY_NAMES
@@ -28,13 +29,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from gravida.cohorts.columns import Columns
+    from gravida.cohorts.findings import repeat_findings
     from gravida.parallel import on_cluster
     from gravida.reporting.exhibits import beside_published, describe_run, in_words
     from gravida.studies.runner import run_study
 
     chosen = chosen_columns(options)
     columns = None if chosen == Columns() else chosen
-    if columns and not (columns.outcome and columns.predictors):
+    if columns and columns != Columns(mother=columns.mother) and not (columns.outcome and columns.predictors):
         raise InputError("To choose the columns, give both --outcome and --predictors.")
     table = read_file(options) if options.file else None
     size = {"repeats": options.repeats, "full": options.full}
@@ -48,6 +50,7 @@ def run(options: Namespace) -> None:
                 "simulated": done.cohort.simulated,
                 "rows": len(done.cohort),
                 "events": done.cohort.events,
+                "findings": [asdict(finding) for finding in repeat_findings(done.cohort)],
                 "repeats": done.repeats,
                 "models": results.models,
                 "published": study.published,
