@@ -159,6 +159,11 @@ class Workspace(Keeper):
         if (last := self.last_fitted) and not self.work.analysis and self.work.has_cohort_of(last):
             self._continue(replace(last, comparators=before.comparators))
 
+    def name_mother(self, mother: str | None) -> None:
+        """From outside the box that shows her identifier, which must therefore start afresh."""
+        self.select(replace(self.work.columns, mother=mother))
+        self.edition += 1
+
     def fit(self, recipes: Sequence[Recipe], split: Split, seed: int) -> None:
         """The results in hand stay until the new ones are ready."""
         from gravida.validation.analysis import validate

@@ -127,3 +127,14 @@ def test_hidden_rows_and_an_encoding_are_chosen(page):
     press(page, "Read again")
     choose(page, "Outcome", "Těhotenství")
     expect(counts(page).first).to_have_text("2")
+
+
+def test_repeated_women_are_kept_together_unless_she_says_otherwise(page):
+    open_cohort(page, "visits.csv", (FAULTS / "repeated-women.csv").read_bytes(), "PE")
+    choose(page, "Predictors", "Age", "Height", "Weight")
+    finding = page.get_by_text(words("280 rows form 70"))
+    expect(finding).to_be_visible()
+    press(page, "Every row is a different woman")
+    expect(finding).to_have_count(0)
+    press(page, "Look for repeated women again")
+    expect(finding).to_be_visible()

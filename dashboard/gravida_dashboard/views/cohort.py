@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.columns import ALL_DIFFERENT
 from gravida.cohorts.findings import cohort_findings, exclusion_findings
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.table import Table
@@ -64,20 +65,27 @@ def show() -> None:
 
 
 def _show_summary(cohort: Cohort, table: Table) -> None:
+    counted = "rows" if cohort.distinct_mothers < len(cohort) else "women"
     with st.container(horizontal=True, gap="medium"):
-        st.metric("Women", f"{len(cohort):,}", width="content")
+        st.metric(counted.capitalize(), f"{len(cohort):,}", width="content")
         st.metric("Affected", f"{cohort.events:,}", width="content", help="The events.")
         lost = "They stay in the cohort, and are never counted as unaffected."
         st.metric("No outcome", f"{cohort.unknown_outcomes:,}", width="content", help=lost)
         gaps = "Women who lack a predictor. They stay, and it is filled in from the training women."
         st.metric("With gaps", f"{cohort.women_with_gaps:,}", width="content", help=gaps)
-    st.markdown(f"{percent(cohort.prevalence)} of the women with a known outcome were affected.")
+    st.markdown(f"{percent(cohort.prevalence)} of the {counted} with a known outcome were affected.")
     with st.container(), waiting():
         check = "Checking the cohort"
         findings = workspace().wait_for(
             check, cohort, check, lambda _: cohort_findings(cohort, table) + exclusion_findings(cohort, table)
         )
         show_findings(findings)
+    space = workspace()
+    if cohort.mothers_sign:
+        st.button("Every row is a different woman", on_click=space.name_mother, args=(ALL_DIFFERENT,))
+    elif space.work.columns.mother == ALL_DIFFERENT:
+        st.caption("Every row is taken as a different woman, as you said.")
+        st.button("Look for repeated women again", on_click=space.name_mother, args=(None,))
     if not cohort.variables:
         st.caption(
             "Choose predictors to fit a model. Without any, you can test the guidelines or your own score."

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.findings import repeat_findings
 from gravida.progress import Progress
 from gravida.reporting.model_tables import model_table
 from gravida.reporting.model_wording import comparison_verdict, describe_held_out, describe_prevalence
@@ -83,6 +84,7 @@ def _show_results(cohort: Cohort, others: list[Contender]) -> None:
     )
     st.caption(f"{source} {describe_prevalence(prevalence)}")
     show_evidence(contenders, cohort)
-    show_findings([*(analysis_findings(analysis) if analysis else []), *comparator_findings(others)])
+    of_models = analysis_findings(analysis) if analysis else []
+    show_findings([*repeat_findings(cohort), *of_models, *comparator_findings(others)])
     if analysis:
         link_to("threshold", "Choose whom to flag")
