@@ -69,6 +69,7 @@ class _Scores:
     """Why most of the women who have no value have none."""
     cut_in_words: Callable[[float], str] | None = None
     factors: tuple[int, int] | None = None
+    sign: int = 1
 
 
 def compare(
@@ -108,6 +109,7 @@ def compare(
                 note.strip(),
                 score.cut_in_words,
                 score.factors,
+                score.sign,
             )
         )
     return contenders
@@ -131,6 +133,7 @@ def _own(table: Table, cohort: Cohort, column: OwnColumn) -> _Scores:
             values,
             f"A {column.direction} value is taken as worse.",
             cut_in_words=lambda cut: f"{f'{sign * cut:.4g} {variable.unit}'.strip()} or {side}",
+            sign=sign if scale == "marker" else 1,
         )
     values = values / 100 if variable.unit == "%" else values
     if (outside := (values < 0) | (values > 1)).any():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from gravida.cohorts.building import outcome_values
-from gravida.cohorts.columns import Columns
+from gravida.cohorts.columns import ALL_DIFFERENT, Columns
 from gravida.cohorts.examples import EXAMPLES
 from gravida.cohorts.questions import Answer, OpenQuestion
 from gravida.cohorts.summary import rows_set_aside, two_valued_columns, usable_columns
@@ -79,7 +79,9 @@ def choose_columns(table: Table) -> None:
         names = [variable.name for variable in table.variables]
         date = _one_of("Date or year, to test on later women", names, chosen.date)
         centre = _one_of("Hospital or clinic, to test on other centres", columns, chosen.centre)
-        mother = _one_of("Mother's identifier, to keep her pregnancies together", names, chosen.mother)
+        mother = _one_of(
+            "Mother's identifier, to keep her pregnancies together", [ALL_DIFFERENT, *names], chosen.mother
+        )
     space.select(Columns(outcome, event, tuple(predictors), date, mother, centre, chosen.exclusions))
     with about_codes:
         _ask_about_codes(table, predictors)

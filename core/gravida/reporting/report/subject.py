@@ -53,7 +53,7 @@ class Subject:
         chosen, prevalence = self.chosen, self.chosen.held_out.prevalence
         results: dict[Contender, Evaluation] = {}
         for kind, model in self.analysis.models.items():
-            validated = chosen if kind == chosen.model.recipe.kind else model.like(chosen)
+            validated = chosen if kind == chosen.model.recipe.name else model.like(chosen)
             contender = model_contender(validated).weighted_to(prevalence)
             results[contender] = evaluate(contender, point=validated.operating_point)
         comparators = (comparator.weighted_to(prevalence) for comparator in self.comparators)
