@@ -173,7 +173,7 @@ def _predictor(table: Table, name: str, outcome: str) -> Variable:
     if name == outcome:
         raise InputError(f"{quoted(name)} is the outcome, so it cannot also be a predictor.")
     _check_usable(table, variable, "a predictor")
-    table.settled(name)
+    table.settled_predictor(name)
     if table.values[name].isna().all():
         raise InputError(f"{quoted(name)} is empty, so it cannot be a predictor. Leave it out.")
     return variable
