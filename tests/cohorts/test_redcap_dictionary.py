@@ -5,11 +5,12 @@ import shlex
 
 import pandas as pd
 import pytest
-from gravida.cohorts.women import read_women
 
 from gravida import InputError, ReadingChoices, read_table
+from gravida.cohorts.questions import OpenQuestion
 from tests.cohorts.redcap import DICTIONARY, export
 from tests.dashboard.commands import gravida
+from tests.matching.women import read_women
 from tests.reporting.test_report import as_read
 from tests.shared_files import shared
 
@@ -52,7 +53,9 @@ def test_saved_choices_read_codes_and_labels_alike(table):
 
 def test_a_list_coded_0_and_1_is_not_read_by_labels_in_which_1_is_no(table):
     later = read_table(b"age,htn\n30,1\n31,0\n", choices=table.choices)
-    assert not read_women(later, [table.variable("htn")]).usable.any()
+    with pytest.raises(OpenQuestion) as asked:
+        read_women(later, [table.variable("htn")])
+    assert asked.value.question.code == "codes"
     [question] = later.questions
     assert later.read_with(later.choices.answer(question.answers[0])).values["htn"].tolist() == [1, 0]
 

@@ -22,6 +22,8 @@ from gravida import (
     validate,
 )
 from gravida.cohorts.exclusions import would_leave_out
+from gravida.cohorts.findings import cohort_findings
+from gravida.cohorts.questions import OpenQuestion
 from gravida.metrics.bootstrap import bootstrap
 from gravida.reporting.exhibits import beside_published
 from gravida.reporting.model_tables import difference_table, model_table
@@ -236,3 +238,15 @@ def test_two_recipes_of_one_kind_are_both_compared(capsys):
         name: pytest.approx(model.held_out.auroc.value) for name, model in analysis.models.items()
     }
     assert open_analysis(to_bytes(subject.chosen)).model().model.recipe.discretise
+
+
+def test_a_predictor_that_may_be_codes_is_asked_about_or_named():
+    codes = np.random.default_rng(0).choice(5, 400, p=[0.5, 0.25, 0.13, 0.08, 0.04])
+    table = read_table(
+        pd.DataFrame({"Race": codes, "grupa": codes, "PE": np.arange(400) % 5 == 0})
+        .to_csv(index=False)
+        .encode()
+    )
+    with pytest.raises(OpenQuestion):
+        make_cohort(table, "PE", ["Race"])
+    assert "possible_codes" in [f.code for f in cohort_findings(make_cohort(table, "PE", ["grupa"]), table)]

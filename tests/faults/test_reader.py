@@ -9,7 +9,6 @@ import pandas as pd
 import pyreadstat
 import pytest
 import xlsxwriter
-from gravida.cohorts.women import read_woman, read_women
 from numpy import nan
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -20,6 +19,7 @@ from tests.cohorts.small import table_of
 from tests.cohorts.test_formats import zipped
 from tests.dashboard.commands import gravida
 from tests.faults import FAULTS
+from tests.matching.women import read_woman, read_women
 from tests.shared_files import shared
 
 

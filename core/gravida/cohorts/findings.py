@@ -46,6 +46,9 @@ def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]
     for name in numbers.columns[numbers.min() == numbers.max()]:
         message = f"{quoted(name)} is the same for every woman with an outcome, so it can predict nothing."
         findings.append(Finding("one_value", message, "Leave it out."))
+    for name in (q.column for q in (table.possible_codes if table else ()) if q.column in cohort.values):
+        message = f"{quoted(name)} is used as a number, and may be codes for categories."
+        findings.append(Finding("possible_codes", message, "Say which kind it is."))
     for name, rows in far_rows(cohort).items():
         where = f", in {in_rows(rows)}" * (cohort.numbered_by == "row")
         message = f"{quoted(name)} has {len(rows):,} far beyond its other values{where}."
