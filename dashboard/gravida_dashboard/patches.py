@@ -7,13 +7,18 @@ import socket
 
 from starlette.formparsers import MultiPartParser
 from streamlit import config
-from streamlit.runtime import memory_media_file_storage
+from streamlit.runtime import memory_media_file_storage, memory_session_storage
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.fragment import MemoryFragmentStorage
 from streamlit.runtime.state.session_state import SessionState
 from streamlit.web.server.starlette import starlette_server
+
+from gravida_dashboard.closed_tabs import ClosedTabs
 
 _DOWNLOAD_KEY = secrets.token_bytes()
 _bind_socket = starlette_server._bind_socket
 _remove_stale_widgets = SessionState._remove_stale_widgets
+_shut_down = AppSession.shutdown
 
 
 def patch_streamlit() -> None:
@@ -24,6 +29,8 @@ def patch_streamlit() -> None:
     # Starlette would write any upload over 1 MB to a temporary file. Zero means never.
     MultiPartParser.spool_max_size = 0
     memory_media_file_storage._calculate_file_id = _download_id
+    memory_session_storage.MemorySessionStorage = ClosedTabs  # type: ignore[assignment, misc]
+    AppSession.shutdown = _shut_down_and_empty  # type: ignore[method-assign]
     starlette_server._bind_socket = _bind_without_delay
     SessionState._remove_stale_widgets = _forget_stale_widgets  # type: ignore[method-assign]
 
@@ -33,6 +40,14 @@ def _download_id(data: bytes, mimetype: str, filename: str | None = None) -> str
     digest = hmac.new(_DOWNLOAD_KEY, repr((mimetype, filename)).encode(), "sha256")
     digest.update(data)
     return digest.hexdigest()
+
+
+def _shut_down_and_empty(self: AppSession) -> None:
+    """Streamlit's main loop holds the last session that it served, until another visitor comes."""
+    _shut_down(self)
+    self._session_state, self._fragment_storage = SessionState(), MemoryFragmentStorage()
+    self._client_state.Clear()
+    self.flush_browser_queue()
 
 
 def _bind_without_delay(address: str, port: int, backlog: int) -> socket.socket:
