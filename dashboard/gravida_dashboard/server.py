@@ -3,12 +3,10 @@
 import logging
 import socket
 import tomllib
-import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from importlib.resources import files
 from ipaddress import ip_address
-from threading import Thread
 from typing import Any
 
 import psutil
@@ -19,7 +17,9 @@ from gravida_dashboard import app
 from gravida_dashboard.classroom import open_classroom
 from gravida_dashboard.commands.output import tell
 from gravida_dashboard.faults import keep_values_out_of_logs
-from gravida_dashboard.guards import guards
+from gravida_dashboard.guards import KEY_PARAMETER, guards
+from gravida_dashboard.key import Key, key_path, load_key
+from gravida_dashboard.opening import browser_opened
 from gravida_dashboard.patches import patch_streamlit
 
 LOCAL_HOSTS = ("localhost", "127.0.0.1")
@@ -51,6 +51,7 @@ def serve(port: int | None, open_browser: bool, classroom: bool = False) -> None
     if port is not None:
         _require_free(config["server.address"], port)
         config["server.port"] = port
+    key = None if classroom else load_key()
 
     @asynccontextmanager
     async def starting(_: st.App) -> AsyncIterator[None]:
@@ -58,15 +59,19 @@ def serve(port: int | None, open_browser: bool, classroom: bool = False) -> None
         app.LIBRARIES.start()
         if classroom:
             _prepare_class()
-        _announce(shared, open_browser)
-        yield
+        address = _own_address(key)
+        _announce(address, shared)
+        if key and not key.kept:
+            tell(f"The key could not be kept privately in '{key_path()}', so it lasts until Gravida stops.")
+        with browser_opened(address, secret=key is not None) if open_browser else nullcontext():
+            yield
         # A fit that is cut off now fails, and that is no fault to report.
         logging.disable()
 
     keep_values_out_of_logs()
     patch_streamlit()
     dashboard = st.App(
-        app.main, middleware=guards(hosts), lifespan=starting, on_script_error=app.show_stray_fault
+        app.main, middleware=guards(hosts, key), lifespan=starting, on_script_error=app.show_stray_fault
     )
     dashboard.run(config=config)
 
@@ -93,10 +98,15 @@ def _prepare_class() -> None:
     prepare_class()
 
 
-def _announce(shared: Sequence[str], open_browser: bool) -> None:
+def _own_address(key: Key | None) -> str:
+    plain = f"http://127.0.0.1:{st.get_option('server.port')}"
+    return plain if key is None else f"{plain}/?{KEY_PARAMETER}={key.secret}"
+
+
+def _announce(own: str, shared: Sequence[str]) -> None:
     port = st.get_option("server.port")
-    own = f"http://127.0.0.1:{port}"
-    message = f"Gravida is at {own}. Ctrl+C stops it."
+    # No full stop after the address, where it would be copied as part of the key.
+    message = f"Gravida is at {own} (Ctrl+C stops it)."
     if shared:
         message += "\nShare with the class: " + " or ".join(f"http://{host}:{port}" for host in shared)
     try:
@@ -104,8 +114,6 @@ def _announce(shared: Sequence[str], open_browser: bool) -> None:
     except OSError:
         # The pages work without standard output.
         tell(message)
-    if open_browser:
-        Thread(target=webbrowser.open, args=(own,), daemon=True).start()
 
 
 def _require_free(address: str, port: int) -> None:

@@ -10,6 +10,7 @@ import tempfile
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -37,6 +38,23 @@ class Server:
         return f"http://127.0.0.1:{self.port}"
 
     @property
+    def key(self):
+        """As it was printed. A classroom has none, nor has a bare Streamlit app."""
+        printed = re.search(r"/\?key=(\S+)", self.log)
+        return printed and printed[1]
+
+    @property
+    def entrance(self):
+        return f"{self.url}/?key={self.key}" if self.key else self.url
+
+    @cached_property
+    def cookie(self):
+        """The header of a browser that has come in with the key."""
+        if not self.key:
+            return {}
+        return {"Cookie": self.knock(f"/?key={self.key}").getheader("Set-Cookie").partition(";")[0]}
+
+    @property
     def log(self):
         return (self.folder / "server.log").read_text()
 
@@ -46,6 +64,10 @@ class Server:
         return set(re.findall(r"ASKED (.+)", self.log))
 
     def request(self, path="/", method="GET", **headers):
+        return self.knock(path, method, **self.cookie | headers)
+
+    def knock(self, path="/", method="GET", **headers):
+        """A request from someone who has not been given the cookie."""
         connection = HTTPConnection("127.0.0.1", self.port)
         try:
             connection.request(method, path, headers=headers)
@@ -96,7 +118,7 @@ def _wait_until_healthy(server, process):
         connection = HTTPConnection("127.0.0.1", server.port)
         try:
             connection.request("GET", "/_stcore/health")
-            if connection.getresponse().status == 200:
+            if connection.getresponse().status == (403 if server.key else 200):
                 return
         except OSError:
             pass
@@ -126,7 +148,7 @@ def visit(browser, server, viewport=LAPTOP, **context):
     page.on("websocket", lambda websocket: addresses.append(websocket.url))
     page.on("pageerror", lambda error: faults.append(str(error)))
     try:
-        page.goto(server.url)
+        page.goto(server.entrance)
         expect(page.get_by_role("heading", level=1)).to_be_visible()
         yield page
     finally:

@@ -82,5 +82,6 @@ class Student:
 @contextmanager
 def student(server):
     address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-    with connect(address, origin=server.url, max_size=None, proxy=None, compression=None) as connection:
+    plain = {"max_size": None, "proxy": None, "compression": None}
+    with connect(address, origin=server.url, additional_headers=server.cookie, **plain) as connection:
         yield Student(connection)

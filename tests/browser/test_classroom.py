@@ -39,6 +39,12 @@ def test_it_prints_the_address_to_share_without_asking_the_network(server):
     assert server.asked == {"bind 0.0.0.0"}
 
 
+def test_it_needs_no_key_and_writes_none(server):
+    assert server.key is None
+    assert server.knock().status == 200
+    assert [path.name for path in (server.folder / "data").iterdir()] == ["analyses"]
+
+
 @pytest.mark.parametrize("name", ["192.0.2.7", "lectern", "lectern.local", "localhost"])
 def test_this_computers_names_are_answered(server, name):
     host = f"{name}:{server.port}"

@@ -86,7 +86,7 @@ def test_three_women_by_keyboard_alone(page, server):
     assert verdicts(page) == ["Criteria met", "Criteria not met", "Criteria not met"]
     expect(card(page, "Competing-risks")).to_contain_text("single fetus")
     assert page.url == f"{server.url}/assess"
-    assert [path.name for path in server.folder.iterdir()] == ["server.log"]
+    assert {path.name for path in server.folder.rglob("*")} == {"server.log", "data", "key"}
 
 
 def test_a_unit_slip_is_named_and_her_record_fits_one_page(page):

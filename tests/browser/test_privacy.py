@@ -5,16 +5,20 @@ Each visit also fails if it asks any other host for anything.
 
 import csv
 import io
+import time
 import zipfile
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
+from gravida_dashboard.closed_tabs import FETCH_SECONDS
+from gravida_dashboard.server import settings
 from tests.browser.clinic import show_her_result
-from tests.browser.driving import choose, open_page, settle, upload, visit, words
-from tests.browser.test_clinic import download
+from tests.browser.driving import choose, open_page, settle, upload, visit, watched, words
+from tests.browser.test_clinic import CLINICAL, download
 from tests.browser.test_network import click_a_node
 
 # Were one of them ever fetched, it would be from the test's own server.
@@ -141,3 +145,45 @@ def test_visitors_see_only_their_own_upload_and_never_a_stale_one(browser, serve
         open_page(hers, "Models")
         expect(hers.get_by_test_id("stSidebar")).to_contain_text("600 affected, of 60,000")
         expect(affected(another, ward(None))).to_have_text("600")
+
+
+@pytest.fixture(scope="module")
+def hasty():
+    with watched("serve", "--no-browser", script="hasty.py") as started:
+        yield started
+
+
+def test_a_bookmark_works_beside_another_data_folders_server_and_after_the_browser_restarts(
+    browser, server, hasty
+):
+    assert hasty.knock(f"/?key={server.key}").status == hasty.knock(**server.cookie).status == 403
+    with browser.new_context() as before:
+        for each in (server, hasty):
+            before.request.get(each.entrance)
+        lasting = [cookie for cookie in before.cookies() if cookie["expires"] > time.time()]
+    with browser.new_context() as after:
+        assert after.request.get(server.url).status == 403
+        after.add_cookies(lasting)
+        assert [after.request.get(each.url).status for each in (server, hasty)] == [200, 200]
+
+
+def test_a_closed_tabs_work_upload_and_download_go_from_an_idle_server(browser, hasty):
+    with visit(browser, hasty) as page:
+        open_page(page, "Clinic list")
+        upload(page, "list.csv", (CLINICAL / "cases.csv").read_bytes())
+        with page.expect_download() as started:
+            page.get_by_role("button", name="Download the scored list").click()
+        path = started.value.url.removeprefix(hasty.url)
+        assert hasty.request(path).status == 200
+        assert hasty.knock(path).status == 403
+        assert "FREED" not in hasty.log
+    deadline = time.monotonic() + 20
+    while hasty.log.count("FREED") < 2 and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert "FREED Workspace" in hasty.log
+    assert "FREED upload" in hasty.log
+    assert hasty.request(path).status == 404
+
+
+def test_a_closed_tab_goes_within_two_minutes():
+    assert settings()["server.disconnectedSessionTTL"] + FETCH_SECONDS < 120

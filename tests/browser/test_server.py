@@ -1,9 +1,14 @@
 """The server's guards, on a mock network, and with a Start page that fails on request."""
 
+from http.cookies import SimpleCookie
+
 import pytest
 from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from gravida_dashboard import server as serving
+from gravida_dashboard.guards import NO_KEY
 from tests.browser.clinic import enter
 from tests.browser.driving import visit, watched
 from tests.browser.test_clinic import download
@@ -22,6 +27,66 @@ PLACES = ("the page", "a job", "a thread", "a warning", "a download", "a fragmen
 def server():
     with watched("serve", "--no-browser", script="faulty.py") as started:
         yield started
+
+
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [
+        ("GET", "/"),
+        ("HEAD", "/"),
+        ("GET", "/library"),
+        ("GET", "/favicon.png"),
+        ("GET", "/static/js/index.js"),
+        ("GET", "/media/list.csv"),
+        ("GET", "/_stcore/health"),
+        ("GET", "/_stcore/metrics"),
+        ("OPTIONS", "/_stcore/host-config"),
+        ("PUT", "/_stcore/upload_file/session/file"),
+    ],
+)
+def test_without_the_key_every_path_is_refused(server, method, path):
+    refusal = server.knock(path, method)
+    assert (refusal.status, refusal.getheader("Set-Cookie")) == (403, None)
+    assert refusal.getheader("Content-Length") == str(len(NO_KEY))
+
+
+def test_without_the_cookie_the_websocket_is_refused_and_nothing_is_logged(server):
+    before = server.log
+    for query in ("", f"?key={server.key}"):
+        with pytest.raises(InvalidStatus) as refused:
+            connect(f"ws://127.0.0.1:{server.port}/_stcore/stream{query}", origin=server.url, proxy=None)
+        assert (refused.value.response.status_code, refused.value.response.body) == (403, NO_KEY.encode())
+    assert server.request("/_stcore/health").status == 200
+    assert server.log == before
+
+
+def test_a_wrong_key_is_refused(server):
+    name = server.cookie["Cookie"].partition("=")[0]
+    for wrong in ("", server.key[:-1], f"{server.key}0", "0" * len(server.key), "%C3%A9%FF"):
+        assert server.knock(f"/?key={wrong}").status == 403
+        assert server.knock(Cookie=f"{name}={wrong}").status == 403
+    assert server.knock(Cookie=f"{name}=\xe9").status == 403
+
+
+@pytest.mark.parametrize(
+    ("asked", "left"),
+    [
+        ("/?key={}", "/"),
+        ("/lessons?lesson=a%26b&key={}&step=&step=2", "/lessons?lesson=a%26b&step=&step=2"),
+        ("/a%3Fb?key={}", "/a%3Fb"),
+        ("//clinic.invalid/?key={}", "//clinic.invalid/"),
+    ],
+)
+def test_the_key_becomes_a_lasting_cookie_and_leaves_the_address(server, asked, left):
+    answer = server.knock(asked.format(server.key))
+    assert (answer.status, answer.getheader("Location")) == (303, server.url + left)
+    (cookie,) = SimpleCookie(answer.getheader("Set-Cookie")).values()
+    assert (cookie["httponly"], cookie["samesite"], cookie["max-age"]) == (True, "lax", str(400 * 86_400))
+    assert server.log.count(server.key) == 1
+
+
+def test_an_old_key_does_not_shut_out_a_browser_that_has_the_new_one(server):
+    assert server.request("/assess?key=old").getheader("Location") == f"{server.url}/assess"
 
 
 def test_pages_may_fetch_nothing_from_elsewhere(server):
@@ -57,7 +122,7 @@ def test_only_a_classroom_may_listen_beyond_loopback(monkeypatch):
 
 def test_a_fault_is_logged_without_the_patient_wherever_it_happens(browser, server):
     with browser.new_page() as page:
-        page.goto(server.url)
+        page.goto(server.entrance)
         for place in PLACES:
             before = len(server.log)
             page.get_by_role("button", name=f"In {place}").click()

@@ -1,12 +1,14 @@
 """An installed wheel, started in a folder whose settings, like the environment's, say the opposite."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.driving import visit, watched
 from tests.browser.student import student
@@ -78,6 +80,7 @@ def server(installed, tmp_path_factory):
     (folder / ".streamlit").mkdir()
     (folder / ".streamlit/config.toml").write_text(CONTRARY_FILE)
     env = CONTRARY_VARIABLES | {"PYTHONPATH": str(installed), "HOME": str(home), "BROWSER": "echo OPENED %s"}
+    env["TMPDIR"] = str(home)
     origins = f"from importlib.util import find_spec; [print(find_spec(p).origin) for p in {list(PACKAGES)}]"
     assert python("-c", origins, cwd=folder, env=os.environ | env).count(str(installed)) == len(PACKAGES)
     with watched("serve", script="faulty.py", folder=folder, env=env) as started:
@@ -91,7 +94,13 @@ def test_every_file_ships_but_the_secrets(source, installed, package):
 
 def test_it_asks_no_question_opens_the_browser_and_stays_on_loopback(server, browser):
     with visit(browser, server):
-        assert f"OPENED {server.url}" in server.log
+        (opened,) = re.findall("OPENED (.+)", server.log)
+    assert opened.startswith("file:")
+    assert server.key not in opened
+    with browser.new_page() as page:
+        page.goto(opened, wait_until="commit")
+        expect(page.get_by_role("heading", name="Faults")).to_be_visible()
+        assert page.url == f"{server.url}/"
     assert "mail" not in server.log
     assert server.request(Host="clinic.invalid").status == 400
     assert server.request("/_stcore/stream", Origin="http://clinic.invalid", **UPGRADE).status == 403

@@ -20,7 +20,7 @@ def show() -> None:
     st.title("Library")
     st.markdown(
         "A saved analysis holds its cohort's values, without identifiers, so **it is patient data**. "
-        "It is kept on this computer. While Gravida runs, anyone who uses this computer can open it."
+        "It is kept on this computer, where anyone who uses your account can open it."
     )
     listing = st.container()
     saving, importing = st.columns(2, gap="large")
