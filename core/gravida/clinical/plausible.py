@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from math import inf
+from unicodedata import normalize
 
 from gravida.cohorts.measures import MEASURES, Measure
-from gravida.matching.vital_signs import NAMES, PRESSURE
+from gravida.matching.vital_signs import EITHER_PRESSURE, NAMES, PRESSURE
 
 Value = tuple[str, float]
 """The key of a vital sign, and a value in its own unit."""
 
-# Neither end may run on into a date or a dose.
-_PAIR = r"(?<![\d/.-])(\d{{1,3}})\s*(?:{})\s*(\d{{1,3}})(?![\d/-]|\.\d| ?mg)"
-_PAIR_IN_TEXT = re.compile(_PAIR.format(r"[/\\-]|over"), re.IGNORECASE)
+# Neither end may run on into a date, a telephone number or a dose.
+_PAIR = r"(?<!\d)(?<!\d[/.-])(\d{{1,3}})\s*(?:{})\s*(\d{{1,3}})(?!\d|[/.-]\d| ?mg)"
+# No date has such numbers, so a pulse or another reading may adjoin them.
+_WITH_A_SLASH = r"(?<!\d)(?<!\d[/.])([12]\d\d|[89]\d) ?/ ?(1\d\d|[4-9]\d)(?!\d|\.\d|/\d{4}| ?mg)"
+_IN_CENTIMETRES = r"^\s*(\d\d?(?:[.,]\d)?) ?/ ?(\d\d?(?:[.,]\d)?)\s*$"
+_RUN_TOGETHER = r"^\s*([12]\d\d)(1?\d\d)\s*$"
+_PAIR_IN_TEXT = re.compile("|".join((_WITH_A_SLASH, _PAIR.format(r"[/\\×x-]|over"))), re.IGNORECASE)
 _PAIR_IN_CELL = re.compile(
-    _PAIR.format(r"[/\\.,:;|_ -]|over") + r"|^\s*([12]\d\d)(1?\d\d)\s*$", re.IGNORECASE
+    "|".join((_WITH_A_SLASH, _IN_CENTIMETRES, _PAIR.format(r"\D|over"), _RUN_TOGETHER)), re.IGNORECASE
 )
 # Not the start of a date, nor a number of weeks or days.
 _NUMBER = (
@@ -24,6 +30,7 @@ _AGAIN = r"^|\b(?:rpt|repeat\w*|re-?check\w*|now|then)|->|→"
 
 def in_cell(cell: str, key: str, unit: str) -> Iterator[Value]:
     """`unit` is that of the column, if it has one."""
+    cell = normalize("NFKC", cell)
     if key in PRESSURE and (
         pairs := [pair for found in _PAIR_IN_CELL.findall(cell) for pair in _pressure(found)]
     ):
@@ -34,16 +41,18 @@ def in_cell(cell: str, key: str, unit: str) -> Iterator[Value]:
 
 def in_text(cell: str) -> Iterator[Value]:
     """From free text: whatever has the shape of a pressure, and a number that follows a vital sign's name."""
-    for high, low in (map(float, pair) for pair in _PAIR_IN_TEXT.findall(cell)):
+    cell = normalize("NFKC", cell)
+    for high, low in (map(float, filter(None, pair)) for pair in _PAIR_IN_TEXT.findall(cell)):
         if 80 <= high <= 260 and 40 <= low <= min(160, high - 15):
             yield from zip(PRESSURE, (high, low), strict=True)
+    yield from _after(f"(?:{EITHER_PRESSURE.pattern})(?=\\W*[12]\\d\\d)", cell, MEASURES["systolic"], "mmHg")
     for key, name in NAMES.items():
         yield from _after(f"(?:{name})[a-z]*", cell, MEASURES[key], "")
 
 
 def _pressure(found: tuple[str, ...]) -> list[Value]:
     """In either order, and in centimetres too, as 17/11 is."""
-    low, high = sorted(float(number) for number in found if number)
+    low, high = sorted(float(number.replace(",", ".")) for number in found if number)
     low, high = (10 * low, 10 * high) if high <= 25 else (low, high)
     values = list(zip(PRESSURE, (high, low), strict=True))
     return [] if any(MEASURES[key].impossible(value, "mmHg") for key, value in values) else values
@@ -61,7 +70,8 @@ def _meanings(number: float, measure: Measure, unit: str) -> list[float]:
     """If it is impossible as written, it may be in another unit, or its decimal point may have slipped."""
     if unit in measure.units and not measure.impossible(number, unit):
         return [float(measure.convert(number, unit, measure.unit))]
-    tried = [(number, other) for other in measure.units]
+    # A unit of small numbers is written with decimals, so that "glucose 2+" is not in g/L.
+    tried = [(number, u) for u in measure.likely_units(number) if number % 1 or measure.units[u].most == inf]
     if unit in measure.units and number not in (99, 999):
         tried += [(number / 10, unit), (number * 10, unit)]
     return [float(measure.convert(n, u, measure.unit)) for n, u in tried if not measure.impossible(n, u)]

@@ -87,7 +87,8 @@ def _with_words(match: Match) -> list[int]:
     """The places of the cells that may be remarks, in a column of any kind."""
     if match.source.variable.kind not in ("category", "text"):
         return list(match.source.faults)
-    return np.flatnonzero(pc.match_substring_regex(match.cells, r"\d\d|\d[.,]\d").to_numpy(False)).tolist()
+    with_number = pc.match_substring_regex(match.cells, r"\p{Nd}[.,]?\p{Nd}")
+    return np.flatnonzero(with_number.to_numpy(False)).tolist()
 
 
 def _plausible(match: Match, places: Iterable[int], unit: str, basis: Basis) -> list[Reading]:

@@ -16,6 +16,8 @@ class Scale:
 
     factor: float = 1.0
     offset: float = 0.0
+    most: float = np.inf
+    """A greater number is in this unit only where that is stated."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Measure:
 
     def likely_units(self, value: float) -> list[str]:
         """The units in which this value is possible, the likeliest first."""
-        units = [unit for unit in self.units if not self.impossible(value, unit)]
+        units = [u for u, s in self.units.items() if not (self.impossible(value, u) or value > s.most)]
         return sorted(units, key=lambda unit: self._from_usual(value, unit))
 
     def _from_usual(self, value: float, unit: str) -> float:
@@ -165,7 +167,7 @@ MEASURES = {measure.key: measure for measure in (
             {"g/L": Scale(0.1), "mmol/L": Scale(1.611)}),
     Measure("fasting_glucose", "Fasting glucose",
             "fasting plasma glucose, fasting blood glucose, fasting blood sugar, fpg, fbg, fbs",
-            "mmol/L", 1, 40, 4.6, _SURVIVED, {"mg/dL": Scale(1 / 18)}),
+            "mmol/L", 1, 40, 4.6, _SURVIVED, {"mg/dL": Scale(1 / 18), "g/L": Scale(100 / 18, most=3)}),
     # The master equation between the IFCC and NGSP scales.
     Measure("hba1c", "HbA1c", "a1c", "%", 3.5, 20, 5.2, _ASSAY, {"mmol/mol": Scale(0.09148, 2.152)}),
     Measure("uterine_pi", "Uterine artery pulsatility index", "uterine artery pi, uta pi, utpi", "",

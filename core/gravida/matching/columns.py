@@ -5,6 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import FOLLOWS_FROM, MEASURES
 from gravida.cohorts.questions import Answer, OpenQuestion, Question
@@ -112,7 +116,12 @@ def _may_hold_readings(table: Table, name: str) -> bool:
     if column.variable.kind not in ("category", "text"):
         return column.variable.kind == "number"
     # A column that was split speaks through its halves.
-    return pressure_halves(name)[0] not in table.columns and table.cells[name].str.contains(r"\d").any()
+    return pressure_halves(name)[0] not in table.columns and _has_digits(table.cells[name])
+
+
+def _has_digits(cells: pd.Series) -> bool:
+    """Of any script."""
+    return bool(pc.any(pc.match_substring_regex(pa.array(cells), r"\p{Nd}")).as_py())
 
 
 def candidates(table: Table, variable: Variable, taken: Collection[str] = ()) -> list[str]:

@@ -16,7 +16,7 @@ from gravida.cohorts.reading.clinical import pressure_halves
 from gravida.cohorts.reading.headers import header_words, read_header
 from gravida.cohorts.table import Table
 from gravida.cohorts.wording import quoted
-from gravida.matching.doubts import ALIKE, likeness
+from gravida.matching.doubts import ALIKE, LEAST_WOMEN, likeness
 from gravida.matching.match import header_of
 
 PRESSURE = ("systolic", "diastolic")
@@ -32,14 +32,15 @@ NAMES = {
     "haemoglobin": r"ha?emoglobin|(?<![a-z])(?:hb|hgb|fbc|cbc)(?![a-z])",
     "fasting_glucose": r"gluc|sugar|^fasting$|(?<![a-z])(?:fpg|fbg|fbs|bsl|bgl|rbs|rbg)(?![a-z])",
 }
-_EITHER_PRESSURE = re.compile(r"(?<![a-z])b/?p(?![a-z])|blood.?pressure", re.IGNORECASE)
+EITHER_PRESSURE = re.compile(r"(?<![a-z])b/?p(?![a-z])|blood.?pressure", re.IGNORECASE)
 # These only spare a question. A column under any other header is judged by its values.
 _PLAINLY_OTHER = re.compile(
-    r"\b(pulse|heart|f?hr|temp\w*|spo2|sats?|plt|platelets?|wbc|wcc|mcv|crl|room|bed|time|score|map|arterial"
-    r"|\w*weight|wt|height|waist|hip|bmi|age|gest\w*|weeks?|days?|months?|years?)\b"
+    r"(pulse|heart|f?hr|temp\w*|spo2|sats?|plt|platelets?|wbc|wcc|mcv|crl|room|bed|time|score|map|arterial"
+    r"|\w*weight|wt|height|waist|hip|bmi|age|gest\w*|weeks?|days?|months?|years?)"
 )
 _LEADING_NUMBER = r"^\s*[<>]?(\d+(?:[.,]\d+)?)(?![\d:/+.,-])"
-_IN_CM = r"^\s*(\d\d?(?:[.,]5)?) ?/ ?(\d\d?(?:[.,]5)?)\s*$"
+_WHEN = re.compile(r"\d+ ?(weeks?|days?|months?)\b")
+_TWO_NUMBERS = re.compile(r"\s*(\d{1,3}(?:[.,]\d)?) ?[^\d:+.,] ?(\d{1,3}(?:[.,]\d)?)(/\d{2,3})?\s*")
 SAMPLE = 2000
 ENOUGH_TO_JUDGE = 30
 
@@ -61,10 +62,16 @@ class Scale:
         values = values[~np.isnan(values)]
         if not len(values):
             return False
+        if self.decimals and len(values) >= ENOUGH_TO_JUDGE and 0.25 < (values == values.min()).mean() < 0.9:
+            # An assay's limit of detection, which no haemoglobin or glucose comes near.
+            return False
         slack, fractions = 1 / np.sqrt(len(values)), (values % 1 > 0).mean()
         written = fractions > max(0, 0.5 - slack) if self.decimals else fractions < 0.5
         usual, seen = (_share_within(values, span) for span in (self.usual, self.seen))
         return bool(written and usual >= 0.75 - 1.5 * slack and seen >= max(0.5, 0.95 - slack))
+
+    def is_usual(self, values: Floats) -> bool:
+        return bool(self.usual[0] <= np.nanmedian(values) <= self.usual[1])
 
     def distance(self, values: Floats) -> float:
         """Of their middle from its own, as a ratio."""
@@ -83,6 +90,7 @@ SCALES = (
     Scale("haemoglobin", "mmol/L", (6, 9.3), (2, 12), decimals=True),
     Scale("fasting_glucose", "mmol/L", (3.3, 6), (2.5, 30), decimals=True),
     Scale("fasting_glucose", "mg/dL", (70, 125), (50, 500), shared=True),
+    Scale("fasting_glucose", "g/L", (0.65, 0.95), (0.55, 3), decimals=True, shared=True),
     Scale("hba1c", "%", (4.5, 6.4), (4, 16), decimals=True),
     Scale("hba1c", "mmol/mol", (28, 47), (22, 150), shared=True),
 )
@@ -101,7 +109,7 @@ class Suspect:
 def named_in(header: str) -> tuple[str, ...]:
     """The vital signs that a header plainly names."""
     named = [key for key, pattern in NAMES.items() if re.search(pattern, header, re.IGNORECASE)]
-    return tuple(named[:1]) or (PRESSURE if _EITHER_PRESSURE.search(header) else ())
+    return tuple(named[:1]) or (PRESSURE if EITHER_PRESSURE.search(header) else ())
 
 
 def with_sample(table: Table, header: str) -> str:
@@ -114,16 +122,20 @@ def suspects(
 ) -> list[Suspect]:
     """`matched` has the column of each vital sign that has one. A predictor is judged as `learned`."""
     numbers = {name: _numbers(table, name) for name in (*free, *matched.values())}
+    # A column that was left blank does not speak for its vital sign.
+    matched = {key: name for key, name in matched.items() if table.values[name].notna().any()}
     paired = _pairs(table, numbers, _is_usual_pressure)
     if not paired and "systolic" not in matched:
         paired = _pairs(table, numbers, _is_high_pressure)
-    held, found = dict(matched), []
+    sure, held, found = set(matched), dict(matched), []
     for name in free:
         values = learned[name].to_numpy(float) if name in learned else numbers[name]
-        if not (scales := _likely_scales(table, name, values, paired.get(name), held)):
+        if not (scales := _likely_scales(table, name, values, paired.get(name), sure, held)):
             continue
         found.append(Suspect(name, scales[0].key, _question(table, name, scales, held)))
         held.setdefault(scales[0].key, name)
+        if scales[0].key in named_in(name) or _resembles(name, scales[0].key):
+            sure.add(scales[0].key)
     return found
 
 
@@ -140,9 +152,11 @@ def _pairs(
     table: Table, numbers: Mapping[str, Floats], fit: Callable[[Floats, Floats], bool]
 ) -> dict[str, str]:
     """Neighbours that look like a pressure's two halves, each with the half that it would be."""
-    halves: dict[str, str] = {}
+    pairs = []
     for names in pairwise(table.columns):
-        if any(name in halves or len(numbers.get(name, ())) != len(table) for name in names):
+        if any(len(numbers.get(name, ())) != len(table) for name in names):
+            continue
+        if _is_plainly_other(*names) or _is_plainly_other(*names[::-1]):
             continue
         for high, low in (names, names[::-1]):
             gaps = numbers[high] - numbers[low]
@@ -151,8 +165,21 @@ def _pairs(
                 and _share_within(gaps, (15, 100)) >= 0.7
                 and fit(numbers[high], numbers[low])
             ):
-                halves |= {high: "systolic", low: "diastolic"}
+                pairs.append((high, low))
+    if len(table) >= LEAST_WOMEN:
+        # A fetal heart rate lies as far above the systolic pressure as that does above the diastolic.
+        pairs.sort(key=lambda pair: not SCALES[1].is_usual(numbers[pair[1]]))
+    halves: dict[str, str] = {}
+    for high, low in pairs:
+        if high not in halves and low not in halves:
+            halves |= {high: "systolic", low: "diastolic"}
     return halves
+
+
+def _is_plainly_other(header: str, neighbour: str = "") -> bool:
+    """A time such as "12 weeks", or a word that its neighbour shares, does not say what it holds."""
+    words = set(_WHEN.sub("", header_words(header)).split()) - set(header_words(neighbour).split())
+    return any(map(_PLAINLY_OTHER.fullmatch, words))
 
 
 def _is_usual_pressure(high: Floats, low: Floats) -> bool:
@@ -165,13 +192,13 @@ def _is_high_pressure(high: Floats, low: Floats) -> bool:
 
 
 def _likely_scales(
-    table: Table, name: str, values: Floats, half: str | None, held: Mapping[str, str]
+    table: Table, name: str, values: Floats, half: str | None, sure: Collection[str], held: Mapping[str, str]
 ) -> list[Scale]:
-    """The likeliest first."""
+    """The likeliest first. `sure` are the vital signs that a header gives, and `held` adds the rest."""
     variable, header = table.variable(name), header_of(table, name)
     if header != name:
         return [SCALES[pressure_halves(header).index(name)]]
-    if variable.kind != "number" and _in_centimetres(table.cells[name]):
+    if variable.kind != "number" and _holds_both_halves(table.cells[name]):
         return [SCALES[0]]
     unit, measure = variable.unit or read_header(name).unit, read_header(name).measure
     named = (measure.key,) if measure else named_in(name)
@@ -187,26 +214,36 @@ def _likely_scales(
         ):
             # Classes or codes, whatever the header says.
             return []
-    elif _PLAINLY_OTHER.search(header_words(name)) or _is_running(values):
-        return []
+        wanted = scales
     else:
-        scales = [
-            s for s in scales if s.key == half or (s.fits(values) and _is_wanted(s, name, values, held))
-        ]
+        if not half and _is_plainly_other(name):
+            scales = [s for s in scales if _resembles(name, s.key)]
+        scales = [s for s in scales if s.key == half or s.fits(values)]
+        wanted = [s for s in scales if s.key == half or _is_wanted(s, name, values, sure, held)]
+        if not wanted or _is_running(values):
+            return []
+    # Once she is asked, all that it could be is offered.
     return sorted(
         scales,
-        key=lambda s: (not _resembles(name, s.key), s.key != half, s.key in held, s.distance(values)),
+        key=lambda s: (
+            *(s not in wanted, not _resembles(name, s.key), s.key != half),
+            *(s.key in held and s.key in PRESSURE, not s.is_usual(values), s.key in held, s.distance(values)),
+        ),
     )
 
 
-def _is_wanted(scale: Scale, name: str, values: Floats, held: Mapping[str, str]) -> bool:
+def _is_wanted(
+    scale: Scale, name: str, values: Floats, sure: Collection[str], held: Mapping[str, str]
+) -> bool:
     """Whether values that fit this scale are enough to ask."""
     stem, beside = (re.sub(r"[\W\d]", "", header.casefold()) for header in (name, held.get(scale.key, "")))
     if _resembles(name, scale.key) or (stem and stem == beside):
         return True
-    if scale.key in held or (scale.key == "diastolic" and "systolic" not in held):
+    # A white cell count that is taken for the haemoglobin must not hide the haemoglobin itself.
+    found = set(sure if scale.key not in PRESSURE and not scale.shared and scale.is_usual(values) else held)
+    if scale.key in found or (scale.key == "diastolic" and "systolic" not in found):
         return False
-    has_glucose = scale.key in VITAL_SIGNS["glucose"] and held.keys() & VITAL_SIGNS["glucose"]
+    has_glucose = scale.key in VITAL_SIGNS["glucose"] and found.intersection(VITAL_SIGNS["glucose"])
     crowded = (scale.shared and scale.key != "diastolic") or has_glucose
     return not crowded or bool(
         np.nanmax(values) > scale.usual[1] and _share_within(values, scale.usual) >= 0.5
@@ -226,11 +263,18 @@ def _is_running(values: Floats) -> bool:
     return len(values) > 2 and bool((np.diff(values) == 1).all())
 
 
-def _in_centimetres(cells: pd.Series) -> bool:
-    """Some countries write 120/80 as 12/8."""
-    cells = cells.head(SAMPLE)
-    high, low = (part.str.replace(",", ".").astype(float) for _, part in cells.str.extract(_IN_CM).items())
-    return bool(2 * (high.between(8, 25) & low.between(4, high - 2)).sum() > (cells != "").sum())
+def _holds_both_halves(cells: pd.Series) -> bool:
+    filled = [cell for cell in cells.head(SAMPLE) if cell]
+    return 2 * sum(map(_is_whole_pressure, filled)) > len(filled)
+
+
+def _is_whole_pressure(cell: str) -> bool:
+    """With any mark between its halves, and perhaps a pulse. Some countries write 120/80 as 12/8."""
+    if not (found := _TWO_NUMBERS.fullmatch(normalize("NFKC", cell))):
+        return False
+    high, low = (float(number.replace(",", ".")) for number in found.group(1, 2))
+    in_centimetres = "/" in cell and not found[3] and 8 <= high <= 25 and 4 <= low <= high - 2
+    return in_centimetres or (80 <= high <= 260 and 40 <= low <= high - 15)
 
 
 def _question(table: Table, name: str, scales: list[Scale], held: Mapping[str, str]) -> Question:

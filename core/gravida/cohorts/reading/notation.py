@@ -54,7 +54,8 @@ BOUND = re.compile(r"(?:[<>]=?|[≤≥]) ?([0-9.,].*)")
 BAND = re.compile(r"[\d.,]+ ?(?:(?:[-–]|to) ?<? ?[\d.,]+|\+|or more|and over)(?: ?[a-z/%]+2?)?")
 # A remark may follow, if it holds no other number.
 PRESSURES = (
-    r"^\s*(?P<systolic>\d{2,3})\s*(?:[/\\-]|(?i:over))\s*(?P<diastolic>\d{2,3})(?i:mm ?hg)?(?:[\s(,;]\D*)?$"
+    r"^\s*(?P<systolic>\d{2,3})\s*(?:[/\\×-]|(?i:x|over))\s*(?P<diastolic>\d{2,3})"
+    r"(?i:mm ?hg)?(?:[\s(,;]\D*)?$"
 )
 
 
