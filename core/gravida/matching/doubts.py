@@ -1,5 +1,6 @@
 """Whether a matched column's values, unit and codes fit the variable that it is to give."""
 
+import re
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from gravida.arrays import Floats
 from gravida.cohorts.measures import MEASURES, Measure, unit_in_words
 from gravida.cohorts.questions import Answer, Question
-from gravida.cohorts.reading.notation import YES_NO, find_name, folded
+from gravida.cohorts.reading.notation import YES_NO, YES_NO_OR_DIGIT, find_name, folded, name_key, number_text
 from gravida.cohorts.wording import listed, quoted
 from gravida.matching.match import Match
 from gravida.matching.values import level_name, scale_for
@@ -17,13 +18,23 @@ LEAST_WOMEN = 3
 ENOUGH_FOR_A_MEDIAN = 5
 COMMON_LEVEL = 0.2
 ALIKE = 0.7
+_RATIO_IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]+/[^()\[\]]+)[)\]]\s*$")
 
 
 def doubt_about(match: Match) -> Question | None:
     if not match.is_readable or match.source.cells is None or match.role in ("outcome", "further"):
         return match.question
     if match.variable.kind == "number":
-        return _model_unit(match) or _unreadable(match) or _off_scale(match)
+        doubts = (
+            _model_unit,
+            _other_unit,
+            _from_zero,
+            _other_codes,
+            _unreadable,
+            _off_scale,
+            _partly_off_scale,
+        )
+        return next(filter(None, (doubt(match) for doubt in doubts)), None)
     return None if match.role == "known" else _codes(match) or _unseen_level(match)
 
 
@@ -96,10 +107,70 @@ def _model_unit(match: Match) -> Question | None:
     return Question("model_unit", name, message, (), tuple(answers))
 
 
+def _other_unit(match: Match) -> Question | None:
+    """Both headers name a unit that cannot be converted, such as ng/mL and pmol/L."""
+    name = match.source.variable.name
+    ours, theirs = (_RATIO_IN_BRACKETS.search(header) for header in (match.variable.name, name))
+    convertible = match.variable.unit and match.stated_unit
+    if (
+        not (ours and theirs)
+        or convertible
+        or match.choices.on_scale
+        or name_key(ours[1]) == name_key(theirs[1])
+    ):
+        return None
+    message = (
+        f"{quoted(name)} is in {theirs[1]}, and the model's values are in {ours[1]}. "
+        "Convert it, unless those are the same."
+    )
+    return Question("scale", name, message, (), (_same_scale(name),))
+
+
+def _from_zero(match: Match) -> Question | None:
+    """The model's file counted this pregnancy among her births. A column with a 0 does not."""
+    name, cells = match.source.variable.name, match.source.cells
+    if not match.choices.from_one or match.choices.on_scale or cells is None:
+        return None
+    if not {"0", "0.0"} & {cell.strip() for cell in cells.unique().to_pylist()}:
+        return None
+    message = f"{quoted(name)} was taken to count this pregnancy, but it holds a 0. Say what it counts."
+    answers = (
+        Answer("It counts previous births only", "from_one", False, name),
+        Answer("It counts this pregnancy, and 0 is a slip", "on_scale", True, name),
+    )
+    return Question("scale", name, message, (), answers)
+
+
+def _other_codes(match: Match) -> Question | None:
+    """The model learned from two codes, such as 1 and 2, and the column says yes or no in another way."""
+    name, chosen = match.source.variable.name, match.choices
+    if match.learned is None or match.source.variable.kind != "binary" or chosen.on_scale:
+        return None
+    codes, answered = np.unique(match.learned.dropna()), ~np.isnan(match.source.values)
+    if match.variable.measure or len(codes) != 2 or np.isin(match.read.values[answered], codes).all():
+        return None
+    low, high = map(number_text, codes)
+    texts = {cell.strip(): YES_NO_OR_DIGIT.get(folded(cell)) for cell in match.cells.unique().to_pylist()}
+    answers = (
+        Answer(
+            f"The model's {yes} is yes, and its {no} is no",
+            "replacements",
+            tuple((text, yes if said else no) for text, said in texts.items() if said is not None),
+            name,
+        )
+        for no, yes in ((low, high), (high, low))
+    )
+    message = (
+        f"{quoted(name)} holds yes or no, and the model's own file wrote {low} or {high}. "
+        "Say what those meant."
+    )
+    return Question("scale", name, message, (), (*answers, _same_scale(name)))
+
+
 def _unreadable(match: Match) -> Question | None:
     """Most of the column cannot be used, so the slip is the column's and no one woman's."""
     read, numbers, name = match.read, _numbers(match), match.source.variable.name
-    readable = np.count_nonzero(~np.isnan(np.delete(read.values, list(read.faults))))
+    readable = len(_readable(match))
     if len(read.faults) < LEAST_WOMEN or len(read.faults) <= readable or match.choices.on_scale:
         return None
     measure = MEASURES.get(match.variable.measure)
@@ -124,8 +195,7 @@ def _unreadable(match: Match) -> Question | None:
 
 def _off_scale(match: Match) -> Question | None:
     """Values that are possible, but lie where the model has hardly seen any."""
-    values = np.delete(match.read.values, list(match.read.faults))
-    values, numbers, name = values[~np.isnan(values)], _numbers(match), match.source.variable.name
+    values, numbers, name = _readable(match), _numbers(match), match.source.variable.name
     if match.learned is None or min(len(values), len(numbers)) < LEAST_WOMEN or match.choices.on_scale:
         return None
     low, high = _usual_range(match)
@@ -140,8 +210,31 @@ def _off_scale(match: Match) -> Question | None:
         f"{quoted(match.header)}, {_such_as(numbers)}, may be on another scale: {_models_values(match)}. "
         "Say how to read it, or correct the file."
     )
-    same = Answer("It is on the model's scale", "on_scale", True, name)
-    return Question("scale", name, message, (), (*answers, same))
+    return Question("scale", name, message, (), (*answers, _same_scale(name)))
+
+
+def _partly_off_scale(match: Match) -> Question | None:
+    """Many values lie beyond all of the model's, as when one site weighs in pounds."""
+    if match.learned is None or match.choices.on_scale or (match.variable.measure and match.stated_unit):
+        return None
+    values, name = _readable(match), match.source.variable.name
+    beyond = values[(values < match.learned.min()) | (values > match.learned.max())]
+    if len(beyond) < max(LEAST_WOMEN, COMMON_LEVEL * len(values)):
+        return None
+    message = (
+        f"In {quoted(match.header)}, {len(beyond):,} women, {_such_as(beyond)}, may be on another scale: "
+        f"{_models_values(match)}. Correct the file, unless they are right."
+    )
+    return Question("scale", name, message, (), (_same_scale(name),))
+
+
+def _readable(match: Match) -> Floats:
+    values = np.delete(match.read.values, list(match.read.faults))
+    return values[~np.isnan(values)]
+
+
+def _same_scale(column: str) -> Answer:
+    return Answer("It is on the model's scale", "on_scale", True, column)
 
 
 def _units_that_fit(match: Match, measure: Measure | None, middle: float) -> list[Answer]:
