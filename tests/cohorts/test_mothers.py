@@ -127,3 +127,24 @@ def test_no_public_cohort_repeats_its_women(file):
 def test_no_example_or_simulated_cohort_repeats_its_women():
     tables = [e.table() for e in EXAMPLES.values()] + [read_table(simulate(n).women) for n in STUDY_NAMES]
     assert [table.name for table in tables if found(table) is not None] == []
+
+
+def test_a_row_whose_identifier_was_left_blank_stays_with_her_others():
+    frame = visits()
+    written = np.where(np.arange(len(frame)) % 3, frame.index.map("K-{}".format), "")
+    cohort = cohort_of(frame.assign(Kod=written))
+    assert together(cohort.mothers, frame.index)
+    assert cohort.distinct_mothers > 130
+
+
+@pytest.mark.parametrize("repeated", [True, False])
+def test_an_identifier_beside_a_questionnaire_with_no_measurement(repeated):
+    """Otherwise the same numbers are those of midwives, with three women each."""
+    rng, women = np.random.default_rng(0), np.repeat(np.arange(200), 3)
+    answers = (
+        pd.DataFrame(rng.integers(1, 6, (600, 10))).add_prefix("F").iloc[women if repeated else slice(None)]
+    )
+    codes = found(
+        read_table(answers.reset_index(drop=True).assign(Besuch=[1, 2, 3] * 200, Kod=3 * women + 101))
+    )
+    assert (len(set(codes)) == 200 and together(codes, women)) if repeated else codes is None

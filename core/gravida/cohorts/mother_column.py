@@ -18,6 +18,7 @@ TOO_FEW_FOR_A_WARD, MANY_FOR_A_WOMAN = 2, 12
 # Differences within pairs, over those of strangers. The first is a correlation of about a half.
 ALIKE, ALMOST_CONSTANT, CONSTANT, UNLIKE = 0.7, 0.15, 0.02, 0.85
 SURE = 4.5
+LEAST_ANSWERS, MOST_ANSWERS, FEW_LEVELS = 4, 40, 10
 # How far apart the ranks of two strangers lie, as a share of all.
 _STRANGERS, _STRANGERS_SD = 1 / 3, 18**-0.5
 _RECORD_NUMBER = r"[^\W\d]{0,8}[-_/ ]?\d+"
@@ -37,14 +38,22 @@ def find_mother_column(table: Table, measurements: pd.DataFrame, rows: Ints) -> 
     if len(candidates) > MOST_CANDIDATES:
         # In a wide file, an identifier stands at one end.
         candidates = candidates[: MOST_CANDIDATES // 2] + candidates[-MOST_CANDIDATES // 2 :]
-    best, most = None, 0.0
+    best, most, answers = None, 0.0, _answers(table, rows)
     for variable in candidates:
         if (codes := _codes(table.values[variable.name], variable)) is None:
             continue
         others = measurements.drop(columns=variable.name, errors="ignore")
-        if (repeats := _explained_repeats(table, variable, codes[rows], others)) > most:
+        if (repeats := _explained_repeats(table, variable, codes[rows], others, answers)) > most:
             best, most = (variable.name, codes), repeats
     return best
+
+
+def _answers(table: Table, rows: Ints) -> np.ndarray:
+    """As codes, the first columns with too few values to be measurements, such as a questionnaire's."""
+    sample = table.values.iloc[:1000]
+    names = [name for name in sample if 1 < sample[name].nunique() < FEW_LEVELS][:MOST_ANSWERS]
+    codes = [pd.factorize(table.values[name])[0][rows].astype(np.int32) for name in names]
+    return np.array(codes, np.int32).reshape(len(names), len(rows)).T
 
 
 def _may_identify(table: Table, variable: Variable) -> bool:
@@ -65,7 +74,9 @@ def _codes(column: pd.Series, variable: Variable) -> Ints | None:
     return np.where(stand_in[codes], -1, codes)
 
 
-def _explained_repeats(table: Table, variable: Variable, codes: Ints, others: pd.DataFrame) -> float:
+def _explained_repeats(
+    table: Table, variable: Variable, codes: Ints, others: pd.DataFrame, answers: np.ndarray
+) -> float:
     """Roughly how many rows it shows to be a woman's second or later. None, unless it is hers."""
     known = codes >= 0
     codes[known], values = pd.factorize(codes[known], sort=True)
@@ -84,9 +95,22 @@ def _explained_repeats(table: Table, variable: Variable, codes: Ints, others: pd
     # Women who share a postcode share its deprivation score, but neither their age nor their height.
     if hers and not (lasting.any() and (ratio[lasting] > UNLIKE).all()):
         return float(repeats * (1 - ratio[alike].min()) ** 2)
+    if rows_each <= MANY_FOR_A_WOMAN and _answers_repeat(codes, answers, repeats):
+        return float(repeats) / 2
     if variable.kind == "text" and rows_each <= TOO_FEW_FOR_A_WARD and known.mean() > 0.5:
         return float(table.values[variable.name].dropna().str.fullmatch(_RECORD_NUMBER).mean() > 0.9)
     return 0.0
+
+
+def _answers_repeat(codes: Ints, answers: np.ndarray, repeats: int) -> bool:
+    """Whether rows that share a value agree in most of the answers in which strangers differ."""
+    pairs = row_pairs(codes, MOST_PAIRS)
+    within, control = (
+        (answers[pairs.row] != answers[other]).mean(axis=0) for other in (pairs.partner, pairs.control)
+    )
+    telling = control * repeats > SURE**2
+    repeated = telling & (within < ALMOST_CONSTANT * control)
+    return bool(repeated.sum() >= max(LEAST_ANSWERS, telling.sum() / 2))
 
 
 def _likeness(codes: Ints, others: pd.DataFrame, repeats: int) -> tuple[Floats, Flags]:

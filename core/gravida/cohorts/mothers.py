@@ -78,13 +78,24 @@ def _links(table: Table) -> list[Link]:
     rows = rows[np.argsort(_content(every)[rows])]
     evidence = every.iloc[rows]
     numbers = [name for name in every if table.variable(name).kind == "number"]
+    name, codes = "", np.full(len(table), -1)
     if found := find_mother_column(table, evidence[numbers], rows):
         name, codes = found
         links.insert(0, Link(codes, f"share a value of {quoted(name)}", name))
-    elif likeness := find_likeness(evidence):
-        names = listed([quoted(name) for name in likeness.tolerances])
-        links.insert(0, Link(alike_rows(every, likeness), f"are alike beyond chance in {names}"))
+    if (codes < 0).any() and (likeness := find_likeness(evidence.drop(columns=name, errors="ignore"))):
+        names, alike = listed([quoted(name) for name in likeness.tolerances]), alike_rows(every, likeness)
+        alike = _for_the_unnamed(alike, codes) if name else alike
+        links.insert(-1, Link(alike, f"are alike beyond chance in {names}"))
     return [link for link in links if _joins_any(link.codes)]
+
+
+def _for_the_unnamed(alike: Ints, named: Ints) -> Ints:
+    """The groups that hold a row with no identifier. Women who have one show how often chance joins two."""
+    unnamed = named < 0
+    by_chance = (pd.Series(named[~unnamed]).groupby(alike[~unnamed]).transform("nunique") > 1).mean()
+    joined = (np.bincount(alike)[alike[unnamed]] > 1).mean()
+    beyond_chance = joined > by_chance + 3 * np.sqrt(max(by_chance, 0.05) / unnamed.sum())
+    return np.where(np.isin(alike, alike[unnamed]) & beyond_chance, alike, -1)
 
 
 def _measurements(table: Table) -> pd.DataFrame:
