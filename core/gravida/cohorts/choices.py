@@ -132,7 +132,10 @@ class ReadingChoices:
         value, given = answer.value, self.own(answer.column)
         if answer.setting in ("measure", "also"):
             key, _, unit = value.partition(":")
-            return self.with_column(answer.column, **{answer.setting: key}, unit=unit or given.unit)
+            # A column that was said to be something else keeps neither that meaning nor its unit.
+            kept = given.unit if (given.measure or given.also or key) == key else None
+            meaning = {"measure": None, "also": None, answer.setting: key}
+            return self.with_column(answer.column, **meaning, unit=unit or kept)
         if answer.setting in ("replacements", "value_labels"):
             value = {**getattr(given, answer.setting), **dict(value)}
         elif answer.setting in ("missing", "genuine"):

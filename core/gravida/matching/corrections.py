@@ -47,6 +47,10 @@ def choose_column(match: Match, column: str | None) -> list[Answer]:
     variable, before = match.variable, shown_column(match)
     setting, value = ("measure", variable.measure) if _is_known(match) else ("stands_for", variable.name)
     released = [Answer("", setting, "", before)] if before else []
+    chosen = match.table.choices.column(column or "")
+    said = chosen.measure or chosen.also
+    if column and not _is_known(match) and said and variable.measure not in ("", said):
+        released.append(Answer("", "measure", "", column))
     if column and match.role == "further":
         return [*released, Answer("", "also", value, column)]
     return [*released, Answer("", setting, value, column)] if column else released
