@@ -52,9 +52,8 @@ def show_matching(matching: Matching, known: Iterable[str], correct: Correct, mo
     key, known = f"matching-{id(matching)}", list(known)
     added = widget_value(f"{key}-more")
     with st.container(key="matching", gap="xsmall"):
-        for place, heading in zip(
-            st.columns(WIDTHS), ("Variable", "Your column", "Unit", "Levels"), strict=True
-        ):
+        headings = st.container(key="matching-headings").columns(WIDTHS)
+        for place, heading in zip(headings, ("Variable", "Your column", "Unit", "Levels"), strict=True):
             place.markdown(f"**{heading}**")
         for row, match in enumerate(corrections.rows(matching, known)):
             _show_row(match, f"{key}-{row}", correct)
