@@ -6,6 +6,9 @@ from scipy.special import expit
 
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.variables import Variable
+from gravida.validation.comparators import as_contenders, score_comparators
+from gravida.validation.external import validate_on
+from gravida.validation.second_cohort import second_cohort
 
 
 def cohort_of(columns, outcome, **more):
@@ -28,3 +31,11 @@ def planted(women=600, seed=0, effect=1.2, base=-2.2, gaps=0.0, unknown=0.0):
     clinic = pd.Categorical.from_codes(rng.integers(3, size=women), ["east", "north", "west"])
     values = pd.DataFrame({"a": a, "b": b, "c": c, "clinic": clinic})
     return cohort_of(values.mask(rng.random(values.shape) < gaps), outcome), risk
+
+
+def compare(table, cohort, comparators, analysis=None):
+    return as_contenders(score_comparators(table, cohort, comparators), cohort, analysis)
+
+
+def validate_externally(validated, table, **outcome):
+    return validate_on(validated, second_cohort(validated.model.cohort, table, **outcome))

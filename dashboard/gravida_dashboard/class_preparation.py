@@ -6,8 +6,8 @@ from gravida.assessment.network import patient_network
 from gravida.assessment.uncertainty import jackknife
 from gravida.cohorts.examples import EXAMPLES
 from gravida_dashboard.classroom import PREPARED
+from gravida_dashboard.openings import fit_example
 from gravida_dashboard.widgets.lesson import warm_up
-from gravida_dashboard.work import fit_example
 
 
 def prepare_class() -> None:

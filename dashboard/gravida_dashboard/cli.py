@@ -7,13 +7,23 @@ from importlib.metadata import version
 
 from gravida.cohorts.questions import OpenQuestion
 from gravida.errors import InputError
-from gravida_dashboard.commands import evaluate, inspect, score, screen, serve, simulate, study, validate
+from gravida_dashboard.commands import (
+    evaluate,
+    inspect,
+    rerun,
+    score,
+    screen,
+    serve,
+    simulate,
+    study,
+    validate,
+)
 from gravida_dashboard.commands.output import tell
 from gravida_dashboard.commands.reading import settling_options
 from gravida_dashboard.commands.streams import drop_unwritable_output, prepare_streams
 
 # Each imports the modelling package only when it runs, so that --help is instant.
-COMMANDS = (serve, inspect, validate, score, evaluate, screen, study, simulate)
+COMMANDS = (serve, inspect, validate, rerun, score, evaluate, screen, study, simulate)
 INCOMPLETE, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gravida_dashboard.widgets.visit_form import Entered
 
 HER = "her-"
+IN_CLINIC = (HER, "unit-", "list-by")
 UNKNOWN = "unknown"
 
 
@@ -27,6 +28,16 @@ class FormState:
     _to_fill: Mapping[str, str] = field(default_factory=dict)
     _result_asked: bool = False
     _times_filled: Counter[str] = field(default_factory=Counter)
+    _for_a_reload: dict[str, Any] = field(default_factory=dict)
+
+    def note_answers(self) -> None:
+        """In memory alone. A reload starts a session whose widgets know nothing."""
+        self._for_a_reload |= {
+            key: self._widgets[key] for key in self._widgets if str(key).startswith(IN_CLINIC)
+        }
+
+    def put_back(self) -> None:
+        self._widgets.update(self._for_a_reload)
 
     def key(self, name: str) -> str:
         """For a widget that holds one of her values."""
@@ -64,6 +75,9 @@ class FormState:
             del self._widgets[key]
         self.entered, self.invented, self.asked_more = None, "", False
         self._to_fill = {}
+        self._for_a_reload = {
+            key: value for key, value in self._for_a_reload.items() if not key.startswith(HER)
+        }
         self.women_seen += 1
 
     def start_from(self, name: str, invented_woman: Mapping[str, str]) -> None:

@@ -1,4 +1,4 @@
-"""Results and jobs, each kept only as long as its inputs stay the same.
+"""Results and jobs, by their inputs. The last few are kept, so that going back to a choice costs nothing.
 
 Cohorts, models and analyses are frozen and compare by identity, so they serve as inputs.
 """
@@ -14,11 +14,12 @@ from gravida_dashboard.jobs import Job
 Value = TypeVar("Value")
 # Work that is done in this time shows no bar, which would only flicker.
 QUICK_SECONDS = 0.7
+EARLIER_RESULTS = 2
 
 
-@dataclass
+@dataclass(eq=False)
 class Keeper:
-    _jobs: dict[str, tuple[Hashable, Job[Any]]] = field(default_factory=dict)
+    _jobs: dict[str, dict[Hashable, Job[Any]]] = field(default_factory=dict)
     _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     def keep(self, name: str, inputs: Hashable, compute: Callable[[], Value]) -> Value:
@@ -32,7 +33,7 @@ class Keeper:
         if (shared := prepared(name, inputs)) is not None:
             return shared
         if (job := self.job(name, inputs)) is None:
-            self._jobs[name] = (inputs, job := Job(label, work))
+            job = self._jobs[name][inputs] = Job(label, work)
             job.wait(QUICK_SECONDS)
         return job.outcome()
 
@@ -40,13 +41,28 @@ class Keeper:
         """Runs heavy work in the background, in place of any earlier job of this name."""
         if (shared := prepared(name, inputs)) is None:
             refuse_in_classroom(label)
-        if name in self._jobs:
-            self._jobs[name][1].cancel()
-        self._jobs[name] = (inputs, job := Job(label, work if shared is None else lambda _: shared))
+        if earlier := self.job(name, inputs):
+            earlier.cancel()
+        job = self._jobs[name][inputs] = Job(label, work if shared is None else lambda _: shared)
         return job
 
     def job(self, name: str, inputs: Hashable) -> Job[Any] | None:
-        """The job of this name, unless it was started for other inputs."""
-        if name in self._jobs and self._jobs[name][0] != inputs:
-            self._jobs.pop(name)[1].cancel()
-        return self._jobs[name][1] if name in self._jobs else None
+        """The job of this name for these inputs. One that is at work on others is stopped."""
+        jobs = self._jobs.get(name, {})
+        wanted = {inputs: jobs.pop(inputs)} if inputs in jobs else {}
+        for job in jobs.values():
+            if job.result is None:
+                job.cancel()
+        finished = [(key, job) for key, job in jobs.items() if job.result is not None]
+        self._jobs[name] = dict(finished[-EARLIER_RESULTS:]) | wanted
+        return wanted.get(inputs)
+
+    def forget(self, *names: str) -> None:
+        """For patient data that she has taken away."""
+        for name in names:
+            self._kept.pop(name, None)
+            for job in self._jobs.pop(name, {}).values():
+                job.cancel()
+
+    def forget_all(self) -> None:
+        self.forget(*self._jobs, *self._kept)

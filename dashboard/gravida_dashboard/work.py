@@ -1,153 +1,137 @@
-"""What a visitor is working on, as frozen values."""
+"""What a visitor is working on: a spec with its history, and what follows from it.
+
+The modelling libraries are imported where they are used, so that Start paints without them.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from gravida.cohorts.columns import Columns
-from gravida.cohorts.questions import Answer, OpenQuestion
 from gravida.errors import InputError
-from gravida.progress import Progress, no_progress
-from gravida_dashboard.classroom import PREPARED
+from gravida.progress import Progress
 
 if TYPE_CHECKING:
-    from gravida.cohorts.choices import ReadingChoices
     from gravida.cohorts.cohort import Cohort
     from gravida.cohorts.table import Table
     from gravida.decisions.rules import Rule
+    from gravida.spec.history import History
+    from gravida.spec.run import Run
+    from gravida.spec.spec import Fitting, Spec
+    from gravida.spec.waiting import Waiting
+    from gravida.storage.keeping import Keeping
     from gravida.validation.analysis import Analysis, ValidatedModel
-    from gravida.validation.comparators import Comparators
-
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    content: bytes
-    name: str
-    choices: ReadingChoices
-
-    def read(self, progress: Progress) -> Work | Unread:
-        from gravida.cohorts.table import read_table
-
-        try:
-            return Work(self, read_table(self.content, self.name, self.choices.lenient(), progress))
-        except InputError as error:
-            return Unread(self, error)
-
-
-@dataclass(frozen=True, eq=False)
-class Unread:
-    upload: Upload
-    problem: InputError
-
-    @property
-    def answers(self) -> tuple[Answer, ...]:
-        return self.problem.question.answers if isinstance(self.problem, OpenQuestion) else ()
 
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    """A file and all that follows from it. Changing a field replaces every field below it."""
+    history: History | None = None
+    _run: Run | None = None
+    example: str = ""
+    keeping: Keeping | None = None
+    """None in the classroom, where nothing is written."""
+    asked: Fitting | None = None
+    """The fit that is under way. It joins the spec when it ends. Till then, the results in hand stay."""
 
-    upload: Upload | None = None
-    table: Table | None = None
-    columns: Columns = field(default_factory=Columns)
-    cohort: Cohort | None = None
-    problem: InputError | None = None
-    """Why the columns give no cohort."""
-    analysis: Analysis | None = None
-    chosen: ValidatedModel | None = None
-    """The model, with its rule, that Threshold, Network and Assess show."""
-    second: Table | None = None
-    """A second cohort, on which the chosen model is tested."""
-    comparators: Comparators | None = None
-    saved_choices: ReadingChoices | None = None
-    own_rule: Rule | None = None
-    own_prevalence: float | None = None
-    """These two hold while no model is fitted: for the user's own risk column, and for the next fit."""
-    matched: str | None = None
-    """The label of the guideline that the rule is to flag as many women as."""
+    def at(self, history: History) -> Work:
+        from gravida.spec.run import Run
+
+        return replace(self, history=history, _run=Run(history.spec, self.run.store))
+
+    def kept(self) -> Work:
+        """On disk, and noted as the place to return to if its models are fitted."""
+        if (history := self.history) is None:
+            return self
+        if self.analysis:
+            history = replace(history, fitted=history.spec)
+        if self.keeping:
+            self.keeping.keep(history, self.run, self.example, self.asked)
+        return replace(self, history=history)
+
+    def has_models_of(self, other: Work) -> bool:
+        """Whether it is the same work, and asks for the same fit."""
+        mine, theirs = self._run, other._run
+        return bool(
+            mine and theirs and mine.store is theirs.store and mine.spec.fitting == theirs.spec.fitting
+        )
 
     @property
-    def chosen_rule(self) -> Rule | None:
-        return self.chosen.chosen_rule if self.chosen else self.own_rule
+    def asked_run(self) -> Run:
+        from gravida.spec.run import Run
+
+        return Run(replace(self.spec, fitting=self.asked or self.spec.fitting), self.run.store)
+
+    @property
+    def awaited_fits(self) -> object:
+        """What tells one fit under way from another."""
+        return self.asked and (self.run.store, self.asked_run.attempt("fit_keys"))
+
+    def fit(self, progress: Progress) -> Run:
+        """The result is kept even if her tab has closed meanwhile."""
+        from gravida_dashboard.openings import example_run, fit_example
+
+        if self.example and self.asked_run.fit_keys == example_run(self.example).fit_keys:
+            fit_example(self.example, progress)
+        fitted = self.asked_run.fitted(progress)
+        if self.keeping:
+            self.keeping.keep_fits(fitted)
+        return fitted
+
+    @property
+    def run(self) -> Run:
+        assert self._run is not None
+        return self._run
+
+    @property
+    def spec(self) -> Spec:
+        return self.run.spec
+
+    def _step(self, name: str) -> Any:
+        return self._run and self._run.attempt(name)
+
+    @property
+    def table(self) -> Table | None:
+        return self._step("table")
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the table is of her own file, which can be read in another way."""
+        return self.table is not None and not self.example
+
+    @property
+    def columns(self) -> Columns:
+        """Those that the file has."""
+        return applied.columns if (applied := self._step("applied")) else Columns()
+
+    @property
+    def waiting(self) -> tuple[Waiting, ...]:
+        return self._step("waiting") or ()
+
+    @property
+    def cohort(self) -> Cohort | None:
+        return self._step("cohort")
+
+    @property
+    def problem(self) -> InputError | None:
+        """Why the choices give no cohort."""
+        return self._run.refusal("cohort") if self._run else None
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self._step("analysis")
+
+    @property
+    def chosen(self) -> ValidatedModel | None:
+        """The model, with its rule, that Threshold, Network and Assess show."""
+        return self._step("chosen")
+
+    @property
+    def rule(self) -> Rule | None:
+        return self._step("rule")
 
     @property
     def stated_prevalence(self) -> float | None:
-        return self.chosen.stated_prevalence if self.chosen else self.own_prevalence
-
-    @property
-    def model_under_test(self) -> Hashable:
-        """What a test on a second cohort depends on. Recalibrating to that cohort does not change it."""
-        chosen = self.chosen
-        if chosen is None:
-            return None
-        fit = (chosen.unadjusted or chosen).held_out
-        return fit, chosen.model.cohort.variables, chosen.rule, self.stated_prevalence
-
-    def predicts_as(self, other: Work) -> bool:
-        """Whether the outcome and its event are the same. An obvious event may be named or not."""
-        mine, theirs = (
-            (self.cohort, other.cohort) if self.cohort and other.cohort else (self.columns, other.columns)
-        )
-        return self.columns.outcome == other.columns.outcome and mine.event == theirs.event
-
-    def has_cohort_of(self, other: Work) -> bool:
-        mine, theirs = self.cohort, other.cohort
-        return bool(self.table is other.table and mine and theirs and mine.fits_alike(theirs))
-
-    def continuing(self, before: Work) -> Work:
-        """For the same file and outcome: her choices, and her models if none of their values has changed."""
-        from gravida.models.splits import CrossValidation
-
-        work = replace(
-            self,
-            comparators=before.comparators,
-            own_rule=before.chosen_rule,
-            own_prevalence=before.stated_prevalence,
-            matched=before.matched,
-        )
-        cohort, chosen = self.cohort, before.chosen
-        if not (chosen and before.analysis and cohort and cohort.fits_alike(before.analysis.cohort)):
-            return work
-        # A saved analysis does not know the column by which its women were held out.
-        if before.table is None and not isinstance(chosen.split, CrossValidation):
-            return work
-        analysis = before.analysis.of(cohort)
-        again = analysis[chosen.model.recipe.kind].like(chosen)
-        # A second cohort is read in the model's units, so a recalibration to it holds only for those.
-        if cohort.variables == before.analysis.cohort.variables:
-            again = again.adjusted(chosen.adjustment)
-        return replace(work, analysis=analysis, chosen=again, second=before.second)
-
-    def lacks(self, file: str) -> bool:
-        """Whether this is a saved analysis of a file of that name."""
-        return self.table is None and self.cohort is not None and self.cohort.name == file
-
-    @property
-    def choices(self) -> ReadingChoices:
-        """How its file was read."""
-        choices = self.table.choices if self.table is not None else self.saved_choices
-        assert choices is not None
-        return choices
-
-
-@cache
-def example_work(name: str) -> Work:
-    from gravida.cohorts.examples import EXAMPLES
-
-    example = EXAMPLES[name]
-    table = example.table()
-    columns = Columns(example.outcome, predictors=example.predictors, date=example.date)
-    return Work(table=table, columns=columns, cohort=columns.cohort(table))
-
-
-def fit_example(name: str, progress: Progress = no_progress) -> Analysis:
-    """An example holds nobody's upload, so this fit then serves every visitor."""
-    from gravida.validation.analysis import validate
-
-    cohort = example_work(name).cohort
-    assert cohort is not None
-    return PREPARED.setdefault("example", {}).setdefault(name, validate(cohort, progress=progress))
+        if self.chosen:
+            return self.chosen.stated_prevalence
+        return flagging.prevalence if (flagging := self._step("flagging")) else None

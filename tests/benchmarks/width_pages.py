@@ -10,8 +10,8 @@ from gravida.cohorts.findings import cohort_findings
 from gravida.reporting import cohort_tables, model_figures, model_tables
 from gravida.reporting.model_wording import comparison_verdict
 from gravida.reporting.report.document import write_report
-from gravida.reporting.report.subject import Subject
 from gravida.reporting.threshold.lookup import Exploration
+from gravida.spec.results import Results
 from gravida.storage.saved import to_bytes
 from gravida.validation.contenders import all_contenders
 from tests.benchmarks.pages import EMPTY_PAGES, RESULT_PAGES, empty_app, switches
@@ -96,7 +96,7 @@ def by_calls(shape, content):
     timed("Intervals", lambda: model_tables.interval_table(contenders))
     timed("Threshold", lambda: Exploration(contenders[:1]).lookup)
     timed("Network", lambda: patient_network(cohort).clustering)
-    timed("Report", lambda: write_report(Subject(analysis, best, table=table)))
+    timed("Report", lambda: write_report(Results(analysis, best, table=table)))
     saved = timed("Save", lambda: to_bytes(best))
     timed("Open", lambda: gravida.open_analysis(saved))
     timed("Clinic list", lambda: gravida.score(best, gravida.read_table(content)))

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from gravida.clinical.invented import INVENTED_WOMEN
 from gravida.errors import InputError
-from gravida.models.splits import CrossValidation
+from gravida.spec.spec import Fitting
 from gravida_dashboard import classroom
 from gravida_dashboard import server as serving
 from gravida_dashboard.workspace import Workspace
@@ -129,7 +129,8 @@ def test_the_workspace_refuses_what_no_page_offers(closed):
     space = Workspace()
     for attempt in (
         lambda: space.read_upload(b"a,b\n1,2\n", "ward.csv"),
-        lambda: space.fit([], CrossValidation(), 0),
+        lambda: space.fit(Fitting()),
+        lambda: space.carry_on("0123"),
         lambda: space.start("importance", None, "Shuffling", print),
     ):
         with pytest.raises(InputError, match="is off in the classroom"):

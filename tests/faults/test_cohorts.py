@@ -28,16 +28,15 @@ from gravida.metrics.bootstrap import bootstrap
 from gravida.reporting.exhibits import beside_published
 from gravida.reporting.model_tables import difference_table, model_table
 from gravida.reporting.report.methods import CLUSTERED, methods
-from gravida.reporting.report.subject import Subject
+from gravida.spec.results import Results
 from gravida.storage.layout import restore_cohort, store_cohort
 from gravida.storage.saved import to_bytes
-from gravida.validation.comparators import Comparators, OwnColumn, compare
-from gravida.validation.external import validate_externally
+from gravida.validation.comparators import Comparators, OwnColumn
 from gravida.validation.own_point import own_point, sensitivity_beside
 from gravida_dashboard.commands.results import print_analysis
 from tests.dashboard.commands import gravida
 from tests.faults import FAULTS
-from tests.invented import planted
+from tests.invented import compare, planted, validate_externally
 from tests.real_cohorts import CAMBRIDGE
 from tests.shared_files import shared
 
@@ -99,7 +98,7 @@ def test_the_report_and_a_second_cohort_follow_the_mothers():
     analysis = validate(make_cohort(read_table(women[:160]), "PE", ["Weight", "Age"]), ["logistic"])
     external = validate_externally(analysis["logistic"], read_table(women[160:]))
     assert len(set(external.contender.held_out.mothers)) == 30
-    assert CLUSTERED in methods(Subject(analysis, analysis["logistic"]))["Validation"]
+    assert CLUSTERED in methods(Results(analysis, analysis["logistic"]))["Validation"]
 
 
 def test_a_centre_of_cases_alone_is_left_out_of_the_auroc():
@@ -229,15 +228,15 @@ def test_two_recipes_of_one_kind_are_both_compared(capsys):
     assert list(analysis.models) == ["logistic", "logistic-2"]
     for model, recipe in zip(analysis.models.values(), recipes, strict=True):
         assert model.held_out.auroc == validate(cohort, [recipe])["logistic"].held_out.auroc
-    subject = Subject(analysis, analysis["logistic-2"])
-    assert model_table(subject.contenders)["Model"].nunique() == 2
-    assert len(difference_table(subject.contenders)) == 1
-    print_analysis(subject, as_json=True)
+    results = Results(analysis, analysis["logistic-2"])
+    assert model_table(results.contenders)["Model"].nunique() == 2
+    assert len(difference_table(results.contenders)) == 1
+    print_analysis(results, as_json=True)
     areas = {name: model["auroc"] for name, model in json.loads(capsys.readouterr().out)["models"].items()}
     assert areas == {
         name: pytest.approx(model.held_out.auroc.value) for name, model in analysis.models.items()
     }
-    assert open_analysis(to_bytes(subject.chosen)).model().model.recipe.discretise
+    assert open_analysis(to_bytes(results.chosen)).model().model.recipe.discretise
 
 
 def test_a_predictor_that_may_be_codes_is_asked_about_or_named():

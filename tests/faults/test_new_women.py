@@ -12,9 +12,9 @@ from gravida import CrossValidation, Exclusion, ReadingChoices, assess, make_coh
 from gravida.assessment.visit import assess_locally
 from gravida.clinical.form import form_table
 from gravida.cohorts.questions import OpenQuestion
-from gravida.validation.external import validate_externally
 from tests.dashboard import commands
 from tests.faults import FAULTS
+from tests.invented import validate_externally
 from tests.matching.answering import first_answers
 from tests.shared_files import shared
 

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from gravida import Exclusion, make_cohort, read_table
-from gravida.validation.comparators import Comparators, compare
+from gravida.validation.comparators import Comparators
+from tests.invented import compare
 
 WOMEN = 200
 

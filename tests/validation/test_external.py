@@ -12,10 +12,10 @@ from gravida.errors import InputError
 from gravida.models.splits import CrossValidation
 from gravida.reporting.model_wording import describe_external
 from gravida.validation.analysis import validate
-from gravida.validation.external import recalibrate, validate_externally
+from gravida.validation.external import recalibrate
 from gravida.validation.findings import external_findings
 from gravida.validation.held_out_importance import held_out_importance
-from tests.invented import planted
+from tests.invented import planted, validate_externally
 
 
 def women(count, seed, **truth):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.columns import ALL_DIFFERENT, Exclusion
+from gravida.cohorts.columns import ALL_DIFFERENT, Columns, Exclusion
 from gravida.cohorts.exclusions import exclude
 from gravida.cohorts.mothers import Mothers, found_mothers, named_mothers
 from gravida.cohorts.questions import Answer, OpenQuestion, Question
@@ -76,6 +76,7 @@ def make_cohort(
         outcome_label=(table.choices.column(result.name).label or "").strip(),
         choices=table.choices,
         mothers_sign=mothers.sign,
+        named=Columns(date=date, mother=mother, centre=centre),
     )
 
 

@@ -1,7 +1,7 @@
 """Everything about reading a file that the user can overrule or be asked. None leaves it to the reader."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from gravida.cohorts.measures import MEASURES
@@ -54,9 +54,14 @@ class ColumnChoices:
     """What a formula with no result means."""
 
     def over(self, earlier: "ColumnChoices") -> Self:
-        """These choices, with the earlier ones for each setting that these leave open."""
-        unset = vars(ColumnChoices())
-        return replace(self, **{key: v for key, v in vars(earlier).items() if vars(self)[key] == unset[key]})
+        """These choices, with the earlier ones for each setting that these leave open. Codes add up."""
+        return replace(
+            replace(self, **{key: value for key, value in vars(earlier).items() if vars(self)[key] is None}),
+            missing=tuple(dict.fromkeys((*earlier.missing, *self.missing))),
+            genuine=tuple(dict.fromkeys((*earlier.genuine, *self.genuine))),
+            replacements={**earlier.replacements, **self.replacements},
+            value_labels={**earlier.value_labels, **self.value_labels},
+        )
 
 
 @dataclass(frozen=True)
@@ -108,7 +113,7 @@ class ReadingChoices:
         own = self.own(name)
         if not (described := self.dictionary and self.dictionary.column(name)):
             return own
-        return replace(own.over(described), value_labels={**described.value_labels, **own.value_labels})
+        return own.over(described)
 
     def own(self, name: str) -> ColumnChoices:
         """What the user chose for a column, without what the dictionary settles."""
@@ -141,6 +146,14 @@ class ReadingChoices:
         elif answer.setting in ("missing", "genuine"):
             value = (*getattr(given, answer.setting), *value)
         return self.with_column(answer.column, **{answer.setting: value})
+
+    def without_values_of(self, identifiers: Iterable[str]) -> Self:
+        """The choices are saved, so they may hold nothing from such a column."""
+        choices = self
+        for header in identifiers:
+            if (chosen := self.own(header)) != ColumnChoices():
+                choices = choices.with_column(header, **vars(ColumnChoices(identifier=chosen.identifier)))
+        return choices
 
     def for_another_file(self) -> Self:
         """Where the table lay in one file, and how it spelled the event, say nothing about the next."""
@@ -190,8 +203,8 @@ class ReadingChoices:
 
 
 def _chosen(choices: Any) -> dict[str, Any]:
-    defaults = asdict(type(choices)())
-    chosen = {name: value for name, value in asdict(choices).items() if value != defaults[name]}
+    defaults = vars(type(choices)())
+    chosen = {name: value for name, value in vars(choices).items() if value != defaults[name]}
     return {name: list(value) if isinstance(value, tuple) else value for name, value in chosen.items()}
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from operator import attrgetter
 from typing import Self
 
 import numpy as np
@@ -63,6 +62,8 @@ class Cohort:
     """How its file was read, and so how a new woman's values are."""
     mothers_sign: str = ""
     """Where `mothers` were found from the values: what one woman's rows do, to follow "rows that"."""
+    named: Columns = field(default_factory=Columns)
+    """The columns that were named for its dates, centres and mothers."""
 
     def __len__(self) -> int:
         return len(self.outcome)
@@ -111,33 +112,21 @@ class Cohort:
 
     @property
     def columns(self) -> Columns:
-        """As far as it remembers them: not its dates, centres or mothers."""
         predictors = (v.name for v in self.variables)
         exclusions = (replace(step.exclusion, as_read=None) for step in self.excluded)
-        return Columns(self.outcome_name, self.event, tuple(predictors), exclusions=tuple(exclusions))
+        return replace(
+            self.named,
+            outcome=self.outcome_name,
+            event=self.event,
+            predictors=tuple(predictors),
+            exclusions=tuple(exclusions),
+        )
 
     @property
     def sample_size(self) -> SampleSize:
         """Riley's minimum for a regression on these predictors."""
         parameters = sum(len(v.levels) - 1 if v.kind == "category" else 1 for v in self.variables)
         return minimum_sample_size(parameters, self.prevalence)
-
-    def fits_alike(self, other: Self) -> bool:
-        """Whether they differ at most in what their columns are known as, which no fit reads."""
-        mine, theirs = (
-            pd.DataFrame({"outcome": c.outcome, "dates": c.dates, "mothers": c.mothers, "centres": c.centres})
-            for c in (self, other)
-        )
-        described = attrgetter("name", "outcome_name", "event", "simulated")
-        left_out = [[replace(step, variable=None) for step in c.excluded] for c in (self, other)]
-        typed = [[replace(v, unit="", measure="") for v in c.variables] for c in (self, other)]
-        same_women = (
-            len(self) == len(other)
-            and self.values.set_axis(other.values.index).equals(other.values)
-            and mine.equals(theirs)
-        )
-        same_columns = typed[0] == typed[1] and left_out[0] == left_out[1]
-        return described(self) == described(other) and same_columns and same_women
 
     def only(self, names: Iterable[str]) -> Self:
         """The same women with only these variables."""

@@ -21,7 +21,7 @@ SURE = 4.5
 LEAST_ANSWERS, MOST_ANSWERS, FEW_LEVELS = 4, 40, 10
 # How far apart the ranks of two strangers lie, as a share of all.
 _STRANGERS, _STRANGERS_SD = 1 / 3, 18**-0.5
-_RECORD_NUMBER = r"[^\W\d]{0,8}[-_/ ]?\d+"
+RECORD_NUMBER = r"[^\W\d]{0,8}[-_/ ]?\d+"
 _LASTING = ("age", "height")
 
 
@@ -98,7 +98,7 @@ def _explained_repeats(
     if rows_each <= MANY_FOR_A_WOMAN and _answers_repeat(codes, answers, repeats):
         return float(repeats) / 2
     if variable.kind == "text" and rows_each <= TOO_FEW_FOR_A_WARD and known.mean() > 0.5:
-        return float(table.values[variable.name].dropna().str.fullmatch(_RECORD_NUMBER).mean() > 0.9)
+        return float(table.values[variable.name].dropna().str.fullmatch(RECORD_NUMBER).mean() > 0.9)
     return 0.0
 
 

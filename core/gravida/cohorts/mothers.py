@@ -53,10 +53,8 @@ def named_mothers(table: Table, name: str, values: pd.DataFrame, outcome: Floats
 
 def found_mothers(table: Table, values: pd.DataFrame, outcome: Floats, centre: str = "") -> Mothers:
     """For the rows of `values`. The whole table is evidence, its excluded rows and unused columns too."""
-    if table not in _LINKS:
-        _LINKS[table] = _links(table)
     rows = table.values.index.get_indexer(values.index)
-    links = [link for link in _LINKS[table] if not (centre and link.column == centre)]
+    links = [link for link in _known_links(table) if not (centre and link.column == centre)]
     links = [link for link in links if _joins_any(link.codes[rows])]
     if not links:
         return Mothers()
@@ -67,6 +65,17 @@ def found_mothers(table: Table, values: pd.DataFrame, outcome: Floats, centre: s
         content.index.get_indexer(pd.Index(women))
     ]
     return Mothers(codes, ", or ".join(link.sign for link in links))
+
+
+def linking_columns(table: Table) -> set[str]:
+    """Those that were found to be equal for one woman's rows."""
+    return {link.column for link in _known_links(table) if link.column}
+
+
+def _known_links(table: Table) -> list[Link]:
+    if table not in _LINKS:
+        _LINKS[table] = _links(table)
+    return _LINKS[table]
 
 
 def _links(table: Table) -> list[Link]:

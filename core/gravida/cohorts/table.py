@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from gravida.arrays import Flags
-from gravida.cohorts.choices import ColumnChoices, ReadingChoices
+from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question
 from gravida.cohorts.reading.clinical import (
     check_pressures,
@@ -48,6 +48,8 @@ class Untyped:
     """Without its cells."""
     frame_index: pd.Index | None = None
     """A data frame's own."""
+    withheld: Mapping[str, bool] | None = None
+    """In a kept copy: the columns whose cells were replaced, each with whether it is an identifier."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,7 +180,7 @@ def read_table(
     grid = read_grid(source, choices.sheet, choices.encoding)
     progress(0.3)
     untyped = Untyped(
-        name or _name_of(source),
+        name or file_name(source),
         find_table(grid, choices),
         replace(grid, columns=[]),
         source.index if isinstance(source, pd.DataFrame) else None,
@@ -186,7 +188,7 @@ def read_table(
     return read_columns(untyped, choices, progress)
 
 
-def _name_of(source: object) -> str:
+def file_name(source: object) -> str:
     """A file's name need not be valid text, and this one goes into reports."""
     return Path(source).name.encode(errors="replace").decode() if isinstance(source, str | Path) else "Table"
 
@@ -197,17 +199,13 @@ def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress =
         choices.dictionary.check(as_typed.cells)
     layout = part_readings(settle_unfilled_forms(as_typed, choices))
     conventions = _conventions(layout.cells, grid, choices)
-    identifiers = tuple(header for header in layout.cells if _identifies(header, layout, choices))
-    for header in identifiers:
-        # The choices are saved, so they may hold nothing from such a column.
-        if (chosen := choices.own(header)) != ColumnChoices():
-            choices = choices.with_column(header, **vars(ColumnChoices(identifier=chosen.identifier)))
-
-    choices = with_halves(choices, layout.cells)
+    withheld = untyped.withheld or {}
+    identifiers = tuple(h for h in layout.cells if withheld.get(h, _identifies(h, layout, choices)))
+    choices = with_halves(choices.without_values_of(identifiers), layout.cells)
 
     def read(place: int, header: str) -> list[Column]:
         progress(0.4 + 0.6 * place / len(layout.cells))
-        if header in identifiers:
+        if header in identifiers or header in withheld:
             return [text_column(header, layout.cells[header])]
         asked = (
             *_uncalculated(header, layout, choices),

@@ -1,5 +1,6 @@
 """The one fit: select, prepare, tune, estimate and calibrate, from the training women alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,7 @@ import pandas as pd
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.far_values import drawn_in
+from gravida.errors import InputError
 from gravida.estimators.distinct import distinct_rows
 from gravida.estimators.familiarity import Familiarity
 from gravida.estimators.risk_map import RiskMap
@@ -47,22 +49,64 @@ class Prediction:
 
 
 @dataclass(frozen=True, eq=False)
+class Trained:
+    """What scores a new woman."""
+
+    preparation: Preparation
+    scorer: Scorer
+    familiarity: Familiarity
+
+
+@dataclass(eq=False)
+class Deferred:
+    """For a model that was read from disk, where estimators are not kept: it is trained when first needed."""
+
+    train: Callable[[], Trained]
+    """Raises InputError where the result is not the model that was kept."""
+    checked_risks: Floats
+    """Those that the model gave when it was kept."""
+    result: Trained | InputError | None = None
+
+    def __call__(self) -> Trained:
+        if self.result is None:
+            try:
+                self.result = self.train()
+            except InputError as error:
+                self.result = error
+        if isinstance(self.result, InputError):
+            raise self.result
+        return self.result
+
+
+@dataclass(frozen=True, eq=False)
 class FittedModel:
     recipe: Recipe
     """With its tuned values."""
     candidates: Cohort
     """The training women, with every variable that was offered."""
     selection: Selection | None
-    preparation: Preparation
-    scorer: Scorer
+    training: Trained | Deferred
     risk_map: RiskMap
-    familiarity: Familiarity
     out_of_fold_score: Floats
     """For each woman of the cohort, from a fit that did not know her outcome."""
+    notice: str = ""
+    """What the estimator has to say of its own fit."""
+
+    @property
+    def trained(self) -> Trained:
+        return self.training() if isinstance(self.training, Deferred) else self.training
+
+    @property
+    def has_moved(self) -> bool:
+        return isinstance(self.training, Deferred) and isinstance(self.training.result, InputError)
+
+    @property
+    def preparation(self) -> Preparation:
+        return self.trained.preparation
 
     @property
     def estimator(self) -> Any:
-        return self.scorer.estimator
+        return self.trained.scorer.estimator
 
     @cached_property
     def out_of_fold_risk(self) -> Floats:
@@ -81,8 +125,8 @@ class FittedModel:
 
     def predict(self, values: pd.DataFrame) -> Prediction:
         encoded = encode(values, self.preparation.variables)
-        score = self.scorer(self.preparation.transform(encoded))
-        unlike = self.familiarity.is_unlike(encoded)
+        score = self.trained.scorer(self.preparation.transform(encoded))
+        unlike = self.trained.familiarity.is_unlike(encoded)
         return Prediction(rounded(self.risk_map(score)), np.isnan(score) | unlike)
 
 
@@ -94,9 +138,7 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
     folds = inner_folds(candidates, recipe.seed)
     selection = select_variables(candidates, folds, recipe.seed) if recipe.select else None
     women = candidates.only(selection.kept) if selection else candidates
-    preparation = prepare(women, recipe)
-    X, y = encode(women.values, women.variables), women.outcome
-    familiarity, X = Familiarity().fit(X[women.labelled]), preparation.transform(X)
+    (preparation, familiarity, X), y = _prepared(women, recipe), women.outcome
 
     if selection:
         scores = _scores_with_own_ranking(candidates, recipe, folds, len(selection.kept))
@@ -114,12 +156,25 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
         replace(recipe, tuned=setting),
         cohort,
         selection,
-        preparation,
-        scorer,
+        Trained(preparation, scorer, familiarity),
         choice.risk_map,
-        familiarity,
         score[np.argsort(order)],
+        getattr(scorer.estimator, "notice_", ""),
     )
+
+
+def train_again(cohort: Cohort, tuned: Recipe, selection: Selection | None) -> Trained:
+    """The last step of `fit` alone, with nothing selected, tuned or calibrated anew."""
+    require_feasible(cohort, tuned)
+    candidates = drawn_in(cohort.take(content_order(cohort)))
+    women = candidates.only(selection.kept) if selection else candidates
+    preparation, familiarity, X = _prepared(women, tuned)
+    return Trained(preparation, train_scorer(tuned, tuned.grid[0], X, women.outcome), familiarity)
+
+
+def _prepared(women: Cohort, recipe: Recipe) -> tuple[Preparation, Familiarity, Floats]:
+    preparation, X = prepare(women, recipe), encode(women.values, women.variables)
+    return preparation, Familiarity().fit(X[women.labelled]), preparation.transform(X)
 
 
 def _scores_with_own_ranking(cohort: Cohort, recipe: Recipe, folds: Ints, count: int) -> Floats:

@@ -87,8 +87,9 @@ def _at_threshold(contender: Contender, result: Evaluation, cost_at: float | Non
 
 
 def _cut(contender: Contender, threshold: float) -> str:
-    if contender.scale == "marker" and contender.cut_in_words:
-        return contender.cut_in_words(threshold)
+    if contender.scale == "marker" and contender.cut_form:
+        value = contender.in_own_values(threshold)
+        return contender.cut_form.replace("{value}", f"{value:.4g}").replace("{risk}", f"{value:.2%}")
     return f"a risk of {percent(threshold)}" if contender.scale == "risk" else UNDEFINED
 
 

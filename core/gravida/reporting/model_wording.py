@@ -165,12 +165,14 @@ def describe_second_women(external: ExternalValidation) -> str:
 
 
 def describe_unapplied(external: ExternalValidation) -> str:
-    if not external.unapplied:
-        return ""
-    return (
-        "These figures include women whom the first cohort left out, since no column here is known to "
-        f"match its exclusion: {'; '.join(str(step.exclusion) for step in external.unapplied)}."
-    )
+    dated = [s for s in external.unapplied if not s.variable and s.exclusion.comparison != "is missing"]
+    reasons = {
+        "These figures include women whom the first cohort left out, since no column here is known to match "
+        "its exclusion": [step for step in external.unapplied if step not in dated],
+        "The first cohort's dates do not limit this one, so this exclusion was not applied": dated,
+    }
+    stated = {reason: "; ".join(str(step.exclusion) for step in steps) for reason, steps in reasons.items()}
+    return " ".join(f"{reason}: {exclusions}." for reason, exclusions in stated.items() if exclusions)
 
 
 def describe_recalibration(adjustment: Adjustment) -> str:

@@ -1,6 +1,6 @@
-"""Where each part of a validated model goes in an archive, and the way back."""
+"""Where each part of a cohort goes in an archive, and the way back."""
 
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -8,22 +8,12 @@ import pandas as pd
 
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.cohort import Cohort, Excluded
-from gravida.cohorts.columns import Exclusion
+from gravida.cohorts.columns import Columns, Exclusion
 from gravida.cohorts.exclusions import stated_as_read
 from gravida.cohorts.variables import Variable
-from gravida.metrics.clusters import clusters
-from gravida.metrics.confusion import Confusion
-from gravida.metrics.discrimination import RocCurve
-from gravida.models.recipe import Recipe
-from gravida.models.splits import CentreSplit, CrossValidation, DateSplit, Split
 from gravida.storage.archive import Archive
-from gravida.validation.held_out import HeldOutPredictions
-
-SPLITS: dict[str, type[Split]] = {
-    "cross-validation": CrossValidation,
-    "date": DateSplit,
-    "centre": CentreSplit,
-}
+from gravida.validation.comparators import Scores
+from gravida.validation.second_cohort import SecondCohort
 
 
 def store_cohort(cohort: Cohort) -> Archive:
@@ -35,6 +25,8 @@ def store_cohort(cohort: Cohort) -> Archive:
     arrays = {"values": np.array(columns, dtype=float), "outcome": cohort.outcome}
     if cohort.mothers is not None:
         arrays["mothers"] = cohort.mothers
+    if cohort.centres is not None:
+        arrays["centres"] = cohort.centres.codes
     described = {
         "name": cohort.name,
         "outcome": cohort.outcome_name,
@@ -44,6 +36,8 @@ def store_cohort(cohort: Cohort) -> Archive:
         "women": len(cohort),
         "mothers_sign": cohort.mothers_sign,
         "events": cohort.events,
+        "centres": None if cohort.centres is None else cohort.centres.categories.tolist(),
+        "named": {role: getattr(cohort.named, role) for role in ("date", "mother", "centre")},
         "variables": [asdict(variable) for variable in cohort.variables],
         "excluded": [asdict(step) for step in cohort.excluded],
     }
@@ -58,6 +52,7 @@ def restore_cohort(archive: Archive) -> Cohort:
         for v, column in zip(variables, archive.arrays["values"], strict=True)
     }
     choices = ReadingChoices.from_json(archive.manifest["reading"])
+    centres = described.get("centres")
     return Cohort(
         name=described["name"],
         variables=variables,
@@ -68,6 +63,8 @@ def restore_cohort(archive: Archive) -> Cohort:
         outcome=archive.arrays["outcome"],
         mothers=archive.arrays.get("mothers"),
         mothers_sign=described.get("mothers_sign", ""),
+        centres=pd.Categorical.from_codes(archive.arrays["centres"], centres) if centres else None,
+        named=Columns(**described.get("named", {})),
         simulated=described["simulated"],
         excluded=tuple(_excluded(step, choices) for step in described.get("excluded", ())),
         numbered_by="saved woman",
@@ -88,33 +85,27 @@ def _excluded(step: dict[str, Any], choices: ReadingChoices) -> Excluded:
     return Excluded(exclusion, int(step["women"]), int(step["unknown"]), variable)
 
 
-def store_recipe(recipe: Recipe) -> dict[str, Any]:
-    """It is saved alone, so without what told it from the others."""
-    return {name: value for name, value in asdict(recipe).items() if name not in ("number", "variant")}
+def store_second(second: SecondCohort) -> Archive:
+    cohort = store_cohort(second.cohort)
+    described = {"unapplied": [asdict(step) for step in second.unapplied], "renamed": dict(second.renamed)}
+    return Archive({**cohort.manifest, **described}, {**cohort.arrays, "unreadable": second.unreadable})
 
 
-def store_validation(split: Split, held_out: HeldOutPredictions) -> Archive:
-    arrays = {f"held_out/{name}": getattr(held_out, name) for name in ("rows", "folds", "risk", "unlike")}
-    for repeat, curves in enumerate(held_out.training_curves):
-        for fold, curve in enumerate(curves):
-            arrays[f"curves/{repeat}-{fold}"] = np.array([curve.thresholds, *astuple(curve.counts)])
-    design = next(name for name, kind in SPLITS.items() if isinstance(split, kind))
-    return Archive({"split": {"design": design, **asdict(split)}, "auroc": asdict(held_out.auroc)}, arrays)
+def restore_second(archive: Archive) -> SecondCohort:
+    cohort = restore_cohort(archive)
+    unapplied = tuple(_excluded(step, cohort.choices) for step in archive.manifest["unapplied"])
+    return SecondCohort(cohort, archive.arrays["unreadable"], unapplied, archive.manifest["renamed"])
 
 
-def restore_split(archive: Archive) -> Split:
-    settings = dict(archive.manifest["split"])
-    return SPLITS[settings.pop("design")](**settings)
+def store_scores(scores: tuple[Scores, ...]) -> Archive:
+    described = [{name: part for name, part in vars(s).items() if name != "values"} for s in scores]
+    return Archive({"comparators": described}, {"values": np.array([s.values for s in scores])})
 
 
-def restore_held_out(archive: Archive) -> HeldOutPredictions:
-    rows, folds, risk, unlike = (archive.arrays[f"held_out/{n}"] for n in ("rows", "folds", "risk", "unlike"))
-
-    def curve(repeat: int, fold: int) -> RocCurve:
-        thresholds, *counts = archive.arrays[f"curves/{repeat}-{fold}"]
-        return RocCurve(thresholds, Confusion(*counts))
-
-    curves = tuple(tuple(curve(repeat, f) for f in range(folds.max() + 1)) for repeat in range(len(folds)))
-    outcome, mothers = archive.arrays["outcome"][rows], clusters(archive.arrays.get("mothers"), rows)
-    held_out = HeldOutPredictions(rows, outcome, folds, risk, unlike, curves, mothers=mothers)
-    return held_out.under(restore_split(archive))
+def restore_scores(archive: Archive) -> tuple[Scores, ...]:
+    return tuple(
+        Scores(
+            **{**described, "factors": described["factors"] and tuple(described["factors"])}, values=values
+        )
+        for described, values in zip(archive.manifest["comparators"], archive.arrays["values"], strict=True)
+    )

@@ -29,6 +29,8 @@ class Contents:
     threshold: float
     prevalence: float | None
     """That to which its risks are adjusted."""
+    models: int = 1
+    """How many it holds. The other figures are of the one that was taken forward."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ def _contents(path: Path) -> Contents | None:
             str(manifest["saved_on"]),
             float(manifest["threshold"]),
             float(adjustment["prevalence"]) if (adjustment := manifest.get("adjustment")) else None,
+            int(manifest.get("models", 1)),
         )
     except Exception:
         # One damaged file, whatever its damage raises, must not hide the others.

@@ -1,33 +1,28 @@
-"""Saving a validated model, and opening it by fitting it again. A saved analysis is patient data."""
+"""Saving an analysis, and opening it with a check on its risks. A saved analysis is patient data."""
 
-from dataclasses import asdict, dataclass
-from datetime import date
+from dataclasses import dataclass, replace
 from hashlib import sha256
-from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
-from gravida.arrays import Floats
 from gravida.cohorts.choices import ReadingChoices
-from gravida.decisions.rules import Rule
 from gravida.errors import InputError
 from gravida.models.fitting import fit
-from gravida.models.recipe import Recipe
-from gravida.storage import layout
-from gravida.storage.archive import Archive, pack, require_analysis_or_nothing, unpack
+from gravida.spec.describing import results_of
+from gravida.spec.results import Results
+from gravida.spec.run import Run
+from gravida.storage.archive import Archive, damage_explained, pack, require_analysis_or_nothing, unpack
+from gravida.storage.fit_layout import SAME_RISK, Moved, change_in, checked_risks
+from gravida.storage.format1 import migrate
+from gravida.storage.whole import restore_run, store_results
 from gravida.storage.writing import write_files
-from gravida.validation.adjustment import Adjustment
-from gravida.validation.analysis import ValidatedModel
-
-LIBRARIES = ("gravida", "numpy", "pandas", "scikit-learn", "scipy")
-CHECKED_WOMEN = 200
-SAME_RISK = 1e-6
+from gravida.validation.analysis import Analysis, ValidatedModel
 
 
 @dataclass(frozen=True, eq=False)
 class SavedAnalysis:
-    refitted: ValidatedModel
+    run: Run
     saved_on: str
     change: float
     """The most that a risk, or the threshold, has moved since it was saved."""
@@ -35,7 +30,13 @@ class SavedAnalysis:
     @property
     def choices(self) -> ReadingChoices:
         """How its file was read, so that the next export reads the same way."""
-        return self.refitted.model.cohort.choices
+        return self.results.cohort.choices
+
+    @property
+    def results(self) -> Results:
+        """Every model, comparator and second cohort that it holds."""
+        assert self.run.results is not None
+        return self.run.results
 
     @property
     def changed(self) -> bool:
@@ -52,65 +53,60 @@ class SavedAnalysis:
         """The model to score with. One that has changed scores nobody until the change is accepted."""
         if self.changed and not accept_change:
             raise InputError(f"{self.change_message} Accept the change, or validate it afresh.")
-        return self.refitted
+        return self.results.chosen
 
 
-def to_bytes(validated: ValidatedModel) -> bytes:
-    cohort = layout.store_cohort(validated.model.candidates)
-    validation = layout.store_validation(validated.split, validated.adjusted(None).held_out)
-    manifest = {
-        "saved_on": date.today().isoformat(),
-        "libraries": {name: version(name) for name in LIBRARIES},
-        "recipe": layout.store_recipe(validated.model.recipe),
-        "rule": asdict(validated.rule),
-        "adjustment": validated.adjustment and asdict(validated.adjustment),
-        "threshold": validated.operating_point.threshold,
-        **cohort.manifest,
-        **validation.manifest,
-    }
-    return pack(Archive(manifest, {**cohort.arrays, **validation.arrays, "check": _check_values(validated)}))
+def to_bytes(saving: Results | Analysis | ValidatedModel) -> bytes:
+    return pack(store_results(saving if isinstance(saving, Results) else results_of(saving)))
 
 
-def save(validated: ValidatedModel, path: str | Path) -> None:
+def save(validated: Results | Analysis | ValidatedModel, path: str | Path) -> None:
     """In place of an earlier saved analysis, and of no other file."""
     require_analysis_or_nothing(Path(path))
     write_files({Path(path): to_bytes(validated)})
 
 
-def open_analysis(source: str | Path | bytes) -> SavedAnalysis:
+def open_analysis(source: str | Path | bytes, model: str | None = None) -> SavedAnalysis:
+    """`model` names the one to score with. Left out, it is the one that was taken forward."""
     try:
         packed = source if isinstance(source, bytes) else Path(source).read_bytes()
     except OSError as error:
         raise InputError(f"'{error.filename}' could not be opened: {error.strerror}.") from None
+    with damage_explained():
+        archive, moved = unpack(packed), 0.0
+        saved_on = archive.manifest["saved_on"]
+        if archive.manifest["version"] == 1:
+            results, moved = migrate(archive)
+            run = _choosing(restore_run(store_results(results), results.analysis.models), model)
+        else:
+            run, moved = _checked(archive, model)
+        return SavedAnalysis(run, saved_on, moved)
+
+
+def _choosing(run: Run, name: str | None) -> Run:
+    assert run.analysis is not None
+    if name and name not in run.analysis.models:
+        raise InputError(f"This analysis has no model '{name}'. It has {', '.join(run.analysis.models)}.")
+    return Run(replace(run.spec, chosen=name or run.spec.chosen), run.store)
+
+
+def _checked(archive: Archive, name: str | None) -> tuple[Run, float]:
+    """Where training no longer gives the stored risks, the model is calibrated anew as well."""
+    run = _choosing(restore_run(archive), name)
+    assert run.analysis is not None
+    validated = run.analysis[name := run.spec.chosen or ""]
     try:
-        return _restore(unpack(packed))
-    except InputError:
-        raise
-    except Exception:
-        # Damage can surface anywhere from the zip's checksum to the refit, under any exception's name.
-        raise InputError("This file is damaged, or is not an analysis saved by Gravida.") from None
-
-
-def _restore(archive: Archive) -> SavedAnalysis:
-    manifest = archive.manifest
-    validated = ValidatedModel(
-        fit(layout.restore_cohort(archive), Recipe(**manifest["recipe"])),
-        layout.restore_split(archive),
-        layout.restore_held_out(archive),
-        Rule(**manifest["rule"]),
-    ).adjusted(manifest["adjustment"] and Adjustment(**manifest["adjustment"]))
-    change = float(np.abs(_check_values(validated) - archive.arrays["check"]).max())
-    return SavedAnalysis(validated, manifest["saved_on"], change)
+        risks = checked_risks(validated.model)
+    except Moved:
+        refitted = replace(validated, model=fit(validated.model.candidates, validated.model.recipe))
+        run, risks = _choosing(restore_run(archive, {name: refitted}), name), checked_risks(refitted.model)
+    moved = change_in(risks, archive.part("fits").part(name).arrays["check"])
+    if name == archive.manifest["spec"]["chosen"] and run.chosen:
+        moved = max(moved, change_in(run.chosen.operating_point.threshold, archive.manifest["threshold"]))
+    return run, moved
 
 
 def model_version(validated: ValidatedModel) -> str:
     """A short name for the record, which changes with the model's risks or its threshold."""
     risks = np.append(np.sort(validated.model.out_of_fold_risk), validated.operating_point.threshold)
     return sha256(risks.round(5).tobytes()).hexdigest()[:8]
-
-
-def _check_values(validated: ValidatedModel) -> Floats:
-    """The threshold, and the risks of women spread through the cohort."""
-    values = validated.model.cohort.values
-    women = values.iloc[:: max(len(values) // CHECKED_WOMEN, 1)]
-    return np.append(validated.operating_point.threshold, validated.model.predict(women).risk)

@@ -38,6 +38,10 @@ class ValidatedModel:
     adjustment: Adjustment | None = None
     """Already applied to `model` and `held_out`."""
     unadjusted: "ValidatedModel | None" = None
+    seed: int = 0
+    """That of the split."""
+    was_tuned: bool = True
+    """Or were its estimator's settings given?"""
 
     @property
     def rule(self) -> Rule:
@@ -65,7 +69,7 @@ class ValidatedModel:
         if adjustment is None:
             return plain
         model, held_out = adjustment.of_model(plain.model), adjustment.of_predictions(plain.held_out)
-        return ValidatedModel(model, self.split, held_out, self.chosen_rule, adjustment, plain)
+        return replace(plain, model=model, held_out=held_out, adjustment=adjustment, unadjusted=plain)
 
     def like(self, other: "ValidatedModel") -> "ValidatedModel":
         """With the other's rule and stated prevalence. A recalibration belongs to its own model."""
@@ -94,12 +98,6 @@ class Analysis:
     def __getitem__(self, name: str) -> ValidatedModel:
         return self.models[name]
 
-    def of(self, cohort: Cohort) -> "Analysis":
-        """The same fits, unadjusted, for a cohort that `fits_alike`."""
-        plain = {name: validated.adjusted(None) for name, validated in self.models.items()}
-        models = {name: replace(v, model=replace(v.model, candidates=cohort)) for name, v in plain.items()}
-        return Analysis(cohort, models, self.failures)
-
     @property
     def ranking(self) -> list[str]:
         return sorted(self.models, key=lambda name: -self.models[name].held_out.auroc.value)
@@ -120,9 +118,19 @@ def validate(
 ) -> Analysis:
     """Repeat each model's whole fit in every fold, then fit it on everyone."""
     listed = [Recipe(model, seed) if isinstance(model, str) else model for model in models]
-    recipes = {recipe.name: recipe for recipe in told_apart(listed)}
-    if not recipes:
+    if not listed:
         raise InputError("Choose at least one model.")
+    analysis = validate_each(cohort, told_apart(listed), split, seed, progress)
+    if not analysis.models:
+        raise InputError(" ".join(analysis.failures.values()))
+    return analysis
+
+
+def validate_each(
+    cohort: Cohort, named: Sequence[Recipe], split: Split, seed: int, progress: Progress
+) -> Analysis:
+    """Even if every one of them fails."""
+    recipes = {recipe.name: recipe for recipe in named}
     folds = split.assign(cohort, seed)
     failures = {
         name: why for name in recipes if (why := _attempt(partial(require_feasible, cohort), recipes[name]))
@@ -144,9 +152,13 @@ def validate(
             failures[name] = reasons[0]
         else:
             held_out = _gather(cohort, folds, fold_results).under(split)
-            validated[name] = ValidatedModel(replace(model, candidates=cohort), split, held_out)
-    if not validated:
-        raise InputError(" ".join(failures.values()))
+            validated[name] = ValidatedModel(
+                replace(model, candidates=cohort),
+                split,
+                held_out,
+                seed=seed,
+                was_tuned=recipes[name].tuned is None,
+            )
     return Analysis(cohort, validated, failures)
 
 

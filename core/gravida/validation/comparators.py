@@ -1,7 +1,7 @@
 """What a model must beat: the guidelines, the competing-risks model, and the user's own columns."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -59,7 +59,9 @@ class Comparators:
 
 
 @dataclass(frozen=True, eq=False)
-class _Scores:
+class Scores:
+    """A comparator's, for every woman of the cohort."""
+
     name: str
     label: str
     scale: Scale
@@ -67,15 +69,12 @@ class _Scores:
     note: str = ""
     usual_obstacle: str = ""
     """Why most of the women who have no value have none."""
-    cut_in_words: Callable[[float], str] | None = None
+    cut_form: str = ""
     factors: tuple[int, int] | None = None
     sign: int = 1
 
 
-def compare(
-    table: Table, cohort: Cohort, chosen: Comparators, analysis: Analysis | None = None
-) -> list[Contender]:
-    """On the models' held-out women, if there are models."""
+def score_comparators(table: Table, cohort: Cohort, chosen: Comparators) -> tuple[Scores, ...]:
     scores = [_own(table, cohort, column) for column in chosen.own]
     if unknown := set(chosen.published) - set(PUBLISHED):
         raise InputError(f"There is no comparator '{unknown.pop()}'. Choose from {', '.join(PUBLISHED)}.")
@@ -85,6 +84,13 @@ def compare(
         scores += [_guideline(g, women, asked, cohort) for g in GUIDELINES if g.name in chosen.published]
         if COMPETING_RISKS in chosen.published:
             scores.append(_competing_risks(women, asked, chosen.outcome_is_preterm))
+    return tuple(scores)
+
+
+def as_contenders(
+    scores: Sequence[Scores], cohort: Cohort, analysis: Analysis | None = None
+) -> tuple[Contender, ...]:
+    """On the models' held-out women, if there are models."""
     tested = next(iter(analysis.models.values())).held_out if analysis else None
     rows = tested.rows if tested else np.flatnonzero(cohort.labelled)
     contenders = []
@@ -107,15 +113,15 @@ def compare(
                 score.scale,
                 held_out,
                 note.strip(),
-                score.cut_in_words,
+                score.cut_form,
                 score.factors,
                 score.sign,
             )
         )
-    return contenders
+    return tuple(contenders)
 
 
-def _own(table: Table, cohort: Cohort, column: OwnColumn) -> _Scores:
+def _own(table: Table, cohort: Cohort, column: OwnColumn) -> Scores:
     variable = table.settled(column.name)
     name = variable.name
     if variable.kind not in ("number", "binary") or name == cohort.outcome_name:
@@ -126,13 +132,13 @@ def _own(table: Table, cohort: Cohort, column: OwnColumn) -> _Scores:
         if column.direction == "lower":
             values = 1 - values if scale == "rule" else 0 - values
         sign, side = (-1, "less") if column.direction == "lower" else (1, "more")
-        return _Scores(
+        return Scores(
             name,
             name,
             scale,
             values,
             f"A {column.direction} value is taken as worse.",
-            cut_in_words=lambda cut: f"{f'{sign * cut:.4g} {variable.unit}'.strip()} or {side}",
+            cut_form=" ".join(filter(None, ["{value}", variable.unit, "or", side])),
             sign=sign if scale == "marker" else 1,
         )
     values = values / 100 if variable.unit == "%" else values
@@ -142,7 +148,7 @@ def _own(table: Table, cohort: Cohort, column: OwnColumn) -> _Scores:
             f"{values[outside][0]:g}. If it is in per cent, set its unit to %; "
             "if it is a marker, say which way is worse."
         )
-    return _Scores(name, name, "risk", values)
+    return Scores(name, name, "risk", values)
 
 
 def _visits(table: Table, cohort: Cohort) -> Visits:
@@ -162,7 +168,7 @@ def _asked_everything(women: Visits) -> Visits:
     return women.take(others) if len(others) else women
 
 
-def _guideline(guideline: Guideline, women: Visits, asked: Visits, cohort: Cohort) -> _Scores:
+def _guideline(guideline: Guideline, women: Visits, asked: Visits, cohort: Cohort) -> Scores:
     label = PUBLISHED[guideline.name]
     known = [factor for factor in guideline.factors if not np.isnan(factor.present(asked)).all()]
     needs = (key for f in guideline.factors if f not in known or len(f.needs) > 1 for key in f.needs)
@@ -179,12 +185,12 @@ def _guideline(guideline: Guideline, women: Visits, asked: Visits, cohort: Cohor
     if gone := [f.label for f in known if excluded_by & {*f.needs} and not (f.present(women) == 1).any()]:
         note += f" Your exclusions removed the women whom it would flag for: {'; '.join(gone)}."
     flags = 1.0 * (guideline.verdicts(women) == POSITIVE)
-    return _Scores(
+    return Scores(
         guideline.name, label, "rule", flags, note, factors=(len(known) - len(gone), len(guideline.factors))
     )
 
 
-def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> _Scores:
+def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> Scores:
     label, filled = PUBLISHED[COMPETING_RISKS], replace(women, faults={}).supposing(REFERENCE)
     bmi = filled.supposing({"bmi": filled["bmi_before"]})["bmi"]
     for weight in (filled["weight_before"], bmi * (filled["height"] / 100) ** 2):
@@ -221,7 +227,7 @@ def _competing_risks(women: Visits, asked: Visits, outcome_is_preterm: bool) -> 
     refusals = Counter(preterm.notes.worded(in_words)[np.isnan(risk)]).most_common(1)
     why = refusals[0][0] if refusals else ""
     scale: Scale = "risk" if outcome_is_preterm else "marker"
-    return _Scores(COMPETING_RISKS, label, scale, risk, note, why, "its own risk of {:.2%}".format)
+    return Scores(COMPETING_RISKS, label, scale, risk, note, why, "its own risk of {risk}")
 
 
 def _said(key: str, value: float | str) -> str:

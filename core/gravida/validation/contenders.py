@@ -1,6 +1,6 @@
 """Whatever predicts the outcome, as one kind of thing, so that all share every figure and table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -30,8 +30,8 @@ class Contender:
     held_out: HeldOutPredictions
     note: str = ""
     """What was lacking, and what was assumed."""
-    cut_in_words: Callable[[float], str] | None = None
-    """For a marker: a threshold of its score, in its own values."""
+    cut_form: str = ""
+    """For a marker: a threshold in words, with a place for its {value} or its {risk}."""
     factors: tuple[int, int] | None = None
     """For a guideline: how many of its factors can count in this cohort, and of how many."""
     sign: int = 1

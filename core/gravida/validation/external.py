@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gravida.arrays import Floats
-from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.cohort import Cohort, Excluded
-from gravida.cohorts.table import Table
 from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.metrics.calibration import calibration_fits, log_odds
@@ -18,7 +16,7 @@ from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import Contender, given_predictions
 from gravida.validation.held_out import HeldOutPredictions
-from gravida.validation.second_cohort import second_cohort
+from gravida.validation.second_cohort import SecondCohort
 
 LEAST_EVENTS_TO_RECALIBRATE = 20
 
@@ -39,8 +37,6 @@ class ExternalValidation:
     unadjusted_risk: Floats
     stated_prevalence: float | None
     """That to which the model's risks were shifted."""
-    choices: ReadingChoices
-    """How its file was read."""
     renamed: Mapping[str, str]
     """The first file's name for a column, and this file's, where they differ."""
 
@@ -53,19 +49,11 @@ class Recalibration:
     """Cross-fitted: each woman's risk is recalibrated by the other folds."""
 
 
-def validate_externally(
-    validated: ValidatedModel, table: Table, outcome: str | None = None, event: str | None = None
-) -> ExternalValidation:
-    """Read `table` with the first file's choices. Its outcome has the first's name, unless one is given.
-
-    An earlier recalibration is set aside, since it may have been fitted to these very women.
-    """
+def validate_on(validated: ValidatedModel, matched: SecondCohort) -> ExternalValidation:
+    """An earlier recalibration is set aside, since it may have been fitted to these very women."""
     if validated.adjustment and validated.adjustment.recalibrated_to:
         validated = validated.adjusted(None)
-    label, matched = (
-        validated.model.recipe.label,
-        second_cohort(validated.model.cohort, table, outcome, event),
-    )
+    label = validated.model.recipe.label
     second = matched.cohort
     rows, prediction = np.flatnonzero(second.labelled), validated.model.predict(second.values)
     held_out = replace(
@@ -81,7 +69,6 @@ def validate_externally(
         matched.unapplied,
         plain.risk[rows],
         validated.stated_prevalence,
-        table.choices,
         matched.renamed,
     )
 

@@ -20,7 +20,7 @@ def analysis_findings(analysis: Analysis) -> list[Finding]:
     findings = [Finding("model_failed", why, "The other models stand.") for why in analysis.failures.values()]
     findings += _cases_only(analysis.cohort, next(iter(analysis.models.values())).held_out)
     for validated in analysis.models.values():
-        if notice := getattr(validated.model.estimator, "notice_", ""):
+        if notice := validated.model.notice:
             findings.append(Finding("model_notice", f"{validated.model.recipe.label}: {notice}", ""))
         if validated.held_out.may_be_chance:
             message = f"{validated.model.recipe.label} is not shown to beat chance."

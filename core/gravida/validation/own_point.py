@@ -45,5 +45,15 @@ def sensitivity_beside(model: HeldOutPredictions, rule: HeldOutPredictions) -> f
     return float(np.average(found, weights=cases))
 
 
+def matched_share(model: HeldOutPredictions, rule: HeldOutPredictions) -> float | None:
+    """The share of the cohort for a model to flag, so as to flag as many in its population as the rule."""
+    wanted = count_flags(rule.outcome, rule.risk == 1).at_prevalence(model.prevalence).flagged_share
+    if not 0 < wanted < 1:
+        return None
+    counts = model.curve.counts
+    in_population = counts.at_prevalence(model.prevalence).flagged_share
+    return round(float(np.interp(wanted, in_population[::-1], counts.flagged_share[::-1])), 9)
+
+
 def _counts(rule: HeldOutPredictions, women: Flags) -> Confusion[float]:
     return count_flags(rule.outcome[women], rule.risk[:, women] == 1)

@@ -64,8 +64,9 @@ def _eligible(
             stays &= ~out
     if not stays.any():
         raise InputError("The first cohort's exclusions leave no women in the second. Check its columns.")
-    # One by a date or a gap has no variable to match, and needs a column of the same name.
-    by_name = [s for s in unapplied if not s.variable and find_name(s.exclusion.column, table.columns)]
+    # One by a gap needs a column of the same name. One by a date tells only when the first was recruited.
+    gaps = (step for step in unapplied if step.exclusion.comparison == "is missing")
+    by_name = [step for step in gaps if find_name(step.exclusion.column, table.columns)]
     [outcome] = (match.source.variable.name for match in matching.own.values() if match.role == "outcome")
     table = table if stays.all() else table.take(stays)
     event = event or table.choices.column(outcome).event or _same_event(first, table, outcome)

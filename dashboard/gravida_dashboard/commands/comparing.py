@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gravida.errors import InputError
+from gravida_dashboard.commands.reading import unguarded
 
 if TYPE_CHECKING:
     from gravida.decisions.rules import Rule
@@ -37,7 +38,8 @@ def comparators(options: Namespace) -> Comparators:
     for _, direction in options.marker:
         if direction not in ("higher", "lower"):
             raise InputError(f"--marker takes a column and then higher or lower, and not '{direction}'.")
-    own = (*map(OwnColumn, options.risk), *(OwnColumn(*marker) for marker in options.marker))
+    given: list[Any] = [*((name, "risk") for name in options.risk), *options.marker]
+    own = tuple(OwnColumn(unguarded(name), direction) for name, direction in given)
     return Comparators(tuple(options.published), own, options.preterm)
 
 

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from gravida.errors import InputError
 from gravida.reporting.report.document import FILE_NAMES, report_files
-from gravida.reporting.report.subject import Subject
+from gravida.spec.results import Results
 from gravida.storage.archive import require_analysis_or_nothing
 from gravida.storage.saved import to_bytes
 from gravida.storage.writing import folder_made, require_writable, write_files
+from gravida_dashboard.commands.command_line import command_line
 from gravida_dashboard.commands.output import tell
+from gravida_dashboard.commands.results import print_analysis
 
 
 @dataclass(frozen=True)
@@ -44,17 +46,31 @@ class Destinations:
                     raise InputError(f"'{self.save}' is one of the report's files. Save under another name.")
                 require_analysis_or_nothing(Path(self.save))
 
-    def write(self, subject: Subject) -> None:
-        files = {Path(self.save): to_bytes(subject.chosen)} if self.save else {}
+    def deliver(self, results: Results, forward: str, as_json: bool) -> None:
+        """The results are printed even if they cannot be written."""
+        try:
+            if self.wanted and forward in results.analysis.failures:
+                raise InputError(f"Nothing was written. {results.analysis.failures[forward]}")
+            # First, since printing fails if its reader has gone.
+            self._write(results)
+        except InputError:
+            with suppress(OSError):
+                print_analysis(results, as_json)
+            raise
+        print_analysis(results, as_json)
+
+    def _write(self, results: Results) -> None:
+        files = {Path(self.save): to_bytes(results)} if self.save else {}
         if self.folder:
-            files |= {self.folder / name: content for name, content in report_files(subject).items()}
+            report = report_files(results, command_line(results.spec))
+            files |= {self.folder / name: content for name, content in report.items()}
         if files:
             # Again, since a fit can take hours.
             self.check()
             write_files(files, self.folder)
         if self.save:
-            kind = subject.chosen.model.recipe.kind
-            tell(f"Saved {kind} to {self.save}. It is patient data: keep it as such.")
+            kind = results.chosen.model.recipe.name
+            tell(f"Saved it to {self.save}, with {kind} to score. It is patient data: keep it as such.")
         if self.report:
             tell(f"Wrote the report to {self.report}. Of its files, predictions.csv is patient data.")
 

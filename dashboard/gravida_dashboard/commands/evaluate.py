@@ -30,7 +30,7 @@ def run(options: Namespace) -> None:
     from gravida.metrics.discrimination import delong_test
     from gravida.reporting.evaluation_tables import evaluation_table
     from gravida.validation.adjustment import require_prevalence
-    from gravida.validation.comparators import compare
+    from gravida.validation.comparators import as_contenders, score_comparators
     from gravida.validation.contenders import paired
     from gravida.validation.evaluation import evaluate
     from gravida.validation.findings import comparator_findings
@@ -41,7 +41,8 @@ def run(options: Namespace) -> None:
         require_prevalence(options.prevalence)
     rule, table = _rule(options), read_file(options)
     cohort = chosen_columns(options).cohort(table)
-    contenders = [c.weighted_to(options.prevalence) for c in compare(table, cohort, comparators(options))]
+    scores = score_comparators(table, cohort, comparators(options))
+    contenders = [c.weighted_to(options.prevalence) for c in as_contenders(scores, cohort)]
     results = {contender: evaluate(contender, rule) for contender in contenders}
     findings, test = repeat_findings(cohort) + comparator_findings(contenders), None
     if len(contenders) > 1:

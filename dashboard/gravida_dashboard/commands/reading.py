@@ -41,7 +41,7 @@ class Option:
     def answer(self, words: list[str]) -> Answer:
         from gravida.cohorts.questions import Answer
 
-        words = [_unguarded(word) for word in words]
+        words = [unguarded(word) for word in words]
         column = words[0] if self.of_column else ""
         return Answer("", self.setting, self._value(words[bool(column) :]), column)
 
@@ -64,16 +64,16 @@ class Option:
         return [
             word
             for one in (values if isinstance(values, tuple | list) else (values,))
-            for word in _option(self.flag, *start, *_words(one))
+            for word in guarded(self.flag, *start, *_words(one))
         ]
 
 
-def _option(flag: str, *values: str) -> list[str]:
+def guarded(flag: str, *values: str) -> list[str]:
     """A space in front keeps a value such as -Yes from being taken for an option."""
     return [flag, *(f" {value}" if re.match(r"-(?!\d+$)", value) else value for value in values)]
 
 
-def _unguarded(word: str) -> str:
+def unguarded(word: str) -> str:
     return word[1:] if word.startswith(" -") else word
 
 
@@ -163,10 +163,10 @@ def add_columns(parser: ArgumentParser, required: bool = True) -> None:
 
 
 def chosen_columns(options: Namespace) -> Columns:
-    given = {name: _unguarded(word) for name in SINGLE_COLUMNS if (word := getattr(options, name, None))}
+    given = {name: unguarded(word) for name in SINGLE_COLUMNS if (word := getattr(options, name, None))}
     return Columns(
         **given,
-        predictors=tuple(getattr(options, "predictors", None) or ()),
+        predictors=tuple(map(unguarded, getattr(options, "predictors", None) or ())),
         exclusions=tuple(_exclusion(*words) for words in options.exclude or ()),
     )
 
@@ -180,11 +180,11 @@ def _exclusion(column: str, *words: str) -> Exclusion:
 def column_arguments(columns: Columns) -> list[str]:
     """The inverse of `chosen_columns`."""
     given = {name: getattr(columns, name) for name in SINGLE_COLUMNS}
-    words = [word for name, value in given.items() if value for word in _option(f"--{name}", value)]
-    words += _option("--predictors", *columns.predictors) if columns.predictors else []
+    words = [word for name, value in given.items() if value for word in guarded(f"--{name}", value)]
+    words += guarded("--predictors", *columns.predictors) if columns.predictors else []
     for exclusion in columns.exclusions:
         value = [exclusion.value] if exclusion.value else []
-        words += _option("--exclude", exclusion.column, *exclusion.comparison.split(), *value)
+        words += guarded("--exclude", exclusion.column, *exclusion.comparison.split(), *value)
     return words
 
 
@@ -192,7 +192,7 @@ def reading_arguments(choices: ReadingChoices) -> list[str]:
     """The inverse of `chosen_reading`."""
     chosen = choices.to_json()
     return [
-        *(_option("--dictionary", choices.dictionary.name) if choices.dictionary else ()),
+        *(guarded("--dictionary", choices.dictionary.name) if choices.dictionary else ()),
         *(
             word
             for column, settings in {"": chosen, **chosen["columns"]}.items()
@@ -200,7 +200,7 @@ def reading_arguments(choices: ReadingChoices) -> list[str]:
             if option.of_column == bool(column) and option.setting in settings
             for word in option.arguments(settings[option.setting], column)
         ),
-        *(word for name, items in choices.sums.items() for word in _option("--sum", name, *items)),
+        *(word for name, items in choices.sums.items() for word in guarded("--sum", name, *items)),
     ]
 
 
@@ -217,7 +217,7 @@ def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> R
             raise InputError("--sum takes a name, and then two or more columns to add up.")
         choices = choices.with_sum(name, items)
     if options.dictionary:
-        dictionary = read_dictionary(_unguarded(options.dictionary), encoding=choices.encoding)
+        dictionary = read_dictionary(unguarded(options.dictionary), encoding=choices.encoding)
         choices = replace(choices, dictionary=dictionary, optional=choices.optional - {dictionary.name})
     # Choices are checked when they are restored, and these came from outside as well.
     ReadingChoices.from_json(choices.to_json())
@@ -227,31 +227,22 @@ def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> R
 def read_file(options: Namespace, saved: ReadingChoices | None = None) -> Table:
     from gravida.cohorts.table import read_table
 
-    table = read_table(options.file, choices=chosen_reading(options, saved))
+    return with_every_item(read_table(options.file, choices=chosen_reading(options, saved)), options)
+
+
+def with_every_item(table: Table, options: Namespace) -> Table:
     for _, *items in options.sums or ():
         for item in items:
             table.variable(item)
     return table
 
 
-def read_second(file: str, words: str, first: ReadingChoices) -> Table:
-    """With the first file's choices, and over them the reading options in `words`."""
+def second_options(words: str) -> Namespace:
     add_reading(parser := ArgumentParser(prog="gravida validate --second-reading", add_help=False))
     try:
-        options = parser.parse_args(shlex.split(words), Namespace(file=file))
+        return parser.parse_args(shlex.split(words))
     except ValueError as error:
         raise InputError(f"--second-reading could not be read: {error}.") from None
-    return read_file(options, first.for_another_file())
-
-
-def second_arguments(first: ReadingChoices, second: ReadingChoices) -> list[str]:
-    """The inverse of `read_second`."""
-    if second == (carried := first.for_another_file()):
-        return []
-    columns = {name: chosen for name, chosen in second.columns.items() if chosen != carried.own(name)}
-    dictionary = None if second.dictionary == carried.dictionary else second.dictionary
-    words = reading_arguments(replace(second, columns=columns, sums={}, dictionary=dictionary))
-    return ["--second-reading", shlex.join(words)] if words else []
 
 
 def settling_options(question: Question) -> str:
@@ -260,7 +251,7 @@ def settling_options(question: Question) -> str:
     lines = []
     for answer in question.answers[:MOST_ANSWERS]:
         if answer.setting == "event":
-            words = _option("--event", answer.value)
+            words = guarded("--event", answer.value)
         else:
             words = options[answer.setting, bool(answer.column)].arguments(answer.value, answer.column)
         lines.append(f"\n  {shlex.join(words)}    ({answer.label})")

@@ -1,87 +1,38 @@
-"""The command that gives an analysis again, to the same numbers."""
+"""Repeat a saved analysis on its own files, and check that the numbers are the same."""
 
-import shlex
-from collections.abc import Sequence
+from argparse import ArgumentParser, Namespace
 
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.columns import Columns
-from gravida.models.recipe import Recipe
-from gravida.models.splits import CrossValidation, DateSplit, Split
-from gravida.validation.analysis import Analysis, ValidatedModel
-from gravida.validation.comparators import Comparators
-from gravida.validation.external import ExternalValidation
-from gravida_dashboard.commands.reading import column_arguments, reading_arguments, second_arguments
-from gravida_dashboard.commands.validate import FITTING_OPTIONS
+from gravida_dashboard.commands.cluster import add_scheduler
+from gravida_dashboard.commands.output import print_progress, tell
 
 
-def rerun_command(
-    file: str,
-    choices: ReadingChoices,
-    columns: Columns,
-    analysis: Analysis,
-    chosen: ValidatedModel,
-    comparators: Comparators,
-    subgroups: Sequence[str],
-    external: ExternalValidation | None,
-) -> str:
-    recipe = chosen.model.recipe
-    words = [
-        *("gravida", "validate", file),
-        *column_arguments(columns),
-        *reading_arguments(choices),
-        *("--model", *analysis.models, "--choose", recipe.kind),
-        *_fitting(recipe),
-        *_split(chosen.split),
-        *_flagging(chosen),
-        *_comparators(comparators),
-        *(("--second-cohort", external.cohort.name) if external else ()),
-        *(second_arguments(choices, external.choices) if external else ()),
-        *(word for column in subgroups for word in ("--subgroup", column)),
-        *("--report", "report"),
-    ]
-    return " ".join(map(_quoted, words))
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("saved", metavar="SAVED", help="a .gravida file")
+    parser.add_argument("files", metavar="FILE", nargs="+", help="its cohort's file, and any second cohort's")
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--report", metavar="FOLDER", help="write the report, as `validate` does")
+    add_scheduler(parser)
 
 
-def _quoted(word: str) -> str:
-    """In double quotes where that is safe, which every shell reads, and which leave an apostrophe legible."""
-    return shlex.quote(word) if word == shlex.quote(word) or set(word) & set('"$`\\!') else f'"{word}"'
+def run(options: Namespace) -> None:
+    from gravida.cohorts.reading.sources import read_bytes
+    from gravida.cohorts.table import file_name
+    from gravida.parallel import on_cluster
+    from gravida.spec.repeating import largest_change, on_its_files
+    from gravida.spec.run import complete
+    from gravida.storage.fit_layout import SAME_RISK
+    from gravida.storage.saved import open_analysis
+    from gravida_dashboard.commands.destinations import Destinations
 
-
-def _fitting(recipe: Recipe) -> list[str]:
-    words, plain = [], Recipe(recipe.kind)
-    for name in FITTING_OPTIONS:
-        value = getattr(recipe, name)
-        if value != getattr(plain, name) or name == "seed":
-            words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
-    return words
-
-
-def _split(split: Split) -> list[str]:
-    if isinstance(split, CrossValidation):
-        return ["--split", "folds", "--folds", str(split.folds), "--repeats", str(split.repeats)]
-    if isinstance(split, DateSplit):
-        return ["--split", "date", "--later-share", str(split.later_share)]
-    return ["--split", "centre"]
-
-
-def _flagging(chosen: ValidatedModel) -> list[str]:
-    words = []
-    if rule := chosen.chosen_rule:
-        name = "threshold" if rule.name == "risk" else rule.name
-        words += ["--youden"] if name == "youden" else [f"--{name}", str(rule.value)]
-    if (adjustment := chosen.adjustment) and adjustment.recalibrated_to:
-        words += ["--recalibrate"]
-    elif adjustment:
-        words += ["--prevalence", str(adjustment.prevalence)]
-    return words
-
-
-def _comparators(comparators: Comparators) -> list[str]:
-    words = ["--published", *comparators.published] if comparators.published else []
-    for column in comparators.own:
-        words += (
-            ["--risk", column.name]
-            if column.direction == "risk"
-            else ["--marker", column.name, column.direction]
-        )
-    return words + ["--preterm"] * comparators.outcome_is_preterm
+    destinations = Destinations(None, options.report, (options.saved, *options.files))
+    destinations.check()
+    saved = open_analysis(options.saved)
+    started = on_its_files(saved.run, [(file_name(file), read_bytes(file)) for file in options.files])
+    with on_cluster(options.scheduler):
+        results = complete(started, print_progress)
+    destinations.deliver(results, started.spec.chosen or "", options.json)
+    change = largest_change(saved.results, results)
+    if change <= SAME_RISK:
+        tell(f"The risks are the same as those saved on {saved.saved_on}.")
+    else:
+        tell(f"The risks differ from the saved ones, by up to {100 * change:.2g} percentage points.")

@@ -6,42 +6,43 @@ from typing import Any
 from gravida.reporting.evaluation_tables import external_table, flagging_table
 from gravida.reporting.model_tables import model_table
 from gravida.reporting.model_wording import comparison_verdict, describe_external, external_verdict
-from gravida.reporting.report.subject import Subject
+from gravida.reporting.report.findings import all_findings
 from gravida.reporting.wording import describe_split
+from gravida.spec.results import Results
 from gravida.validation.evaluation import evaluate_external
 from gravida_dashboard.commands.evaluate import figures
 from gravida_dashboard.commands.output import print_findings, print_json, print_table
 
 
-def print_analysis(subject: Subject, as_json: bool) -> None:
+def print_analysis(results: Results, as_json: bool) -> None:
     if as_json:
-        print_json(_as_json(subject))
+        print_json(_as_json(results))
         return
-    cohort, chosen = subject.cohort, subject.chosen
+    cohort, chosen = results.cohort, results.chosen
     print(f"{len(cohort):,} women, {cohort.events:,} affected, {cohort.unknown_outcomes:,} with no outcome")
-    print(f"Tested by {describe_split(chosen.split)}. {comparison_verdict(subject.contenders)}\n")
-    print_table(model_table(subject.contenders))
-    print_table(flagging_table(subject.evaluations, chosen.operating_point.threshold))
-    if subject.external:
-        print(external_verdict(subject.external), describe_external(subject.external))
-        print_table(external_table(subject.external))
+    print(f"Tested by {describe_split(chosen.split)}. {comparison_verdict(results.contenders)}\n")
+    print_table(model_table(results.contenders))
+    print_table(flagging_table(results.evaluations, chosen.operating_point.threshold))
+    if results.external:
+        print(external_verdict(results.external), describe_external(results.external))
+        print_table(external_table(results.external))
     if chosen.model.selection:
         from gravida.reporting.model_figures import rank_table
 
         print_table(rank_table(chosen.model.selection, chosen.model.candidates))
-    print_findings(subject.findings)
+    print_findings(all_findings(results))
 
 
-def _as_json(subject: Subject) -> dict[str, Any]:
-    cohort, models = subject.cohort, subject.analysis.models
-    results = [
-        (contender.name, figures(contender, result)) for contender, result in subject.evaluations.items()
+def _as_json(results: Results) -> dict[str, Any]:
+    cohort, models = results.cohort, results.analysis.models
+    measured = [
+        (contender.name, figures(contender, result)) for contender, result in results.evaluations.items()
     ]
     return {
         "rows": len(cohort),
         "events": cohort.events,
         "unknown_outcomes": cohort.unknown_outcomes,
-        "findings": [asdict(finding) for finding in subject.findings],
+        "findings": [asdict(finding) for finding in all_findings(results)],
         "models": {
             kind: {
                 **result,
@@ -50,9 +51,9 @@ def _as_json(subject: Subject) -> dict[str, Any]:
                 "variables": [variable.name for variable in models[kind].model.cohort.variables],
                 "tuned": models[kind].model.recipe.tuned,
             }
-            for kind, result in results[: len(models)]
+            for kind, result in measured[: len(models)]
         },
-        "comparators": dict(results[len(models) :]),
-        "second_cohort": subject.external
-        and figures(subject.external.contender, evaluate_external(subject.external)),
+        "comparators": dict(measured[len(models) :]),
+        "second_cohort": results.external
+        and figures(results.external.contender, evaluate_external(results.external)),
     }

@@ -10,6 +10,7 @@ from gravida_dashboard.commands.reading import add_file, read_file, settling_opt
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("saved", metavar="SAVED", help="a .gravida file")
     add_file(parser)
+    parser.add_argument("--model", metavar="KIND", help="default: the one that was taken forward")
     parser.add_argument(
         "--accept-change", action="store_true", help="score though an upgrade moved the risks"
     )
@@ -22,7 +23,7 @@ def run(options: Namespace) -> None:
     from gravida.reporting.list_wording import describe_checks
     from gravida.storage.saved import open_analysis
 
-    saved = open_analysis(options.saved)
+    saved = open_analysis(options.saved, options.model)
     if saved.changed and not options.accept_change:
         raise InputError(f"{saved.change_message} Add --accept-change, or validate it afresh.")
     model = saved.model(options.accept_change)

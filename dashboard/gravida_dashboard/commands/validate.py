@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gravida.cohorts.questions import OpenQuestion
@@ -16,15 +18,17 @@ from gravida_dashboard.commands.reading import (
     add_columns,
     add_file,
     chosen_columns,
-    read_file,
-    read_second,
+    chosen_reading,
+    second_options,
     settling_options,
+    unguarded,
+    with_every_item,
 )
 
 if TYPE_CHECKING:
-    from gravida.cohorts.cohort import Cohort
-    from gravida.cohorts.table import Table
     from gravida.models.splits import Split
+    from gravida.spec.spec import Source, Spec
+    from gravida.spec.store import Store
 
 FITTING_OPTIONS = ("seed", "weight", "imputation", "select", "smote", "discretise")
 IMPUTATIONS = "mean (the default), mean-matching, nearest-neighbour or regression"
@@ -58,75 +62,80 @@ def add_arguments(parser: ArgumentParser) -> None:
     final("--second-cohort", metavar="FILE", help="test it there too")
     final("--second-reading", default="", metavar="'OPTIONS'", help="reading options for that file alone")
     final("--recalibrate", action="store_true", help="and recalibrate it to that cohort")
-    final("--save", metavar="PATH", help="keep it as a .gravida file, which is patient data")
+    final("--save", metavar="PATH", help="keep the whole analysis as a .gravida file, which is patient data")
     final("--report", metavar="FOLDER", help="write the report, its figures and tables, and the predictions")
     final("--subgroup", action="append", default=[], metavar="COL", help="in the report, results by this")
 
 
 def run(options: Namespace) -> None:
+    from gravida.parallel import on_cluster
+    from gravida.spec.run import Run, complete
+    from gravida.spec.store import Store
+    from gravida_dashboard.commands.destinations import Destinations
+
+    destinations = Destinations(
+        options.save, options.report, (*filter(None, [options.file, options.second_cohort]),)
+    )
+    spec, store = _spec(options), Store()
+    destinations.check()
+    spec = replace(spec, source=_source(options.file, options, store))
+    if options.second_cohort:
+        own = second_options(options.second_reading)
+        second = _source(options.second_cohort, own, store, _beside(options.file, options.second_cohort))
+        spec = replace(spec, second=second).with_flagging(
+            recalibrate_to=second.digest if options.recalibrate else None
+        )
+    started = Run(spec, store)
+    assert started.table is not None
+    with_every_item(started.table, options)
+    started.check()
+    with _in_second_cohort():
+        if options.second_cohort and started.second_table is not None and started.cohort:
+            with_every_item(started.second_table, own)
+            # Under selection, it is not yet known which predictors the file must have.
+            if not options.select:
+                started.second_for(started.cohort)
+        with on_cluster(options.scheduler):
+            results = complete(started, print_progress)
+    destinations.deliver(results, spec.chosen or "", options.json)
+
+
+def _spec(options: Namespace) -> Spec:
+    """All but its files."""
     from gravida.models.catalogue import DEFAULT_KINDS
     from gravida.models.recipe import Recipe
-    from gravida.parallel import on_cluster
-    from gravida.reporting.report.subject import Subject
-    from gravida.validation.adjustment import require_prevalence
-    from gravida.validation.analysis import validate
-    from gravida.validation.comparators import compare
-    from gravida.validation.external import recalibrate, validate_externally
-    from gravida_dashboard.commands.destinations import Destinations
-    from gravida_dashboard.commands.rerun import rerun_command
-    from gravida_dashboard.commands.results import print_analysis
+    from gravida.spec.spec import Fitting, Spec
 
-    kinds, rule, compared = options.model or DEFAULT_KINDS, chosen_rule(options), comparators(options)
+    kinds = options.model or DEFAULT_KINDS
     recipes = [Recipe(kind, **{name: getattr(options, name) for name in FITTING_OPTIONS}) for kind in kinds]
-    forward, subgroups = options.choose or kinds[0], tuple(options.subgroup)
+    forward = options.choose or kinds[0]
     if forward not in kinds or (options.recalibrate and not options.second_cohort):
         raise InputError("--choose names one of the models, and --recalibrate needs --second-cohort.")
-    if options.prevalence is not None:
-        require_prevalence(options.prevalence)
-    inputs = tuple(filter(None, [options.file, options.second_cohort]))
-    destinations = Destinations(options.save, options.report, inputs)
-    destinations.check()
-    table, columns = read_file(options), chosen_columns(options)
-    cohort = columns.cohort(table)
-    # What can be refused without the models is refused before they are fitted.
-    for column in subgroups:
-        table.settled(column)
-    compare(table, cohort, compared)
-    second = _second_table(options, table, cohort) if options.second_cohort else None
-    with on_cluster(options.scheduler):
-        analysis = validate(cohort, recipes, _split(options), options.seed, print_progress)
-    chosen = analysis[forward if forward in analysis.models else analysis.ranking[0]]
-    chosen, external = chosen.with_rule(rule).at_prevalence(options.prevalence), None
-    if second is not None:
-        with _in_second_cohort():
-            external = validate_externally(chosen, second)
-        chosen = chosen.adjusted(recalibrate(external).adjustment) if options.recalibrate else chosen
-    command = rerun_command(
-        table.name, table.choices, columns, analysis, chosen, compared, subgroups, external
-    )
-    contenders = tuple(compare(table, cohort, compared, analysis))
-    subject = Subject(analysis, chosen, contenders, table, subgroups, external, command)
-    try:
-        if destinations.wanted and forward in analysis.failures:
-            raise InputError(f"Nothing was written. {analysis.failures[forward]}")
-        # First, since printing fails if its reader has gone.
-        destinations.write(subject)
-    except InputError:
-        with suppress(OSError):
-            print_analysis(subject, as_json=options.json)
-        raise
-    print_analysis(subject, as_json=options.json)
+    return Spec(
+        columns=chosen_columns(options),
+        fitting=Fitting(tuple(recipes), _split(options), options.seed),
+        chosen=forward,
+        comparators=comparators(options),
+        subgroups=tuple(map(unguarded, options.subgroup)),
+    ).with_flagging(rule=chosen_rule(options), prevalence=options.prevalence)
 
 
-def _second_table(options: Namespace, first: Table, cohort: Cohort) -> Table:
-    from gravida.validation.second_cohort import second_cohort
+def _source(file: str, options: Namespace, store: Store, path: str = "") -> Source:
+    from gravida.cohorts.reading.sources import read_bytes
+    from gravida.cohorts.table import file_name
+    from gravida.spec.spec import Source
 
-    with _in_second_cohort():
-        second = read_second(options.second_cohort, options.second_reading, first.choices)
-        # Under selection, it is not yet known which predictors the file must have.
-        if not options.select:
-            second_cohort(cohort, second)
-    return second
+    choices, content = chosen_reading(options), read_bytes(file)
+    source = Source.of(file_name(file), content, choices, path)
+    store.files[source.digest] = content
+    return source
+
+
+def _beside(first: str, second: str) -> str:
+    """The second's path from the first's folder, if it lies within it. Any other would name her folders."""
+    path, folder = Path(second).resolve(), Path(first).resolve().parent
+    within = path.relative_to(folder).as_posix() if path.is_relative_to(folder) else ""
+    return within.encode(errors="replace").decode()
 
 
 @contextmanager

@@ -45,7 +45,7 @@ def show() -> None:
 
     cohort = model.model.cohort if model else None
     if (file := choose_file(LIST, cohort)) is None:
-        workspace().job("list", None)
+        workspace().forget("list")
         headers = blank_headers(cohort.variables if cohort else ())
         offer_csv("Download a blank list", pd.DataFrame(columns=["id", *headers]), "clinic list")
         st.caption("Leave blank what you do not know." if model else HOW_TO_FILL)

@@ -12,7 +12,12 @@ from gravida_dashboard.navigation import go_to
 from gravida_dashboard.widgets.cohort_choice import choose_columns, choose_source
 from gravida_dashboard.widgets.cohort_details import show_details
 from gravida_dashboard.widgets.fold import fold
-from gravida_dashboard.widgets.needs import explain_refresh, explain_stopped_fit, offer_last_fitted
+from gravida_dashboard.widgets.needs import (
+    explain_stopped_fit,
+    offer_earlier_work,
+    offer_last_fitted,
+    show_waiting,
+)
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.reading import ask, choose_sums, confirm_known_variables, to_confirm
 from gravida_dashboard.widgets.reading_choices import show_reading
@@ -26,15 +31,11 @@ def show() -> None:
     space = workspace()
     choose_source()
     if (table := space.work.table) is None:
-        if space.work.cohort:
-            st.info(
-                f"A saved analysis is open, without its file. Upload {plain(space.work.cohort.name)} again, "
-                "and its outcome, predictors and exclusions are filled in. Choose any date, centre or "
-                "mother's identifier again."
-            )
-        explain_refresh()
+        _explain_lacking_file()
         return
-    show_simulated(table.simulated)
+    with st.container():
+        show_simulated(table.simulated)
+        show_waiting()
     choice, summary = st.columns(2, gap="large")
     with choice:
         choose_columns(table)
@@ -64,6 +65,22 @@ def show() -> None:
     fold("How the file was read", lambda: show_reading(table))
 
 
+def _explain_lacking_file() -> None:
+    work = workspace().work
+    if work.problem:
+        show_error(work.problem)
+    elif work.history and (source := work.spec.source):
+        state = (
+            "A saved analysis is open, without its file" if work.cohort else "This work's file is not at hand"
+        )
+        st.info(f"{state}. Upload {plain(source.name)} again, and your choices are filled in.")
+    offer_earlier_work()
+
+
+def _name_mother(mother: str | None) -> None:
+    workspace().edit(lambda spec: spec.with_columns(mother=mother), redraw=True)
+
+
 def _show_summary(cohort: Cohort, table: Table) -> None:
     counted = "rows" if cohort.distinct_mothers < len(cohort) else "women"
     with st.container(horizontal=True, gap="medium"):
@@ -82,10 +99,10 @@ def _show_summary(cohort: Cohort, table: Table) -> None:
         show_findings(findings)
     space = workspace()
     if cohort.mothers_sign:
-        st.button("Every row is a different woman", on_click=space.name_mother, args=(ALL_DIFFERENT,))
+        st.button("Every row is a different woman", on_click=_name_mother, args=(ALL_DIFFERENT,))
     elif space.work.columns.mother == ALL_DIFFERENT:
         st.caption("Every row is taken as a different woman, as you said.")
-        st.button("Look for repeated women again", on_click=space.name_mother, args=(None,))
+        st.button("Look for repeated women again", on_click=_name_mother, args=(None,))
     if not cohort.variables:
         st.caption(
             "Choose predictors to fit a model. Without any, you can test the guidelines or your own score."

@@ -49,7 +49,7 @@ def _show_entry(entry: library.Entry) -> None:
                 "Delete it for good", key=f"delete-{entry.name}", on_click=library.delete, args=(entry.name,)
             )
     if space.opening == entry.name and (saved := open_entry(entry)):
-        space.take_up(saved.model(accept_change=True), saved.choices)
+        space.take_up(saved)
         go_to("models")
 
 
@@ -61,24 +61,25 @@ def _describe(contents: library.Contents | None) -> str:
     flags = f"It flags from a risk of {percent(contents.threshold)}."
     if contents.prevalence:
         flags += f" Its risks are for a prevalence of {percent(contents.prevalence)}."
-    saved = f"Saved on {contents.saved_on}."
-    return f"{contents.outcome}. {model}, from {women}, {contents.events:,} affected. {flags} {saved}"
+    saved = f"Saved on {contents.saved_on}" + f", as one of {contents.models} models" * (contents.models > 1)
+    return f"{contents.outcome}. {model}, from {women}, {contents.events:,} affected. {flags} {saved}."
 
 
 def _offer_saving() -> None:
-    st.header("Save the model in hand", anchor=False)
+    st.header("Save the analysis in hand", anchor=False)
     if workspace().work.chosen is None:
         link_to("models", "Fit a model first")
         offer_last_fitted()
     elif validated := need_model():
+        results = workspace().result("results", "Gathering the results")
         with st.form("saving", border=False):
             point = validated.operating_point
             how = f"set for {describe_rule(point.rule)}" if point.cross_fitted else "placed by hand"
             st.markdown(f"It flags from a risk of {percent(point.threshold)}, {how}.")
-            st.caption("This keeps one model and its validation. For the whole comparison, keep the report.")
+            st.caption("Every other model, comparator and second cohort is saved with it.")
             name = st.text_input("Name", placeholder="Such as Pre-eclampsia 2024", autocomplete="off")
             if st.form_submit_button("Save, with its threshold", type="primary"):
-                library.add(name, to_bytes(validated))
+                library.add(name, to_bytes(results))
                 st.success("Saved. It is now offered on Assess and Clinic list, also after a restart.")
 
 
@@ -86,7 +87,7 @@ def _offer_importing() -> None:
     st.header("Import", anchor=False)
     upload = st.file_uploader("An exported analysis", max_upload_size=1024)
     if upload is None:
-        workspace().job("importing", None)
+        workspace().forget("importing")
         return
     content = upload.getvalue()
     workspace().wait_for(

@@ -17,7 +17,7 @@ from gravida_dashboard.widgets.fit_form import show_fit_form
 from gravida_dashboard.widgets.fold import fold
 from gravida_dashboard.widgets.model_details import show_details
 from gravida_dashboard.widgets.model_evidence import show_evidence
-from gravida_dashboard.widgets.needs import explain_stopped_fit, need_cohort, offer_last_fitted
+from gravida_dashboard.widgets.needs import explain_stopped_fit, need_cohort, offer_last_fitted, show_waiting
 from gravida_dashboard.widgets.progress import show_until_done, waiting
 from gravida_dashboard.widgets.results import load_charts, show_findings, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
@@ -33,6 +33,7 @@ def show() -> None:
     space = workspace()
     with st.container():
         show_simulated(cohort.simulated)
+        show_waiting()
         explain_stopped_fit()
         show_until_done(space.fitting)
         if space.fitting and space.fitting.running and not space.work.analysis:

@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from gravida.storage.kept import Kept
 from gravida_dashboard.app import wait_for_libraries
 from gravida_dashboard.classroom import is_classroom
-from gravida_dashboard.navigation import go_to
+from gravida_dashboard.navigation import PAGES, go_to
+from gravida_dashboard.widgets.kept_work import is_in_hand, show_kept_work
 from gravida_dashboard.workspace import workspace
 
 TEACHING = (
@@ -50,6 +52,9 @@ def show() -> None:
         column.container(height="stretch").markdown(about)
         if column.button(action, type="primary"):
             go_to(page)
+    if not is_classroom():
+        with st.container():
+            show_kept_work(_carry_on)
     st.header("Or try an example", anchor=False)
     st.markdown("One click opens a cohort, with its models fitted.")
     with st.container(horizontal=True):
@@ -58,3 +63,10 @@ def show() -> None:
                 wait_for_libraries()
                 workspace().load_example(name)
                 go_to("models")
+
+
+def _carry_on(work: Kept) -> None:
+    wait_for_libraries()
+    if not is_in_hand(work):
+        workspace().carry_on(work.name)
+    go_to(work.page if work.page in (page.name for page in PAGES) else "cohort")

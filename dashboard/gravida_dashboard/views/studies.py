@@ -1,11 +1,14 @@
 """What does each published method do, on its example or on my cohort?"""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
+from gravida.cohorts.choices import ColumnChoices
 from gravida.reporting.exhibits import beside_published, describe_run, exhibit_figure, in_words
 from gravida.reporting.wording import percent
+from gravida.spec.spec import Source, content_key
 from gravida.studies.runner import STUDIES, StudyRun, run_study
 from gravida.studies.study import Exhibit, Study
 from gravida_dashboard.navigation import link_to
@@ -37,7 +40,7 @@ def show() -> None:
 
 def _offer_run(study: Study) -> StudyRun | None:
     space, work = workspace(), workspace().work
-    sources = [SIMULATED, *[OWN] * bool(work.cohort), *[PAPERS] * bool(work.upload)]
+    sources = [SIMULATED, *[OWN] * bool(work.cohort and work.table), *[PAPERS] * work.is_own]
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         source = st.segmented_control(
             "Run it on", sources, default=SIMULATED, required=True, label_visibility="collapsed",
@@ -63,12 +66,20 @@ def _offer_run(study: Study) -> StudyRun | None:
             other = f"choose “{OWN}”" if work.cohort else "first choose its outcome and predictors on Cohort"
             st.caption(f"For a file with the paper's own headers. For any other, {other}.")
     table, columns = (None if source == SIMULATED else work.table), (work.columns if source == OWN else None)
-    job_name, inputs = f"study-{study.name}-{source}-{full}", (table, columns)
+    job_name, inputs = f"study-{study.name}-{source}-{full}", (table and _content(work.spec.source), columns)
     if asked:
         run = partial(run_study, study.name, table, columns, full=full)
         space.start(job_name, inputs, "Running the study", lambda progress: run(progress=progress))
     with st.container():
         return show_job(space.job(job_name, inputs))
+
+
+def _content(source: Source | None) -> str:
+    """What a study reads of a file. A name for its outcome is no part of that."""
+    assert source is not None
+    unnamed = {name: replace(column, label=None) for name, column in source.choices.columns.items()}
+    columns = {name: column for name, column in unnamed.items() if column != ColumnChoices()}
+    return content_key(source.name, source.digest, replace(source.choices, columns=columns))
 
 
 def _show_run(run: StudyRun) -> None:

@@ -62,8 +62,8 @@ def show() -> None:
         exploration = _exploration(model_contender(validated), others, validated.held_out.prevalence)
         point = validated.operating_point
     elif own:
-        exploration = _exploration(own, others, space.work.own_prevalence)
-        point = operating_point(exploration.contenders[0], space.work.own_rule or DEFAULT_RULE)
+        exploration = _exploration(own, others, space.work.stated_prevalence)
+        point = operating_point(exploration.contenders[0], space.work.rule or DEFAULT_RULE)
     else:
         return
     with heading:
@@ -86,7 +86,7 @@ def show() -> None:
 def _show_as_given(others: list[Contender]) -> None:
     """Guidelines and markers have no threshold of risk to move."""
     space = workspace()
-    rule, prevalence = space.work.own_rule or DEFAULT_RULE, space.work.own_prevalence
+    rule, prevalence = space.work.rule or DEFAULT_RULE, space.work.stated_prevalence
     assert space.work.cohort is not None
     show_simulated(space.work.cohort.simulated)
     st.markdown("## No model is fitted. This is whom your comparators flag.", anchors=False)
@@ -116,7 +116,7 @@ def _offer_next_steps() -> None:
             go_to("assess")
         if not is_classroom():
             link_to("report", "Write the report")
-            link_to("library", "Save the model with this threshold")
+            link_to("library", "Save the analysis with this threshold")
 
 
 def _comparators() -> list[Contender]:

@@ -1,7 +1,5 @@
 """Choosing whom to leave out."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from gravida.cohorts.columns import Exclusion
@@ -51,4 +49,5 @@ def _own_exclusion(table: Table, key: str) -> Exclusion | None:
 
 def _set(*exclusions: Exclusion) -> None:
     space = workspace()
-    space.select(replace(space.work.columns, exclusions=tuple(dict.fromkeys(exclusions))))
+    waiting = [e for e in space.work.spec.columns.exclusions if e not in space.work.columns.exclusions]
+    space.select(exclusions=tuple(dict.fromkeys([*exclusions, *waiting])))

@@ -18,7 +18,7 @@ from gravida_dashboard.widgets.matching import show_matching
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.reading import ask
 from gravida_dashboard.widgets.text import plain, show_error
-from gravida_dashboard.workspace import workspace
+from gravida_dashboard.workspace import widget_value, workspace
 
 DIRECTIONS: dict[Direction, str] = {
     "risk": "is a risk (0 to 1, or in %)",
@@ -31,13 +31,22 @@ FOR_WHAT = "NICE NG3 is for gestational diabetes. The others are for pre-eclamps
 def choose_comparators() -> None:
     space = workspace()
     if (table := space.work.table) is None:
-        st.caption("Comparators need the cohort's file, which a saved analysis does not hold.")
+        st.caption("To change the comparators, upload the cohort's file again.")
         return
-    chosen, columns = space.work.comparators or Comparators(), numeric_columns(table)
+    chosen, columns = space.work.run.applied.comparators, numeric_columns(table)
+    declared = {table.variable(column.name).name: column.direction for column in chosen.own}
 
-    # Two pages show these widgets, so each opens on what the workspace holds.
+    # Two pages show these widgets, so each opens on what the spec holds.
     def key(name: str) -> str:
         return f"comparator-{name}-{space.edition}"
+
+    def choose() -> None:
+        published, names = tuple(widget_value(key("published"))), widget_value(key("own"))
+        own = [OwnColumn(name, way) for name in names if (way := widget_value(key(f"direction-{name}")))]
+        space.undirected = tuple({*names} - {column.name for column in own})
+        waiting = (column for column in space.work.spec.comparators.own if column not in chosen.own)
+        preterm = COMPETING_RISKS in published and bool(widget_value(key("preterm")))
+        space.choose(comparators=Comparators(published, (*own, *waiting), preterm))
 
     left, right = st.columns(2, gap="large")
     published = left.multiselect(
@@ -46,27 +55,36 @@ def choose_comparators() -> None:
         chosen.published,
         PUBLISHED.__getitem__,
         key("published"),
-        help=FOR_WHAT,
+        FOR_WHAT,
+        choose,
         wrap=True,
     )
-    preterm = COMPETING_RISKS in published and left.checkbox(
-        "My outcome is preterm pre-eclampsia", chosen.outcome_is_preterm, key("preterm")
-    )
-    declared = {column.name: column.direction for column in chosen.own if column.name in columns}
-    start = [name for name in columns if name in space.undirected and name not in declared]
-    names = right.multiselect(
-        "Your own risk or marker", columns, [*declared, *start], key=key("own"), select_all=False, wrap=True
-    )
-    own = []
-    for name in names:
+    if COMPETING_RISKS in published:
+        left.checkbox(
+            "My outcome is preterm pre-eclampsia", chosen.outcome_is_preterm, key("preterm"), on_change=choose
+        )
+    start = list(dict.fromkeys([*declared, *(name for name in columns if name in space.undirected)]))
+    offered = list(dict.fromkeys([*columns, *declared]))
+    for name in right.multiselect(
+        "Your own risk or marker",
+        offered,
+        start,
+        key=key("own"),
+        on_change=choose,
+        select_all=False,
+        wrap=True,
+    ):
         at = list(DIRECTIONS).index(declared[name]) if name in declared else None
-        if direction := right.radio(
-            plain(name), DIRECTIONS, at, DIRECTIONS.__getitem__, key(f"direction-{name}"), horizontal=True
-        ):
-            own.append(OwnColumn(name, direction))
-    space.undirected = tuple({*names} - {column.name for column in own})
-    space.choose_comparators(Comparators(tuple(published), tuple(own), preterm))
-    if published and space.work.upload and st.toggle("Match columns", key="match-cohort"):
+        right.radio(
+            plain(name),
+            DIRECTIONS,
+            at,
+            DIRECTIONS.__getitem__,
+            key(f"direction-{name}"),
+            on_change=choose,
+            horizontal=True,
+        )
+    if published and space.work.is_own and st.toggle("Match columns", key="match-cohort"):
         _match_columns(table)
 
 
@@ -85,12 +103,12 @@ def _match_columns(table: Table) -> None:
 def comparators() -> list[Contender]:
     """The chosen ones, or none and the reason."""
     try:
-        return workspace().comparators()
+        return list(workspace().result("comparators", "Scoring the comparators"))
     except InputError as error:
         st.markdown(
             "**The guidelines and columns that you chose to compare are left out until this is settled.**"
         )
-        if not workspace().work.upload:
+        if not workspace().work.is_own:
             show_error(error)
         elif isinstance(error, OpenQuestion):
             ask(error.question)

@@ -9,6 +9,7 @@ from gravida.models.catalogue import CATALOGUE, DEFAULT_KINDS
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.recipe import Recipe
 from gravida.models.splits import MOST_REPEATS, CentreSplit, CrossValidation, DateSplit, Split
+from gravida.spec.spec import Fitting
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.widgets.window import scroll_to_top
 from gravida_dashboard.workspace import workspace
@@ -18,11 +19,12 @@ WEIGHTS = (1, 1.5, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
 
 def show_fit_form() -> None:
     space = workspace()
-    recipe, split = space.opened or (Recipe(DEFAULT_KINDS[0]), CrossValidation())
+    start = space.work.asked or space.work.spec.fitting
+    recipes = start.recipes or tuple(map(Recipe, DEFAULT_KINDS))
     kinds = st.multiselect(
         "Models to compare",
         list(CATALOGUE),
-        default=[recipe.kind] if space.opened else DEFAULT_KINDS,
+        default=list(dict.fromkeys(recipe.kind for recipe in recipes)),
         format_func=lambda kind: CATALOGUE[kind].label,
         select_all=False,
         wrap=True,
@@ -33,12 +35,12 @@ def show_fit_form() -> None:
     for kind in (CATALOGUE[name] for name in kinds):
         about.caption(plain(f"{kind.label}: {kind.summary}" if kind.installed else kind.how_to_install))
     with st.expander("How they are fitted"):
-        options = _choose_options(kinds, recipe)
+        options = _choose_options(kinds, recipes[0])
     with st.expander("How they are tested"):
-        split = _choose_split(split)
-        seed = st.number_input("Seed", 0, 2**31 - 1, recipe.seed, width=160, **_kept("seed"))
+        split = _choose_split(start.split)
+        seed = st.number_input("Seed", 0, 2**31 - 1, start.seed, width=160, **_kept("seed"))
     if st.button("Fit again" if space.work.analysis else "Fit the models", type="primary"):
-        space.fit([Recipe(kind, seed, **options) for kind in kinds], split, seed)
+        space.fit(Fitting(tuple(Recipe(kind, seed, **options) for kind in kinds), split, seed))
         st.rerun()
     if space.fitting:
         # Its progress, its problem and its results are all at the top of the page.
@@ -46,8 +48,8 @@ def show_fit_form() -> None:
 
 
 def _kept(key: str) -> dict[str, Any]:
-    """Until another saved analysis is opened."""
-    return {"key": f"{key}-{workspace().opened}", "persist_state": "session"}
+    """Until other work is opened, or Undo changes the models."""
+    return {"key": f"{key}-{workspace().fit_edition}", "persist_state": "session"}
 
 
 def _choose_options(kinds: list[str], start: Recipe) -> dict[str, Any]:
@@ -100,8 +102,7 @@ def _choose_split(start: Split) -> Split:
         [CrossValidation, DateSplit, CentreSplit].index(type(start)),
         horizontal=True,
         help="A split by date or by centre needs that column, chosen on the Cohort page.",
-        # A split that this cohort has no column for must not linger here, unseen, from the last one.
-        **_kept(f"split-{named}"),
+        **_kept("split"),
     )
     if not named.get(way, True):
         st.warning(

@@ -22,7 +22,7 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
     default = NONE
     if space.work.analysis and (chosen := space.work.chosen):
         for kind, model in space.work.analysis.models.items():
-            cohort, is_chosen = model.model.cohort, kind == chosen.model.recipe.kind
+            cohort, is_chosen = model.model.cohort, kind == chosen.model.recipe.name
             label = _marked(f"{model.model.recipe.label}: {cohort.outcome_title}", cohort.simulated)
             offered[label] = chosen if is_chosen else model
             if is_chosen and (not cohort.simulated or space.sent_to_clinic is space.work.analysis):
@@ -31,10 +31,10 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
         if entry.contents:
             offered[_marked(f"Saved: {entry.name}", entry.contents.simulated)] = entry
     lacking = NONE_AT_HAND
-    if space.fitting and space.fitting.awaited:
-        lacking = BEING_FITTED
+    if job := next((job for job in (space.fitting, space.reading) if job and job.awaited), None):
+        lacking = BEING_FITTED if job is space.fitting else lacking
         with st.sidebar:
-            redraw_when_done(space.fitting)
+            redraw_when_done(job)
     label = st.selectbox(
         "Local model",
         list(offered),

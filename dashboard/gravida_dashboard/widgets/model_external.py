@@ -1,6 +1,7 @@
 """The chosen model, tested on a second cohort and recalibrated to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial, reduce
 
 import streamlit as st
@@ -8,7 +9,6 @@ import streamlit as st
 from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.questions import Answer, OpenQuestion
-from gravida.cohorts.table import Table
 from gravida.errors import InputError
 from gravida.matching.columns import match_columns
 from gravida.reporting.model_figures import calibration_figure, drawn_table
@@ -19,6 +19,7 @@ from gravida.reporting.model_wording import (
     describe_unapplied,
     external_verdict,
 )
+from gravida.spec.spec import Source, Spec
 from gravida.storage.matchings import recall, remember
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import Contender
@@ -35,16 +36,17 @@ from gravida_dashboard.widgets.text import plain, show_error, show_simulated
 from gravida_dashboard.workspace import workspace
 
 LABEL = "A second cohort, with the same outcome and predictors"
+TESTING = "Testing the model"
 
 
 def show_second_cohort() -> None:
     space = workspace()
     if (chosen := choose_model()) is None:
         return
-    if (second := space.work.second) is None:
-        _offer_upload(chosen)
+    if (second := space.work.spec.second) is None:
+        _offer_upload(chosen.model.cohort)
     else:
-        st.button(f"Remove {plain(second.name)}", on_click=space.choose_second, args=(None,))
+        st.button(f"Remove {plain(second.name)}", on_click=partial(space.choose, second=None))
         _offer_matching(second, chosen.model.cohort)
     _offer_undo(chosen)
     if external := external_test():
@@ -54,17 +56,15 @@ def show_second_cohort() -> None:
 def external_test() -> ExternalValidation | None:
     """The chosen model's, or none and the reason."""
     try:
-        return workspace().external()
+        return workspace().result("external", TESTING)
     except InputError as error:
         show_error(InputError(f"The second cohort cannot test this model. {error}"))
         return None
 
 
-def _offer_upload(chosen: ValidatedModel) -> None:
-    space, cohort = workspace(), chosen.model.cohort
-    if (
-        file := choose_file(LABEL, space.keep("tested", space.work.model_under_test, lambda: cohort))
-    ) is None:
+def _offer_upload(cohort: Cohort) -> None:
+    space = workspace()
+    if (file := choose_file(LABEL, cohort)) is None:
         return
     with waiting():
         matching, _ = file.matching(LABEL, cohort.outcome_name)
@@ -76,32 +76,38 @@ def _offer_upload(chosen: ValidatedModel) -> None:
             ask_about_columns(matching.table, (asked.question, *asked.others), file.correct)
             fold("Match columns", partial(show_matching, matching, (), file.correct))
             return
-        space.choose_second(matching.table)
-        del space.other_files[LABEL]
+        upload = space.other_files.pop(LABEL)
+        assert upload is not None
+        space.add_second(upload.getvalue(), upload.name, file.own_choices)
         st.rerun()
 
 
-def _offer_matching(second: Table, cohort: Cohort) -> None:
+def _offer_matching(second: Source, cohort: Cohort) -> None:
     space = workspace()
-
-    def correct(answers: Sequence[Answer]) -> None:
-        remember(second, cohort, [*recall(second, cohort), *answers])
-        space.choose_second(second.read_with(reduce(ReadingChoices.answer, answers, second.choices)))
-
-    def show() -> None:
-        inputs = (second, cohort.variables)
-        show_matching(
-            space.keep("matching", inputs, lambda: match_columns(second, cohort, cohort.outcome_name)),
-            (),
-            correct,
-        )
-
     try:
-        space.external()
-    except OpenQuestion as asked:
-        ask_about_columns(second, (asked.question, *asked.others), correct)
+        table = space.result("second_table", "Reading the file")
     except InputError:
         # The test itself shows it.
+        return
+    if table is None:
+        return
+
+    def correct(answers: Sequence[Answer]) -> None:
+        remember(table, cohort, [*recall(table, cohort), *answers])
+        choices = reduce(ReadingChoices.answer, answers, second.choices).lenient()
+        space.choose(second=replace(second, choices=choices))
+
+    def show() -> None:
+        matching = space.keep(
+            "matching", (table, cohort.variables), lambda: match_columns(table, cohort, cohort.outcome_name)
+        )
+        show_matching(matching, (), correct)
+
+    try:
+        space.result("external", TESTING)
+    except OpenQuestion as asked:
+        ask_about_columns(table, (asked.question, *asked.others), correct)
+    except InputError:
         pass
     fold("Match columns", show)
 
@@ -137,8 +143,8 @@ def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
         elif chosen.adjustment != recalibration.adjustment:
             st.button(
                 "Recalibrate to this cohort",
-                on_click=space.adjust,
-                args=(recalibration.adjustment,),
+                on_click=space.edit,
+                args=(lambda spec: spec.recalibrated(chosen.model.recipe.name),),
                 help="Threshold and Assess then give risks for this population. It must be an ordinary "
                 "cohort: in a case-control sample the risks would be too high.",
             )
@@ -156,4 +162,4 @@ def _offer_undo(chosen: ValidatedModel) -> None:
     if chosen.adjustment and chosen.adjustment.recalibrated_to:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(plain(describe_recalibration(chosen.adjustment)))
-            st.button("Undo the recalibration", on_click=workspace().adjust, args=(None,))
+            st.button("Undo the recalibration", on_click=workspace().edit, args=(Spec.not_recalibrated,))

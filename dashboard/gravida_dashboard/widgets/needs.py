@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from gravida.storage import kept
 from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.widgets.progress import show_until_done
@@ -15,7 +16,6 @@ from gravida_dashboard.workspace import widget_value, workspace
 if TYPE_CHECKING:
     from gravida.cohorts.cohort import Cohort
     from gravida.validation.analysis import ValidatedModel
-    from gravida_dashboard.work import Work
 
 
 def need_cohort() -> Cohort | None:
@@ -33,18 +33,27 @@ def need_cohort() -> Cohort | None:
         st.info("This page needs a cohort, with an outcome and predictors.")
         link_to("cohort", "Upload a file or pick an example")
         offer_last_fitted()
-        explain_refresh()
+        offer_earlier_work()
     return cohort
 
 
-def explain_refresh() -> None:
-    """To a visitor with nothing in hand, who may have had something a moment ago."""
-    if workspace().work.table is None and workspace().work.cohort is None:
+def offer_earlier_work() -> None:
+    """To a visitor with nothing in hand."""
+    show_until_done(workspace().reading)
+    if workspace().work.history is None:
+        if kept.listing():
+            link_to("start", "Carry on with earlier work")
         link_to("library", "Open a saved analysis")
-        st.caption(
-            "Was your work here? Refreshing or closing the tab clears it, so that no patient data linger. "
-            "Upload the file again, and save the model in the Library to keep it."
+
+
+def show_waiting() -> None:
+    space = workspace()
+    if waiting := space.work.waiting:
+        st.warning(
+            f"This file lacks a column that you chose: {plain('; '.join(map(str, waiting)))}. "
+            "Such a choice is left out for now, and applies again with a file that has the column."
         )
+        st.button("Drop these choices", on_click=space.edit, args=(lambda _: space.work.run.applied, True))
 
 
 def need_model() -> ValidatedModel | None:
@@ -70,15 +79,17 @@ def choose_model() -> ValidatedModel | None:
         st.selectbox(
             "Model",
             kinds,
-            index=kinds.index(chosen.model.recipe.kind),
+            index=kinds.index(chosen.model.recipe.name),
             format_func=lambda kind: analysis[kind].model.recipe.label,
             key=key,
-            on_change=lambda: space.choose_model(widget_value(key)),
+            on_change=lambda: space.choose(chosen=widget_value(key)),
             label_visibility="collapsed",
             width=260,
         )
         st.caption(f"Outcome: {plain(analysis.cohort.outcome_title)}", width="content")
         show_simulated(analysis.cohort.simulated)
+    if problem := space.work.run.refusal("recalibration"):
+        st.warning(f"This model is not recalibrated. {plain(str(problem))}")
     return chosen
 
 
@@ -89,15 +100,8 @@ def explain_stopped_fit() -> None:
 
 def offer_last_fitted() -> None:
     space = workspace()
-    last = space.last_fitted
-    if last and last.analysis is not space.work.analysis and (cohort := last.cohort):
-        label = f"Return to the fitted models of “{plain(cohort.outcome_title)}”, in {plain(cohort.name)}"
-        _offer_return(label, last, "undo")
-    if (aside := space.set_aside) and aside.upload and not aside.has_cohort_of(space.work):
-        label = f"Return to the cohort that you had not yet fitted, in {plain(aside.upload.name)}"
-        _offer_return(label, aside, "redo")
-
-
-def _offer_return(label: str, work: Work, icon: str) -> None:
-    go = workspace().return_to
-    st.button(label, on_click=go, args=(work,), type="tertiary", icon=f":material/{icon}:", wrap=True)
+    last = space.work.history and space.work.history.fitted
+    if last and last.source and not (space.work.analysis or space.work.asked):
+        outcome, file = plain(last.columns.outcome or ""), plain(last.source.name)
+        label = f"Return to the fitted models of “{outcome}”, in {file}"
+        st.button(label, on_click=space.return_to_fitted, type="tertiary", icon=":material/undo:", wrap=True)

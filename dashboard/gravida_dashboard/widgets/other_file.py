@@ -27,6 +27,8 @@ class OtherFile:
     table: Table
     cohort: Cohort | None
     """That of the model which is to score it."""
+    layout: Sequence[Answer]
+    """Those without which it could not be read."""
     answers: list[Answer] = field(init=False)
     recalled: bool = field(init=False)
 
@@ -41,6 +43,11 @@ class OtherFile:
     def forget(self) -> None:
         self.answers, self.recalled = [], False
         remember(self.table, self.cohort, [])
+
+    @property
+    def own_choices(self) -> ReadingChoices:
+        """Without those that it has from the model's file."""
+        return reduce(ReadingChoices.answer, [*self.layout, *self.answers], ReadingChoices())
 
     def answered(self) -> Table:
         return self.table.read_with(reduce(ReadingChoices.answer, self.answers, self.table.choices).lenient())
@@ -63,9 +70,7 @@ def choose_file(label: str, cohort: Cohort | None) -> OtherFile | None:
     identity = upload and upload.file_id
     layout = space.keep(f"{label}-layout", identity, list[Answer])
     if upload is None:
-        space.job(label, None)
-        space.job(f"{label}-matching", None)
-        space.keep(f"{label}-answers", None, lambda: None)
+        space.forget(label, f"{label}-matching", f"{label}-answers")
         return None
     start = cohort.choices.for_another_file() if cohort else ReadingChoices()
     content, choices = upload.getvalue(), reduce(ReadingChoices.answer, layout, start)
@@ -79,7 +84,7 @@ def choose_file(label: str, cohort: Cohort | None) -> OtherFile | None:
     with waiting():
         try:
             table = space.wait_for(label, (identity, *layout, repr(start)), "Reading the file", read)
-            file = space.keep(f"{label}-answers", (table, cohort), lambda: OtherFile(table, cohort))
+            file = space.keep(f"{label}-answers", (table, cohort), lambda: OtherFile(table, cohort, layout))
         except OpenQuestion as problem:
             ask(problem.question, layout.append)
 

@@ -58,7 +58,7 @@ def pick(
 def choose_sums(table: Table) -> None:
     """For an uploaded file. An example is not read again."""
     space, sums = workspace(), table.choices.sums
-    if space.work.upload is None:
+    if not space.work.is_own:
         return
     with st.expander("Add up items", expanded=bool(sums)):
         st.caption("Make one predictor from several answers. Yes counts 1, and a gap leaves the sum a gap.")
@@ -84,7 +84,7 @@ def choose_sums(table: Table) -> None:
 
 def to_confirm(table: Table) -> list[Question]:
     work = workspace().work
-    if not (work.columns.outcome and work.upload):
+    if not (work.columns.outcome and work.is_own):
         return []
     return [question for question in table.suggestions if question.column != work.columns.outcome]
 

@@ -40,7 +40,7 @@ def show_reading(table: Table) -> None:
             placeholder="",
             column_config={"Column": st.column_config.Column(width=200)},
         )
-    if space.work.upload is None:
+    if not space.work.is_own:
         layout.markdown("An example is always read the same way.")
     else:
         with editor:

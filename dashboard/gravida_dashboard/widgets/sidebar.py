@@ -1,10 +1,10 @@
-"""What is in hand, on every page."""
+"""What is in hand, and Undo."""
 
 import streamlit as st
 
 from gravida_dashboard.classroom import is_classroom
 from gravida_dashboard.widgets.text import plain
-from gravida_dashboard.widgets.window import ask_before_leaving, mend_controls
+from gravida_dashboard.widgets.window import mend_controls
 from gravida_dashboard.workspace import workspace
 
 
@@ -12,13 +12,35 @@ def show_work_in_hand(in_clinic: bool) -> None:
     """In clinic the model may be a saved one, so the cohort in hand would mislead."""
     work = workspace().work
     with st.sidebar:
-        if (cohort := work.cohort) is not None and not in_clinic:
-            st.caption(
-                f"**{plain(cohort.name)}**  \n{plain(cohort.outcome_title)}  \n"
-                f"{cohort.events:,} affected, of {cohort.labelled.sum():,} followed up"
-            )
+        with st.container():
+            if not in_clinic:
+                _offer_undo()
+            if (cohort := work.cohort) is not None and not in_clinic:
+                st.caption(
+                    f"**{plain(cohort.name)}**  \n{plain(cohort.outcome_title)}  \n"
+                    f"{cohort.events:,} affected, of {cohort.labelled.sum():,} followed up"
+                )
+            if work.keeping and work.keeping.problem:
+                st.warning(f"Your work is not being kept on disk. {plain(work.keeping.problem)}")
         data = "In class, enter no real patient." if is_classroom() else "Your data stay on this computer."
         st.caption(f"Gravida is not a certified medical device. {data}")
         mend_controls()
-        if work.upload:
-            ask_before_leaving()
+
+
+def _offer_undo() -> None:
+    space = workspace()
+    if (history := space.work.history) is None or len(history.specs) == 1:
+        return
+    with st.container(horizontal=True, gap="small"):
+        for label, steps in (("Undo", -1), ("Redo", 1)):
+            subject = history.subject(steps)
+            st.button(
+                label,
+                key=label,
+                help=f"{label} the change to {subject}" if subject else None,
+                on_click=space.step,
+                args=(steps,),
+                type="tertiary",
+                icon=f":material/{label.lower()}:",
+                disabled=history.neighbour(steps) is None,
+            )

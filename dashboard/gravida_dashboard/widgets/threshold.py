@@ -54,7 +54,7 @@ def _choose() -> None:
     # The explorer itself says what was wrong, beside the box.
     with suppress(InputError):
         if request := _last_request():
-            workspace().choose_rule(_rule(request), matched=request.get("label"))
+            workspace().flag(rule=_rule(request), matched=request.get("label"))
 
 
 def _problem(request: dict[str, Any]) -> str:

@@ -7,6 +7,7 @@ import streamlit as st
 from gravida.errors import InputError
 from gravida.reporting.threshold.wording import in_force, typed_prevalence
 from gravida.reporting.wording import percent
+from gravida.spec.spec import Spec
 from gravida_dashboard.widgets.text import plain, show_error
 from gravida_dashboard.workspace import widget_value, workspace
 
@@ -24,7 +25,8 @@ def choose_prevalence() -> None:
 
     def state() -> None:
         with suppress(InputError):
-            space.state_prevalence(typed_prevalence(widget_value(key)))
+            prevalence = typed_prevalence(widget_value(key))
+            space.edit(lambda spec: spec.not_recalibrated().with_flagging(prevalence=prevalence))
 
     typed = st.text_input(
         "Prevalence in your population, per cent",
@@ -44,12 +46,12 @@ def choose_prevalence() -> None:
     )
     if _recalibrated_to():
         st.caption("A prevalence typed here takes the place of the recalibration.")
-        st.button("Remove the recalibration", on_click=space.state_prevalence, args=(None,))
+        st.button("Remove the recalibration", on_click=space.edit, args=(Spec.not_recalibrated,))
 
 
 def _prevalence() -> float | None:
     work = workspace().work
-    return work.chosen.held_out.prevalence if work.chosen else work.own_prevalence
+    return work.chosen.held_out.prevalence if work.chosen else work.stated_prevalence
 
 
 def _recalibrated_to() -> str:

@@ -16,11 +16,6 @@ def put_cursor_in(key: str) -> None:
     _run(f"if (!document.activeElement.matches('input')) {box}?.focus()")
 
 
-def ask_before_leaving() -> None:
-    """A refresh starts a new session, so the browser asks first."""
-    _run("window.onbeforeunload = (event) => event.preventDefault()")
-
-
 def mend_controls() -> None:
     _run(asset("scripts/controls.js"))
 

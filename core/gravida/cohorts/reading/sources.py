@@ -42,12 +42,7 @@ def read_grid(
 ) -> Grid:
     if isinstance(source, pd.DataFrame):
         return _from_frame(source)
-    if not isinstance(source, bytes):
-        try:
-            with Path(source).expanduser().open("rb") as file:
-                source = file.read(MOST_BYTES + 1)
-        except OSError as error:
-            raise InputError(f"Cannot open {source!s}: {error.strerror}.") from error
+    source = source if isinstance(source, bytes) else read_bytes(source)
     if len(source) > MOST_BYTES:
         raise InputError("The file is larger than 200 MB. Export only the part that you need, or zip it.")
     try:
@@ -59,6 +54,15 @@ def read_grid(
         raise InputError(
             "The file is damaged, cut short or protected by a password. Save it again as CSV or xlsx."
         ) from None
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """No more of them than show that the file is too large."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            return file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot open {path!s}: {error.strerror}.") from error
 
 
 def cell_text(value: Any) -> str:

@@ -5,30 +5,31 @@ from collections.abc import Collection
 import pandas as pd
 
 from gravida.reporting.report.equation import equation
+from gravida.reporting.report.findings import all_findings
 from gravida.reporting.report.methods import tested_women
-from gravida.reporting.report.subject import Subject
+from gravida.spec.results import Results
 
 YOURS = "For the authors"
 
 
-def tripod_checklist(subject: Subject, titles: Collection[str]) -> pd.DataFrame:
+def tripod_checklist(results: Results, titles: Collection[str]) -> pd.DataFrame:
     """`titles` are those of the report's tables, since one with no rows is left out."""
 
     def see(*places: str) -> str:
         return "; ".join(place for place in places if place in titles or place.startswith("Methods"))
 
-    cohort, chosen = subject.cohort, subject.chosen
+    cohort, chosen = results.cohort, results.chosen
     recipe = chosen.model.recipe
-    groups = f"Subgroups: {', '.join(subject.subgroups)}" if subject.subgroups else f"Not examined. {YOURS}"
+    groups = f"Subgroups: {', '.join(results.subgroups)}" if results.subgroups else f"Not examined. {YOURS}"
     centres = "Results by centre" if cohort.centres is not None else "No centre was named"
     updating = "Methods: Threshold" if chosen.adjustment else "The model was not updated"
     rebalanced = recipe.smote or recipe.weight != 1
     source = f"SIMULATED. {cohort.name}" if cohort.simulated else cohort.name
-    tested = "" if subject.tested_on_all else f". Tested on {tested_women(subject)}"
+    tested = "" if results.tested_on_all else f". Tested on {tested_women(results)}"
     items = (
         ("1–4", "Title, abstract, background, objectives", YOURS),
         ("5a", "Source of the data", f"{source}. Its origin: {YOURS.lower()}"),
-        ("5b", "Dates", _years(subject)),
+        ("5b", "Dates", _years(results)),
         ("6a", "Setting", YOURS),
         ("6b", "Eligibility", f"Exclusions: Methods and flow. Entry to the cohort: {YOURS.lower()}"),
         ("6c", "Treatments received", YOURS),
@@ -57,7 +58,7 @@ def tripod_checklist(subject: Subject, titles: Collection[str]) -> pd.DataFrame:
             "16, 20c",
             "Training against evaluation data",
             f"In a second cohort. How it differs: {YOURS.lower()}"
-            if subject.external
+            if results.external
             else "Both come from this cohort",
         ),
         (
@@ -77,7 +78,11 @@ def tripod_checklist(subject: Subject, titles: Collection[str]) -> pd.DataFrame:
             else "It has no equation; the saved analysis holds it, as patient data",
         ),
         ("23a", "Performance", "Performance; At the threshold"),
-        ("25–26", "Interpretation and limitations", YOURS + "; see the findings" * bool(subject.findings)),
+        (
+            "25–26",
+            "Interpretation and limitations",
+            YOURS + "; see the findings" * bool(all_findings(results)),
+        ),
         (
             "27a",
             "Poor or absent inputs in use",
@@ -88,6 +93,6 @@ def tripod_checklist(subject: Subject, titles: Collection[str]) -> pd.DataFrame:
     return pd.DataFrame(items, columns=["Item", "Topic", "Where, or what"])
 
 
-def _years(subject: Subject) -> str:
-    dates = pd.Series(subject.cohort.dates, dtype=float).dropna()
+def _years(results: Results) -> str:
+    dates = pd.Series(results.cohort.dates, dtype=float).dropna()
     return f"{int(dates.min())} to {int(dates.max())}, in the date column" if len(dates) else YOURS

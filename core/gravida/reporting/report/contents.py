@@ -16,9 +16,9 @@ from gravida.reporting.model_wording import (
     external_verdict,
 )
 from gravida.reporting.report.equation import HOW_TO_USE, equation
-from gravida.reporting.report.subject import Subject
 from gravida.reporting.threshold.figures import cost_figure, decision_figure, decision_table
 from gravida.reporting.wording import percent
+from gravida.spec.results import Results
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import Contender, best_first
 
@@ -40,14 +40,14 @@ class Item:
         return isinstance(self.content, pd.DataFrame)
 
 
-def contents(subject: Subject, progress: Progress = no_progress) -> dict[str, list[Item]]:
+def contents(results: Results, progress: Progress = no_progress) -> dict[str, list[Item]]:
     """By section. A table with no rows is left out."""
     sections = {
-        "The women": _women(subject),
-        "Performance": _performance(subject, progress),
-        "At the threshold": _noting(_adjusted(subject), _at_threshold(subject)),
-        "In a second cohort": _second_cohort(subject),
-        "The final model": _final_model(subject),
+        "The women": _women(results),
+        "Performance": _performance(results, progress),
+        "At the threshold": _noting(_adjusted(results), _at_threshold(results)),
+        "In a second cohort": _second_cohort(results),
+        "The final model": _final_model(results),
     }
     shown = {name: [i for i in items if not i.is_table or len(i.content)] for name, items in sections.items()}
     return {name: items for name, items in shown.items() if items}
@@ -58,16 +58,16 @@ def _noting(note: str, items: list[Item]) -> list[Item]:
     return [replace(item, note=f"{item.note} {note}".strip()) for item in items]
 
 
-def _adjusted(subject: Subject) -> str:
-    adjustment = subject.chosen.adjustment
+def _adjusted(results: Results) -> str:
+    adjustment = results.chosen.adjustment
     if adjustment and adjustment.recalibrated_to:
-        only = f"Only {subject.chosen.model.recipe.label} is recalibrated to {adjustment.recalibrated_to}."
+        only = f"Only {results.chosen.model.recipe.label} is recalibrated to {adjustment.recalibrated_to}."
         return f"For a prevalence of {percent(adjustment.prevalence)}. {only}"
     return f"For a prevalence of {percent(adjustment.prevalence)}." if adjustment else ""
 
 
-def _women(subject: Subject) -> list[Item]:
-    cohort = subject.cohort
+def _women(results: Results) -> list[Item]:
+    cohort = results.cohort
     items = [
         Item("Flow", cohort_tables.flow_table(cohort)),
         Item("By outcome", cohort_tables.baseline_table(cohort)),
@@ -78,23 +78,23 @@ def _women(subject: Subject) -> list[Item]:
             f"In all {len(cohort):,} women, followed or not.",
         ),
     ]
-    if subject.table:
+    if results.table:
         used = {"", cohort.outcome_name, *(variable.name for variable in cohort.variables)}
-        used |= {*subject.guidelines_columns, *subject.subgroups}
-        changes = cohort_tables.change_table(subject.table)
+        used |= {*results.guidelines_columns, *results.subgroups}
+        changes = cohort_tables.change_table(results.table)
         items.append(
             Item(
-                "How the file was read", changes[[change.column in used for change in subject.table.changes]]
+                "How the file was read", changes[[change.column in used for change in results.table.changes]]
             )
         )
     return items
 
 
-def _performance(subject: Subject, progress: Progress) -> list[Item]:
-    cohort, contenders = subject.cohort, subject.contenders
+def _performance(results: Results, progress: Progress) -> list[Item]:
+    cohort, contenders = results.cohort, results.contenders
     drawn, chosen = (
         (contenders, cohort.simulated),
-        next(c for c in contenders if c.name == subject.chosen.model.recipe.name),
+        next(c for c in contenders if c.name == results.chosen.model.recipe.name),
     )
     items = [
         Item("In held-out women", _with_intervals(contenders, progress), model_tables.INTERVALS),
@@ -120,23 +120,23 @@ def _performance(subject: Subject, progress: Progress) -> list[Item]:
             "The last bar holds all higher risks.",
         ),
     ]
-    if stated := subject.chosen.stated_prevalence:
+    if stated := results.chosen.stated_prevalence:
         first, differences, roc, *rest = items
         items = [
             *_noting(describe_prevalence(stated), [first]),
             differences,
             roc,
-            *_noting(_adjusted(subject), rest),
+            *_noting(_adjusted(results), rest),
         ]
     by_group = model_tables.NO_GROUP_PREVALENCE * bool(stated)
     if cohort.centres is not None:
         items.append(Item(f"{chosen.label}, by centre", model_tables.centre_table(chosen, cohort), by_group))
-    for column in subject.subgroups:
+    for column in results.subgroups:
         items.append(
             Item(
                 f"{chosen.label}, by {column}",
-                model_tables.subgroup_table(chosen, subject.groups(column), cohort),
-                f"{cohort_tables.describe_recount(subject.table, column)} {by_group}".strip(),
+                model_tables.subgroup_table(chosen, results.groups(column), cohort),
+                f"{cohort_tables.describe_recount(results.table, column)} {by_group}".strip(),
             )
         )
     return items
@@ -147,10 +147,10 @@ def _with_intervals(contenders: Sequence[Contender], progress: Progress) -> pd.D
     return table.set_index("Model").T.rename_axis(columns=None).reset_index(names="Measure")
 
 
-def _at_threshold(subject: Subject) -> list[Item]:
-    contenders = list(subject.evaluations)
-    ranked = {contender: subject.evaluations[contender] for contender in best_first(contenders)}
-    drawn = (contenders, subject.chosen.operating_point.threshold, subject.cohort.simulated)
+def _at_threshold(results: Results) -> list[Item]:
+    contenders = list(results.evaluations)
+    ranked = {contender: results.evaluations[contender] for contender in best_first(contenders)}
+    drawn = (contenders, results.chosen.operating_point.threshold, results.cohort.simulated)
     note = FLAGGING + f" {CROSS_FITTED}" * any(result.point.cross_fitted for result in ranked.values())
     return [
         Item("Who is flagged", flagging_table(ranked, drawn[1]), note),
@@ -160,8 +160,8 @@ def _at_threshold(subject: Subject) -> list[Item]:
     ]
 
 
-def _second_cohort(subject: Subject) -> list[Item]:
-    if (external := subject.external) is None:
+def _second_cohort(results: Results) -> list[Item]:
+    if (external := results.external) is None:
         return []
     note = f"{external_verdict(external)} {describe_unapplied(external)}"
     calibration = model_figures.calibration_figure([external.contender], external.cohort.simulated)
@@ -185,20 +185,20 @@ def _levels(validated: ValidatedModel) -> str:
     return reference + shares * (validated.model.recipe.imputation == "mean")
 
 
-def _recounted(subject: Subject) -> list[str]:
-    return [cohort_tables.describe_recount(subject.table, v.name) for v in subject.cohort.variables]
+def _recounted(results: Results) -> list[str]:
+    return [cohort_tables.describe_recount(results.table, v.name) for v in results.cohort.variables]
 
 
-def _final_model(subject: Subject) -> list[Item]:
-    chosen, items = subject.chosen, []
+def _final_model(results: Results) -> list[Item]:
+    chosen, items = results.chosen, []
     if selection := chosen.model.selection:
         ranks = model_figures.rank_table(selection, chosen.model.candidates)
         items.append(Item("Ranks of the candidate predictors", ranks, RANKS))
-    for name, validated in subject.analysis.models.items():
+    for name, validated in results.analysis.models.items():
         validated = chosen if name == chosen.model.recipe.name else validated.like(chosen)
         if (terms := equation(validated.model)) is not None:
-            prevalence = _adjusted(subject) if validated.adjustment else ""
-            said = HOW_TO_USE, _levels(validated), prevalence, *_recounted(subject), _without_gaps(validated)
+            prevalence = _adjusted(results) if validated.adjustment else ""
+            said = HOW_TO_USE, _levels(validated), prevalence, *_recounted(results), _without_gaps(validated)
             note = " ".join(filter(None, said))
             items.append(Item(f"The equation: {validated.model.recipe.label}", terms, note))
     return items

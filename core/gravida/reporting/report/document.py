@@ -8,19 +8,20 @@ from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
 
-import numpy as np
 import pandas as pd
 
-from gravida.cohorts.writing import to_csv
 from gravida.progress import Progress, no_progress, stage
 from gravida.reporting.model_wording import comparison_verdict, describe_unapplied, external_verdict
 from gravida.reporting.report.checklist import tripod_checklist
 from gravida.reporting.report.contents import Item, contents
+from gravida.reporting.report.findings import all_findings
 from gravida.reporting.report.methods import methods, tested_women
-from gravida.reporting.report.subject import Subject
+from gravida.reporting.report.predictions import predictions_csv
 from gravida.reporting.templates import render
 from gravida.reporting.wording import describe_rule, percent
-from gravida.storage.saved import LIBRARIES, model_version
+from gravida.spec.results import Results
+from gravida.storage.saved import model_version
+from gravida.storage.whole import LIBRARIES
 
 # The report itself is written last, so that a folder which has it has them all.
 FILE_NAMES = ("figures.zip", "tables.xlsx", "predictions.csv", "report.html")
@@ -35,12 +36,13 @@ class Report:
     """An xlsx workbook."""
 
 
-def write_report(subject: Subject, progress: Progress = no_progress) -> Report:
+def write_report(results: Results, command: str = "", progress: Progress = no_progress) -> Report:
+    """`command` is the one that gives these results again."""
     from gravida.reporting.report.svg import to_svg
 
-    sections = contents(subject, stage(progress, 0.05, 0.5))
+    sections = contents(results, stage(progress, 0.05, 0.5))
     items = [item for section in sections.values() for item in section]
-    checklist = tripod_checklist(subject, {item.title for item in items})
+    checklist = tripod_checklist(results, {item.title for item in items})
     tables, figures = ([item for item in items if item.is_table == wanted] for wanted in (True, False))
     numbered = {item: f"Table {n}" for n, item in enumerate(tables, 1)}
     numbered |= {item: f"Figure {n}" for n, item in enumerate(figures, 1)}
@@ -50,56 +52,42 @@ def write_report(subject: Subject, progress: Progress = no_progress) -> Report:
         drawings[item] = to_svg(item.content)
     html = render(
         "report.html",
-        subject=subject,
-        summary=_summary(subject),
-        methods=methods(subject),
+        results=results,
+        command=command,
+        findings=all_findings(results),
+        summary=_summary(results),
+        methods=methods(results),
         sections=sections,
         numbered=numbered,
         drawings=drawings,
         checklist=checklist,
         today=f"{date.today():%d %B %Y}".lstrip("0"),
         versions=", ".join(f"{name} {version(name)}" for name in LIBRARIES),
-        model_version=model_version(subject.chosen),
+        model_version=model_version(results.chosen),
     )
     sheets = {_sheet_name(f"{numbered[item]} {item.title}"): item for item in tables} | {
         "TRIPOD+AI": Item("Checklist", checklist)
     }
     files = {f"{numbered[item]} {item.title}.svg": drawing for item, drawing in drawings.items()}
-    return Report(html, _zipped(files), _workbook(sheets, subject.cohort.simulated))
+    return Report(html, _zipped(files), _workbook(sheets, results.cohort.simulated))
 
 
-def report_files(subject: Subject) -> dict[str, bytes]:
-    report = write_report(subject)
-    files = (report.figures, report.tables, predictions_csv(subject).encode(), report.html.encode())
+def report_files(results: Results, command: str) -> dict[str, bytes]:
+    report = write_report(results, command)
+    files = (report.figures, report.tables, predictions_csv(results).encode(), report.html.encode())
     return dict(zip(FILE_NAMES, files, strict=True))
 
 
-def predictions_csv(subject: Subject) -> str:
-    """Patient data: a row for each held-out woman in each repeat, with her number."""
-    cohort, models = subject.cohort, subject.analysis.models
-    held_out = {contender.name: contender.held_out for contender in subject.contenders[: len(models)]}
-    first = next(iter(held_out.values()))
-    repeats = len(first.risk)
-    columns = {
-        cohort.numbered_by.replace(" ", "_"): np.tile(cohort.values.index[first.rows], repeats),
-        "repeat": np.repeat(np.arange(1, repeats + 1), len(first.rows)),
-        "fold": first.folds.ravel() + 1,
-        "outcome": np.tile(first.outcome.astype(int), repeats),
-        **{kind: predictions.risk.ravel() for kind, predictions in held_out.items()},
-    }
-    return to_csv(pd.DataFrame(columns | ({"simulated": "yes"} if cohort.simulated else {})))
-
-
-def _summary(subject: Subject) -> str:
-    cohort, chosen = subject.cohort, subject.chosen
+def _summary(results: Results) -> str:
+    cohort, chosen = results.cohort, results.chosen
     point, label = chosen.operating_point, chosen.model.recipe.label
     sentences = (
         f"Of {int(cohort.labelled.sum()):,} women with a known outcome, {cohort.events:,} "
         f"({percent(cohort.prevalence)}) were affected.",
         ""
-        if subject.tested_on_all
-        else f"The figures that follow are from a test on {tested_women(subject)}.",
-        comparison_verdict(subject.contenders),
+        if results.tested_on_all
+        else f"The figures that follow are from a test on {tested_women(results)}.",
+        comparison_verdict(results.contenders),
         f"Risks are adjusted to a prevalence of {percent(chosen.adjustment.prevalence)}."
         if chosen.adjustment
         else "",
@@ -109,8 +97,8 @@ def _summary(subject: Subject) -> str:
         else "In the women on whom that threshold was chosen, which may flatter it, it",
         f"finds {percent(point.counts.sensitivity)} of affected women, "
         f"with a false-positive rate of {percent(point.counts.false_positive_rate)}.",
-        external_verdict(subject.external) if subject.external else "",
-        describe_unapplied(subject.external) if subject.external else "",
+        external_verdict(results.external) if results.external else "",
+        describe_unapplied(results.external) if results.external else "",
     )
     return " ".join(filter(None, sentences))
 

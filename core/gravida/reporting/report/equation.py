@@ -30,7 +30,7 @@ def equation(model: FittedModel) -> pd.DataFrame | None:
     probes = pd.DataFrame({variable.name: _zeros(variable, len(terms) + 1) for variable in cohort.variables})
     for row, (variable, value) in enumerate(terms, 1):
         probes.loc[row, variable.name] = value
-    score = model.scorer(model.preparation(probes))
+    score = model.trained.scorer(model.preparation(probes))
     intercept, *others = model.risk_map.intercept + model.risk_map.slope * score
     table = pd.DataFrame(
         {

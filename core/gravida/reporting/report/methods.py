@@ -10,10 +10,10 @@ from gravida.models.preparation import IMPUTATIONS
 from gravida.models.splits import INNER_FOLDS, CentreSplit, CrossValidation, DateSplit
 from gravida.reporting.cohort_tables import describe_sample_size, titles, with_unit
 from gravida.reporting.model_wording import describe_date_cut, describe_second_women, describe_unapplied
-from gravida.reporting.report.subject import Subject
 from gravida.reporting.threshold.lookup import matching_rules
 from gravida.reporting.threshold.wording import cost_ratio_words
 from gravida.reporting.wording import describe_rule, describe_split, describe_tuned, figure, one_in, percent
+from gravida.spec.results import Results
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.contenders import model_contender
 from gravida.validation.external import ExternalValidation
@@ -25,21 +25,21 @@ CLUSTERED = (
 )
 
 
-def methods(subject: Subject) -> dict[str, str]:
+def methods(results: Results) -> dict[str, str]:
     """A paragraph under each heading."""
     return {
-        "Participants and outcome": _participants(subject),
-        "Predictors and missing data": _predictors(subject),
-        "Sample size": describe_sample_size(subject.cohort),
-        "Models": " ".join([*map(_model, subject.analysis.models.values()), _fitting(subject)]),
-        "Validation": _validation(subject),
-        "Threshold": _threshold(subject),
-        **({"External validation": _external(subject.external)} if subject.external else {}),
+        "Participants and outcome": _participants(results),
+        "Predictors and missing data": _predictors(results),
+        "Sample size": describe_sample_size(results.cohort),
+        "Models": " ".join([*map(_model, results.analysis.models.values()), _fitting(results)]),
+        "Validation": _validation(results),
+        "Threshold": _threshold(results),
+        **({"External validation": _external(results.external)} if results.external else {}),
     }
 
 
-def _participants(subject: Subject) -> str:
-    cohort = subject.cohort
+def _participants(results: Results) -> str:
+    cohort = results.cohort
     excluded = [f"{step.exclusion} ({step.women:,})" for step in cohort.excluded]
     text = f"Women were excluded where: {'; '.join(excluded)}." if excluded else "No woman was excluded."
     named = f"{cohort.outcome_label}, in the column " * bool(cohort.outcome_label)
@@ -52,8 +52,8 @@ def _participants(subject: Subject) -> str:
     return text
 
 
-def _predictors(subject: Subject) -> str:
-    cohort, recipe = subject.cohort, subject.chosen.model.recipe
+def _predictors(results: Results) -> str:
+    cohort, recipe = results.cohort, results.chosen.model.recipe
     named = (
         title if title == with_unit(variable) else f"{title}, in the column {quoted(variable.name)}"
         for variable, title in titles(cohort).items()
@@ -103,8 +103,8 @@ def _model(validated: ValidatedModel) -> str:
     return text
 
 
-def _fitting(subject: Subject) -> str:
-    model = subject.chosen.model
+def _fitting(results: Results) -> str:
+    model = results.chosen.model
     text = (
         f"Settings were tuned in {INNER_FOLDS} stratified inner folds, taking the simplest setting "
         "that fitted nearly as well as the best (within one unit of log-likelihood). Scores were "
@@ -120,16 +120,16 @@ def _fitting(subject: Subject) -> str:
     return text
 
 
-def _validation(subject: Subject) -> str:
-    split, cohort = subject.chosen.split, subject.cohort
+def _validation(results: Results) -> str:
+    split, cohort = results.chosen.split, results.cohort
     text = f"Models were tested by {describe_split(split)}, all on the same women."
-    if subject.comparators:
+    if results.comparators:
         text += " Each comparator was tested on those of them for whom it gives a value."
-    if read := [f"{quoted(name)} as {label}" for name, label in subject.guidelines_columns.items()]:
+    if read := [f"{quoted(name)} as {label}" for name, label in results.guidelines_columns.items()]:
         text += f" The published ones took what they needed from: {'; '.join(read)}."
     if isinstance(split, DateSplit):
         text += (
-            f" The test held the latest {tested_women(subject)}. {describe_date_cut(subject.chosen)}".rstrip()
+            f" The test held the latest {tested_women(results)}. {describe_date_cut(results.chosen)}".rstrip()
         )
     if isinstance(split, CentreSplit):
         text += " The AUROC is the mean of the centres' own, weighted by their affected women."
@@ -146,7 +146,7 @@ def _validation(subject: Subject) -> str:
     if isinstance(split, CrossValidation) and split.repeats > 1:
         text += ", averaged over repeats and widened by the spread between them"
     text += "; rates have Wilson's."
-    if subject.chosen.held_out.mothers is not None:
+    if results.chosen.held_out.mothers is not None:
         text += f" {CLUSTERED}"
     return (
         f"{text} Calibration is given as intercept, slope, observed over expected "
@@ -164,15 +164,15 @@ def _external(external: ExternalValidation) -> str:
     ).strip()
 
 
-def tested_women(subject: Subject) -> str:
-    outcome = subject.chosen.held_out.outcome
+def tested_women(results: Results) -> str:
+    outcome = results.chosen.held_out.outcome
     return f"{len(outcome):,} women with a known outcome, {outcome.sum():,.0f} of them affected"
 
 
-def _threshold(subject: Subject) -> str:
-    chosen, point = subject.chosen, subject.chosen.operating_point
+def _threshold(results: Results) -> str:
+    chosen, point = results.chosen, results.chosen.operating_point
     how = f"set by {describe_rule(point.rule)}" if point.cross_fitted else "as chosen by the authors"
-    for label, rule in matching_rules(model_contender(chosen), subject.comparators).items():
+    for label, rule in matching_rules(model_contender(chosen), results.comparators).items():
         if point.rule == rule:
             how = f"set to flag as many women as the {label} does"
     text = (

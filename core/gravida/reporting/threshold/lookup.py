@@ -25,6 +25,7 @@ from gravida.reporting.threshold.scales import Scale, Tick, cost_ratio_scale, de
 from gravida.reporting.threshold.wording import basis, full_consequences, headline
 from gravida.reporting.wording import percent
 from gravida.validation.contenders import Contender
+from gravida.validation.own_point import matched_share
 
 BY_HAND = Rule("risk")
 # A user's own risks may be exactly 0 or 1, and such a threshold has no cost ratio.
@@ -93,16 +94,14 @@ class Exploration:
     @cached_property
     def presets(self) -> list[Preset]:
         """To flag as many women as each rule does, in the population that the figures are for."""
-        held_out, presets = self.contenders[0].held_out, []
-        counts = held_out.curve.counts
-        in_population = counts.at_prevalence(held_out.prevalence).flagged_share
+        presets = []
         for rule in (contender for contender in self.contenders if contender.scale == "rule"):
-            own = as_it_flags(rule.held_out)
-            wanted = own.flagged_share[0]
-            if 0 < wanted < 1:
-                share = np.interp(wanted, in_population[::-1], counts.flagged_share[::-1])
-                does = f"flags {1000 * wanted:,.0f} per 1,000, finds {percent(own.sensitivity[0])}"
-                presets.append(Preset(rule.label, round(float(share), 9), does))
+            if share := matched_share(self.contenders[0].held_out, rule.held_out):
+                own = as_it_flags(rule.held_out)
+                does = (
+                    f"flags {1000 * own.flagged_share[0]:,.0f} per 1,000, finds {percent(own.sensitivity[0])}"
+                )
+                presets.append(Preset(rule.label, share, does))
         return presets
 
     def chosen_row(self, point: OperatingPoint) -> Rows:

@@ -1,38 +1,46 @@
-"""What a report is about."""
+"""All that a spec gives, as the commands print it, the report describes it and a save keeps it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
 
 from gravida.clinical.guidelines import GUIDELINES
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.findings import Finding, cohort_findings
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import Table
 from gravida.matching.columns import match_columns
-from gravida.reporting.threshold.wording import describe_miss
+from gravida.spec.spec import Spec
 from gravida.validation.analysis import Analysis, ValidatedModel
-from gravida.validation.comparators import COMPETING_RISKS, PUBLISHED
+from gravida.validation.comparators import COMPETING_RISKS, PUBLISHED, Scores
 from gravida.validation.contenders import Contender, all_contenders, model_contender
 from gravida.validation.evaluation import Evaluation, evaluate
 from gravida.validation.external import ExternalValidation
-from gravida.validation.findings import analysis_findings, comparator_findings, external_findings
+from gravida.validation.second_cohort import SecondCohort
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class Results:
     analysis: Analysis
     chosen: ValidatedModel
     """The model to put forward, with its threshold and any adjustment."""
+    spec: Spec = field(default_factory=Spec)
     comparators: tuple[Contender, ...] = ()
     table: Table | None = None
     """The cohort's file, where it is at hand."""
-    subgroups: tuple[str, ...] = ()
-    """Columns of the table."""
     external: ExternalValidation | None = None
-    command: str = ""
-    """What reruns the analysis."""
+    scores: tuple[Scores, ...] = ()
+    """The comparators', for every woman."""
+    second: SecondCohort | None = None
+
+    @property
+    def subgroups(self) -> tuple[str, ...]:
+        """Columns of the table."""
+        return () if self.table is None else tuple(self.table.variable(n).name for n in self.spec.subgroups)
+
+    @property
+    def is_recalibrated(self) -> bool:
+        return bool(self.chosen.adjustment and self.chosen.adjustment.recalibrated_to)
 
     @property
     def cohort(self) -> Cohort:
@@ -58,20 +66,6 @@ class Subject:
             results[contender] = evaluate(contender, point=validated.operating_point)
         comparators = (comparator.weighted_to(prevalence) for comparator in self.comparators)
         return results | {comparator: evaluate(comparator, chosen.rule) for comparator in comparators}
-
-    @cached_property
-    def findings(self) -> list[Finding]:
-        return [
-            *cohort_findings(self.cohort, self.table),
-            *analysis_findings(self.analysis),
-            *(external_findings(self.external) if self.external else ()),
-            *comparator_findings(self.comparators),
-            *(
-                Finding("missed_target", f"{contender.label}: {miss}", "Compare it by its ROC curve instead.")
-                for contender, result in self.evaluations.items()
-                if (miss := describe_miss(result.point))
-            ),
-        ]
 
     @cached_property
     def guidelines_columns(self) -> dict[str, str]:

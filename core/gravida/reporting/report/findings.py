@@ -1,0 +1,22 @@
+"""Every finding about an analysis, for the report and the command alike."""
+
+from gravida.cohorts.findings import Finding, cohort_findings
+from gravida.reporting.threshold.wording import describe_miss
+from gravida.spec.results import Results
+from gravida.validation.findings import analysis_findings, comparator_findings, external_findings
+
+
+def all_findings(results: Results) -> list[Finding]:
+    # A recalibration is the remedy for what the second cohort showed.
+    external = None if results.is_recalibrated else results.external
+    return [
+        *cohort_findings(results.cohort, results.table),
+        *analysis_findings(results.analysis),
+        *(external_findings(external) if external else ()),
+        *comparator_findings(results.comparators),
+        *(
+            Finding("missed_target", f"{contender.label}: {miss}", "Compare it by its ROC curve instead.")
+            for contender, result in results.evaluations.items()
+            if (miss := describe_miss(result.point))
+        ),
+    ]

@@ -1,0 +1,34 @@
+"""The spec and results of models that were validated without a spec: by a library call, or in format 1."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from gravida.models.recipe import told_apart
+from gravida.spec.fits import assemble, model_key, women_digest
+from gravida.spec.results import Results
+from gravida.spec.spec import Fitting, Source, Spec
+from gravida.validation.analysis import Analysis, ValidatedModel
+
+
+def results_of(validated: Analysis | ValidatedModel) -> Results:
+    """Of several models, the one that ranks women best is taken forward."""
+    if isinstance(validated, Analysis):
+        return _described(validated.models, validated.ranking[0])
+    return _described({"": validated}, "")
+
+
+def _described(models: Mapping[str, ValidatedModel], forward: str) -> Results:
+    chosen = models[forward]
+    cohort, adjustment = chosen.model.candidates, chosen.adjustment
+    recipes = told_apart(
+        [replace(v.model.recipe, tuned=None) if v.was_tuned else v.model.recipe for v in models.values()]
+    )
+    names = dict(zip(models, (recipe.name for recipe in recipes), strict=True))
+    fitting = Fitting(tuple(recipes), chosen.split, chosen.seed)
+    spec = Spec(Source(cohort.name, choices=cohort.choices), cohort.columns, fitting, names[forward])
+    spec = spec.with_flagging(rule=chosen.chosen_rule, prevalence=chosen.stated_prevalence)
+    if adjustment and adjustment.recalibrated_to:
+        key = model_key(women_digest(cohort), chosen)
+        spec = spec.with_flagging(saved_recalibration=adjustment, saved_for=key)
+    fits = {names[name]: model.adjusted(None).with_rule(None) for name, model in models.items()}
+    return Results(assemble(cohort, fitting, fits), chosen, spec)

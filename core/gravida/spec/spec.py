@@ -1,0 +1,166 @@
+"""Everything that was chosen about an analysis, as one frozen value. It holds no woman's values."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from hashlib import sha256
+from typing import Any, Self
+
+from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.columns import Columns, Exclusion
+from gravida.decisions.rules import Rule
+from gravida.models.recipe import Recipe
+from gravida.models.splits import CentreSplit, CrossValidation, DateSplit, Split
+from gravida.validation.adjustment import Adjustment
+from gravida.validation.comparators import Comparators, OwnColumn
+
+SPLITS: dict[str, type[Split]] = {
+    "cross-validation": CrossValidation,
+    "date": DateSplit,
+    "centre": CentreSplit,
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, and how it is read."""
+
+    name: str
+    digest: str = ""
+    """Of its bytes. Empty where they were never seen, as for a data frame."""
+    choices: ReadingChoices = field(default_factory=ReadingChoices)
+    path: str = ""
+    """From the cohort's folder, where that is more than its name."""
+
+    @classmethod
+    def of(cls, name: str, content: bytes, choices: ReadingChoices, path: str = "") -> Self:
+        return cls(name, sha256(content).hexdigest(), choices, path)
+
+
+@dataclass(frozen=True)
+class Fitting:
+    recipes: tuple[Recipe, ...] = ()
+    split: Split = field(default_factory=CrossValidation)
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Flagging:
+    """Who is flagged, and for what population. None of this carries over to another outcome."""
+
+    outcome: str | None = None
+    event: str | None = None
+    rule: Rule | None = None
+    matched: str | None = None
+    """The label of the guideline that the rule is to flag as many women as."""
+    prevalence: float | None = None
+    recalibrate_to: str | None = None
+    """The digest of a second cohort's file. It applies while that file is the second cohort."""
+    saved_recalibration: Adjustment | None = None
+    """That of a model which was saved without its second cohort."""
+    saved_for: str = ""
+    """That model's key. The recalibration applies to no other."""
+
+
+@dataclass(frozen=True)
+class Spec:
+    source: Source | None = None
+    columns: Columns = field(default_factory=Columns)
+    fitting: Fitting = field(default_factory=Fitting)
+    chosen: str | None = None
+    """The name of the model to take forward. Left out, it is the one that ranks women best."""
+    comparators: Comparators = field(default_factory=Comparators)
+    second: Source | None = None
+    """Its choices are its own, and are laid over the first file's."""
+    by_outcome: tuple[Flagging, ...] = ()
+    subgroups: tuple[str, ...] = ()
+
+    @property
+    def flagging(self) -> Flagging:
+        blank = Flagging(self.columns.outcome, self.columns.event)
+        return next(
+            (f for f in self.by_outcome if (f.outcome, f.event) == (blank.outcome, blank.event)), blank
+        )
+
+    @property
+    def second_path(self) -> str:
+        """From the cohort's folder, where two files cannot have one name."""
+        assert self.second is not None
+        path = self.second.path or self.second.name
+        return f"second/{path}" if self.source and path == self.source.name else path
+
+    def with_flagging(self, **choices: Any) -> Self:
+        others = (flagging for flagging in self.by_outcome if flagging != self.flagging)
+        return replace(self, by_outcome=(*others, replace(self.flagging, **choices)))
+
+    def recalibrated(self, model: str) -> Self:
+        """That model stays the chosen one, though a better may be fitted later."""
+        assert self.second is not None
+        return replace(self.not_recalibrated(), chosen=model).with_flagging(recalibrate_to=self.second.digest)
+
+    def not_recalibrated(self) -> Self:
+        return self.with_flagging(recalibrate_to=None, saved_recalibration=None, saved_for="")
+
+    def with_columns(self, **choices: Any) -> Self:
+        return replace(self, columns=replace(self.columns, **choices))
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> Self:
+        columns, compared = saved["columns"], saved["comparators"]
+        exclusions = tuple(Exclusion(**exclusion) for exclusion in columns["exclusions"])
+        own = tuple(OwnColumn(**column) for column in compared["own"])
+        return cls(
+            _source(saved["source"]),
+            Columns(**columns | {"predictors": tuple(columns["predictors"]), "exclusions": exclusions}),
+            fitting_from(saved["fitting"]),
+            saved["chosen"],
+            Comparators(tuple(compared["published"]), own, compared["outcome_is_preterm"]),
+            _source(saved["second"]),
+            tuple(map(_flagging, saved["by_outcome"])),
+            tuple(saved["subgroups"]),
+        )
+
+
+def as_json(value: Any) -> Any:
+    """Of a spec, or of any part of one."""
+    if isinstance(value, ReadingChoices):
+        return value.to_json()
+    if isinstance(value, Recipe):
+        # What tells it from others of its kind follows from the others.
+        return {name: part for name, part in asdict(value).items() if name not in ("number", "variant")} | {
+            "weight": float(value.weight)
+        }
+    if design := next((name for name, kind in SPLITS.items() if isinstance(value, kind)), None):
+        return {"design": design, **asdict(value)}
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: as_json(getattr(value, name)) for name in value.__dataclass_fields__}
+    return [as_json(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+def content_key(*parts: Any) -> str:
+    """Equal for equal parts of a spec, in any process."""
+    return sha256(json.dumps(as_json(parts), sort_keys=True).encode()).hexdigest()[:32]
+
+
+def fitting_from(saved: Mapping[str, Any]) -> Fitting:
+    return Fitting(
+        tuple(Recipe(**recipe) for recipe in saved["recipes"]), split_from(saved["split"]), saved["seed"]
+    )
+
+
+def split_from(saved: Mapping[str, Any]) -> Split:
+    settings = dict(saved)
+    return SPLITS[settings.pop("design")](**settings)
+
+
+def _source(saved: Mapping[str, Any] | None) -> Source | None:
+    return Source(**{**saved, "choices": ReadingChoices.from_json(saved["choices"])}) if saved else None
+
+
+def _flagging(saved: Mapping[str, Any]) -> Flagging:
+    rule, adjustment = saved["rule"], saved["saved_recalibration"]
+    parts = {"rule": rule and Rule(**rule), "saved_recalibration": adjustment and Adjustment(**adjustment)}
+    return Flagging(**{**saved, **parts})

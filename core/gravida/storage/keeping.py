@@ -1,0 +1,224 @@
+"""Writing one tab's work to its folder as it changes, and reading it back."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from secrets import token_hex
+from threading import Lock
+from typing import Any, Self
+
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.table import Table, Untyped
+from gravida.errors import InputError
+from gravida.spec.fits import Fit
+from gravida.spec.history import History
+from gravida.spec.run import Run, layout_key
+from gravida.spec.spec import Fitting, Source, Spec, as_json, fitting_from
+from gravida.spec.store import MOST_KEPT, Store
+from gravida.storage import kept
+from gravida.storage.archive import damage_explained, pack, unpack
+from gravida.storage.fit_layout import restore_fit, store_fit
+from gravida.storage.kept_table import restore_table, store_table, to_withhold
+from gravida.storage.whole import restore_run
+from gravida.storage.writing import write_files
+
+SAVED = "saved.gravida"
+# Tables and fits are large, so no page waits for them. Python finishes this queue before it exits.
+WRITER = ThreadPoolExecutor(1, "keeping")
+_ONE_TAB_AT_A_TIME = Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Reopened:
+    keeping: "Keeping"
+    history: History
+    store: Store
+    example: str
+    asked: Fitting | None
+    """A fit that was under way."""
+
+
+@dataclass(eq=False)
+class Keeping:
+    name: str = ""
+    """That of the folder, once there is one."""
+    problem: str = ""
+    """Why the work is not on disk."""
+    _record: dict[str, Any] | None = None
+    """As this tab last saw it. If another has changed it since, this tab goes on in a copy."""
+    _written: dict[str, object] = field(default_factory=dict)
+    """By a file's name, what tells whether it is up to date."""
+
+    @property
+    def folder(self) -> Path:
+        return kept.folder() / self.name
+
+    def branch(self) -> Self:
+        """For work that starts from this one, and leaves it as it is."""
+        return type(self)(self.name)
+
+    def keep(self, history: History, run: Run, example: str, asked: Fitting | None) -> None:
+        analysis, cohort, source = run.attempt("analysis"), run.attempt("cohort"), run.spec.source
+        assert source is not None
+        models, outcome = len(analysis.models) if analysis else 0, cohort.outcome_title if cohort else ""
+        record = {
+            "version": kept.VERSION,
+            "summary": asdict(kept.Summary(source.name, outcome, models, bool(asked))),
+            "example": example,
+            "asked": as_json(asked),
+            "history": _discreet(history, run.attempt("table")).to_json(),
+        }
+        with _ONE_TAB_AT_A_TIME, self._writing():
+            if self._write_record(json.loads(json.dumps(record))):
+                self._later(partial(self._write_tables, history, run))
+                self.keep_fits(run)
+
+    def keep_fits(self, run: Run) -> None:
+        self._later(partial(self._write_fits, run))
+
+    def keep_saved(self, packed: Callable[[], bytes]) -> None:
+        """The saved analysis that the work began as, which stands in for its files."""
+        self._later(lambda: write_files({self.folder / SAVED: packed()}))
+
+    def keep_page(self, page: str) -> None:
+        if self._written.get(kept.PAGE) != (self.name, page):
+            self._written[kept.PAGE] = (self.name, page)
+            self._later(lambda: write_files({self.folder / kept.PAGE: page.encode()}))
+
+    def _later(self, write: Callable[[], None]) -> None:
+        def attempt() -> None:
+            if self.name and self.folder.is_dir():
+                with self._writing():
+                    write()
+
+        WRITER.submit(attempt)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.problem = str(error)
+        except Exception as error:
+            # Her work goes on. A library's message may quote a patient's values, so only the type is told.
+            self.problem = f"{getattr(error, 'strerror', None) or type(error).__name__}."
+
+    def _write_record(self, record: dict[str, Any]) -> bool:
+        """False where nothing has changed here, and the folder has become another tab's."""
+        if not self.name:
+            # An example that is opened again is not listed twice.
+            self.name = next((k.name for k in kept.listing() if _same_work(k.name, record)), "")
+            self._record = kept.read_record(self.name) if self.name else None
+        on_disk = kept.read_record(self.name) if self.name else None
+        self.problem = ""
+        if on_disk and record in (self._record, on_disk):
+            self._record = record
+            return record == on_disk
+        if on_disk is None or on_disk != self._record:
+            self._move_to_a_copy()
+        write_files({self.folder / kept.RECORD: json.dumps(record).encode()})
+        self._record = record
+        return True
+
+    def _move_to_a_copy(self) -> None:
+        earlier, new = self.folder.glob("*.*") if self.name else (), kept.folder() / token_hex(8)
+        kept.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        new.mkdir(mode=0o700)
+        self.name = new.name
+        for path in (path for path in earlier if path.suffix in (".table", ".fit", ".gravida")):
+            with suppress(FileNotFoundError):
+                shutil.copy2(path, new)
+
+    def _write_tables(self, history: History, run: Run) -> None:
+        mothers = {spec.columns.mother for spec in history.specs if spec.columns.mother}
+        for source, step in ((run.spec.source, "table"), (run.second_source, "second_table")):
+            if source and source.digest and (table := run.attempt(step)) is not None:
+                self._write_table(self.folder / f"{layout_key(source)}.table", table, mothers)
+        needed = {layout_key(source) for source in _sources(history)}
+        for path in (path for path in self.folder.glob("*.table") if path.stem not in needed):
+            path.unlink()
+
+    def _write_fits(self, run: Run) -> None:
+        fits = {key: run.store.get("fit", key) for key in (run.attempt("fit_keys") or {}).values()}
+        for key, fit in fits.items():
+            path = self.folder / f"{key}.fit"
+            if fit is not None and (not path.exists() or self._written.get(path.name) != _mark(fit)):
+                write_files({path: pack(store_fit(fit))})
+                self._written[path.name] = _mark(fit)
+        for path in sorted(self.folder.glob("*.fit"), key=lambda path: -path.stat().st_mtime)[
+            MOST_KEPT["fit"] :
+        ]:
+            path.unlink()
+
+    def _write_table(self, path: Path, table: Table, mothers: set[str]) -> None:
+        withheld = to_withhold(table, mothers)
+        if not path.exists() or withheld != self._written.get(path.name, table.untyped.withheld):
+            write_files({path: pack(store_table(table, withheld))})
+            self._written[path.name] = withheld
+
+    def _read_table(self, key: str) -> Untyped:
+        try:
+            with damage_explained():
+                return restore_table(unpack((self.folder / f"{key}.table").read_bytes()))
+        except InputError:
+            raise InputError(
+                "The kept copy of this file is damaged or gone. Upload the file again."
+            ) from None
+
+    def _read_fit(self, key: str, cohort: Cohort) -> Fit | None:
+        """A damaged one is as good as not fitted."""
+        with suppress(InputError), damage_explained():
+            fit = restore_fit(unpack((self.folder / f"{key}.fit").read_bytes()), cohort)
+            self._written[f"{key}.fit"] = _mark(fit)
+            return fit
+        return None
+
+
+def reopen(name: str) -> Reopened:
+    if name not in (work.name for work in kept.listing()):
+        raise InputError("That work has been deleted.")
+    with damage_explained():
+        record = kept.read_record(name) or {}
+        keeping, history, store = Keeping(name, _record=record), History.from_json(record["history"]), Store()
+        if (saved := keeping.folder / SAVED).exists():
+            store.stand_ins |= restore_run(unpack(saved.read_bytes())).store.stand_ins
+        for suffix, read in ((".table", keeping._read_table), (".fit", keeping._read_fit)):
+            store.stand_ins |= {
+                path.stem: partial(read, path.stem) for path in keeping.folder.glob(f"*{suffix}")
+            }
+        asked = record["asked"] and fitting_from(record["asked"])
+        return Reopened(keeping, history, store, record["example"], asked)
+
+
+def _mark(fit: Fit) -> object:
+    """It changes when a model that failed, or that had moved with the software, is fitted again."""
+    return fit if isinstance(fit, str) else hash(fit.model.out_of_fold_score.tobytes())
+
+
+def _same_work(name: str, record: dict[str, Any]) -> bool:
+    other = kept.read_record(name)
+    return bool(other and other["history"]["specs"] == record["history"]["specs"])
+
+
+def _sources(history: History) -> list[Source]:
+    runs = [Run(spec, Store()) for spec in (*history.specs, history.fitted) if spec]
+    return [source for run in runs for source in (run.spec.source, run.second_source) if source]
+
+
+def _discreet(history: History, table: Table | None) -> History:
+    """A column that is now known to be an identifier may have been quoted in an earlier choice."""
+
+    def scrubbed(spec: Spec) -> Spec:
+        if spec.source is None or table is None:
+            return spec
+        choices = spec.source.choices.without_values_of(table.identifiers)
+        return replace(spec, source=replace(spec.source, choices=choices))
+
+    return History(
+        tuple(map(scrubbed, history.specs)), history.position, history.fitted and scrubbed(history.fitted)
+    )

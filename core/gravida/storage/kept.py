@@ -1,0 +1,75 @@
+"""The work that the dashboard keeps by itself: a folder each, which she alone can read."""
+
+import json
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from gravida.errors import InputError
+from gravida.storage.library import data_folder
+
+VERSION = 1
+RECORD, PAGE = "record.json", "page"
+
+
+@dataclass(frozen=True)
+class Summary:
+    file: str
+    outcome: str = ""
+    models: int = 0
+    is_fitting: bool = False
+
+
+@dataclass(frozen=True)
+class Kept:
+    name: str
+    """That of its folder."""
+    changed: datetime
+    summary: Summary | None
+    """None for work that is damaged, or from a newer release."""
+    page: str
+
+
+def folder() -> Path:
+    return data_folder() / "work"
+
+
+def listing() -> list[Kept]:
+    """The latest first. No table and no model is opened."""
+    found = []
+    for path in folder().glob(f"*/{RECORD}"):
+        # Another tab may be deleting it.
+        with suppress(OSError):
+            name, changed = path.parent.name, datetime.fromtimestamp(path.stat().st_mtime)
+            found.append(Kept(name, changed, _summary(name), _page(name)))
+    return sorted(found, key=lambda kept: kept.changed, reverse=True)
+
+
+def read_record(name: str) -> dict[str, Any] | None:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        record = json.loads((folder() / name / RECORD).read_bytes())
+        return record if record["version"] == VERSION else None
+    return None
+
+
+def delete(name: str) -> None:
+    try:
+        shutil.rmtree(folder() / name)
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise InputError(f"It could not be deleted: {error.strerror}.") from None
+
+
+def _summary(name: str) -> Summary | None:
+    with suppress(LookupError, TypeError):
+        return Summary(**(read_record(name) or {})["summary"])
+    return None
+
+
+def _page(name: str) -> str:
+    path = folder() / name / PAGE
+    return path.read_text(errors="replace") if path.is_file() else ""
