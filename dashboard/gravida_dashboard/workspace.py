@@ -195,7 +195,7 @@ class Workspace(Keeper):
         elif not job.awaited:
             self._take(replace(work, asked=None))
             # A cancelled fit is simply gone. One that failed stays, to say why.
-            self.fitting = None if job.cancelled else job
+            self.fitting = job if job.problem else None
 
     def _go_to(self, history: History, redraw: bool, needs_table: bool = True) -> None:
         from gravida_dashboard.openings import read_afresh

@@ -218,3 +218,20 @@ def upload(page, name, content):
     with page.expect_response(re.compile("upload_file")):
         page.locator("input[type=file]").first.set_input_files(file)
     settle(page)
+
+
+def kept_work(page, file):
+    """The latest of Start's rows for that file."""
+    return (
+        page.get_by_test_id("stHorizontalBlock")
+        .filter(has_text=words(file))
+        .filter(has_text="Changed on")
+        .first
+    )
+
+
+def carry_on(page, file):
+    open_page(page, "Start")
+    kept_work(page, file).get_by_role("button", name="Carry on").click()
+    expect(page.get_by_role("heading", level=1, name="Gravida")).to_have_count(0)
+    settle(page)

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from gravida import CrossValidation, Rule, make_cohort, read_table, save, validate
 from tests.browser.clinic import card, enter, show_her_result
 from tests.browser.driving import (
+    carry_on,
     choose,
     dashboard,
     fit_example,
@@ -110,7 +111,8 @@ def test_bad_files_get_their_cause_and_the_work_is_kept(page):
     page.get_by_role("button", name="Fit the models").click()
     expect(page.get_by_role("alert")).to_contain_text("Too few events for 5 folds")
 
-    page.get_by_role("button", name="Return to the fitted models").click()
+    carry_on(page, "OPT trial")
+    open_page(page, "Models")
     expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
 
 

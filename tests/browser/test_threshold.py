@@ -252,5 +252,5 @@ def test_a_typed_threshold_holds_when_a_tap_leaves_the_page(browser, server):
         fit_example(page)
         open_page(page, "Threshold")
         page.get_by_label("Flag from a risk, per cent").fill("12")
-        page.get_by_role("link", name="Save the model with this threshold").tap()
+        page.get_by_role("link", name="Save the analysis with this threshold").tap()
         expect(page.get_by_text("It flags from a risk of")).to_contain_text("12.0%")

@@ -87,6 +87,7 @@ def test_reading_again_keeps_the_chosen_columns(page, server):
     open_cohort(page)
     page.get_by_text("How the file was read").click()
     page.get_by_role("tab", name="Sheet and layout").click()
+    page.get_by_text("The last rows are women").click()
     with held_up(server, "Reading the file"):
         page.get_by_role("button", name="Read again").click()
         expect(bar(page, "Reading the file")).to_be_visible()

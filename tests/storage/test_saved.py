@@ -9,7 +9,8 @@ import pytest
 
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
-from gravida.models.splits import DateSplit
+from gravida.models.recipe import Recipe
+from gravida.models.splits import CrossValidation, DateSplit
 from gravida.storage.archive import Archive, pack, unpack
 from gravida.storage.saved import open_analysis, save, to_bytes
 from gravida.validation.analysis import validate
@@ -59,12 +60,43 @@ def test_a_write_cut_short_leaves_the_earlier_file_whole(validated, tmp_path, mo
 
 def test_a_model_that_has_moved_opens_but_scores_nobody_until_accepted(validated):
     archive = unpack(to_bytes(validated))
-    saved = open_analysis(
-        pack(Archive(archive.manifest, {**archive.arrays, "check": archive.arrays["check"] + 0.02}))
-    )
+    moved = {"fits/logistic/check": archive.arrays["fits/logistic/check"] + 0.02}
+    saved = open_analysis(pack(Archive(archive.manifest, {**archive.arrays, **moved})))
     with pytest.raises(InputError, match="up to 2 percentage points"):
         saved.model()
     assert saved.model(accept_change=True).held_out.auroc == validated.held_out.auroc
+
+
+@pytest.mark.parametrize("member", ["manifest.json", "fits/logistic/score.npy"])
+def test_an_edited_member_is_refused_though_the_zip_is_sound(validated, member):
+    edited = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(to_bytes(validated))) as saved, zipfile.ZipFile(edited, "w") as members:
+        for name in saved.namelist():
+            content = saved.read(name)
+            if name == member:
+                content = (
+                    content.replace(b"0.8", b"0.9") if name.endswith("json") else content[:-8] + bytes(8)
+                )
+            members.writestr(name, content)
+    with pytest.raises(InputError, match="changed since"):
+        open_analysis(edited.getvalue())
+
+
+def test_a_whole_comparison_opens_with_each_model_and_its_selection():
+    cohort, _ = planted(300)
+    recipes = [Recipe("logistic"), Recipe("logistic", select=True), Recipe("graph")]
+    analysis = validate(cohort, recipes, CrossValidation(2, 1))
+    packed = to_bytes(analysis)
+    assert open_analysis(packed).model().model.recipe.name == analysis.ranking[0]
+    for name, fitted in analysis.models.items():
+        saved = open_analysis(packed, name)
+        opened = saved.model()
+        assert (opened.operating_point, saved.change) == (fitted.operating_point, 0)
+        assert opened.model.cohort.variables == fitted.model.cohort.variables
+        assert (opened.model.predict(cohort.values).risk == fitted.model.predict(cohort.values).risk).all()
+    assert opened.model.recipe.label == fitted.model.recipe.label
+    with pytest.raises(InputError, match="no model 'tree'"):
+        open_analysis(packed, "tree")
 
 
 def test_a_newer_format_is_named():

@@ -167,8 +167,8 @@ def describe_second_women(external: ExternalValidation) -> str:
 def describe_unapplied(external: ExternalValidation) -> str:
     dated = [s for s in external.unapplied if not s.variable and s.exclusion.comparison != "is missing"]
     reasons = {
-        "These figures include women whom the first cohort left out, since no column here is known to match "
-        "its exclusion": [step for step in external.unapplied if step not in dated],
+        "These figures include women whom the first cohort left out, since its exclusion matches no known "
+        "column here, or would leave nobody": [step for step in external.unapplied if step not in dated],
         "The first cohort's dates do not limit this one, so this exclusion was not applied": dated,
     }
     stated = {reason: "; ".join(str(step.exclusion) for step in steps) for reason, steps in reasons.items()}

@@ -15,6 +15,7 @@ from typing import Any, Self
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.table import Table, Untyped
 from gravida.errors import InputError
+from gravida.models.fitting import Deferred
 from gravida.spec.fits import Fit
 from gravida.spec.history import History
 from gravida.spec.run import Run, layout_key
@@ -26,6 +27,7 @@ from gravida.storage.fit_layout import restore_fit, store_fit
 from gravida.storage.kept_table import restore_table, store_table, to_withhold
 from gravida.storage.whole import restore_run
 from gravida.storage.writing import write_files
+from gravida.validation.analysis import ValidatedModel
 
 SAVED = "saved.gravida"
 # Tables and fits are large, so no page waits for them. Python finishes this queue before it exits.
@@ -144,12 +146,13 @@ class Keeping:
             path.unlink()
 
     def _write_fits(self, run: Run) -> None:
-        fits = {key: run.store.get("fit", key) for key in (run.attempt("fit_keys") or {}).values()}
-        for key, fit in fits.items():
-            path = self.folder / f"{key}.fit"
-            if fit is not None and (not path.exists() or self._written.get(path.name) != _mark(fit)):
+        for key in (run.attempt("fit_keys") or {}).values():
+            fit, path = run.store.get("fit", key), self.folder / f"{key}.fit"
+            was_read = isinstance(fit, ValidatedModel) and isinstance(fit.model.training, Deferred)
+            # A model that failed, or had moved with the software, may have been fitted again.
+            if fit and not (path.exists() and (was_read or self._written.get(path.name) == id(fit))):
                 write_files({path: pack(store_fit(fit))})
-                self._written[path.name] = _mark(fit)
+                self._written[path.name] = id(fit)
         for path in sorted(self.folder.glob("*.fit"), key=lambda path: -path.stat().st_mtime)[
             MOST_KEPT["fit"] :
         ]:
@@ -173,9 +176,7 @@ class Keeping:
     def _read_fit(self, key: str, cohort: Cohort) -> Fit | None:
         """A damaged one is as good as not fitted."""
         with suppress(InputError), damage_explained():
-            fit = restore_fit(unpack((self.folder / f"{key}.fit").read_bytes()), cohort)
-            self._written[f"{key}.fit"] = _mark(fit)
-            return fit
+            return restore_fit(unpack((self.folder / f"{key}.fit").read_bytes()), cohort)
         return None
 
 
@@ -193,11 +194,6 @@ def reopen(name: str) -> Reopened:
             }
         asked = record["asked"] and fitting_from(record["asked"])
         return Reopened(keeping, history, store, record["example"], asked)
-
-
-def _mark(fit: Fit) -> object:
-    """It changes when a model that failed, or that had moved with the software, is fitted again."""
-    return fit if isinstance(fit, str) else hash(fit.model.out_of_fold_score.tobytes())
 
 
 def _same_work(name: str, record: dict[str, Any]) -> bool:

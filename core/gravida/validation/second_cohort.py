@@ -55,7 +55,8 @@ def _eligible(
     table, stays, counted, unapplied = matching.table, np.ones(len(matching.table), bool), [], []
     for step in first.excluded:
         out, unknown = left_out(matching, visits, step)
-        if unknown.all():
+        # "Hospital is not North" tells where the first cohort was recruited.
+        if unknown.all() or (step.variable and step.variable.kind == "category" and (out | unknown).all()):
             unapplied.append(step)
         else:
             counted.append(
