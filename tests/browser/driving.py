@@ -77,9 +77,9 @@ class Server:
 
 
 @contextmanager
-def running(*command, folder=None, env=None):
+def running(*command, folder=None, env=None, port=0):
     """Starts `command`, in which "{port}" stands for a free port, from an empty folder."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(folder or scratch)

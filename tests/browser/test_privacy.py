@@ -144,7 +144,8 @@ def test_visitors_see_only_their_own_upload_and_never_a_stale_one(browser, serve
         expect(affected(another, ward(31_337))).to_have_text("601")
         open_page(hers, "Models")
         expect(hers.get_by_test_id("stSidebar")).to_contain_text("600 affected, of 60,000")
-        expect(affected(another, ward(None))).to_have_text("600")
+        upload(another, "ward.csv", ward(None))
+        expect(another.get_by_test_id("stMetricValue").nth(1)).to_have_text("600")
 
 
 @pytest.fixture(scope="module")

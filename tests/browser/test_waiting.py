@@ -126,8 +126,11 @@ def test_fitting_again_beside_the_second_cohort_shows_one_bar(page, server):
     open_fit_form(page)
     with held_up(server, "Fitting the models"):
         page.get_by_role("button", name="Fit again").click()
-        cancel(page, "Fitting the models")
+        expect(bar(page, "Fitting the models")).to_be_visible()
+        page.get_by_role("button", name="Cancel", exact=True).click()
+        expect(bar(page, "Fitting the models")).to_have_count(0)
     expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
+    expect(page.get_by_role("button", name="Start again")).to_have_count(0)
 
 
 def test_the_clinic_is_offered_a_model_as_soon_as_it_is_fitted(page, server):
