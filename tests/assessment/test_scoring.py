@@ -62,7 +62,7 @@ def test_one_bad_row_gets_its_note_and_the_others_are_scored(validated):
     women = pd.DataFrame([HER, HER | {"Haemoglobin (g/dL)": "<7"}, HER])
     scored = score(validated, read_table(women.to_csv(index=False).encode()))
     assert scored["risk"].iloc[[0, 2]].tolist() == [assess(validated, HER).risk] * 2
-    assert (np.isnan(scored["risk"].iloc[1]), scored["flagged"].iloc[1]) == (True, "")
+    assert scored[["risk", "flagged"]].iloc[1].isna().all()
     assert "<7" in scored["note"].iloc[1]
 
 

@@ -1,7 +1,7 @@
 import json
 import shlex
 from argparse import ArgumentParser
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from gravida import Columns, Exclusion, ReadingChoices
 from gravida.cohorts.choices import ColumnChoices
@@ -33,7 +33,12 @@ def test_every_choice_comes_back_from_its_arguments(tmp_path, monkeypatch):
     )
     choices = ReadingChoices(
         *("Sheet 2", 0, True, False, ",", "rows"),
-        {"Mother's weight": column, "Age": ColumnChoices(measure="")},
+        {
+            # A column is a known variable or a further reading, and never both.
+            "Mother's weight": replace(column, also=None),
+            "Repeat": replace(column, measure=None),
+            "Age": ColumnChoices(measure=""),
+        },
         {"Illness": ("Cold", "Rash")},
         *("cp1250", "skip", read_dictionary("dictionary.csv")),
     )

@@ -40,11 +40,7 @@ def make_cohort(
     centre: str | None = None,
     exclusions: Sequence[Exclusion] = (),
 ) -> Cohort:
-    """`date` names a column of dates or years; `mother` one that is equal for one mother's pregnancies.
-
-    With no `mother`, repeated women are found from the values; `mother="none"` says that there are none.
-    With `predictors=None`, the cohort serves only to evaluate risks that the file already holds.
-    """
+    """With `predictors=None`, the cohort serves only to evaluate risks that the file already holds."""
     eligible = exclude(table, exclusions)
     whole, table = table, eligible.table
     result = read_outcome(table, outcome, event)

@@ -1,8 +1,10 @@
 """Everything about reading a file that the user can overrule or be asked. None leaves it to the reader."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
+from functools import cache
+from typing import Any, Literal, Self
 
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Answer
@@ -11,6 +13,7 @@ from gravida.cohorts.variables import Kind
 from gravida.errors import InputError
 
 VERSION = 1
+DAMAGED = "The saved reading choices are damaged. Make the choices again."
 
 
 @dataclass(frozen=True)
@@ -176,58 +179,30 @@ class ReadingChoices:
 
     def to_json(self) -> dict[str, Any]:
         """Only what was chosen, so that a setting added later leaves old files valid."""
-        columns = {name: _chosen(column) for name, column in self.columns.items()}
-        sums = {"sums": {name: list(items) for name, items in self.sums.items()}} if self.sums else {}
-        of_file = _chosen(replace(self, columns={}, dictionary=None, optional=frozenset()))
-        if self.dictionary:
-            fields = {name: _chosen(column) for name, column in self.dictionary.fields.items()}
-            of_file["dictionary"] = {"name": self.dictionary.name, "fields": fields}
-        return {"version": VERSION, **of_file, "columns": columns, **sums}
+        chosen = _schema().dump_python(self, mode="json", exclude_defaults=True, exclude={"optional"})
+        return {"version": VERSION, "columns": {}, **chosen}
 
     @classmethod
-    def from_json(cls, saved: Any) -> Self:
+    def from_json(cls, saved: Any) -> "ReadingChoices":
         try:
             settings = {**saved}
-            if settings.pop("version", VERSION) != VERSION:
-                raise InputError("The reading choices come from another version of Gravida. Update Gravida.")
-            columns = _restored_columns(settings.pop("columns", {}))
-            given = settings.pop("dictionary", None)
-            dictionary = (
-                DataDictionary(str(given["name"]), _restored_columns(given["fields"])) if given else None
-            )
-            restored = _restored(cls, settings)
-            sums = {name: tuple(items) for name, items in restored.sums.items()}
-            return replace(restored, columns=columns, sums=sums, dictionary=dictionary).lenient()
-        except (AttributeError, KeyError, TypeError) as error:
-            raise InputError("The saved reading choices are damaged. Make the choices again.") from error
+            version = settings.pop("version", VERSION)
+            restored = _schema().validate_json(json.dumps(settings), strict=True, extra="forbid")
+        except (TypeError, ValueError):
+            raise InputError(DAMAGED) from None
+        if version != VERSION:
+            raise InputError("The reading choices come from another version of Gravida. Update Gravida.")
+        columns = (
+            *restored.columns.values(),
+            *(restored.dictionary.fields.values() if restored.dictionary else ()),
+        )
+        if any(key and key not in MEASURES for column in columns for key in (column.measure, column.also)):
+            raise InputError(DAMAGED)
+        return restored.lenient()
 
 
-def _chosen(choices: Any) -> dict[str, Any]:
-    defaults = vars(type(choices)())
-    chosen = {name: value for name, value in vars(choices).items() if value != defaults[name]}
-    return {name: list(value) if isinstance(value, tuple) else value for name, value in chosen.items()}
+@cache
+def _schema() -> Any:
+    from pydantic import TypeAdapter
 
-
-def _restored_columns(saved: Mapping[str, Any]) -> dict[str, ColumnChoices]:
-    columns = {name: _restored(ColumnChoices, column) for name, column in saved.items()}
-    if any(key and key not in MEASURES for c in columns.values() for key in (c.measure, c.also)):
-        raise KeyError("measure")
-    return columns
-
-
-def _restored(kind: type, saved: Mapping[str, Any]) -> Any:
-    hints = get_type_hints(kind)
-    if not all(_fits(value, hints[name]) for name, value in saved.items()):
-        raise TypeError(kind)
-    return kind(**{name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()})
-
-
-def _fits(value: Any, hint: Any) -> bool:
-    origin = get_origin(hint)
-    if origin is Literal:
-        return value in get_args(hint)
-    if origin is tuple:
-        return isinstance(value, list) and all(isinstance(item, str) for item in value)
-    if origin is Mapping:
-        return all(_fits(item, get_args(hint)[1]) for item in value.values())
-    return any(_fits(value, option) for option in get_args(hint)) if origin else type(value) is hint
+    return TypeAdapter(ReadingChoices)

@@ -65,6 +65,10 @@ class Cohort:
     named: Columns = field(default_factory=Columns)
     """The columns that were named for its dates, centres and mothers."""
 
+    def __repr__(self) -> str:
+        women = f"{len(self):,} {'simulated women' if self.simulated else 'women'}, {self.events:,} affected"
+        return f"<{self.name}: {women} by {self.outcome_title}, {len(self.variables)} predictors>"
+
     def __len__(self) -> int:
         return len(self.outcome)
 

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -57,9 +57,9 @@ class Table:
     name: str
     variables: tuple[Variable, ...]
     """The file's columns, and those made from them: the halves of 120/80, BMI and sums."""
-    values: pd.DataFrame = field(repr=False)
+    values: pd.DataFrame
     """Indexed by the row's number as a spreadsheet shows it. A cell that cannot be read yet is a gap."""
-    cells: pd.DataFrame = field(repr=False)
+    cells: pd.DataFrame
     """The file's own columns, exactly as typed."""
     choices: ReadingChoices
     changes: tuple[Change, ...]
@@ -70,9 +70,13 @@ class Table:
     sheets: tuple[str, ...]
     alike_sheets: tuple[str, ...]
     """Where no sheet was chosen and others have this one's headers: this one, and those."""
-    columns: Mapping[str, Column] = field(repr=False)
-    conventions: Conventions = field(repr=False)
-    untyped: Untyped = field(repr=False)
+    columns: Mapping[str, Column]
+    conventions: Conventions
+    untyped: Untyped
+
+    def __repr__(self) -> str:
+        size = f"{len(self):,} rows, {len(self.variables):,} columns"
+        return f"<{self.name}: {size}, {len(self.questions)} open questions>"
 
     def __len__(self) -> int:
         return len(self.values)
@@ -171,10 +175,6 @@ def read_table(
     progress: Progress = no_progress,
     dictionary: str | Path | bytes | pd.DataFrame | None = None,
 ) -> Table:
-    """Reads CSV or TSV (also gzipped or zipped), xlsx, xls, ods, SPSS, Stata, Parquet or a data frame.
-
-    `dictionary` is the data dictionary of a REDCap export. What it settles is kept in the table's choices.
-    """
     if dictionary is not None:
         choices = replace(choices, dictionary=read_dictionary(dictionary, encoding=choices.encoding))
     grid = read_grid(source, choices.sheet, choices.encoding)

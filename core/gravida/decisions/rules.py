@@ -1,29 +1,35 @@
 """Rules that choose a threshold. A woman is flagged at risk >= threshold."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
 
 import numpy as np
 
+from gravida.checks import check_fields
 from gravida.errors import InputError
 from gravida.metrics.discrimination import RocCurve
 
-RuleName = Literal["false-positive-rate", "sensitivity", "flagged-share", "youden", "risk", "marker"]
+NAMES = ("false-positive-rate", "sensitivity", "flagged-share", "youden", "risk", "cost-ratio", "marker")
 ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
 class Rule:
     """A target false-positive rate, sensitivity or share flagged; Youden's cut; or a threshold placed by
-    hand, which is a risk or a marker's own value."""
+    hand, which is a risk or a marker's own value. `Rule("cost_ratio", 9)` is the risk of 1 in 10."""
 
-    name: RuleName = "false-positive-rate"
+    name: str = "false-positive-rate"
     value: float = 0.10
     """The target, or the threshold. Youden's cut ignores it."""
 
     def __post_init__(self) -> None:
-        if self.name not in get_args(RuleName):
-            raise InputError(f"There is no rule '{self.name}'. Choose from {', '.join(get_args(RuleName))}.")
+        check_fields(self)
+        object.__setattr__(self, "name", self.name.replace("_", "-"))
+        if self.name == "cost-ratio":
+            if not 0 < self.value < np.inf:
+                raise InputError(f"A cost ratio must be above 0, and {self.value} is not.")
+            vars(self).update(name="risk", value=1 / (1 + self.value))
+        if self.name not in NAMES:
+            raise InputError(f"There is no rule '{self.name}'. Choose from {', '.join(NAMES)}.")
         if self.name == "marker" and not np.isfinite(self.value):
             raise InputError(f"A marker's threshold must be a number, and {self.value} is not.")
         if self.name != "marker" and not 0 < self.value < 1:

@@ -78,7 +78,7 @@ class Deferred:
         return self.result
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class FittedModel:
     recipe: Recipe
     """With its tuned values."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from gravida.checks import check_fields
 from gravida.errors import InputError
 from gravida.models.catalogue import model_kind
 from gravida.models.kind import Setting
@@ -30,6 +31,7 @@ class Recipe:
     """These two tell it from others of its kind in one comparison. `told_apart` sets them."""
 
     def __post_init__(self) -> None:
+        check_fields(self)
         model_kind(self.kind)
         if not 0 <= self.seed < 2**31:
             raise InputError(f"The seed must be a whole number from 0 to {2**31 - 1:,}.")

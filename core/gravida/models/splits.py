@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
+from gravida.checks import check_fields
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import ALL_DIFFERENT
 from gravida.cohorts.wording import quoted
@@ -83,6 +84,9 @@ class CrossValidation:
     folds: int = 5
     repeats: int = 3
 
+    def __post_init__(self) -> None:
+        check_fields(self)
+
     def assign(self, cohort: Cohort, seed: int) -> Ints:
         if self.folds < 2 or not 1 <= self.repeats <= MOST_REPEATS:
             raise InputError(f"Cross-validation needs 2 folds or more, and 1 to {MOST_REPEATS} repeats.")
@@ -102,6 +106,9 @@ class DateSplit:
 
     later_share: float = 0.3
     """The cut falls on the date that leaves nearest to this share for the test."""
+
+    def __post_init__(self) -> None:
+        check_fields(self)
 
     def assign(self, cohort: Cohort, seed: int) -> Ints:
         later = self.later(cohort)

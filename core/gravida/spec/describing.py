@@ -10,10 +10,11 @@ from gravida.spec.spec import Fitting, Source, Spec
 from gravida.validation.analysis import Analysis, ValidatedModel
 
 
-def results_of(validated: Analysis | ValidatedModel) -> Results:
-    """Of several models, the one that ranks women best is taken forward."""
+def results_of(validated: Analysis | ValidatedModel, chosen: ValidatedModel | None = None) -> Results:
+    """Of several models, the one that ranks women best is taken forward, unless one is `chosen`."""
     if isinstance(validated, Analysis):
-        return _described(validated.models, validated.ranking[0])
+        chosen = chosen or validated[validated.ranking[0]]
+        return _described({**validated.models, chosen.model.recipe.name: chosen}, chosen.model.recipe.name)
     return _described({"": validated}, "")
 
 

@@ -1,6 +1,6 @@
 """Saving an analysis, and opening it with a check on its risks. A saved analysis is patient data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from gravida.validation.analysis import Analysis, ValidatedModel
 
 @dataclass(frozen=True, eq=False)
 class SavedAnalysis:
-    run: Run
+    run: Run = field(repr=False)
     saved_on: str
     change: float
     """The most that a risk, or the threshold, has moved since it was saved."""

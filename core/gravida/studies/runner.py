@@ -1,6 +1,6 @@
 """Running any study, on its simulated cohort or on the user's own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Columns
@@ -19,10 +19,10 @@ MOST_REPEATS = 10_000
 
 @dataclass(frozen=True, eq=False)
 class StudyRun:
-    study: Study
+    study: Study = field(repr=False)
     cohort: Cohort
     repeats: int
-    results: Results
+    results: Results = field(repr=False)
 
 
 def study_named(name: str) -> Study:
@@ -41,7 +41,6 @@ def run_study(
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> StudyRun:
-    """With no table, on the simulated cohort. With no columns, the table must have the paper's own."""
     study = study_named(name)
     if repeats is None:
         repeats = study.full_repeats if full else study.quick_repeats

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gravida.arrays import Flags, Floats, Ints
+from gravida.checks import checked
 from gravida.cohorts.cohort import Cohort
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule
@@ -60,6 +61,12 @@ class ValidatedModel:
         risk[self.held_out.rows] = self.held_out.risk.mean(axis=0)
         return risk
 
+    def __repr__(self) -> str:
+        auroc, threshold = self.held_out.auroc, self.operating_point.threshold
+        tested = f"AUROC {auroc.value:.2f} ({auroc.low:.2f} to {auroc.high:.2f})"
+        return f"<{self.model.recipe.label}: {tested}, flags from a risk of {threshold:.2%}>"
+
+    @checked
     def with_rule(self, rule: Rule | None) -> "ValidatedModel":
         return replace(self, chosen_rule=rule)
 
@@ -80,6 +87,7 @@ class ValidatedModel:
         """The user's, for a case-control sample. That of a second cohort is not one."""
         return self.adjustment.prevalence if self.adjustment and not self.adjustment.recalibrated_to else None
 
+    @checked
     def at_prevalence(self, prevalence: float | None) -> "ValidatedModel":
         """For a case-control sample: risks for a population in which this share is affected."""
         return self.adjusted(

@@ -4,12 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.table import Table
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import DEFAULT_RULE, Rule
+from gravida.errors import InputError
 from gravida.metrics.calibration import Calibration
 from gravida.metrics.confusion import Confusion
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import Rates, rates
+from gravida.validation.adjustment import require_prevalence
+from gravida.validation.comparators import Comparators, as_contenders, score_comparators
 from gravida.validation.contenders import Contender
 from gravida.validation.external import ExternalValidation
 
@@ -58,6 +63,20 @@ def evaluate(
         rates(point.counts, held_out.prevalence, point.effects),
         float(population.net_benefit(cost_at)),
     )
+
+
+def evaluate_given(
+    table: Table, cohort: Cohort, chosen: Comparators, rule: Rule, prevalence: float | None
+) -> dict[Contender, Evaluation]:
+    """With no model fitted."""
+    if not (chosen.own or chosen.published):
+        raise InputError("Say what to evaluate: risks, markers or published models.")
+    if prevalence is not None:
+        require_prevalence(prevalence)
+    given = (
+        c.weighted_to(prevalence) for c in as_contenders(score_comparators(table, cohort, chosen), cohort)
+    )
+    return {contender: evaluate(contender, rule) for contender in given}
 
 
 def evaluate_external(external: ExternalValidation) -> Evaluation:

@@ -16,7 +16,7 @@ from gravida.metrics.intervals import INDEPENDENT, DesignEffects, design_effects
 from gravida.models.splits import CentreSplit, Split
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class HeldOutPredictions:
     """The held-out women with a known outcome. Arrays of two dimensions have a row for each repeat."""
 

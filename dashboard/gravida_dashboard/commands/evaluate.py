@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gravida.errors import InputError
 from gravida_dashboard.commands.comparing import add_comparators, add_rule, chosen_rule, comparators
@@ -13,8 +13,6 @@ from gravida_dashboard.commands.reading import add_columns, add_file, chosen_col
 
 if TYPE_CHECKING:
     from gravida.decisions.rules import Rule
-    from gravida.validation.contenders import Contender
-    from gravida.validation.evaluation import Evaluation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,21 +27,17 @@ def run(options: Namespace) -> None:
     from gravida.cohorts.findings import repeat_findings
     from gravida.metrics.discrimination import delong_test
     from gravida.reporting.evaluation_tables import evaluation_table
-    from gravida.validation.adjustment import require_prevalence
-    from gravida.validation.comparators import as_contenders, score_comparators
+    from gravida.reporting.numbers import figures
     from gravida.validation.contenders import paired
-    from gravida.validation.evaluation import evaluate
+    from gravida.validation.evaluation import evaluate_given
     from gravida.validation.findings import comparator_findings
 
     if not (options.risk or options.marker or options.published):
         raise InputError("Say what to evaluate, with --risk, --marker or --published.")
-    if options.prevalence is not None:
-        require_prevalence(options.prevalence)
     rule, table = _rule(options), read_file(options)
     cohort = chosen_columns(options).cohort(table)
-    scores = score_comparators(table, cohort, comparators(options))
-    contenders = [c.weighted_to(options.prevalence) for c in as_contenders(scores, cohort)]
-    results = {contender: evaluate(contender, rule) for contender in contenders}
+    results = evaluate_given(table, cohort, comparators(options), rule, options.prevalence)
+    contenders = list(results)
     findings, test = repeat_findings(cohort) + comparator_findings(contenders), None
     if len(contenders) > 1:
         both = paired(*contenders[:2])
@@ -80,26 +74,3 @@ def _rule(options: Namespace) -> Rule:
         if not (has_risks and 0 < options.threshold < 1):
             return Rule("marker", options.threshold)
     return chosen_rule(options) or DEFAULT_RULE
-
-
-def figures(contender: Contender, result: Evaluation) -> dict[str, Any]:
-    counts, calibration = result.point.counts, result.calibration
-    estimates = {"auroc": result.auroc, **vars(result.rates)}
-    infix = {"sensitivity": "_wilson", "specificity": "_wilson"}
-    return {
-        **{name: estimate.value for name, estimate in estimates.items()},
-        **{
-            f"{name}{infix.get(name, '')}_{end}": getattr(e, end)
-            for name, e in estimates.items()
-            for end in ("low", "high")
-        },
-        "brier": calibration.brier,
-        "observed_expected": calibration.observed_expected,
-        "calibration_intercept": calibration.intercept,
-        "calibration_slope": calibration.slope,
-        "youden_j": result.youden_j,
-        "threshold": contender.in_own_values(result.point.threshold),
-        **{name: int(count) if count.is_integer() else count for name, count in vars(counts).items()},
-        "flagged_share": result.population.flagged_share,
-        "net_benefit": result.net_benefit,
-    }

@@ -220,7 +220,8 @@ def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> R
         dictionary = read_dictionary(unguarded(options.dictionary), encoding=choices.encoding)
         choices = replace(choices, dictionary=dictionary, optional=choices.optional - {dictionary.name})
     # Choices are checked when they are restored, and these came from outside as well.
-    ReadingChoices.from_json(choices.to_json())
+    if choices != (saved or ReadingChoices()):
+        ReadingChoices.from_json(choices.to_json())
     return choices
 
 

@@ -6,11 +6,11 @@ from typing import Any
 from gravida.reporting.evaluation_tables import external_table, flagging_table
 from gravida.reporting.model_tables import model_table
 from gravida.reporting.model_wording import comparison_verdict, describe_external, external_verdict
+from gravida.reporting.numbers import figures
 from gravida.reporting.report.findings import all_findings
 from gravida.reporting.wording import describe_split
 from gravida.spec.results import Results
 from gravida.validation.evaluation import evaluate_external
-from gravida_dashboard.commands.evaluate import figures
 from gravida_dashboard.commands.output import print_findings, print_json, print_table
 
 

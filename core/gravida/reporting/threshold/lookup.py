@@ -8,7 +8,7 @@ import numpy as np
 
 from gravida.arrays import Floats
 from gravida.decisions.operating_point import OperatingPoint
-from gravida.decisions.rules import Rule, RuleName
+from gravida.decisions.rules import Rule
 from gravida.metrics.confusion import Confusion, count_at
 from gravida.metrics.intervals import DesignEffects
 from gravida.reporting.threshold.charts import (
@@ -43,7 +43,7 @@ class Slider:
 class Rows:
     """A row a threshold, kept by column. Each column is named after the part of the page that it fills."""
 
-    rule: RuleName
+    rule: str
     thresholds: list[float]
     captions: dict[str, str]
     """The words that are the same in every row."""

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from gravida.decisions.operating_point import OperatingPoint, cost_ratio, expected_cost, threshold_shift
-from gravida.decisions.rules import Rule, RuleName
+from gravida.decisions.rules import Rule
 from gravida.errors import InputError
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion
 from gravida.metrics.estimate import Estimate
@@ -118,7 +118,7 @@ def describe_miss(point: OperatingPoint) -> str:
     )
 
 
-def typed_rule(name: RuleName, typed: str) -> Rule:
+def typed_rule(name: str, typed: str) -> Rule:
     """A rate is typed in per cent. A risk is the N of "1 in N", unless it ends in %."""
     if name == "youden":
         return Rule(name)

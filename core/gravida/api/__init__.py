@@ -1,0 +1,1 @@
+"""What `import gravida` offers: calls that take what a notebook has at hand, and results that display."""

@@ -1,0 +1,141 @@
+"""Validating, evaluating, saving and opening."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from gravida.api.display import Displayed
+from gravida.api.tables import Data, File, as_list, content_of, make_cohort, read_table
+from gravida.checks import checked, require_type
+from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.columns import Columns, Exclusion
+from gravida.decisions.rules import DEFAULT_RULE, Rule
+from gravida.errors import InputError
+from gravida.models.catalogue import DEFAULT_KINDS
+from gravida.models.recipe import Recipe
+from gravida.models.splits import Split
+from gravida.progress import Progress, no_progress
+from gravida.spec.describing import results_of
+from gravida.spec.results import Results
+from gravida.storage import saved
+from gravida.storage.writing import write_files
+from gravida.studies import runner
+from gravida.validation import analysis, evaluation
+from gravida.validation.analysis import DEFAULT_SPLIT, ValidatedModel
+from gravida.validation.comparators import Comparators, Direction, OwnColumn
+from gravida.validation.contenders import Contender, model_contender
+
+
+class UnknownModel(InputError, KeyError):
+    """As a mapping's callers expect, it is a KeyError too."""
+
+    __str__ = InputError.__str__
+
+
+class Analysis(Displayed, analysis.Analysis, Mapping[str, ValidatedModel]):
+    """The validated models, by name."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def __getitem__(self, name: str) -> ValidatedModel:
+        if name not in self.models:
+            why = self.failures.get(name, f"It has {', '.join(self.models)}.")
+            raise UnknownModel(f"This analysis has no model '{name}'. {why}")
+        return self.models[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.models)
+
+    def __len__(self) -> int:
+        return len(self.models)
+
+    @property
+    def evaluations(self) -> dict[Contender, evaluation.Evaluation]:
+        points = {model_contender(model): model.operating_point for model in self.values()}
+        return {contender: evaluation.evaluate(contender, point=point) for contender, point in points.items()}
+
+    @checked
+    def report(self, folder: str | PathLike, model: str | ValidatedModel | None = None) -> Path:
+        """Writes the report and its files. `model` is the one to put forward, by default the best."""
+        from gravida.reporting.report.document import FILE_NAMES, report_files
+
+        chosen = model if isinstance(model, ValidatedModel) else self[model or self.ranking[0]]
+        if chosen.model.candidates is not self.cohort:
+            raise InputError("That model is not one of this analysis's.")
+        if self.cohort.name in FILE_NAMES and Path(folder, self.cohort.name).exists():
+            raise InputError(f"The report would replace '{self.cohort.name}'. Write it to another folder.")
+        files = report_files(results_of(self, chosen), "")
+        write_files({Path(folder, name): content for name, content in files.items()}, Path(folder))
+        return Path(folder, "report.html")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluated(Displayed):
+    cohort: Cohort
+    evaluations: dict[Contender, evaluation.Evaluation]
+
+
+@checked
+def validate(
+    cohort: Cohort,
+    models: str | Recipe | Iterable[str | Recipe] = DEFAULT_KINDS,
+    split: Split = DEFAULT_SPLIT,
+    seed: int = 0,
+    progress: Progress = no_progress,
+) -> Analysis:
+    """Repeats each model's whole fit in every fold, and then fits it on everyone."""
+    listed = [models] if isinstance(models, str | Recipe) else list(models)
+    require_type(listed, list[str | Recipe], "In validate, `models`")
+    return Analysis(**vars(analysis.validate(cohort, listed, split, seed, progress)))
+
+
+@checked
+def evaluate(
+    table: Data,
+    outcome: str,
+    risks: Collection[str] = (),
+    *,
+    markers: Mapping[str, Direction] | None = None,
+    published: Collection[str] = (),
+    preterm: bool = False,
+    rule: Rule = DEFAULT_RULE,
+    prevalence: float | None = None,
+    event: str | float | None = None,
+    mother: str | None = None,
+    exclusions: Sequence[Exclusion] = (),
+) -> Evaluated:
+    """Tests risks, markers (of which "higher" or "lower" is worse) and published models, fitting nothing."""
+    table = read_table(table)
+    cohort = make_cohort(table, outcome, None, event, mother=mother, exclusions=exclusions)
+    own = (*map(OwnColumn, as_list(risks)), *(OwnColumn(*marker) for marker in (markers or {}).items()))
+    compared = Comparators(tuple(as_list(published)), own, preterm)
+    return Evaluated(cohort, evaluation.evaluate_given(table, cohort, compared, rule, prevalence))
+
+
+@checked
+def save(validated: analysis.Analysis | ValidatedModel | Results, path: str | PathLike) -> None:
+    """In place of an earlier saved analysis, and of no other file."""
+    saved.save(validated, Path(path))
+
+
+@checked
+def open_analysis(source: File, model: str | None = None) -> saved.SavedAnalysis:
+    """`model` names the one to score with. Left out, it is the one that was taken forward."""
+    return saved.open_analysis(content_of(source), model)
+
+
+@checked
+def run_study(
+    name: str,
+    table: Data | None = None,
+    columns: Columns | None = None,
+    *,
+    repeats: int | None = None,
+    full: bool = False,
+    seed: int = 0,
+    progress: Progress = no_progress,
+) -> runner.StudyRun:
+    """With no table, on the simulated cohort. With no columns, the table must have the paper's own."""
+    own = None if table is None else read_table(table)
+    return runner.run_study(name, own, columns, repeats=repeats, full=full, seed=seed, progress=progress)

@@ -1,0 +1,56 @@
+"""A comparison in a notebook: a table of numbers, a figure, and a short display with no woman's values."""
+
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from gravida.errors import InputError
+from gravida.reporting.model_tables import model_table
+from gravida.reporting.numbers import figures
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+class Displayed:
+    """For a class with a `cohort`, and `evaluations` by contender."""
+
+    cohort: Any
+    evaluations: Any
+
+    def summary(self) -> pd.DataFrame:
+        """A row a model, with the columns that `gravida validate --json` gives."""
+        rows = {contender.name: figures(contender, result) for contender, result in self.evaluations.items()}
+        return pd.DataFrame.from_dict(rows, "index").rename_axis("model")
+
+    def plot(self, name: str = "roc") -> "Figure":
+        from gravida.reporting import model_figures
+        from gravida.reporting.threshold.figures import cost_figure, decision_figure
+
+        contenders, simulated = list(self.evaluations), self.cohort.simulated
+        of_any = {"roc": model_figures.roc_figure, "precision-recall": model_figures.precision_recall_figure}
+        of_risks = {
+            "calibration": model_figures.calibration_figure,
+            "risks": model_figures.risk_distribution_figure,
+        }
+        by_threshold = {"decision": decision_figure, "cost": cost_figure}
+        if (key := str(name).lower().replace("_", "-")) not in (names := [*of_any, *of_risks, *by_threshold]):
+            raise InputError(f"There is no figure '{name}'. Choose from {', '.join(names)}.")
+        if key not in of_any and not any(contender.scale == "risk" for contender in contenders):
+            raise InputError(f"The figure '{name}' needs risks, and a marker or a guideline gives none.")
+        if key in by_threshold:
+            return by_threshold[key](contenders, None, simulated)
+        return (of_any | of_risks)[key](contenders, simulated)
+
+    def __repr__(self) -> str:
+        return "\n".join([self._heading(), self._table().to_string(index=False)])
+
+    def _repr_html_(self) -> str:
+        return f"<p>{escape(self._heading())}</p>{self._table().to_html(index=False)}"
+
+    def _heading(self) -> str:
+        return " ".join([f"{self.cohort!r}", *getattr(self, "failures", {}).values()])
+
+    def _table(self) -> pd.DataFrame:
+        return model_table(list(self.evaluations))
