@@ -36,7 +36,7 @@ def run():
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             return [
                 MLPClassifier((14,), "logistic", random_state=seed, **settings).fit(X[rows], women.y[rows])
-                for seed, rows in enumerate(trained.division.training[:TIMED])
+                for seed, rows in enumerate(trained.split.training[:TIMED])
             ]
 
     scores = (

@@ -73,7 +73,7 @@ def test_cutting_back_equals_stopping_early():
         Forest(1, bootstrap=False, max_features=None, min_samples_split=size, random_state=0).fit(X, y)
         for size in (2, 300)
     )
-    assert np.array_equal(share(full.cut_back(300), X), share(stopped, X))
+    assert np.array_equal(share(full.pruned(300), X), share(stopped, X))
     assert not np.array_equal(share(full, X), share(stopped, X))
 
 

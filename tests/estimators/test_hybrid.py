@@ -37,10 +37,11 @@ def crossed(X):
 def test_forward_selection_enters_the_strongest_first_and_fits_as_scikit_learn_does():
     X, y = drawn(lambda X: 0.5 * X[:, 1] + 1.5 * X[:, 3], 1000)
     weights = np.where(y, 5.0, 1.0)
-    ours = ForwardLogistic(alpha=0.001).fit(np.column_stack([X, np.zeros(1000)]), y, weights)
+    padded = np.column_stack([X, np.zeros(1000)])
+    ours = ForwardLogistic(alpha=0.001).fit(padded, y, weights)
     theirs = LogisticRegression(C=np.inf, tol=1e-9).fit(X[:, [3, 1]], y, weights)
     assert ours.entered_ == [3, 1]
-    assert ours.decision_function(X) == pytest.approx(theirs.decision_function(X[:, [3, 1]]), abs=2e-3)
+    assert ours.decision_function(padded) == pytest.approx(theirs.decision_function(X[:, [3, 1]]), abs=2e-3)
 
 
 def test_a_first_yes_no_column_enters_at_pearsons_p_value():
@@ -86,6 +87,7 @@ def test_votes_are_weighted_by_confidence():
             return logit(X[:, self])
 
     hybrid, chances = Hybrid(), np.array([[0.9, 0.4, 0.45], [0.6, 0.7, 0.05], [0.1, 0.2, 0.3]])
+    hybrid.classes_, hybrid.n_features_in_ = np.array([False, True]), 3
     hybrid.voters_ = [Member(Reads(column), 0.7) for column in range(3)]
     assert hybrid.predict(chances).tolist() == [False, True, False]
     assert hybrid.confidence(chances) == pytest.approx([1.15 / 3, 1.3 / 3, 2.4 / 3])

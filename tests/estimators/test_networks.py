@@ -3,9 +3,11 @@ import pytest
 from scipy.special import expit, softmax
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
-from gravida.estimators.dropout_network import Adam, DropoutNetwork
-from gravida.estimators.focused_network import STOPPING_SHARE, FocusedNetwork, descend
-from gravida.estimators.network_stack import RECTIFIER, SIGMOID, EarlyStopping, Stack, divide, with_constant
+from gravida.estimators.adam import Adam
+from gravida.estimators.dropout_network import DropoutNetwork
+from gravida.estimators.early_stopping import EarlyStopping, validation_split
+from gravida.estimators.focused_network import VALIDATION_SHARE, FocusedNetwork, gradient_step
+from gravida.estimators.network_stack import Stack, with_constant
 from gravida.estimators.smoothed_tree import SmoothedTree
 from gravida.metrics.discrimination import auroc
 
@@ -29,7 +31,7 @@ def finite_differences(stack, loss, step=1e-6):
 
 def test_the_gradient_through_dropout_matches_finite_differences():
     rng = np.random.default_rng(1)
-    stack, X = precise_stack(2, (4, 6, 5, 3, 1), RECTIFIER), rng.normal(size=(9, 4))
+    stack, X = precise_stack(2, (4, 6, 5, 3, 1), "relu"), rng.normal(size=(9, 4))
     y, masks = rng.integers(2, size=(9, 1)), [1.25 * (rng.random((9, n + 1)) > 0.2) for n in (6, 5, 3)]
 
     def log_loss():
@@ -39,8 +41,8 @@ def test_the_gradient_through_dropout_matches_finite_differences():
             z = z if mask is None else np.maximum(z, 0) * mask[:, :-1]
         return (np.logaddexp(0, z) - y * z).sum()
 
-    done = stack.forward(with_constant(X), masks)
-    ours = stack.gradients(done, expit(done.logits) - y)
+    forward = stack.forward(with_constant(X), masks)
+    ours = stack.gradients(forward, expit(forward.logits) - y)
     for gradient, expected in zip(ours, finite_differences(stack, log_loss), strict=True):
         assert gradient == pytest.approx(expected, abs=1e-7)
 
@@ -51,7 +53,7 @@ def test_the_gradient_through_dropout_matches_finite_differences():
     ids=["equation 2", "equation 4"],
 )
 def test_a_step_is_the_papers_rate_times_the_gradient_by_finite_differences(batch, cases, step, rates):
-    stack, X = precise_stack(3, (5, 4, 2), SIGMOID), np.random.default_rng(1).random((3, batch, 5))
+    stack, X = precise_stack(3, (5, 4, 2), "sigmoid"), np.random.default_rng(1).random((3, batch, 5))
     y = 1.0 * (np.arange(batch) < np.array(cases)[:, None])
     first, second = stack.layers
 
@@ -61,39 +63,44 @@ def test_a_step_is_the_papers_rate_times_the_gradient_by_finite_differences(batc
         return ((outputs - np.stack([y, 1 - y], axis=2)) ** 2).sum() / 2 / batch
 
     gradients, before = finite_differences(stack, squared_error), [first.copy(), second.copy()]
-    descend(stack, np.stack([with_constant(women) for women in X]), y, np.array(step))
+    gradient_step(stack, np.stack([with_constant(women) for women in X]), y, np.array(step))
     for old, new, gradient in zip(before, stack.layers, gradients, strict=True):
         assert old - new == pytest.approx(np.array(rates)[:, None, None] * gradient, abs=1e-8)
 
 
 def test_adam_moves_as_scikit_learns_does():
-    rng = np.random.default_rng(0)
-    ours, theirs = ([np.zeros((1, 3, 2)), np.zeros((1, 4, 1))] for _ in range(2))
-    adam, reference = Adam(ours, 0.001), AdamOptimizer(theirs, 0.001)
-    for _ in range(50):
-        gradients = [rng.normal(0.3, 1, layer.shape) for layer in ours]
-        adam.step(gradients)
-        reference.update_params(theirs, gradients)
-    assert np.concatenate(ours, axis=None) == pytest.approx(np.concatenate(theirs, axis=None), abs=1e-6)
+    ours, theirs = np.zeros((2, 10))
+    adam, reference = Adam(10, 0.001, np.float32), AdamOptimizer([theirs], 0.001)
+    for gradient in np.random.default_rng(0).normal(0.3, 1, (50, 10)) * np.logspace(-9, 0, 10):
+        ours -= adam.step(gradient)
+        reference.update_params([theirs], [gradient])
+    assert ours == pytest.approx(theirs, abs=1e-6)
+
+
+def test_adams_first_algorithm_halves_the_rate_for_a_steady_gradient_of_epsilon():
+    """The corrected moments of a steady gradient g are g and its square, so a step is g / (|g| + epsilon)."""
+    adam = Adam(2, 0.1, algorithm_1=True)
+    for _ in range(5):
+        assert adam.step(np.array([1e-8, -3.0])) == pytest.approx([0.05, -0.1])
 
 
 def test_each_network_is_kept_at_its_own_best_epoch():
-    stack = precise_stack(2, (1, 1), SIGMOID)
+    stack = precise_stack(2, (1, 1), "sigmoid")
     stopping = EarlyStopping(stack, patience=2)
     for epoch, errors in enumerate([[5, 5], [3, 6], [4, 2], [4, 3]]):
         stack.layers[0][:] = epoch
-        going = stopping.goes_on(np.arange(2), stack, np.array(errors, float))
+        going = stopping.should_continue(np.arange(2), stack, np.array(errors, float))
     assert going.tolist() == [False, True]
     assert stopping.best.layers[0][:, 0, 0].tolist() == [1, 2]
 
 
 def test_the_papers_338_women_divide_into_234_and_104_differently_for_each_network():
     y = 1.0 * (np.arange(338) < 38)
-    division = divide(y, [np.arange(338)] * 5, STOPPING_SHARE, np.random.default_rng(0))
-    assert (division.training.shape, division.stopping.shape) == ((5, 234), (5, 104))
-    assert (np.sort(np.hstack([division.training, division.stopping])) == np.arange(338)).all()
-    assert (y[division.stopping].sum(axis=1) == 12).all()
-    assert len({frozenset(rows) for rows in division.stopping}) == 5
+    split = validation_split(y, [np.arange(338)] * 5, VALIDATION_SHARE, np.random.default_rng(0))
+    assert (split.training.shape, split.validation.shape) == ((5, 234), (5, 104))
+    assert (np.sort(np.hstack([split.training, split.validation])) == np.arange(338)).all()
+    assert (y[split.validation].sum(axis=1) == 12).all()
+    assert len({frozenset(rows) for rows in split.validation}) == 5
 
 
 def test_networks_with_nothing_to_learn_have_not_converged():

@@ -6,10 +6,10 @@ import pytest
 from sklearn.impute import KNNImputer
 
 from gravida.estimators.discretiser import Discretiser
-from gravida.estimators.imputers import NearestNeighbourImputer
+from gravida.estimators.imputers import IMPUTERS, NearestNeighbourImputer
 from gravida.models.encoding import encode
 from gravida.models.fitting import fit
-from gravida.models.preparation import IMPUTATIONS, IMPUTERS, learn_preparation
+from gravida.models.preparation import IMPUTATIONS, learn_preparation
 from gravida.models.recipe import Recipe
 from gravida.models.splits import CrossValidation
 from gravida.storage.saved import open_analysis, to_bytes

@@ -9,13 +9,13 @@ from scipy.special import expit
 from scipy.stats import t
 
 from gravida.arrays import Flags, Floats
-from gravida.cohorts.far_values import drawn_in
+from gravida.cohorts.far_values import winsorised
 from gravida.metrics.calibration import log_odds
 from gravida.metrics.estimate import Estimate
 from gravida.models.encoding import content_order
 from gravida.models.fitting import FittedModel
 from gravida.models.recipe import Recipe
-from gravida.models.splits import deal_folds, smaller_class
+from gravida.models.splits import assign_folds, smaller_class
 from gravida.models.training import Scorer, train_scorer
 from gravida.parallel import run_all
 from gravida.progress import Progress, no_progress
@@ -50,9 +50,9 @@ class Jackknife:
 
 
 def jackknife(model: FittedModel, progress: Progress = no_progress) -> Jackknife:
-    women, recipe = drawn_in(model.cohort.take(content_order(model.cohort))), model.recipe
+    women, recipe = winsorised(model.cohort.take(content_order(model.cohort))), model.recipe
     groups = min(GROUPS, smaller_class(women))
-    folds = deal_folds(women.outcome, women.mothers, groups, np.random.default_rng(recipe.seed))
+    folds = assign_folds(women.outcome, women.mothers, groups, np.random.default_rng(recipe.seed))
     X, y = model.preparation(women.values), women.outcome
     fits = [partial(_train_without, folds == group, recipe, X, y) for group in range(groups)]
     return Jackknife(model, run_all(fits, progress))

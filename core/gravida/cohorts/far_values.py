@@ -36,7 +36,7 @@ def _rows_beyond(column: pd.Series, low: float, high: float) -> list[int]:
     return column.index.to_numpy()[(values < low) | (values > high)].tolist()
 
 
-def drawn_in(cohort: Cohort) -> Cohort:
+def winsorised(cohort: Cohort) -> Cohort:
     """For a model to learn from. New women's values are never changed."""
     columns = {name: cohort.values[name].clip(*far_limits(cohort.values[name])) for name in far_rows(cohort)}
     return replace(cohort, values=cohort.values.assign(**columns)) if columns else cohort

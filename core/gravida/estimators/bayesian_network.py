@@ -1,12 +1,10 @@
 """A discrete Bayesian network that predicts from the outcome's Markov blanket."""
 
-from typing import Self
-
 import numpy as np
 from scipy.special import xlogy
-from sklearn.base import BaseEstimator, ClassifierMixin
 
-from gravida.arrays import Flags, Floats, Ints
+from gravida.arrays import Floats, Ints
+from gravida.estimators.base import WeightedClassifier
 from gravida.estimators.discretiser import Discretiser
 
 OUTCOME = 0
@@ -16,15 +14,16 @@ MOST_PARENTS = 2
 PSEUDO_COUNT = 0.5
 
 
-class BayesianNetwork(ClassifierMixin, BaseEstimator):
+class BayesianNetwork(WeightedClassifier):
     """Node 0 is the outcome, and node `i + 1` is column `i` cut into quarters.
 
     Arrows are added one at a time, while one improves Akaike's criterion. Only the tables of the outcome and
     of its children bear on a risk, so only those are kept. Weights change the tables and not the arrows.
     """
 
-    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
-        self.classes_ = np.array([0, 1])
+    gives_log_odds = True
+
+    def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
         self.discretiser_ = Discretiser(INTERVALS).fit(X)
         nodes = np.vstack([y.astype(int), self.discretiser_.codes(X).T])
         levels = nodes.max(axis=1) + 1
@@ -33,11 +32,10 @@ class BayesianNetwork(ClassifierMixin, BaseEstimator):
         for node, parents in enumerate(self.parents_):
             if OUTCOME in (family := [*parents, node]):
                 counts = np.full(levels[family], PSEUDO_COUNT)
-                np.add.at(counts, tuple(nodes[family]), 1.0 if sample_weight is None else sample_weight)
+                np.add.at(counts, tuple(nodes[family]), weights)
                 self.log_tables_[node] = np.log(counts / counts.sum(axis=-1, keepdims=True))
-        return self
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         codes = self.discretiser_.codes(X).T
 
         def log_chance(outcome: int) -> Floats:
@@ -46,9 +44,6 @@ class BayesianNetwork(ClassifierMixin, BaseEstimator):
             return np.sum([table[tuple(nodes[[*self.parents_[n], n]])] for n, table in tables], axis=0)
 
         return log_chance(1) - log_chance(0)
-
-    def predict(self, X: Floats) -> Flags:
-        return self.decision_function(X) >= 0
 
 
 def _learn_parents(nodes: Ints, levels: Ints) -> list[list[int]]:

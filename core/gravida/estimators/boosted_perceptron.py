@@ -1,14 +1,14 @@
 """Small multilayer perceptrons, boosted."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from gravida.arrays import Flags, Floats
-from gravida.estimators.dealing import stratified_parts
+from gravida.estimators.adam import Adam
+from gravida.estimators.base import WeightedClassifier
+from gravida.estimators.fold_assignment import assign_folds
 from gravida.metrics.logistic import log_loss, with_intercept
 
 PATIENCE = 10
@@ -40,62 +40,53 @@ class Perceptron:
         return np.concatenate([[error.sum()], error @ hidden, inner.ravel()])
 
 
-class BoostedPerceptron(ClassifierMixin, BaseEstimator):
+class BoostedPerceptron(WeightedClassifier):
     """Real AdaBoost (Friedman, Hastie and Tibshirani, Annals of Statistics 2000;28:337): the components'
     log-odds add up, and each attends most to the women whom those before it got wrong.
 
-    Each learns from the same 70% of women, and keeps the cycle that did best on the other 30%.
+    Each learns from the same 70% of women, and keeps the epoch that did best on the other 30%.
     """
 
-    def __init__(self, components: int = 10, cycles: int = 250, random_state: int = 0) -> None:
-        self.components = components
-        self.cycles = cycles
-        self.random_state = random_state
+    components: int = 10
+    epochs: int = 250
+    random_state: int = 0
 
-    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
-        self.classes_ = np.array([0, 1])
+    gives_log_odds = True
+
+    def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
         self.centre_, self.scale_ = X.mean(axis=0), np.sqrt(X.var(axis=0).mean()) or 1.0
         design, rng = self._design(X), np.random.default_rng(self.random_state)
-        watched = stratified_parts(y, 10, rng) % 3 == 1
-        weights = np.ones(len(y)) if sample_weight is None else sample_weight
+        validation = assign_folds(y, None, 10, rng) % 3 == 1
         self.perceptrons_ = []
         for _ in range(self.components):
             weights = weights / weights.sum()
-            self.perceptrons_.append(self._train(design, y, weights, watched, rng))
+            self.perceptrons_.append(self._train(design, y, weights, validation, rng))
             weights = weights * np.exp((0.5 - y) * self.perceptrons_[-1].log_odds(design))
-        return self
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         design = self._design(X)
         return np.sum([perceptron.log_odds(design) for perceptron in self.perceptrons_], axis=0)
-
-    def predict(self, X: Floats) -> Flags:
-        return self.decision_function(X) >= 0
 
     def _design(self, X: Floats) -> Floats:
         return with_intercept((X - self.centre_) / self.scale_)
 
     def _train(
-        self, design: Floats, y: Floats, weights: Floats, watched: Flags, rng: np.random.Generator
+        self, design: Floats, y: Floats, weights: Floats, validation: Flags, rng: np.random.Generator
     ) -> Perceptron:
         """By Adam on all the women at once, from a start that gives everyone the same odds."""
         inputs = design.shape[1]
         units = max(3, round(np.sqrt(inputs)))
         hidden = rng.normal(0, 0.5 / np.sqrt(inputs), inputs * units)
         best = current = Perceptron(units, np.hstack([logit(weights @ y), np.zeros(units), hidden]))
-        learning = design[~watched], y[~watched], weights[~watched]
-        design, y, weights = design[watched], y[watched], weights[watched]
-        least_loss, best_cycle = log_loss(y, best.log_odds(design), weights), 0
-        mean, square = np.zeros((2, len(current.parameters)))
-        for cycle in range(1, self.cycles + 1):
-            gradient = current.gradient(*learning)
-            mean, square = 0.9 * mean + 0.1 * gradient, 0.999 * square + 0.001 * gradient**2
-            # Not the other network's Adam: its epsilon stands elsewhere, which would move saved risks.
-            step = mean / (1 - 0.9**cycle) / (np.sqrt(square / (1 - 0.999**cycle)) + 1e-8)
-            current = Perceptron(units, current.parameters - LEARNING_RATE * step)
+        training = design[~validation], y[~validation], weights[~validation]
+        design, y, weights = design[validation], y[validation], weights[validation]
+        least_loss, best_epoch = log_loss(y, best.log_odds(design), weights), 0
+        adam = Adam(len(current.parameters), LEARNING_RATE, algorithm_1=True)
+        for epoch in range(1, self.epochs + 1):
+            current = Perceptron(units, current.parameters - adam.step(current.gradient(*training)))
             # A gain of under one part in ten thousand is not worth waiting for.
             if (loss := log_loss(y, current.log_odds(design), weights)) < least_loss * (1 - 1e-4):
-                best, least_loss, best_cycle = current, loss, cycle
-            elif cycle - best_cycle >= PATIENCE:
+                best, least_loss, best_epoch = current, loss, epoch
+            elif epoch - best_epoch >= PATIENCE:
                 break
         return best

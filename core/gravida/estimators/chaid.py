@@ -1,13 +1,12 @@
 """Chi-square automatic interaction detection (Kass, Applied Statistics 1980;29:119)."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy.special import chdtrc, chdtri, comb, logit
-from sklearn.base import BaseEstimator, ClassifierMixin
 
-from gravida.arrays import Flags, Floats, Ints
+from gravida.arrays import Floats, Ints
+from gravida.estimators.base import WeightedClassifier
 from gravida.estimators.discretiser import Discretiser
 
 INTERVALS = 10
@@ -32,26 +31,23 @@ class Node:
     children: tuple["Node", ...] = ()
 
 
-class ChaidTree(ClassifierMixin, BaseEstimator):
+class ChaidTree(WeightedClassifier):
     """Each column is cut into tenths. At a node, neighbouring intervals merge until all differ, and the most
     significant column splits it into as many branches as remain. The defaults are Qiu et al.'s Table 2.
 
     The tests count women, so weights change what a leaf predicts and not the shape of the tree.
     """
 
-    def __init__(
-        self, alpha: float = 0.05, depth: int = 16, least_parent: float = 0.02, least_child: float = 0.01
-    ) -> None:
-        self.alpha = alpha
-        self.depth = depth
-        self.least_parent = least_parent
-        self.least_child = least_child
+    alpha: float = 0.05
+    depth: int = 16
+    least_parent: float = 0.02
+    least_child: float = 0.01
 
-    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
-        self.classes_ = np.array([0, 1])
+    gives_log_odds = True
+
+    def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
         self.discretiser_ = Discretiser(INTERVALS).fit(X)
         codes = np.ascontiguousarray(self.discretiser_.codes(X))
-        weights = np.ones(len(y)) if sample_weight is None else sample_weight
         affected = weights * y
         # Every leaf gains one average woman, so that none is certain.
         average_affected, average_weight = affected.mean(), weights.mean()
@@ -67,9 +63,8 @@ class ChaidTree(ClassifierMixin, BaseEstimator):
             return Node(logit(share), split, tuple(children))
 
         self.root_ = grow(np.arange(len(y)), 0)
-        return self
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         codes, log_odds = self.discretiser_.codes(X), np.empty(len(X))
 
         def descend(node: Node, rows: Ints) -> None:
@@ -81,9 +76,6 @@ class ChaidTree(ClassifierMixin, BaseEstimator):
 
         descend(self.root_, np.arange(len(X)))
         return log_odds
-
-    def predict(self, X: Floats) -> Flags:
-        return self.decision_function(X) >= 0
 
     def _best_split(self, codes: Ints, y: Floats, least_women: float) -> Split | None:
         if not 0 < (rate := y.mean()) < 1:

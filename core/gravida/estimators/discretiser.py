@@ -1,31 +1,27 @@
 """Cutting measurements into intervals."""
 
-from typing import Self
-
 import numpy as np
 
 from gravida.arrays import Floats, Ints
+from gravida.estimators.base import Transformer
 
 
-class Discretiser:
+class Discretiser(Transformer):
     """Numbers each column's intervals from 0. They hold about equally many women, and equal values stay
     together. A column with no more values than `intervals` keeps them all apart."""
 
-    def __init__(self, intervals: int = 5) -> None:
-        self.intervals = intervals
+    intervals: int = 5
 
-    def fit(self, X: Floats) -> Self:
+    def _fit(self, X: Floats) -> None:
         self.cuts_ = [self._cuts(column[~np.isnan(column)]) for column in X.T]
-        return self
 
-    def transform(self, X: Floats) -> Floats:
+    def _transform(self, X: Floats) -> Floats:
         """A gap stays a gap."""
         return np.where(np.isnan(X), np.nan, self.codes(X))
 
     def codes(self, X: Floats) -> Ints:
-        return np.array(
-            [np.searchsorted(cuts, column) for cuts, column in zip(self.cuts_, X.T, strict=True)]
-        ).T
+        columns = zip(self.cuts_, X.T, strict=True)
+        return np.array([np.searchsorted(cuts, column) for cuts, column in columns]).T
 
     def _cuts(self, known: Floats) -> Floats:
         values, counts = np.unique(known, return_counts=True)

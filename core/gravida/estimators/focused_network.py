@@ -5,41 +5,30 @@ Ma et al., BMC Medical Informatics and Decision Making 2021;21:127.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import clone
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.estimators.network_stack import (
-    SIGMOID,
-    Division,
-    EarlyStopping,
-    Stack,
-    Values,
-    divide,
-    sigmoid,
-    with_constant,
-)
+from gravida.estimators.base import Classifier
+from gravida.estimators.early_stopping import EarlyStopping, ValidationSplit, validation_split
+from gravida.estimators.network_stack import Stack, Values, sigmoid, with_constant
 
 BASE_RATE = 1.0
-STOPPING_SHARE = 104 / 338
+VALIDATION_SHARE = 104 / 338
 
 
-def learning_rate(cases: Values, step: Values) -> Values:
-    """The paper's equation 2. With batches of one woman it is its equation 4, the per-sample rate."""
-    return BASE_RATE + cases * step
-
-
-def descend(stack: Stack, X: Values, y: Values, steps: Values) -> None:
+def gradient_step(stack: Stack, X: Values, y: Values, steps: Values) -> None:
     """One step of each network on its own batch, down the mean of half the two outputs' squared errors."""
-    done = stack.forward(X)
-    output = sigmoid(_log_odds(done.logits))
-    rate = learning_rate(np.einsum("nb->n", y), steps)
-    slope = (output - y) * SIGMOID.slope(output) * (2 / y.shape[1] * rate)[:, None]
-    both = np.empty_like(done.logits)
+    forward = stack.forward(X)
+    output = sigmoid(_log_odds(forward.logits))
+    # The paper's equation 2. With batches of one woman it is its equation 4, the per-sample rate.
+    rate = BASE_RATE + np.einsum("nb->n", y) * steps
+    slope = (output - y) * (output * (1 - output)) * (2 / y.shape[1] * rate)[:, None]
+    both = np.empty_like(forward.logits)
     both[..., 0], both[..., 1] = slope, -slope
-    for layer, move in zip(stack.layers, stack.gradients(done, both), strict=True):
+    for layer, move in zip(stack.layers, stack.gradients(forward, both), strict=True):
         layer -= move
 
 
@@ -59,11 +48,11 @@ class Networks:
     stack: Stack
     low: Floats
     span: Floats
-    division: Division
-    stopping_output: Floats
-    """Each network's outputs for its own stopping women."""
+    split: ValidationSplit
+    validation_output: Floats
+    """Each network's outputs for its own validation women."""
     converged: Flags
-    """Whether it did better, on its stopping women, than giving everyone the same output."""
+    """Whether it did better, on its validation women, than giving everyone the same output."""
 
     def log_odds(self, X: Floats, networks: Ints) -> Floats:
         """A row for each of these networks."""
@@ -73,37 +62,22 @@ class Networks:
         )
 
 
-class FocusedNetwork(ClassifierMixin, BaseEstimator):
+class FocusedNetwork(Classifier):
     """Scores by the mean log-odds of several networks, since one alone varies too much to calibrate."""
 
-    def __init__(
-        self,
-        hidden: int = 14,
-        batch: int = 13,
-        step: float = 0.2,
-        networks: int = 8,
-        epochs: int = 200,
-        patience: int = 15,
-        random_state: int = 0,
-    ) -> None:
-        self.hidden = hidden
-        self.batch = batch
-        self.step = step
-        self.networks = networks
-        self.epochs = epochs
-        self.patience = patience
-        self.random_state = random_state
+    hidden: int = 14
+    batch: int = 13
+    step: float = 0.2
+    networks: int = 8
+    epochs: int = 200
+    patience: int = 15
+    random_state: int = 0
 
-    def fit(self, X: Floats, y: Floats) -> Self:
-        self.classes_ = np.array([0, 1])
+    def _fit(self, X: Floats, y: Floats) -> None:
         self.networks_ = self.train(X, y, [np.arange(len(y))] * self.networks)
-        return self
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         return self.networks_.log_odds(X, np.arange(self.networks)).mean(axis=0)
-
-    def predict(self, X: Floats) -> Flags:
-        return self.decision_function(X) >= 0
 
     def out_of_fold_scores(
         self, X: Floats, y: Floats, folds: Ints, grid: Sequence[Mapping[str, Any]]
@@ -126,22 +100,22 @@ class FocusedNetwork(ClassifierMixin, BaseEstimator):
         span[span == 0] = 1
         inputs, target = with_constant((X - low) / span, np.float32), np.asarray(y, np.float32)
         own_steps = np.full(len(pools), self.step if steps is None else steps, np.float32)
-        division = divide(y, pools, STOPPING_SHARE, rng)
-        stack = Stack.random(len(pools), (X.shape[1], self.hidden, 2), SIGMOID, rng)
+        split = validation_split(y, pools, VALIDATION_SHARE, rng)
+        stack = Stack.random(len(pools), (X.shape[1], self.hidden, 2), "sigmoid", rng)
 
         stopping, active = EarlyStopping(stack, self.patience), np.arange(len(pools))
         for _ in range(self.epochs):
-            order = rng.permutation(division.training[active], axis=1)
+            order = rng.permutation(split.training[active], axis=1)
             step = own_steps[active]
             for start in range(0, order.shape[1], self.batch):
                 rows = order[:, start : start + self.batch]
-                descend(stack, inputs.take(rows, axis=0), target.take(rows), step)
-            aside = division.stopping[active]
-            error = ((_output(stack, inputs, aside) - target.take(aside)) ** 2).mean(axis=1)
-            going = stopping.goes_on(active, stack, error)
+                gradient_step(stack, inputs.take(rows, axis=0), target.take(rows), step)
+            validation = split.validation[active]
+            error = ((_output(stack, inputs, validation) - target.take(validation)) ** 2).mean(axis=1)
+            going = stopping.should_continue(active, stack, error)
             if not going.any():
                 break
             active, stack = active[going], stack.take(going)
-        converged = stopping.error < target[division.stopping].var(axis=1)
-        output = _output(stopping.best, inputs, division.stopping).astype(float)
-        return Networks(stopping.best, low, span, division, output, converged)
+        converged = stopping.error < target[split.validation].var(axis=1)
+        output = _output(stopping.best, inputs, split.validation).astype(float)
+        return Networks(stopping.best, low, span, split, output, converged)

@@ -1,29 +1,27 @@
 """Logistic regression with forward selection."""
 
-from typing import Self
-
 import numpy as np
 from scipy.special import chdtri, expit, logit
-from sklearn.base import BaseEstimator, ClassifierMixin
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Floats
+from gravida.estimators.base import WeightedClassifier
 from gravida.metrics.logistic import fit_logistic, with_intercept
 
 # Enough to keep the coefficients finite when a column separates the classes.
 PENALTY = 0.01
 
 
-class ForwardLogistic(ClassifierMixin, BaseEstimator):
+class ForwardLogistic(WeightedClassifier):
     """The column with the largest score statistic enters, while that is significant at `alpha`.
 
     The tests count women, so weights change the coefficients and not which columns enter.
     """
 
-    def __init__(self, alpha: float = 0.05) -> None:
-        self.alpha = alpha
+    alpha: float = 0.05
 
-    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
-        self.classes_ = np.array([0, 1])
+    gives_log_odds = True
+
+    def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
         self.entered_: list[int] = []
         design, coefficients = with_intercept(X[:, :0]), np.array([logit(y.mean())])
         while True:
@@ -33,16 +31,12 @@ class ForwardLogistic(ClassifierMixin, BaseEstimator):
             self.entered_.append(int(statistics.argmax()))
             design, start = with_intercept(X[:, self.entered_]), np.append(coefficients, 0.0)
             coefficients = fit_logistic(design, y, penalty=PENALTY, start=start).coefficients
-        if sample_weight is not None:
-            coefficients = fit_logistic(design, y, weights=sample_weight, penalty=PENALTY).coefficients
+        if (weights != 1).any():
+            coefficients = fit_logistic(design, y, weights=weights, penalty=PENALTY).coefficients
         self.intercept_, self.coef_ = coefficients[0], coefficients[1:]
-        return self
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         return X[:, self.entered_] @ self.coef_ + self.intercept_
-
-    def predict(self, X: Floats) -> Flags:
-        return self.decision_function(X) >= 0
 
 
 def _score_statistics(X: Floats, y: Floats, design: Floats, risk: Floats) -> Floats:

@@ -1,12 +1,12 @@
 """Graph-based semi-supervised learning as a classifier of new women."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 
-from gravida.arrays import Flags, Floats, Ints
+from gravida.arrays import Floats, Ints
+from gravida.estimators.base import Classifier
 from gravida.estimators.graph import Graph, Nodes, gather_nodes
 from gravida.estimators.spreading import Spreader
 
@@ -15,7 +15,7 @@ Readout = Literal["difference", "share"]
 SHRINKAGE = 0.05
 
 
-class GraphClassifier(ClassifierMixin, BaseEstimator):
+class GraphClassifier(Classifier):
     """Spreads cases (`p`) and non-cases (`q`) over the patient graph. An outcome of NaN is unlabelled.
 
     The readout is the paper's `p - q` ("difference") or the log-odds of `p / (p + q)` ("share"). A woman
@@ -25,37 +25,27 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     and `mu` is `smoothing` over the mean degree. Both are kept, as `sigma_` and `mu_`.
     """
 
-    def __init__(
-        self,
-        neighbours: int | None = None,
-        width: float = 1.0,
-        smoothing: float = 1.0,
-        readout: Readout = "share",
-    ) -> None:
-        self.neighbours = neighbours
-        self.width = width
-        self.smoothing = smoothing
-        self.readout = readout
+    neighbours: int | None = None
+    width: float = 1.0
+    smoothing: float = 1.0
+    readout: Readout = "share"
 
-    def fit(self, X: Floats, y: Floats) -> Self:
+    semi_supervised = True
+
+    def _fit(self, X: Floats, y: Floats) -> None:
         nodes = gather_nodes(X)
-        self.classes_ = np.array([0, 1])
         self.spreader_ = _spreader(_graph(nodes, self.neighbours, self.width), self.smoothing)
         self.sigma_, self.mu_ = self.spreader_.graph.sigma, self.spreader_.mu
         self.labels_ = _labels(nodes, y)
-        return self
 
     def spread(self, X: Floats) -> Floats:
         """`p` and `q`, a row for each new woman."""
         distinct, which = np.unique(X, axis=0, return_inverse=True)
         return self.spreader_.spread_to(distinct, self.labels_)[which]
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         cases, non_cases = self.labels_.sum(axis=0)
         return read_out(self.spread(X), self.readout, cases / (cases + non_cases))
-
-    def predict(self, X: Floats) -> Flags:
-        return self.decision_function(X) >= 0
 
     def out_of_fold_scores(
         self, X: Floats, y: Floats, folds: Ints, grid: Sequence[Mapping[str, Any]]

@@ -1,15 +1,17 @@
 """The cost-sensitive hybrid of Qiu et al. (Scientific Reports 2017;7:16417)."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit, logit
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import clone
 
-from gravida.arrays import Flags, Floats, Ints
+from gravida.arrays import Floats, Ints
+from gravida.estimators.base import WeightedClassifier, checked
 from gravida.estimators.chaid import ChaidTree
-from gravida.estimators.dealing import stratified_parts
+from gravida.estimators.fold_assignment import assign_folds
 from gravida.estimators.forward_logistic import ForwardLogistic
 from gravida.estimators.rbf_svm import RbfSvm
 from gravida.estimators.risk_map import fit_risk_map
@@ -37,17 +39,14 @@ class Member:
         return self.intercept + self.slope * self.estimator.decision_function(X)
 
 
-class Hybrid(ClassifierMixin, BaseEstimator):
+class Hybrid(WeightedClassifier):
     """Forward logistic regression, an SVM and a CHAID tree each vote for the class that they find likelier,
     as strongly as they are confident of it. A member whose AUROC is under 0.6 has no vote."""
 
-    def __init__(self, random_state: int = 0) -> None:
-        self.random_state = random_state
+    random_state: int = 0
 
-    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
-        self.classes_ = np.array([0, 1])
-        weights = np.ones(len(y)) if sample_weight is None else sample_weight
-        folds = stratified_parts(y, FOLDS, np.random.default_rng(self.random_state))
+    def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
+        folds = assign_folds(y, None, FOLDS, np.random.default_rng(self.random_state))
         self.logistic_ = _member(ForwardLogistic(), X, y, weights, folds)
         self.svm_ = _member(RbfSvm(random_state=self.random_state), X, y, weights, folds, gives_margin=True)
         self.tree_ = _member(ChaidTree(), X, y, weights, folds)
@@ -55,19 +54,15 @@ class Hybrid(ClassifierMixin, BaseEstimator):
         passed = [member for member in members if member.auroc >= LEAST_AUROC]
         self.voters_ = passed or members
         self.notice_ = "" if passed else NO_MEMBER_PASSED.format(max(member.auroc for member in members))
-        return self
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         """The balance of votes, from -1 to 1, stretched to a scale like that of log-odds."""
         against, in_favour = self._votes(X)
         return logit(np.clip((1 + in_favour - against) / 2, 1e-9, 1 - 1e-9))
 
-    def predict(self, X: Floats) -> Flags:
-        return self.decision_function(X) >= 0
-
-    def confidence(self, X: Floats) -> Floats:
+    def confidence(self, X: ArrayLike) -> Floats:
         """The winning side's confidences, summed and divided by the number of voters."""
-        return self._votes(X).max(axis=0)
+        return self._votes(checked(self, X)).max(axis=0)
 
     def _votes(self, X: Floats) -> Floats:
         """A row for "unaffected" and a row for "affected"."""

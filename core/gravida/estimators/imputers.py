@@ -5,13 +5,14 @@ from what she does have, never from another filled gap or from the other women b
 """
 
 from abc import ABC, abstractmethod
-from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 from scipy.special import expit
 
 from gravida.arrays import Flags, Floats, Ints
+from gravida.estimators.base import Transformer
 from gravida.estimators.standardiser import Standardiser
 from gravida.metrics.logistic import fit_logistic, with_intercept
 
@@ -24,29 +25,28 @@ ROWS_AT_ONCE = 2000
 DECIMALS = 7
 
 
-class Imputer(ABC):
-    def __init__(self, variable_of_column: Ints, is_number: Flags, random_state: int = 0) -> None:
-        """`is_number` has an entry for each variable."""
-        self.variable_of_column = variable_of_column
-        self.is_number = is_number
-        self.random_state = random_state
+class Imputer(Transformer, ABC):
+    variable_of_column: Ints | None = None
+    is_number: Flags | None = None
+    """For each variable. By default each column is a number of its own."""
+    random_state: int = 0
 
-    def fit(self, X: Floats) -> Self:
+    def _fit(self, X: Floats) -> None:
         self.standardiser_ = Standardiser(self.variable_of_column).fit(X)
         self.women_ = X[np.random.default_rng(self.random_state).permutation(len(X))]
-        return self
 
-    def transform(self, X: Floats) -> Floats:
+    def _transform(self, X: Floats) -> Floats:
         """A variable that no training woman had stays a gap."""
-        filled = X.copy()
-        for variable in np.unique(self.variable_of_column[np.isnan(X).any(axis=0)]):
-            columns = self.variable_of_column == variable
+        filled, variables = X.copy(), self.standardiser_.variables_
+        for variable in np.unique(variables[np.isnan(X).any(axis=0)]):
+            columns = variables == variable
             lacking = np.isnan(X[:, columns.argmax()])
             donors = self.women_[np.flatnonzero(~np.isnan(self.women_[:, columns.argmax()]))[:MOST_DONORS]]
             if len(donors):
-                others = np.where(columns, 0.0, self.standardiser_.transform(donors))
-                values = self._estimate(X[lacking], others, donors[:, columns], self.is_number[variable])
-                filled[np.ix_(lacking, columns)] = values if self.is_number[variable] else _likeliest(values)
+                others = np.where(columns, 0.0, self.standardiser_._transform(donors))
+                is_number = self.is_number is None or self.is_number[variable]
+                values = self._estimate(X[lacking], others, donors[:, columns], is_number)
+                filled[np.ix_(lacking, columns)] = values if is_number else _likeliest(values)
         return filled
 
     @abstractmethod
@@ -59,9 +59,7 @@ class MeanMatchingImputer(Imputer):
     donors whose predicted value is nearest to hers. Her own values seed the draw."""
 
     def _estimate(self, women: Floats, donors: Floats, values: Floats, is_number: bool) -> Floats:
-        from scipy.spatial import KDTree
-
-        known = self.standardiser_.transform(women)
+        known = self.standardiser_._transform(women)
         slopes = _linear_fit(donors, (values - values.mean(axis=0)) / (values.std() or 1.0))[1:]
         count = min(NEAREST, len(donors))
         tree = KDTree((donors @ slopes).round(DECIMALS))
@@ -77,7 +75,7 @@ class NearestNeighbourImputer(Imputer):
         count, means = min(NEAREST, len(donors)), []
         for some in np.split(women, range(ROWS_AT_ONCE, len(women), ROWS_AT_ONCE)):
             # The squared distance, less her own squares, which are the same for every donor.
-            distance = ~np.isnan(some) @ (donors**2).T - 2 * self.standardiser_.transform(some) @ donors.T
+            distance = ~np.isnan(some) @ (donors**2).T - 2 * self.standardiser_._transform(some) @ donors.T
             nearest = np.argpartition(distance.round(DECIMALS), count - 1, axis=1)[:, :count]
             means.append(values[nearest].mean(axis=1))
         return np.vstack(means)
@@ -87,11 +85,18 @@ class RegressionImputer(Imputer):
     """Linear regression for a number, kept within the donors' range; logistic for each level of the rest."""
 
     def _estimate(self, women: Floats, donors: Floats, values: Floats, is_number: bool) -> Floats:
-        known = with_intercept(self.standardiser_.transform(women))
+        known = with_intercept(self.standardiser_._transform(women))
         if is_number:
             return np.clip(known @ _linear_fit(donors, values), values.min(), values.max())
         fits = [fit_logistic(with_intercept(donors), level, penalty=RIDGE) for level in values.T]
         return expit(known @ np.column_stack([fit.coefficients for fit in fits])).round(DECIMALS)
+
+
+IMPUTERS: dict[str, type[Imputer]] = {
+    "mean-matching": MeanMatchingImputer,
+    "nearest-neighbour": NearestNeighbourImputer,
+    "regression": RegressionImputer,
+}
 
 
 def _linear_fit(X: Floats, values: Floats) -> Floats:

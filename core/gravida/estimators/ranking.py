@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy.stats import rankdata
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.svm import LinearSVC
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.estimators.ridge_logistic import RidgeLogistic
@@ -14,8 +16,6 @@ ONE_AT_A_TIME = 40
 
 def rank_variables(X: Floats, y: Floats, variable_of_column: Ints, seed: int) -> dict[str, Floats]:
     """A category's columns are ranked, and removed, together."""
-    from sklearn.ensemble import RandomForestClassifier
-    from sklearn.svm import LinearSVC
 
     def by_forest(criterion: str) -> Floats:
         forest = RandomForestClassifier(TREES, criterion=criterion, random_state=seed).fit(X, y)

@@ -1,24 +1,22 @@
 """A support vector machine that ranks women usefully when few are affected."""
 
-from typing import Self
-
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.kernel_approximation import Nystroem
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Floats
+from gravida.estimators.base import WeightedClassifier
 
 MOST_WOMEN_EXACTLY = 1500
 LANDMARKS = 200
 MOST_OF_A_CLASS = 5000
 # At the usual 1, the kernel is so narrow that it draws an island round each of a few dozen cases.
-SHARPNESS = 0.3
+GAMMA_SCALE = 0.3
 
 
-class RbfSvm(ClassifierMixin, BaseEstimator):
-    """The kernel is `exp(-SHARPNESS * distance^2 / total variance)`.
+class RbfSvm(WeightedClassifier):
+    """The kernel is `exp(-GAMMA_SCALE * distance^2 / total variance)`.
 
     The affected women together weigh at least as much as the unaffected. Otherwise the best margin calls
     everyone unaffected, and its scores are noise.
@@ -28,20 +26,17 @@ class RbfSvm(ClassifierMixin, BaseEstimator):
     keeps its slope at the boundary. A class beyond `MOST_OF_A_CLASS` is a random sample of that many.
     """
 
-    def __init__(self, cost: float = 0.1, random_state: int = 0) -> None:
-        self.cost = cost
-        self.random_state = random_state
+    cost: float = 0.1
+    random_state: int = 0
 
-    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
-        self.classes_ = np.array([0, 1])
-        weights = np.ones(len(y)) if sample_weight is None else sample_weight
+    def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
         ratio = max(weights[y == 1].sum() / weights[y == 0].sum(), 1)
         shuffled = np.random.default_rng(self.random_state).permutation(len(y))
         rows = np.sort(np.hstack([shuffled[y[shuffled] == each][:MOST_OF_A_CLASS] for each in (0, 1)]))
         X, y, weights = X[rows], y[rows], weights[rows]
         weights = weights * np.where(y == 1, ratio * weights[y == 0].sum() / weights[y == 1].sum(), 1)
         weights /= weights.mean()
-        gamma = SHARPNESS / (X.var(axis=0).sum() or 1.0)
+        gamma = GAMMA_SCALE / (X.var(axis=0).sum() or 1.0)
         if len(y) <= MOST_WOMEN_EXACTLY:
             self.machine_ = SVC(C=self.cost, gamma=gamma, tol=1e-3).fit(X, y, sample_weight=weights)
         else:
@@ -49,10 +44,6 @@ class RbfSvm(ClassifierMixin, BaseEstimator):
                 Nystroem(gamma=gamma, n_components=LANDMARKS, random_state=self.random_state),
                 LinearSVC(C=self.cost / 2, dual=False, tol=1e-3),
             ).fit(X, y, linearsvc__sample_weight=weights)
-        return self
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         return self.machine_.decision_function(X)
-
-    def predict(self, X: Floats) -> Flags:
-        return self.decision_function(X) >= 0

@@ -1,36 +1,31 @@
 """Penalised logistic regression that tunes along its penalty path."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy.special import logit
-from sklearn.base import BaseEstimator, ClassifierMixin
 
-from gravida.arrays import Flags, Floats, Ints
+from gravida.arrays import Floats, Ints
+from gravida.estimators.base import WeightedClassifier
 from gravida.metrics.logistic import fit_logistic, with_intercept
 
 
-class RidgeLogistic(ClassifierMixin, BaseEstimator):
+class RidgeLogistic(WeightedClassifier):
     """The model of scikit-learn's `LogisticRegression(C=1 / penalty)`, at a fraction of the cost a fit."""
 
-    def __init__(self, penalty: float = 1.0) -> None:
-        self.penalty = penalty
+    penalty: float = 1.0
 
-    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
-        self.classes_ = np.array([0, 1])
-        weights = 1.0 if sample_weight is None else sample_weight
+    gives_log_odds = True
+
+    def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
         fitted = fit_logistic(
             with_intercept(X), y, weights=weights, penalty=self.penalty, start=_null_model(X, y)
         )
         self.intercept_, self.coef_ = fitted.coefficients[0], fitted.coefficients[1:]
-        return self
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         return X @ self.coef_ + self.intercept_
-
-    def predict(self, X: Floats) -> Flags:
-        return self.decision_function(X) >= 0
 
     def out_of_fold_scores(
         self, X: Floats, y: Floats, folds: Ints, grid: Sequence[Mapping[str, Any]]

@@ -1,36 +1,30 @@
 """Logistic regression in which each measurement may bend."""
 
-from typing import Self
-
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Floats
+from gravida.estimators.base import WeightedClassifier
 from gravida.estimators.ridge_logistic import RidgeLogistic
-from gravida.metrics.splines import FOUR_KNOTS, bends
+from gravida.metrics.splines import FOUR_KNOTS, spline_basis
 
 
-class SplineLogistic(ClassifierMixin, BaseEstimator):
+class SplineLogistic(WeightedClassifier):
     """Restricted cubic splines with four knots: smooth inside them, and straight beyond, where women are few.
 
     A column with too few values stays straight.
     """
 
-    def __init__(self, penalty: float = 1.0) -> None:
-        self.penalty = penalty
+    penalty: float = 1.0
 
-    def fit(self, X: Floats, y: Floats, sample_weight: Floats | None = None) -> Self:
+    gives_log_odds = True
+
+    def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
         self.knots_ = np.quantile(X, FOUR_KNOTS, axis=0)
-        self.logistic_ = RidgeLogistic(self.penalty).fit(self.expand(X), y, sample_weight)
-        self.classes_ = self.logistic_.classes_
-        return self
+        self.logistic_ = RidgeLogistic(self.penalty).fit(self.expand(X), y, weights)
 
     def expand(self, X: Floats) -> Floats:
-        bending = (np.diff(self.knots_, axis=0) > 0).all(axis=0)
-        return np.column_stack([X, *bends(X[:, bending], self.knots_[:, bending])])
+        curved = (np.diff(self.knots_, axis=0) > 0).all(axis=0)
+        return np.column_stack([X, *spline_basis(X[:, curved], self.knots_[:, curved])])
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         return self.logistic_.decision_function(self.expand(X))
-
-    def predict(self, X: Floats) -> Flags:
-        return self.decision_function(X) >= 0

@@ -1,29 +1,28 @@
 """Putting variables on one scale."""
 
-from typing import Self
-
 import numpy as np
 
 from gravida.arrays import Floats, Ints
+from gravida.estimators.base import Transformer
 
 
-class Standardiser:
+class Standardiser(Transformer):
     """Gives each variable mean 0 and variance 1. A gap becomes the mean: unknown is neither yes nor no.
 
     A category's columns share their variance of 1. Scaled one by one, ten levels would count as ten
-    variables in every distance, and the rarest level would count most.
+    variables in every distance, and the rarest level would count most. By default each column is a variable.
     """
 
-    def __init__(self, variable_of_column: Ints) -> None:
-        self.variable_of_column = variable_of_column
+    variable_of_column: Ints | None = None
 
-    def fit(self, X: Floats) -> Self:
+    def _fit(self, X: Floats) -> None:
         known = np.maximum((~np.isnan(X)).sum(axis=0), 1)
         self.centre_ = np.nansum(X, axis=0) / known
         variance = np.nansum((X - self.centre_) ** 2, axis=0) / known
-        spread = np.sqrt(np.bincount(self.variable_of_column, variance))[self.variable_of_column]
+        variable = np.arange(X.shape[1]) if self.variable_of_column is None else self.variable_of_column
+        self.variables_ = np.asarray(variable)
+        spread = np.sqrt(np.bincount(variable, variance))[variable]
         self.scale_ = np.where(spread > 1e-9 * np.abs(self.centre_), spread, 1.0)
-        return self
 
-    def transform(self, X: Floats) -> Floats:
+    def _transform(self, X: Floats) -> Floats:
         return np.where(np.isnan(X), 0.0, (X - self.centre_) / self.scale_)

@@ -1,43 +1,39 @@
 """The weighted random forest of Luo et al. (2017)."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import clone
 
 from gravida.arrays import Floats, Ints
+from gravida.estimators.base import Classifier
 from gravida.estimators.forest import Forest
 
 # Added to both classes' shares, since a share of exactly 0 has no log-odds.
 SMOOTHING = 0.002
 
 
-class WeightedForest(ClassifierMixin, BaseEstimator):
+class WeightedForest(Classifier):
     """All the affected women together weigh `odds` times as much as all the others.
 
     That is how R's randomForest, which the paper used, reads its class weights of 1 to 2: as priors.
     A node of `node_size` women or fewer is not split.
     """
 
-    def __init__(
-        self, trees: int = 500, node_size: int = 65, odds: float = 2.0, random_state: int | None = None
-    ) -> None:
-        self.trees = trees
-        self.node_size = node_size
-        self.odds = odds
-        self.random_state = random_state
+    trees: int = 500
+    node_size: int = 65
+    odds: float = 2.0
+    random_state: int | None = None
 
-    def fit(self, X: Floats, y: Floats) -> Self:
+    def _fit(self, X: Floats, y: Floats) -> None:
         forest = Forest(self.trees, min_samples_split=self.node_size + 1, random_state=self.random_state)
         self.forest_ = forest.fit(X, y, np.where(y == 1, self.odds * (1 - y.mean()) / y.mean(), 1.0))
-        self.classes_ = forest.classes_
-        return self
 
-    def decision_function(self, X: Floats) -> Floats:
+    def _decision_function(self, X: Floats) -> Floats:
         return _log_odds(self.forest_, X)
 
-    def predict(self, X: Floats) -> Ints:
+    def _predict(self, X: Floats) -> Floats:
         """By the trees' majority vote."""
         return self.forest_.predict(X)
 
@@ -49,7 +45,7 @@ class WeightedForest(ClassifierMixin, BaseEstimator):
         scores = np.empty((len(sizes), len(y)))
         for held in (folds == fold for fold in range(folds.max() + 1)):
             forest = clone(self).set_params(node_size=min(sizes)).fit(X[~held], y[~held]).forest_
-            scores[:, held] = [_log_odds(forest.cut_back(size + 1), X[held]) for size in sizes]
+            scores[:, held] = [_log_odds(forest.pruned(size + 1), X[held]) for size in sizes]
         return scores
 
 

@@ -13,7 +13,7 @@ from gravida.lessons.lesson import Control, Frame, Lesson
 from gravida.lessons.pictures import Bar, Bars, Label, Marks, line_through, roc_plot
 from gravida.metrics.confusion import count_at
 from gravida.metrics.discrimination import auroc
-from gravida.models.splits import deal_folds
+from gravida.models.splits import assign_folds
 from gravida.reporting.wording import figure
 
 OFFERED = (10, 20, 50, 100, 300, 1000, 3000)
@@ -42,7 +42,7 @@ def _best(differences: Floats, offered: int) -> Ints:
 
 def _one_cohort(rng: np.random.Generator) -> list[_Scores]:
     """For each number of variables offered."""
-    X, folds = rng.standard_normal((WOMEN, OFFERED[-1])), deal_folds(OUTCOME, None, FOLDS, rng)
+    X, folds = rng.standard_normal((WOMEN, OFFERED[-1])), assign_folds(OUTCOME, None, FOLDS, rng)
     new = rng.standard_normal((WOMEN, KEPT))
     tests = [folds == fold for fold in range(FOLDS)]
     in_everyone, in_training = _differences(X, OUTCOME), [_differences(X[~t], OUTCOME[~t]) for t in tests]

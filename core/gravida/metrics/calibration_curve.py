@@ -10,7 +10,7 @@ from gravida.metrics.calibration import has_log_odds, log_odds
 from gravida.metrics.clusters import clusters
 from gravida.metrics.estimate import Z_95
 from gravida.metrics.logistic import fit_logistic, with_intercept
-from gravida.metrics.splines import FOUR_KNOTS, THREE_KNOTS, bends
+from gravida.metrics.splines import FOUR_KNOTS, THREE_KNOTS, spline_basis
 
 POINTS = 60
 EVENTS_FOR_FOUR_KNOTS = 100
@@ -65,4 +65,4 @@ def calibration_curve(
 
 def _spline(score: Floats, knots: Floats) -> Floats:
     """With under three knots, a straight line."""
-    return with_intercept(score if len(knots) < 3 else np.column_stack([score, *bends(score, knots)]))
+    return with_intercept(score if len(knots) < 3 else np.column_stack([score, *spline_basis(score, knots)]))

@@ -8,7 +8,7 @@ FOUR_KNOTS = (0.05, 0.35, 0.65, 0.95)
 THREE_KNOTS = (0.1, 0.5, 0.9)
 
 
-def bends(values: Floats, knots: Floats) -> list[Floats]:
+def spline_basis(values: Floats, knots: Floats) -> list[Floats]:
     """The terms to add to a straight line: cubic between the knots, and straight beyond them.
 
     For a table of values, `knots` has a column for each of its columns.

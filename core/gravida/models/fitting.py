@@ -10,10 +10,10 @@ import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.far_values import drawn_in
+from gravida.cohorts.far_values import winsorised
 from gravida.errors import InputError
+from gravida.estimators.applicability_domain import ApplicabilityDomain, fit_domain
 from gravida.estimators.distinct import distinct_rows
-from gravida.estimators.familiarity import Familiarity
 from gravida.estimators.risk_map import RiskMap
 from gravida.metrics.discrimination import RocCurve, roc_curve
 from gravida.models.catalogue import model_kind
@@ -54,7 +54,7 @@ class Trained:
 
     preparation: Preparation
     scorer: Scorer
-    familiarity: Familiarity
+    domain: ApplicabilityDomain
 
 
 @dataclass(eq=False)
@@ -126,7 +126,7 @@ class FittedModel:
     def predict(self, values: pd.DataFrame) -> Prediction:
         encoded = encode(values, self.preparation.variables)
         score = self.trained.scorer(self.preparation.transform(encoded))
-        unlike = self.trained.familiarity.is_unlike(encoded)
+        unlike = self.trained.domain.is_unlike(encoded)
         return Prediction(rounded(self.risk_map(score)), np.isnan(score) | unlike)
 
 
@@ -134,11 +134,11 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
     require_feasible(cohort, recipe)
     require_events(cohort, 2, "to fit a model", "Choose a commoner outcome or a larger cohort.")
     order = content_order(cohort)
-    candidates = drawn_in(cohort.take(order))
+    candidates = winsorised(cohort.take(order))
     folds = inner_folds(candidates, recipe.seed)
     selection = select_variables(candidates, folds, recipe.seed) if recipe.select else None
     women = candidates.only(selection.kept) if selection else candidates
-    (preparation, familiarity, X), y = _prepared(women, recipe), women.outcome
+    (preparation, domain, X), y = _prepared(women, recipe), women.outcome
 
     if selection:
         scores = _scores_with_own_ranking(candidates, recipe, folds, len(selection.kept))
@@ -148,7 +148,7 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
     setting, score = recipe.grid[choice.position], scores[choice.position]
     scorer = train_scorer(recipe, setting, X, y)
     # To a tree, the women of one leaf are all alike. A forest ties its training women by their outcomes.
-    by_values = scores_its_own_folds(recipe) or model_kind(recipe.kind).remembers
+    by_values = scores_its_own_folds(recipe) or model_kind(recipe.kind).memorises
     profiles = X if by_values else scorer(X)[:, None]
     if (direct := ~learns_from(recipe, y) | _in_common_profile(profiles)).any():
         score[direct] = scorer(X[direct])
@@ -156,7 +156,7 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
         replace(recipe, tuned=setting),
         cohort,
         selection,
-        Trained(preparation, scorer, familiarity),
+        Trained(preparation, scorer, domain),
         choice.risk_map,
         score[np.argsort(order)],
         getattr(scorer.estimator, "notice_", ""),
@@ -166,15 +166,15 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
 def train_again(cohort: Cohort, tuned: Recipe, selection: Selection | None) -> Trained:
     """The last step of `fit` alone, with nothing selected, tuned or calibrated anew."""
     require_feasible(cohort, tuned)
-    candidates = drawn_in(cohort.take(content_order(cohort)))
+    candidates = winsorised(cohort.take(content_order(cohort)))
     women = candidates.only(selection.kept) if selection else candidates
-    preparation, familiarity, X = _prepared(women, tuned)
-    return Trained(preparation, train_scorer(tuned, tuned.grid[0], X, women.outcome), familiarity)
+    preparation, domain, X = _prepared(women, tuned)
+    return Trained(preparation, train_scorer(tuned, tuned.grid[0], X, women.outcome), domain)
 
 
-def _prepared(women: Cohort, recipe: Recipe) -> tuple[Preparation, Familiarity, Floats]:
+def _prepared(women: Cohort, recipe: Recipe) -> tuple[Preparation, ApplicabilityDomain, Floats]:
     preparation, X = prepare(women, recipe), encode(women.values, women.variables)
-    return preparation, Familiarity().fit(X[women.labelled]), preparation.transform(X)
+    return preparation, fit_domain(X[women.labelled]), preparation.transform(X)
 
 
 def _scores_with_own_ranking(cohort: Cohort, recipe: Recipe, folds: Ints, count: int) -> Floats:

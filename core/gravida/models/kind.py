@@ -41,7 +41,7 @@ class ModelKind:
     estimator: str
     """Its class, as "module:Class", imported only when it is fitted.
 
-    It has scikit-learn's `fit` and `predict`, and `decision_function` or `predict_proba`. It may offer
+    It is a scikit-learn classifier, from a library or built on `estimators.base`. It may offer
     `out_of_fold_scores(X, y, folds, grid)` as a shortcut for a fit in each fold with each setting, and
     `scores_by_setting(X, y, new, grid)` as one for a single fold.
     """
@@ -52,7 +52,7 @@ class ModelKind:
     settings_mean: str = ""
     """For a report, where a reader would not know them by their names."""
     uses_unlabelled: bool = False
-    remembers: bool = False
+    memorises: bool = False
     """Whether its score of a training woman leans on her own outcome, as that of deep trees does."""
     takes_weight: bool = True
     """Whether its `fit` takes `sample_weight`, through which the training weight acts."""

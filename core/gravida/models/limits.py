@@ -6,7 +6,6 @@ alone, so that the same cohort is accepted on every machine.
 
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
-from gravida.estimators.imputers import MOST_DONORS
 from gravida.models.catalogue import model_kind
 from gravida.models.encoding import variable_of_column
 from gravida.models.kind import Cost
@@ -45,7 +44,7 @@ def require_within_limits(cohort: Cohort, recipe: Recipe) -> None:
 
 
 def _women_fitted(cohort: Cohort, recipe: Recipe) -> int:
-    return len(cohort) + recipe.smote * abs(int(cohort.labelled.sum()) - 2 * cohort.events)
+    return len(cohort) + (abs(int(cohort.labelled.sum()) - 2 * cohort.events) if recipe.smote else 0)
 
 
 def _seconds_by_remedy(cohort: Cohort, recipe: Recipe, columns: int) -> dict[str, float]:
@@ -54,20 +53,22 @@ def _seconds_by_remedy(cohort: Cohort, recipe: Recipe, columns: int) -> dict[str
     plain = cost.seconds_for(len(cohort), columns)
     seconds = {"Try another model": plain}
     if recipe.smote:
-        evened = cost.seconds_for(_women_fitted(cohort, recipe), columns) * cost.without_shortcut
+        oversampled = cost.seconds_for(_women_fitted(cohort, recipe), columns) * cost.without_shortcut
         finding_neighbours = 4e-10 * cohort.events**2 * (columns + 20)
-        seconds["Leave out SMOTE"] = evened - plain + finding_neighbours
+        seconds["Leave out SMOTE"] = oversampled - plain + finding_neighbours
     if recipe.select:
         ranking = SELECTION.seconds_for(len(cohort), columns)
         seconds["Leave out the selection of variables"] = ranking + plain * (cost.without_shortcut - 1)
     if recipe.imputation != "mean":
-        times = 1 + INNER_FOLDS * recipe.select
+        times = 1 + INNER_FOLDS if recipe.select else 1
         seconds["Fill gaps with the mean"] = times * _imputing_seconds(cohort, recipe.imputation, columns)
     return seconds
 
 
 def _imputing_seconds(cohort: Cohort, imputation: str, columns: int) -> float:
     """Each variable with a gap has a model of its own, which then fills its gaps."""
+    from gravida.estimators.imputers import MOST_DONORS
+
     gaps = cohort.values.isna().sum()
     each_variable = 2e-10 * (min(len(cohort), MOST_DONORS) + columns) * columns * (columns + 200)
     each_gap = 1e-7 * (columns + 150) if imputation == "nearest-neighbour" else 2e-8 * columns

@@ -9,9 +9,6 @@ import pandas as pd
 from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.variables import Variable
-from gravida.estimators.discretiser import Discretiser
-from gravida.estimators.imputers import MeanMatchingImputer, NearestNeighbourImputer, RegressionImputer
-from gravida.estimators.standardiser import Standardiser
 from gravida.models.encoding import encode, in_column_order, variable_of_column
 
 # By name, as a user would say it.
@@ -20,12 +17,6 @@ IMPUTATIONS = {
     "mean-matching": "predictive mean matching",
     "nearest-neighbour": "the most similar women",
     "regression": "regression on her other values",
-}
-# The mean needs no step of its own: the standardiser puts any gap there.
-IMPUTERS: dict[str, Any] = {
-    "mean-matching": MeanMatchingImputer,
-    "nearest-neighbour": NearestNeighbourImputer,
-    "regression": RegressionImputer,
 }
 
 
@@ -41,7 +32,7 @@ class Preparation:
     def transform(self, X: Floats) -> Floats:
         """The same, for values that are already encoded."""
         for step in self.steps:
-            X = step.transform(X)
+            X = np.asarray(step.transform(X))  # A notebook may have asked scikit-learn for data frames.
         return X
 
 
@@ -49,12 +40,16 @@ def learn_preparation(
     cohort: Cohort, imputation: str = "mean", discretise: bool = False, seed: int = 0
 ) -> Preparation:
     """Intervals and scales are learned from the values that were recorded, not from filled gaps."""
+    # Imported late, because scikit-learn is slow to load and many commands fit nothing.
+    from gravida.estimators import discretiser, imputers, standardiser
+
     X, columns = encode(cohort.values, cohort.variables), variable_of_column(cohort.variables)
     steps = []
-    if imputation in IMPUTERS:
+    # The mean needs no step of its own: the standardiser puts any gap there.
+    if imputation in imputers.IMPUTERS:
         is_number = np.array([variable.kind == "number" for variable in in_column_order(cohort.variables)])
-        steps.append(IMPUTERS[imputation](columns, is_number, seed).fit(X))
+        steps.append(imputers.IMPUTERS[imputation](columns, is_number, seed).fit(X))
     if discretise:
-        steps.append(Discretiser().fit(X))
-        X = steps[-1].transform(X)
-    return Preparation(cohort.variables, (*steps, Standardiser(columns).fit(X)))
+        steps.append(discretiser.Discretiser().fit(X))
+        X = np.asarray(steps[-1].transform(X))
+    return Preparation(cohort.variables, (*steps, standardiser.Standardiser(columns).fit(X)))

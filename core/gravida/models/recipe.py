@@ -28,7 +28,7 @@ class Recipe:
     """Whether to keep only the variables that ranking and backward elimination choose."""
     number: int = field(default=1, compare=False, repr=False)
     variant: str = field(default="", compare=False, repr=False)
-    """These two tell it from others of its kind in one comparison. `told_apart` sets them."""
+    """These two tell it from others of its kind in one comparison. `disambiguated` sets them."""
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -56,7 +56,7 @@ class Recipe:
         return model_kind(self.kind).grid if self.tuned is None else (self.tuned,)
 
 
-def told_apart(recipes: Sequence[Recipe]) -> list[Recipe]:
+def disambiguated(recipes: Sequence[Recipe]) -> list[Recipe]:
     """Each once. Those of one kind are numbered, and labelled by the settings in which they differ."""
     distinct = [recipe for place, recipe in enumerate(recipes) if recipe not in recipes[:place]]
     named: list[Recipe] = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Floats, Ints
+from gravida.arrays import Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.metrics.discrimination import auroc
 from gravida.models.encoding import in_column_order, variable_of_column
@@ -47,7 +47,7 @@ def select_variables(cohort: Cohort, folds: Ints, seed: int) -> Selection:
 
     def graph_auroc(count: int) -> float:
         women = cohort.only(ranks.index[:count])
-        X: Floats = learn_preparation(women)(women.values)
+        X = learn_preparation(women)(women.values)
         return auroc(women.outcome, GraphClassifier().out_of_fold_scores(X, women.outcome, folds, [{}])[0])
 
     counts = elimination_counts(len(ranks))

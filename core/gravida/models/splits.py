@@ -14,6 +14,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import ALL_DIFFERENT
 from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
+from gravida.estimators.fold_assignment import assign_folds
 from gravida.metrics.discrimination import in_mixed_centres
 from gravida.models.encoding import content_order
 
@@ -24,31 +25,20 @@ MOST_CENTRES = 50
 LEAST_EVENTS_A_SIDE = 5
 
 
-def deal_folds(outcome: Floats, mothers: Ints | None, folds: int, rng: np.random.Generator) -> Ints:
-    """Deal the affected, then the unaffected, then the unknown, like cards. A mother is one card."""
-    card = np.arange(len(outcome)) if mothers is None else pd.factorize(mothers)[0]
-    suit = np.full(card.max() + 1, 2)
-    suit[card[outcome == 0]] = 1
-    suit[card[outcome == 1]] = 0
-    fold = np.empty(len(suit), dtype=np.int64)
-    fold[np.argsort(suit + rng.random(len(suit)))] = np.arange(len(suit)) % folds
-    return fold[card]
-
-
 def inner_folds(cohort: Cohort, seed: int) -> Ints:
     """The folds that tune and calibrate within a training set."""
     folds = min(INNER_FOLDS, smaller_class(cohort))
-    return deal_folds(cohort.outcome, cohort.mothers, folds, np.random.default_rng(seed))
+    return assign_folds(cohort.outcome, cohort.mothers, folds, np.random.default_rng(seed))
 
 
 def smaller_class(cohort: Cohort) -> int:
-    """How many of the rarer class can be dealt apart: mothers, where they are known."""
+    """How many of the rarer class can go to different folds: mothers, where they are known."""
     return min(cohort.mothers_among(cohort.outcome == outcome) for outcome in (0, 1))
 
 
 def random_test(cohort: Cohort, share: float, rng: np.random.Generator) -> Flags:
     """One stratified split: this share of the affected, of the unaffected and of the unknown."""
-    place = deal_folds(cohort.outcome, cohort.mothers, len(cohort), rng)
+    place = assign_folds(cohort.outcome, cohort.mothers, len(cohort), rng)
     return np.floor((place + 1) * share) > np.floor(place * share)
 
 
@@ -96,7 +86,7 @@ class CrossValidation:
         ordered = cohort.take(order)
         folds = np.empty((self.repeats, len(cohort)), dtype=np.int64)
         for repeat in folds:
-            repeat[order] = deal_folds(ordered.outcome, ordered.mothers, self.folds, rng)
+            repeat[order] = assign_folds(ordered.outcome, ordered.mothers, self.folds, rng)
         return folds
 
 

@@ -24,7 +24,7 @@ CLEARLY_BETTER = 1.0
 # A tree's vote of exactly 0 or 1 has no log-odds, and would rule the calibration if it came close.
 VOTE_MARGIN = 0.002
 SMOTE_NEIGHBOURS = 5
-SCALE_WOMEN = 2000
+REFERENCE_WOMEN = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +99,7 @@ def train_scorer(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Scor
     estimator = train(recipe, setting, X, y)
     if scores_its_own_folds(recipe):
         return Scorer(estimator)
-    return Scorer(estimator, *_centre_and_spread(raw_score(estimator, _scale_women(X, y))))
+    return Scorer(estimator, *_centre_and_spread(raw_score(estimator, _reference_sample(X, y))))
 
 
 def out_of_fold_scores(recipe: Recipe, X: Floats, y: Floats, folds: Ints) -> Floats:
@@ -138,14 +138,14 @@ def _scores_by_setting(estimator: Any, recipe: Recipe, X: Floats, y: Floats, new
     score = partial(estimator.scores_by_setting, *_training_set(recipe, X, y), grid=recipe.grid)
     if scores_its_own_folds(recipe):
         return np.asarray(score(new))
-    scores, own = np.hsplit(score(np.vstack([new, _scale_women(X, y)])), [len(new)])
+    scores, own = np.hsplit(score(np.vstack([new, _reference_sample(X, y)])), [len(new)])
     centre, spread = np.transpose([_centre_and_spread(row) for row in own])
     return (scores - centre[:, None]) / spread[:, None]
 
 
-def _scale_women(X: Floats, y: Floats) -> Floats:
+def _reference_sample(X: Floats, y: Floats) -> Floats:
     women = np.flatnonzero(~np.isnan(y))
-    return X[women[:: 1 + len(women) // SCALE_WOMEN]]
+    return X[women[:: 1 + len(women) // REFERENCE_WOMEN]]
 
 
 def _centre_and_spread(own: Floats) -> tuple[float, float]:
@@ -168,5 +168,5 @@ def _with_smote(X: Floats, y: Floats, seed: int) -> tuple[Floats, Floats]:
     neighbours = min(SMOTE_NEIGHBOURS, int((y == 1).sum()) - 1, int((y == 0).sum()) - 1)
     if neighbours < 1:
         raise InputError("SMOTE needs at least two affected women in every training fold.")
-    evened, outcome = SMOTE(k_neighbors=neighbours, random_state=seed).fit_resample(X[known], y[known])
-    return np.vstack([evened, X[~known]]), np.append(outcome, y[~known])
+    oversampled, outcome = SMOTE(k_neighbors=neighbours, random_state=seed).fit_resample(X[known], y[known])
+    return np.vstack([oversampled, X[~known]]), np.append(outcome, y[~known])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from gravida.models.recipe import told_apart
+from gravida.models.recipe import disambiguated
 from gravida.spec.fits import assemble, model_key, women_digest
 from gravida.spec.results import Results
 from gravida.spec.spec import Fitting, Source, Spec
@@ -21,7 +21,7 @@ def results_of(validated: Analysis | ValidatedModel, chosen: ValidatedModel | No
 def _described(models: Mapping[str, ValidatedModel], forward: str) -> Results:
     chosen = models[forward]
     cohort, adjustment = chosen.model.candidates, chosen.adjustment
-    recipes = told_apart(
+    recipes = disambiguated(
         [replace(v.model.recipe, tuned=None) if v.was_tuned else v.model.recipe for v in models.values()]
     )
     names = dict(zip(models, (recipe.name for recipe in recipes), strict=True))

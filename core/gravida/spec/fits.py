@@ -10,7 +10,7 @@ from gravida.arrays import Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.models.encoding import encode, in_column_order
-from gravida.models.recipe import Recipe, told_apart
+from gravida.models.recipe import Recipe, disambiguated
 from gravida.models.splits import NEVER_HELD_OUT, CrossValidation, DateSplit, Split
 from gravida.progress import Progress
 from gravida.spec.spec import Fitting, content_key
@@ -54,7 +54,7 @@ def fit_keys(women: str, folds: str, fitting: Fitting) -> dict[str, str]:
     """By each model's name."""
     return {
         r.name: content_key("fit", women, folds, r, fitting.split, fitting.seed)
-        for r in told_apart(fitting.recipes)
+        for r in disambiguated(fitting.recipes)
     }
 
 
@@ -74,7 +74,7 @@ def fit_missing(
     store: Store, keys: dict[str, str], cohort: Cohort, fitting: Fitting, progress: Progress
 ) -> None:
     """A model that failed before is tried again."""
-    recipes = told_apart(fitting.recipes)
+    recipes = disambiguated(fitting.recipes)
     missing = [r for r in recipes if not isinstance(find_fit(store, keys[r.name], cohort), ValidatedModel)]
     if not missing:
         return
@@ -87,7 +87,7 @@ def fit_missing(
 
 def assemble(cohort: Cohort, fitting: Fitting, fits: Mapping[str, Fit]) -> Analysis:
     """The fits, as those of this cohort, which may know more about its columns than theirs did."""
-    recipes = {recipe.name: recipe for recipe in told_apart(fitting.recipes)}
+    recipes = {recipe.name: recipe for recipe in disambiguated(fitting.recipes)}
     models = {name: _of(fit, cohort, recipes[name]) for name, fit in fits.items() if not isinstance(fit, str)}
     return Analysis(cohort, models, {name: fit for name, fit in fits.items() if isinstance(fit, str)})
 

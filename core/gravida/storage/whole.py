@@ -7,7 +7,7 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from gravida.models.recipe import told_apart
+from gravida.models.recipe import disambiguated
 from gravida.spec import fits
 from gravida.spec.results import Results
 from gravida.spec.run import Run, cohort_key, scores_key, second_key
@@ -44,7 +44,7 @@ def restore_run(archive: Archive, in_place: Mapping[str, fits.Fit] | None = None
     """`in_place` are fits, by name, that replace the stored ones."""
     spec, cohort = Spec.from_json(archive.manifest["spec"]), layout.restore_cohort(archive)
     stand_ins: dict[str, Callable[..., Any]] = {cohort_key(spec): lambda: cohort}
-    names = [recipe.name for recipe in told_apart(spec.fitting.recipes)]
+    names = [recipe.name for recipe in disambiguated(spec.fitting.recipes)]
     stored = {name: restore_fit(archive.part("fits").part(name), cohort) for name in names}
     stored |= in_place or {}
     tested = stored[spec.chosen or ""]

@@ -14,7 +14,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.estimators.hybrid import Hybrid
 from gravida.models.catalogue import model_kind
 from gravida.models.recipe import Recipe
-from gravida.models.splits import deal_folds, random_test
+from gravida.models.splits import assign_folds, random_test
 from gravida.models.training import prepare, require_feasible, train
 from gravida.parallel import run_all
 from gravida.progress import Progress
@@ -76,7 +76,7 @@ def run_trials(cohort: Cohort, repeats: int, folds: int, seed: int, progress: Pr
     for _ in range(repeats):
         test = random_test(cohort, TEST_SHARE, rng)
         women, fold = cohort.take(~test), np.full(len(cohort), -1)
-        fold[~test] = deal_folds(women.outcome, women.mothers, folds, rng)
+        fold[~test] = assign_folds(women.outcome, women.mothers, folds, rng)
         plans.append((~test, {TRAINING: ~test, TEST: test}))
         plans += [(~test & (fold != each), {FOLDS: fold == each}) for each in range(folds)]
     # A task is two weights' fits: few enough to cancel promptly, and enough to be worth preparing the women.

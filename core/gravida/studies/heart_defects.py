@@ -16,7 +16,7 @@ from gravida.metrics.confusion import SENSITIVITY_WEIGHT, count_flags
 from gravida.metrics.discrimination import roc_curve
 from gravida.models.catalogue import model_kind
 from gravida.models.recipe import Recipe
-from gravida.models.splits import deal_folds, random_test
+from gravida.models.splits import assign_folds, random_test
 from gravida.models.training import choose_setting, out_of_fold_scores, prepare, raw_score, train
 from gravida.parallel import run_all
 from gravida.studies.heart_defects_exhibits import PUBLISHED, results
@@ -43,7 +43,7 @@ def one_split(cohort: Cohort, seed: int, split: int) -> pd.DataFrame:
     rng = np.random.default_rng([seed, split])
     held = random_test(cohort, TEST_SHARE, rng)
     training, test = cohort.take(~held), cohort.take(held)
-    folds = deal_folds(training.outcome, training.mothers, TUNING_FOLDS, rng)
+    folds = assign_folds(training.outcome, training.mothers, TUNING_FOLDS, rng)
     recipes = [Recipe(kind, seed + split) for kind in PUBLISHED]
     preparation = prepare(training, recipes[0])
     X, y, new = preparation(training.values), training.outcome, preparation(test.values)

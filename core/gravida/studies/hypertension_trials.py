@@ -17,7 +17,7 @@ from gravida.models.catalogue import model_kind
 from gravida.models.kind import Setting, grid
 from gravida.models.recipe import Recipe
 from gravida.models.selection import Selection, elimination_counts, pooled_ranks
-from gravida.models.splits import NEVER_HELD_OUT, deal_folds
+from gravida.models.splits import NEVER_HELD_OUT, assign_folds
 from gravida.models.training import learns_from, out_of_fold_scores, prepare, train_scorer
 from gravida.parallel import run_all
 from gravida.progress import Progress, stage
@@ -64,7 +64,7 @@ class Design:
 def design_for(cohort: Cohort, test: Flags, repeats: int, seed: int) -> Design:
     rng, shown = np.random.default_rng(seed), np.where(test, np.nan, cohort.outcome)
     return Design(
-        test, np.array([deal_folds(shown, cohort.mothers, FOLDS, rng) for _ in range(repeats)]), seed
+        test, np.array([assign_folds(shown, cohort.mothers, FOLDS, rng) for _ in range(repeats)]), seed
     )
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.special import expit
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.estimators.focused_network import STOPPING_SHARE, FocusedNetwork
-from gravida.estimators.network_stack import divide
+from gravida.estimators.early_stopping import validation_split
+from gravida.estimators.focused_network import VALIDATION_SHARE, FocusedNetwork
 from gravida.metrics.clusters import clusters
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion, count_flags
 from gravida.metrics.discrimination import average_precision
@@ -47,7 +47,7 @@ class Finalist:
 @dataclass(frozen=True, eq=False)
 class Tried:
     networks: pd.DataFrame
-    """A row a network: its setting, and how it did on its own stopping women, with no shift."""
+    """A row a network: its setting, and how it did on its own validation women, with no shift."""
     finalist: Finalist
 
 
@@ -55,7 +55,7 @@ def try_networks(women: Women, trial: Trial) -> Tried:
     model: FocusedNetwork = model_kind(trial.kind).build({"hidden": trial.hidden}, trial.seed)
     everyone = [np.arange(len(women.y))] * len(trial.steps)
     trained = model.train(women.X, women.y, everyone, np.array(trial.steps))
-    outcome, output = women.y[trained.division.stopping], trained.stopping_output
+    outcome, output = women.y[trained.split.validation], trained.validation_output
     affected, flagged = outcome == 1, output >= 0.5
     counts = Confusion(
         *((f & a).sum(axis=1) * 1.0 for f in (flagged, ~flagged) for a in (affected, ~affected))
@@ -69,7 +69,7 @@ def try_networks(women: Women, trial: Trial) -> Tried:
     ).assign(specificity=counts.specificity, purpose=trial.purpose, kind=trial.kind, hidden=trial.hidden)
     finalist = Finalist(
         float(merit[best]),
-        RawOutputs(outcome[best], output[best], clusters(women.mothers, trained.division.stopping[best])),
+        RawOutputs(outcome[best], output[best], clusters(women.mothers, trained.split.validation[best])),
         RawOutputs(women.untouched_y, untouched, women.untouched_mothers),
     )
     return Tried(networks, finalist)
@@ -82,7 +82,7 @@ def winner(tried: Sequence[Tried]) -> Finalist:
 def try_comparator(women: Women, recipe: Recipe) -> dict[str, float]:
     """Trained on as many women as a network is, and judged by its own rule on the untouched."""
     rng = np.random.default_rng(recipe.seed)
-    rows = divide(women.y, [np.arange(len(women.y))], STOPPING_SHARE, rng).training[0]
+    rows = validation_split(women.y, [np.arange(len(women.y))], VALIDATION_SHARE, rng).training[0]
     estimator = train(recipe, UNRESTRAINED.get(recipe.kind, recipe.grid[-1]), women.X[rows], women.y[rows])
     X = women.untouched_X
     return measures(

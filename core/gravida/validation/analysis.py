@@ -17,7 +17,7 @@ from gravida.metrics.clusters import clusters
 from gravida.metrics.discrimination import RocCurve
 from gravida.models.catalogue import DEFAULT_KINDS, model_kind
 from gravida.models.fitting import FittedModel, Prediction, fit
-from gravida.models.recipe import Recipe, told_apart
+from gravida.models.recipe import Recipe, disambiguated
 from gravida.models.splits import NEVER_HELD_OUT, CrossValidation, Split
 from gravida.models.training import require_feasible
 from gravida.parallel import run_all
@@ -128,7 +128,7 @@ def validate(
     listed = [Recipe(model, seed) if isinstance(model, str) else model for model in models]
     if not listed:
         raise InputError("Choose at least one model.")
-    analysis = validate_each(cohort, told_apart(listed), split, seed, progress)
+    analysis = validate_each(cohort, disambiguated(listed), split, seed, progress)
     if not analysis.models:
         raise InputError(" ".join(analysis.failures.values()))
     return analysis

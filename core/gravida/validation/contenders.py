@@ -13,7 +13,7 @@ from gravida.metrics.calibration import Calibration
 from gravida.metrics.clusters import clusters
 from gravida.metrics.confusion import Confusion, count_flags
 from gravida.metrics.discrimination import roc_curve
-from gravida.models.splits import INNER_FOLDS, deal_folds, smaller_class
+from gravida.models.splits import INNER_FOLDS, assign_folds, smaller_class
 from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.held_out import HeldOutPredictions
 
@@ -98,7 +98,7 @@ def given_predictions(cohort: Cohort, scores: Floats, rows: Ints, label: str) ->
         raise InputError(f'"{label}" needs values for at least two affected and two unaffected women.')
     order = np.lexsort((outcome, scores) if mothers is None else (mothers, outcome, scores))
     folds, rng = np.empty(len(rows), dtype=np.int64), np.random.default_rng(0)
-    folds[order] = deal_folds(outcome[order], clusters(mothers, order), min(INNER_FOLDS, rarer), rng)
+    folds[order] = assign_folds(outcome[order], clusters(mothers, order), min(INNER_FOLDS, rarer), rng)
     trainings = [folds != fold for fold in range(folds.max() + 1)]
     if not all(np.ptp(outcome[training]) for training in trainings):
         raise InputError(f'"{label}" needs values for more mothers who were never affected.')

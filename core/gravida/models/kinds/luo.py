@@ -10,7 +10,7 @@ KINDS = (
         "The average of 100 trees, each grown on a resample of the women.",
         "gravida.estimators.forest:Forest",
         Cost(12, power=0.5),
-        remembers=True,
+        memorises=True,
     ),
     ModelKind(
         "weighted-svm",
@@ -29,7 +29,7 @@ KINDS = (
         "gravida.estimators.weighted_forest:WeightedForest",
         Cost(29, power=0.5),
         grid=grid(node_size=(65, 650, 6500)),
-        remembers=True,
+        memorises=True,
         takes_weight=False,
     ),
     ModelKind(

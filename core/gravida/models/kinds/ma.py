@@ -40,7 +40,7 @@ KINDS = (
         "gravida.estimators.forest:Forest",
         Cost(10),
         fixed={"n_estimators": 30, "max_features": None, "min_samples_leaf": 5},
-        remembers=True,
+        memorises=True,
         most_women=20_000,
     ),
     ModelKind(

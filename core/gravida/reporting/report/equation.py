@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from gravida.cohorts.far_values import drawn_in
+from gravida.cohorts.far_values import winsorised
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import in_natural_order
 from gravida.models.fitting import FittedModel
@@ -43,7 +43,7 @@ def equation(model: FittedModel) -> pd.DataFrame | None:
     )
     if model.recipe.imputation != "mean":
         return table
-    women = drawn_in(cohort).values[cohort.labelled]
+    women = winsorised(cohort).values[cohort.labelled]
     means = [
         (women[v.name].dropna() == value).mean() if v.levels else women[v.name].mean() for v, value in terms
     ]

@@ -1,11 +1,10 @@
 """Whether a cohort holds anyone like a new woman. Where it does not, no model of it can speak for her."""
 
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
 from gravida.arrays import Flags, Floats
-from gravida.estimators.standardiser import Standardiser
 
 ORDINARY = 0.995
 MARGIN = 1.25
@@ -16,34 +15,39 @@ BLOCK = 256
 DECIMALS = 9
 
 
-class Familiarity:
+@dataclass(frozen=True, eq=False)
+class ApplicabilityDomain:
     """Distance to the nearest woman, against a cut-off that well under 1% of ordinary women pass.
 
     A measurement counts in standard deviations. A yes/no answer counts 1 however rare it is, so that a
     rare risk factor does not by itself cost a woman her estimate. A gap counts as the cohort's mean.
     """
 
-    def fit(self, X: Floats) -> Self:
-        standard = Standardiser(np.arange(X.shape[1])).fit(X)
-        yes_no = ((X == 0) | (X == 1) | np.isnan(X)).all(axis=0)
-        self.centre_, self.scale_ = standard.centre_, np.where(yes_no, 1, standard.scale_)
-        self.women_ = self.transform(X)
-        self.sample_ = self.women_[np.linspace(0, len(X) - 1, min(len(X), SAMPLE)).astype(int)]
-        nearest = _nearest(self.sample_, self.sample_, skip_herself=True)
-        self.cutoff_ = max(MARGIN * float(np.quantile(nearest, ORDINARY)), LEAST_CUTOFF)
-        return self
-
-    def transform(self, X: Floats) -> Floats:
-        return np.where(np.isnan(X), 0.0, (X - self.centre_) / self.scale_)
+    centre: Floats
+    scale: Floats
+    women: Floats
+    sample: Floats
+    cutoff: float
 
     def is_unlike(self, X: Floats) -> Flags:
-        women = self.transform(X)
+        women = np.where(np.isnan(X), 0.0, (X - self.centre) / self.scale)
         unlike = np.ones(len(women), dtype=bool)
         # A few women of the cohort settle most cases; only the rest are held against everyone.
-        for cohort in (self.sample_[::8], self.sample_, self.women_):
+        for cohort in (self.sample[::8], self.sample, self.women):
             if unlike.any():
-                unlike[unlike] = _nearest(women[unlike], cohort) > self.cutoff_
+                unlike[unlike] = _nearest(women[unlike], cohort) > self.cutoff
         return unlike
+
+
+def fit_domain(X: Floats) -> ApplicabilityDomain:
+    from gravida.estimators.standardiser import Standardiser
+
+    standard = Standardiser().fit(X)
+    scale = np.where(((X == 0) | (X == 1) | np.isnan(X)).all(axis=0), 1, standard.scale_)
+    women = np.where(np.isnan(X), 0.0, (X - standard.centre_) / scale)
+    sample = women[np.linspace(0, len(X) - 1, min(len(X), SAMPLE)).astype(int)]
+    cutoff = MARGIN * float(np.quantile(_nearest(sample, sample, skip_herself=True), ORDINARY))
+    return ApplicabilityDomain(standard.centre_, scale, women, sample, max(cutoff, LEAST_CUTOFF))
 
 
 def _nearest(women: Floats, cohort: Floats, skip_herself: bool = False) -> Floats:
