@@ -25,3 +25,10 @@ def test_it_is_scipys_natural_spline_between_the_knots_and_straight_beyond():
     between = np.linspace(knots[0], knots[-1], 30)
     assert log_odds(between) == pytest.approx(natural(between))
     assert np.diff(log_odds(knots[-1] + np.arange(4))) == pytest.approx(float(natural(knots[-1], 1)))
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_value_whose_cube_overflows_gets_no_score_and_does_not_stop_the_others():
+    X = np.random.default_rng(0).normal(size=(200, 1))
+    score = SplineLogistic().fit(X, X[:, 0] > 0).decision_function([[1e200], [1.0]])
+    assert np.isnan(score).tolist() == [True, False]

@@ -27,4 +27,4 @@ class SplineLogistic(WeightedClassifier):
         return np.column_stack([X, *spline_basis(X[:, curved], self.knots_[:, curved])])
 
     def _decision_function(self, X: Floats) -> Floats:
-        return self.logistic_.decision_function(self.expand(X))
+        return self.logistic_._decision_function(self.expand(X))

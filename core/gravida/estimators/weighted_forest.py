@@ -40,7 +40,7 @@ class WeightedForest(Classifier):
     def out_of_fold_scores(
         self, X: Floats, y: Floats, folds: Ints, grid: Sequence[Mapping[str, Any]]
     ) -> Floats:
-        """A row for each node size of the grid. One forest a fold, cut back, serves them all."""
+        """A row for each node size of the grid. One forest a fold, pruned, serves them all."""
         sizes = [setting["node_size"] for setting in grid]
         scores = np.empty((len(sizes), len(y)))
         for held in (folds == fold for fold in range(folds.max() + 1)):
