@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.semi_supervised import LabelSpreading
 
 from gravida.cohorts.examples import EXAMPLES
-from gravida.estimators.graph_classifier import GraphClassifier
+from gravida.estimators.graph.classifier import GraphClassifier
 from gravida.models.preparation import learn_preparation
 from gravida.models.selection import pooled_ranks
 from gravida.models.splits import DateSplit

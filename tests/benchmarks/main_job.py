@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 
 from gravida import make_cohort, read_table, simulate, validate
 from gravida.cohorts.simulated.hypertension import OUTCOME, SELECTED
-from gravida.estimators.graph_classifier import GraphClassifier
+from gravida.estimators.graph.classifier import GraphClassifier
 from gravida.models.catalogue import CATALOGUE
 from tests.benchmarks.harness import Comparison, in_one_process
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from gravida.cohorts.examples import EXAMPLES
-from gravida.estimators.graph_classifier import read_out
+from gravida.estimators.graph.classifier import read_out
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from tests.benchmarks.harness import Comparison, seconds

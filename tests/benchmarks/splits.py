@@ -14,8 +14,8 @@ from sklearn.svm import SVC
 
 from gravida.cohorts.simulated.registry import simulate
 from gravida.cohorts.table import read_table
-from gravida.estimators.weighted_forest import WeightedForest
-from gravida.estimators.weighted_svm import WeightedSvm
+from gravida.estimators.linear.weighted_svm import WeightedSvm
+from gravida.estimators.trees.weighted_forest import WeightedForest
 from gravida.models.preparation import learn_preparation
 from gravida.models.splits import random_test
 from gravida.studies.heart_defects import STUDY, TEST_SHARE, one_split

@@ -57,7 +57,7 @@ def source(tmp_path_factory):
         shutil.copytree(
             ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__", "secrets.*")
         )
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, copy)
     (copy / ".streamlit/secrets.toml").write_text('password = "not for the wheel"')
     return copy

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit
 from scipy.stats import chi2_contingency
 
-from gravida.estimators.chaid import ChaidTree
+from gravida.estimators.trees.chaid import ChaidTree
 
 
 def chi_square(groups, x, y):

@@ -4,8 +4,8 @@ from scipy.special import expit
 from sklearn.tree import DecisionTreeClassifier
 
 from gravida.estimators.distinct import distinct_rows
-from gravida.estimators.forest import Forest
-from gravida.estimators.weighted_forest import WeightedForest
+from gravida.estimators.trees.forest import Forest
+from gravida.estimators.trees.weighted_forest import WeightedForest
 from tests.estimators.plain_forest import plain_forest_shares
 
 

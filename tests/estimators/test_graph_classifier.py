@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from gravida.estimators import graph_classifier
-from gravida.estimators.graph import GROUPED_NODES, gather_nodes
-from gravida.estimators.graph_classifier import GraphClassifier
+from gravida.estimators.graph import classifier as graph_classifier
+from gravida.estimators.graph.classifier import GraphClassifier
+from gravida.estimators.graph.similarity import GROUPED_NODES, gather_nodes
 from gravida.metrics.discrimination import auroc
 from tests.estimators import closed_form
 

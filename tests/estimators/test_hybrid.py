@@ -7,10 +7,10 @@ from scipy.special import expit, logit
 from scipy.stats import chi2_contingency
 from sklearn.linear_model import LogisticRegression
 
-from gravida.estimators import rbf_svm
-from gravida.estimators.boosted_perceptron import BoostedPerceptron, Perceptron
-from gravida.estimators.forward_logistic import ForwardLogistic
 from gravida.estimators.hybrid import Hybrid, Member
+from gravida.estimators.linear import rbf_svm
+from gravida.estimators.linear.forward_logistic import ForwardLogistic
+from gravida.estimators.neural.boosted_perceptron import BoostedPerceptron, Perceptron
 from gravida.metrics.confusion import count_flags
 from gravida.metrics.discrimination import auroc
 from gravida.metrics.logistic import log_loss, with_intercept

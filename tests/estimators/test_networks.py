@@ -3,12 +3,12 @@ import pytest
 from scipy.special import expit, softmax
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
-from gravida.estimators.adam import Adam
-from gravida.estimators.dropout_network import DropoutNetwork
-from gravida.estimators.early_stopping import EarlyStopping, validation_split
-from gravida.estimators.focused_network import VALIDATION_SHARE, FocusedNetwork, gradient_step
-from gravida.estimators.network_stack import Stack, with_constant
-from gravida.estimators.smoothed_tree import SmoothedTree
+from gravida.estimators.neural.adam import Adam
+from gravida.estimators.neural.dropout_network import DropoutNetwork
+from gravida.estimators.neural.early_stopping import EarlyStopping, validation_split
+from gravida.estimators.neural.focused_network import VALIDATION_SHARE, FocusedNetwork, gradient_step
+from gravida.estimators.neural.network_stack import Stack, with_constant
+from gravida.estimators.trees.smoothed_tree import SmoothedTree
 from gravida.metrics.discrimination import auroc
 
 

@@ -5,7 +5,7 @@ from sklearn.feature_selection import RFE
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from gravida.estimators.ranking import rank_variables
+from gravida.estimators.preprocessing.ranking import rank_variables
 
 
 def women(rows, effects):

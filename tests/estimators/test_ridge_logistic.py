@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from gravida.estimators.ridge_logistic import RidgeLogistic
+from gravida.estimators.linear.ridge_logistic import RidgeLogistic
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(300, 5))

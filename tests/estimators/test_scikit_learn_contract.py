@@ -4,7 +4,7 @@ import inspect
 import subprocess
 import sys
 from importlib import import_module
-from pkgutil import iter_modules, resolve_name
+from pkgutil import resolve_name, walk_packages
 
 import numpy as np
 import pandas as pd
@@ -19,10 +19,10 @@ from sklearn.utils.validation import has_fit_parameter
 
 from gravida import estimators
 from gravida.estimators import base
-from gravida.estimators.forest import Forest
-from gravida.estimators.graph_classifier import GraphClassifier
-from gravida.estimators.ridge_logistic import RidgeLogistic
-from gravida.estimators.standardiser import Standardiser
+from gravida.estimators.graph.classifier import GraphClassifier
+from gravida.estimators.linear.ridge_logistic import RidgeLogistic
+from gravida.estimators.preprocessing.standardiser import Standardiser
+from gravida.estimators.trees.forest import Forest
 from gravida.models.catalogue import CATALOGUE
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
@@ -54,7 +54,7 @@ EXCUSED["Forest"]["check_class_weight_classifiers"] = (
 
 def every_estimator():
     """Any class with a `fit`, so that one which forgets its base class is caught too."""
-    modules = [import_module(f"{estimators.__name__}.{m.name}") for m in iter_modules(estimators.__path__)]
+    modules = [import_module(m.name) for m in walk_packages(estimators.__path__, "gravida.estimators.")]
     found = {each for module in modules for _, each in inspect.getmembers(module, inspect.isclass)}
     found |= {
         resolve_name(kind.estimator) for kind in CATALOGUE.values() if kind.estimator.startswith("gravida.")

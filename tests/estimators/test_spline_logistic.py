@@ -3,7 +3,7 @@ import pytest
 from scipy.interpolate import CubicSpline
 from scipy.special import expit
 
-from gravida.estimators.spline_logistic import SplineLogistic
+from gravida.estimators.linear.spline_logistic import SplineLogistic
 
 RNG = np.random.default_rng(0)
 X = np.column_stack([RNG.normal(size=20_000), RNG.random(20_000) < 0.3])

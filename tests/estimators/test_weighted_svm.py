@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 from sklearn.svm import SVC
 
-from gravida.estimators.weighted_svm import WeightedSvm
+from gravida.estimators.linear.weighted_svm import WeightedSvm
 
 
 @pytest.mark.parametrize("cost", [0.0001, 0.01, 1])

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from sklearn.impute import KNNImputer
 
-from gravida.estimators.discretiser import Discretiser
-from gravida.estimators.imputers import IMPUTERS, NearestNeighbourImputer
+from gravida.estimators.preprocessing.discretiser import Discretiser
+from gravida.estimators.preprocessing.imputers import IMPUTERS, NearestNeighbourImputer
 from gravida.models.encoding import encode
 from gravida.models.fitting import fit
 from gravida.models.preparation import IMPUTATIONS, learn_preparation

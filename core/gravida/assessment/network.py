@@ -11,7 +11,7 @@ from gravida.arrays import Flags, Floats, Ints
 from gravida.assessment.layout import Places, lay_out, lay_out_around
 from gravida.assessment.similar import NEIGHBOURS, SimilarWomen, similar_women
 from gravida.cohorts.cohort import Cohort
-from gravida.estimators.standardiser import Standardiser
+from gravida.estimators.preprocessing.standardiser import Standardiser
 from gravida.models.encoding import content_order, encode, variable_of_column
 from gravida.models.fitting import FittedModel
 from gravida.progress import Progress, no_progress

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from gravida.arrays import Floats, Ints
-from gravida.estimators.graph import TIE
+from gravida.estimators.graph.similarity import TIE
 from gravida.models.encoding import content_order
 from gravida.models.fitting import FittedModel
 

@@ -52,7 +52,9 @@ def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]
     for name, rows in far_rows(cohort).items():
         where = f", in {in_rows(rows)}" * (cohort.numbered_by == "row")
         message = f"{quoted(name)} has {len(rows):,} far beyond its other values{where}."
-        findings.append(Finding("far_values", message, "Check for slips. Models learn from them drawn in."))
+        findings.append(
+            Finding("far_values", message, "Check for slips. While a model learns, such values are capped.")
+        )
     return findings
 
 

@@ -40,7 +40,7 @@ class ApplicabilityDomain:
 
 
 def fit_domain(X: Floats) -> ApplicabilityDomain:
-    from gravida.estimators.standardiser import Standardiser
+    from gravida.estimators.preprocessing.standardiser import Standardiser
 
     standard = Standardiser().fit(X)
     scale = np.where(((X == 0) | (X == 1) | np.isnan(X)).all(axis=0), 1, standard.scale_)

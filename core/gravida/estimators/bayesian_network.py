@@ -5,7 +5,7 @@ from scipy.special import xlogy
 
 from gravida.arrays import Floats, Ints
 from gravida.estimators.base import WeightedClassifier
-from gravida.estimators.discretiser import Discretiser
+from gravida.estimators.preprocessing.discretiser import Discretiser
 
 OUTCOME = 0
 INTERVALS = 4

@@ -10,11 +10,11 @@ from sklearn.base import clone
 
 from gravida.arrays import Floats, Ints
 from gravida.estimators.base import WeightedClassifier, checked
-from gravida.estimators.chaid import ChaidTree
 from gravida.estimators.fold_assignment import assign_folds
-from gravida.estimators.forward_logistic import ForwardLogistic
-from gravida.estimators.rbf_svm import RbfSvm
+from gravida.estimators.linear.forward_logistic import ForwardLogistic
+from gravida.estimators.linear.rbf_svm import RbfSvm
 from gravida.estimators.risk_map import fit_risk_map
+from gravida.estimators.trees.chaid import ChaidTree
 from gravida.metrics.discrimination import auroc
 
 LEAST_AUROC = 0.6

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gravida.arrays import Floats, Ints
-from gravida.estimators.ridge_logistic import RidgeLogistic
+from gravida.estimators.linear.ridge_logistic import RidgeLogistic
 from gravida.lessons.lesson import Control, Frame, Lesson
 from gravida.lessons.pictures import Bar, Bars, Label, Marks, line_through, roc_plot
 from gravida.metrics.confusion import count_at

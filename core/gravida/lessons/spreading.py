@@ -7,7 +7,7 @@ import numpy as np
 
 from gravida.arrays import Floats, Ints
 from gravida.assessment.layout import lay_out
-from gravida.estimators.graph_classifier import GraphClassifier
+from gravida.estimators.graph.classifier import GraphClassifier
 from gravida.lessons.lesson import Control, Frame, Lesson
 from gravida.lessons.pictures import Bar, Bars, Marks, Plot
 from gravida.lessons.women import Women, population

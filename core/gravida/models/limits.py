@@ -67,7 +67,7 @@ def _seconds_by_remedy(cohort: Cohort, recipe: Recipe, columns: int) -> dict[str
 
 def _imputing_seconds(cohort: Cohort, imputation: str, columns: int) -> float:
     """Each variable with a gap has a model of its own, which then fills its gaps."""
-    from gravida.estimators.imputers import MOST_DONORS
+    from gravida.estimators.preprocessing.imputers import MOST_DONORS
 
     gaps = cohort.values.isna().sum()
     each_variable = 2e-10 * (min(len(cohort), MOST_DONORS) + columns) * columns * (columns + 200)

@@ -41,7 +41,7 @@ def learn_preparation(
 ) -> Preparation:
     """Intervals and scales are learned from the values that were recorded, not from filled gaps."""
     # Imported late, because scikit-learn is slow to load and many commands fit nothing.
-    from gravida.estimators import discretiser, imputers, standardiser
+    from gravida.estimators.preprocessing import discretiser, imputers, standardiser
 
     X, columns = encode(cohort.values, cohort.variables), variable_of_column(cohort.variables)
     steps = []

@@ -28,7 +28,7 @@ class Selection:
 
 
 def pooled_ranks(cohort: Cohort, seed: int) -> pd.DataFrame:
-    from gravida.estimators.ranking import rank_variables
+    from gravida.estimators.preprocessing.ranking import rank_variables
 
     women = cohort.take(cohort.labelled)
     X = learn_preparation(women)(women.values)
@@ -41,7 +41,7 @@ def pooled_ranks(cohort: Cohort, seed: int) -> pd.DataFrame:
 
 
 def select_variables(cohort: Cohort, folds: Ints, seed: int) -> Selection:
-    from gravida.estimators.graph_classifier import GraphClassifier
+    from gravida.estimators.graph.classifier import GraphClassifier
 
     ranks = pooled_ranks(cohort, seed)
 

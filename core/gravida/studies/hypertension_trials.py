@@ -11,7 +11,7 @@ import pandas as pd
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.decisions.rules import Rule
-from gravida.estimators.graph_classifier import GraphClassifier
+from gravida.estimators.graph.classifier import GraphClassifier
 from gravida.metrics.discrimination import auroc, roc_curve
 from gravida.models.catalogue import model_kind
 from gravida.models.kind import Setting, grid

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.special import expit
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.estimators.early_stopping import validation_split
-from gravida.estimators.focused_network import VALIDATION_SHARE, FocusedNetwork
+from gravida.estimators.neural.early_stopping import validation_split
+from gravida.estimators.neural.focused_network import VALIDATION_SHARE, FocusedNetwork
 from gravida.metrics.clusters import clusters
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion, count_flags
 from gravida.metrics.discrimination import average_precision

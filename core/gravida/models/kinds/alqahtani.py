@@ -12,7 +12,7 @@ KINDS = (
         "neural-network",
         "Neural network",
         "Three layers of 50, 25 and 15 units, with dropout against overfitting.",
-        "gravida.estimators.dropout_network:DropoutNetwork",
+        "gravida.estimators.neural.dropout_network:DropoutNetwork",
         Cost(5.4, power=0.5),
         most_women=100_000,
     ),

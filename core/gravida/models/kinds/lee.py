@@ -9,7 +9,7 @@ GRAPH = ModelKind(
     "Patient network",
     "Graph-based semi-supervised learning: outcomes spread between similar women, also by way of those "
     "lost to follow-up.",
-    "gravida.estimators.graph_classifier:GraphClassifier",
+    "gravida.estimators.graph.classifier:GraphClassifier",
     Cost(1.7, power=0.6, without_shortcut=20),
     grid=grid(
         neighbours=(None, 200, 20), width=(1.0, 0.3), smoothing=(0.3, 10.0), readout=("share", "difference")

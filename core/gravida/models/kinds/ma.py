@@ -2,7 +2,7 @@
 
 from gravida.models.kind import Cost, ModelKind, grid
 
-NETWORK = "gravida.estimators.focused_network:FocusedNetwork"
+NETWORK = "gravida.estimators.neural.focused_network:FocusedNetwork"
 KINDS = (
     ModelKind(
         "focused-network",
@@ -27,7 +27,7 @@ KINDS = (
         "tree",
         "Decision tree",
         "Splits the women in two, again and again, by one variable at a time.",
-        "gravida.estimators.smoothed_tree:SmoothedTree",
+        "gravida.estimators.trees.smoothed_tree:SmoothedTree",
         Cost(1.9),
         fixed={"max_leaf_nodes": 101},
         grid=grid(min_samples_leaf=(0.05, 0.01)),
@@ -37,7 +37,7 @@ KINDS = (
         "bagged-trees",
         "Bagged trees",
         "The mean of 30 decision trees, each grown on its own resample of the women.",
-        "gravida.estimators.forest:Forest",
+        "gravida.estimators.trees.forest:Forest",
         Cost(10),
         fixed={"n_estimators": 30, "max_features": None, "min_samples_leaf": 5},
         memorises=True,

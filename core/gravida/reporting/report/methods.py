@@ -2,8 +2,8 @@
 
 from gravida.cohorts.far_values import far_rows
 from gravida.cohorts.wording import quoted
-from gravida.estimators.graph import EXACT_NODES, GROUPED_NODES
-from gravida.estimators.graph_classifier import GraphClassifier
+from gravida.estimators.graph.classifier import GraphClassifier
+from gravida.estimators.graph.similarity import EXACT_NODES, GROUPED_NODES
 from gravida.models.catalogue import model_kind
 from gravida.models.encoding import in_column_order, variable_of_column
 from gravida.models.preparation import IMPUTATIONS

@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from gravida.arrays import Floats, Ints
 from gravida.estimators.base import Classifier
-from gravida.estimators.forest import Forest
+from gravida.estimators.trees.forest import Forest
 
 # Added to both classes' shares, since a share of exactly 0 has no log-odds.
 SMOOTHING = 0.002

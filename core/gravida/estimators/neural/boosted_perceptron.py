@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import expit, logit
 
 from gravida.arrays import Flags, Floats
-from gravida.estimators.adam import Adam
 from gravida.estimators.base import WeightedClassifier
 from gravida.estimators.fold_assignment import assign_folds
+from gravida.estimators.neural.adam import Adam
 from gravida.metrics.logistic import log_loss, with_intercept
 
 PATIENCE = 10

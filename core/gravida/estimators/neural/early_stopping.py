@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.estimators.network_stack import Stack, Values
+from gravida.estimators.neural.network_stack import Stack, Values
 
 
 class EarlyStopping:

@@ -7,8 +7,8 @@ import numpy as np
 
 from gravida.arrays import Floats, Ints
 from gravida.estimators.base import Classifier
-from gravida.estimators.graph import Graph, Nodes, gather_nodes
-from gravida.estimators.spreading import Spreader
+from gravida.estimators.graph.similarity import Graph, Nodes, gather_nodes
+from gravida.estimators.graph.spreading import Spreader
 
 Readout = Literal["difference", "share"]
 # A share of exactly 0 has no log-odds, so each is drawn this far towards the cohort's own.

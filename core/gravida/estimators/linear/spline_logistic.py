@@ -4,7 +4,7 @@ import numpy as np
 
 from gravida.arrays import Floats
 from gravida.estimators.base import WeightedClassifier
-from gravida.estimators.ridge_logistic import RidgeLogistic
+from gravida.estimators.linear.ridge_logistic import RidgeLogistic
 from gravida.metrics.splines import FOUR_KNOTS, spline_basis
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, lapack
 
 from gravida.arrays import Floats
-from gravida.estimators.graph import Graph
+from gravida.estimators.graph.similarity import Graph
 
 TOLERANCE = 1e-11
 BATCH = 512

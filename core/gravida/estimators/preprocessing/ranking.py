@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import LinearSVC
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.estimators.ridge_logistic import RidgeLogistic
+from gravida.estimators.linear.ridge_logistic import RidgeLogistic
 
 TREES = 100
 ONE_AT_A_TIME = 40

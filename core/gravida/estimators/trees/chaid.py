@@ -7,7 +7,7 @@ from scipy.special import chdtrc, chdtri, comb, logit
 
 from gravida.arrays import Floats, Ints
 from gravida.estimators.base import WeightedClassifier
-from gravida.estimators.discretiser import Discretiser
+from gravida.estimators.preprocessing.discretiser import Discretiser
 
 INTERVALS = 10
 

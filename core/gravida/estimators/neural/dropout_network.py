@@ -4,10 +4,10 @@ import numpy as np
 from scipy.special import logit
 
 from gravida.arrays import Floats
-from gravida.estimators.adam import Adam
 from gravida.estimators.base import WeightedClassifier
-from gravida.estimators.early_stopping import EarlyStopping, validation_split
-from gravida.estimators.network_stack import Stack, Values, sigmoid, with_constant
+from gravida.estimators.neural.adam import Adam
+from gravida.estimators.neural.early_stopping import EarlyStopping, validation_split
+from gravida.estimators.neural.network_stack import Stack, Values, sigmoid, with_constant
 
 VALIDATION_SHARE = 0.15
 # A small cohort gets small batches, or its epochs would be too few steps for the patience.

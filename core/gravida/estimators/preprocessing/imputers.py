@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.estimators.base import Transformer
-from gravida.estimators.standardiser import Standardiser
+from gravida.estimators.preprocessing.standardiser import Standardiser
 from gravida.metrics.logistic import fit_logistic, with_intercept
 
 # A random sample of this many keeps the time linear in the size of the cohort.

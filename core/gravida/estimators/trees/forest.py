@@ -12,7 +12,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from gravida.arrays import Flags, Floats
 from gravida.estimators.base import WeightedClassifier, checked
 from gravida.estimators.distinct import distinct_rows
-from gravida.estimators.trees import add_leaves, grow_trees
+from gravida.estimators.trees.growing import add_leaves, grow_trees
 
 
 class Forest(WeightedClassifier):

@@ -12,8 +12,8 @@ from sklearn.base import clone
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.estimators.base import Classifier
-from gravida.estimators.early_stopping import EarlyStopping, ValidationSplit, validation_split
-from gravida.estimators.network_stack import Stack, Values, sigmoid, with_constant
+from gravida.estimators.neural.early_stopping import EarlyStopping, ValidationSplit, validation_split
+from gravida.estimators.neural.network_stack import Stack, Values, sigmoid, with_constant
 
 BASE_RATE = 1.0
 VALIDATION_SHARE = 104 / 338

@@ -1,0 +1,1 @@
+"""The patient network, and the spreading of outcomes over it."""

@@ -1,0 +1,1 @@
+"""Filling, scaling, banding and ranking variables."""
