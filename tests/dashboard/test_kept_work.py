@@ -7,7 +7,7 @@ from threading import Event
 import numpy as np
 import pytest
 
-from gravida import Rule, open_analysis
+from gravida import Exclusion, Rule, open_analysis
 from gravida.cohorts.questions import Answer
 from gravida.errors import InputError
 from gravida.spec import fits
@@ -15,6 +15,7 @@ from gravida.storage import kept
 from gravida.storage.archive import Archive, pack, unpack
 from gravida.storage.kept_table import restore_table
 from gravida.storage.saved import to_bytes
+from gravida.validation.comparators import Comparators, OwnColumn
 from gravida_dashboard.workspace import Workspace
 from tests.dashboard.working import (
     COLUMNS,
@@ -102,6 +103,74 @@ def test_a_column_that_she_marks_as_an_identifier_leaves_the_disk():
     space.answer(Answer("", "identifier", True, "village"))
     finish(space)
     assert [word for word in ("Elmstead", "Oakhurst") if word in everything_kept()] == []
+
+
+def test_it_also_leaves_the_earlier_files_and_choices_that_undo_keeps():
+    villages = {"village": ["Oakhurst", "Elmstead"] * 120}
+    space = upload(Workspace(), file_of(women().assign(**villages)))
+    space.choose(columns=COLUMNS)
+    recalibrate(fit(space), file_of(women(seed=1).assign(**villages)))
+    space.select(exclusions=(Exclusion("village", "is", "Elmstead"),))
+    space.choose(columns=COLUMNS, second=None)
+    upload(space, file_of(women(seed=2).assign(**villages)))
+    space.answer(Answer("", "identifier", True, "village"))
+    finish(space)
+    assert [word for word in ("Elmstead", "Oakhurst") if word in everything_kept()] == []
+    later = restarted(space)
+    later.return_to_fitted()
+    assert finish(later).work.analysis is not None
+
+
+@pytest.mark.parametrize(("column", "value"), [("ref", "31415007"), ("family", "5151"), ("ward", "Ashby")])
+def test_a_woman_excluded_by_her_number_is_not_named_and_does_not_come_back_unseen(column, value):
+    numbers = {"ref": 31_415_000 + 7 * np.arange(240), "family": 5150 + np.arange(240) // 2}
+    file = file_of(women().assign(**numbers, ward=["Ashby", "Birch", "Cole"] * 80))
+    space = upload(Workspace(), file)
+    space.choose(columns=COLUMNS)
+    space.select(mother=column if column != "ref" else None, exclusions=(Exclusion(column, "is", value),))
+    assert len(space.work.cohort) < 240
+    assert f" {value} " not in everything_kept().replace('"', " ")
+    later = restarted(space)
+    assert later.work.problem
+    assert upload(later, file).work.problem
+
+
+def test_a_note_among_numbers_is_not_kept_and_is_still_asked_about(monkeypatch):
+    frame = women().astype({"marker": object})
+    frame.loc[3, "marker"] = "ask Mrs Okonkwo"
+    space = upload(Workspace(), file_of(frame))
+    space.choose(columns=COLUMNS)
+    assert "Okonkwo" not in everything_kept()
+    assert restarted(space).work.problem.question.rows == (5,)
+    space.answer(Answer("", "stray_text", "missing", "marker"))
+    fit(finish(space))
+    assert "Okonkwo" not in everything_kept()
+    forbid_fitting(monkeypatch)
+    assert restarted(space).work.chosen.held_out.auroc == space.work.chosen.held_out.auroc
+
+
+def test_long_numbers_that_she_measures_with_come_back(monkeypatch):
+    copies, cells = np.random.default_rng(0).integers(10**6, 10**7, (2, 240))
+    space = upload(Workspace(), file_of(women().assign(copies=copies, cells=cells)))
+    space.select(mother="mheight")
+    space.choose(columns=COLUMNS, comparators=Comparators(own=(OwnColumn("cells", "higher"),)))
+    space.select(predictors=("mheight", "copies"), exclusions=())
+    fit(space)
+    forbid_fitting(monkeypatch)
+    later = restarted(space).work
+    assert later.analysis.cohort.values["copies"].tolist() == copies.tolist()
+    assert later.run.scores[0].values.tolist() == cells.tolist()
+
+
+def test_a_copy_goes_on_when_its_original_is_deleted(space):
+    later = restarted(space)
+    later.select(predictors=("marker",))
+    later = restarted(later)
+    upload(later, file_of(women(250)), "next year.csv")
+    written()
+    kept.delete(space.work.keeping.name)
+    later.return_to_fitted()
+    assert finish(later).work.chosen.held_out.auroc == space.work.chosen.held_out.auroc
 
 
 @pytest.mark.skipif(os.name != "posix", reason="permission bits are POSIX's")

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
@@ -13,18 +13,20 @@ from threading import Lock
 from typing import Any, Self
 
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.reading.notation import find_name
 from gravida.cohorts.table import Table, Untyped
 from gravida.errors import InputError
 from gravida.models.fitting import Deferred
 from gravida.spec.fits import Fit
 from gravida.spec.history import History
 from gravida.spec.run import Run, layout_key
-from gravida.spec.spec import Fitting, Source, Spec, as_json, fitting_from
+from gravida.spec.spec import Fitting, Source, as_json, fitting_from
 from gravida.spec.store import MOST_KEPT, Store
 from gravida.storage import kept
-from gravida.storage.archive import damage_explained, pack, unpack
+from gravida.storage.archive import Archive, damage_explained, pack, unpack
+from gravida.storage.discretion import discreet, mothers, withheld_from
 from gravida.storage.fit_layout import restore_fit, store_fit
-from gravida.storage.kept_table import restore_table, store_table, to_withhold
+from gravida.storage.kept_table import restore_table, store_table, stray_notes
 from gravida.storage.whole import restore_run
 from gravida.storage.writing import write_files
 from gravida.validation.analysis import ValidatedModel
@@ -73,7 +75,7 @@ class Keeping:
             "summary": asdict(kept.Summary(source.name, outcome, models, bool(asked))),
             "example": example,
             "asked": as_json(asked),
-            "history": _discreet(history, run.attempt("table")).to_json(),
+            "history": discreet(history, run.attempt("table")).to_json(),
         }
         with _ONE_TAB_AT_A_TIME, self._writing():
             if self._write_record(json.loads(json.dumps(record))):
@@ -137,13 +139,19 @@ class Keeping:
                 shutil.copy2(path, new)
 
     def _write_tables(self, history: History, run: Run) -> None:
-        mothers = {spec.columns.mother for spec in history.specs if spec.columns.mother}
+        in_hand, hers = [], mothers(history)
+        hidden: dict[str, bool] = {}
         for source, step in ((run.spec.source, "table"), (run.second_source, "second_table")):
             if source and source.digest and (table := run.attempt(step)) is not None:
-                self._write_table(self.folder / f"{layout_key(source)}.table", table, mothers)
+                in_hand.append(path := self.folder / f"{layout_key(source)}.table")
+                self._write_table(path, table, withheld := withheld_from(table, history))
+                hidden |= {h: marked for h, marked in withheld.items() if marked or find_name(h, hers)}
         needed = {layout_key(source) for source in _sources(history)}
-        for path in (path for path in self.folder.glob("*.table") if path.stem not in needed):
-            path.unlink()
+        for path in [*self.folder.glob("*.table")]:
+            if path.stem not in needed:
+                path.unlink()
+            elif path not in in_hand:
+                self._withhold_in_earlier(path, hidden)
 
     def _write_fits(self, run: Run) -> None:
         for key in (run.attempt("fit_keys") or {}).values():
@@ -158,16 +166,35 @@ class Keeping:
         ]:
             path.unlink()
 
-    def _write_table(self, path: Path, table: Table, mothers: set[str]) -> None:
-        withheld = to_withhold(table, mothers)
-        if not path.exists() or withheld != self._written.get(path.name, table.untyped.withheld):
-            write_files({path: pack(store_table(table, withheld))})
-            self._written[path.name] = withheld
+    def _write_table(self, path: Path, table: Table, withheld: dict[str, bool]) -> None:
+        left_out = (withheld, stray_notes(table))
+        if not path.exists() or left_out != self._written.get(path.name, (table.untyped.withheld, {})):
+            write_files({path: pack(store_table(table.untyped, *left_out))})
+            self._written[path.name] = left_out
+
+    def _withhold_in_earlier(self, path: Path, hidden: dict[str, bool]) -> None:
+        """A table that is kept for Undo was written before she said that these columns identify a woman."""
+        if self._written.get(path.name) == hidden:
+            return
+        try:
+            earlier = self._read_table(path.stem)
+        except InputError:
+            path.unlink()
+            return
+        found = {header: hidden[n] for n in hidden if (header := find_name(n, earlier.layout.cells))}
+        if (withheld := found | dict(earlier.withheld or {})) != earlier.withheld:
+            write_files({path: pack(store_table(earlier, withheld, {}))})
+        self._written[path.name] = hidden
+
+    def _read(self, file: str) -> Archive:
+        """A name tells the content, so a copy of the work can go on when its original is deleted."""
+        copies = (self.folder / file, *kept.folder().glob(f"*/{file}"))
+        return unpack(next(filter(Path.exists, copies)).read_bytes())
 
     def _read_table(self, key: str) -> Untyped:
         try:
             with damage_explained():
-                return restore_table(unpack((self.folder / f"{key}.table").read_bytes()))
+                return restore_table(self._read(f"{key}.table"))
         except InputError:
             raise InputError(
                 "The kept copy of this file is damaged or gone. Upload the file again."
@@ -176,7 +203,7 @@ class Keeping:
     def _read_fit(self, key: str, cohort: Cohort) -> Fit | None:
         """A damaged one is as good as not fitted."""
         with suppress(InputError), damage_explained():
-            return restore_fit(unpack((self.folder / f"{key}.fit").read_bytes()), cohort)
+            return restore_fit(self._read(f"{key}.fit"), cohort)
         return None
 
 
@@ -204,17 +231,3 @@ def _same_work(name: str, record: dict[str, Any]) -> bool:
 def _sources(history: History) -> list[Source]:
     runs = [Run(spec, Store()) for spec in (*history.specs, history.fitted) if spec]
     return [source for run in runs for source in (run.spec.source, run.second_source) if source]
-
-
-def _discreet(history: History, table: Table | None) -> History:
-    """A column that is now known to be an identifier may have been quoted in an earlier choice."""
-
-    def scrubbed(spec: Spec) -> Spec:
-        if spec.source is None or table is None:
-            return spec
-        choices = spec.source.choices.without_values_of(table.identifiers)
-        return replace(spec, source=replace(spec.source, choices=choices))
-
-    return History(
-        tuple(map(scrubbed, history.specs)), history.position, history.fitted and scrubbed(history.fitted)
-    )

@@ -1,7 +1,8 @@
 """A file's table as it is kept: every cell as typed, but for those that could say who a woman is."""
 
 import io
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -23,21 +24,46 @@ from gravida.storage.archive import Archive
 
 LONG_NUMBER = 1e6
 MOSTLY_DISTINCT = 0.5
+COMMON_NOTE = 5
+NOTE, WORD = "a note that was not kept", re.compile(r"[^\W\d_]{3}")
 
 
-def to_withhold(table: Table, mothers: Collection[str]) -> dict[str, bool]:
-    """The headers, each with whether it is an identifier. `mothers` are the columns ever named as hers."""
+def to_withhold(table: Table, mothers: Collection[str], measured: Collection[str] = ()) -> dict[str, bool]:
+    """The headers, each with whether it is an identifier.
+
+    `mothers` are the columns ever named as hers. The results need the values of the `measured` ones.
+    """
     hers = {find_name(name, table.cells) for name in mothers} | linking_columns(table)
+    needed = {find_name(name, table.cells) for name in measured}
     return {
         header: header in table.identifiers
         for header in table.cells
-        if header in hers or _is_free_text(table, header) or _is_long_number(table, header)
+        if _is_free_text(table, header)
+        or (header not in needed and (header in hers or _is_long_number(table, header)))
     }
 
 
-def store_table(table: Table, withheld: dict[str, bool]) -> Archive:
-    layout, grid = table.untyped.layout, table.untyped.grid
+def stray_notes(table: Table) -> dict[str, list[str]]:
+    """By header, the rare words among numbers, dates or answers. Such a note may name somebody."""
+    notes: dict[str, list[str]] = {}
+    for header in table.cells:
+        for name in {header, *pressure_halves(header)} & table.columns.keys():
+            asked = [row for q in table.columns[name].questions if q.code == "stray_text" for row in q.rows]
+            if asked or table.choices.column(name).stray_text:
+                rows = asked or table.values.index[table.values[name].isna()]
+                counts = table.cells.loc[rows, header].value_counts()
+                rare = counts.index[counts < COMMON_NOTE]
+                if found := sorted(text for text in rare if WORD.search(text) and text != NOTE):
+                    notes[header] = sorted({*found, *notes.get(header, ())})
+    return notes
+
+
+def store_table(untyped: Untyped, withheld: Mapping[str, bool], notes: Mapping[str, list[str]]) -> Archive:
+    layout, grid = untyped.layout, untyped.grid
     cells = {name: _numbered(column) if name in withheld else column for name, column in layout.cells.items()}
+    for name, texts in notes.items():
+        is_note = pc.is_in(cells[name], pa.array(texts, TEXT))
+        cells[name] = pc.if_else(is_note, pa.scalar(NOTE, TEXT), cells[name])
     pq.write_table(pa.table(cells), written := io.BytesIO())
     described = {
         "withheld": withheld,

@@ -7,6 +7,7 @@ from gravida.cohorts.columns import ALL_DIFFERENT
 from gravida.cohorts.findings import cohort_findings, exclusion_findings
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.table import Table
+from gravida.cohorts.wording import listed, quoted
 from gravida.reporting.wording import percent
 from gravida_dashboard.navigation import go_to
 from gravida_dashboard.widgets.cohort_choice import choose_columns, choose_source
@@ -36,6 +37,7 @@ def show() -> None:
     with st.container():
         show_simulated(table.simulated)
         show_waiting()
+        _explain_withheld(table)
     choice, summary = st.columns(2, gap="large")
     with choice:
         choose_columns(table)
@@ -75,6 +77,16 @@ def _explain_lacking_file() -> None:
         )
         st.info(f"{state}. Upload {plain(source.name)} again, and your choices are filled in.")
     offer_earlier_work()
+
+
+def _explain_withheld(table: Table) -> None:
+    """The reader would say only that they hold free text."""
+    names = [name for name, identifies in (table.untyped.withheld or {}).items() if not identifies]
+    if names:
+        st.caption(
+            f"The values of {plain(listed([*map(quoted, names)]))} were not kept, since they might identify "
+            "a woman. To use them, upload the file again."
+        )
 
 
 def _name_mother(mother: str | None) -> None:
