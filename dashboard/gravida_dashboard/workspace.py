@@ -39,6 +39,8 @@ class Workspace(Keeper):
     work: Work = field(default_factory=Work)
     unread: Unread | None = None
     reading: Job[Work | Unread] | None = None
+    reading_for: History | None = None
+    """Where that is the file in hand, read again: the choices that it is being read for."""
     fitting: Job[Any] | None = None
     stopped_fit: bool = False
     """Whether the last fit was stopped by a change of cohort."""
@@ -69,7 +71,7 @@ class Workspace(Keeper):
     def edit(self, change: Callable[[Spec], Spec], redraw: bool = False) -> None:
         """`redraw` is for a change that the widgets on the page did not make themselves."""
         self._collect_fit()
-        if history := self.work.history:
+        if history := self._latest:
             self._go_to(history.then(change(history.spec)), redraw)
 
     def choose(self, **choices: Any) -> None:
@@ -84,7 +86,7 @@ class Workspace(Keeper):
     def step(self, steps: int) -> None:
         """Undo is -1, and Redo is 1."""
         self._collect_fit()
-        if history := self.work.history:
+        if history := self._latest:
             self._go_to(history.moved(steps), redraw=True, needs_table=False)
 
     def return_to_fitted(self) -> None:
@@ -101,7 +103,7 @@ class Workspace(Keeper):
     def answer(self, answer: Answer) -> None:
         """Reads the file again, with one of the reader's questions answered."""
         unread = self.unread if self.unread and answer in self.unread.answers else None
-        source = unread.source if unread else self.work.spec.source
+        source = unread.source if unread else self._latest.spec.source if self._latest else None
         assert source is not None
         if unread and unread.content is not None:
             self.read_upload(unread.content, source.name, source.choices.answer(answer))
@@ -185,6 +187,11 @@ class Workspace(Keeper):
         if work.history and work.analysis and any(v.model.has_moved for v in work.analysis.models.values()):
             self._take(work.at(work.history))
 
+    @property
+    def _latest(self) -> History | None:
+        """A second click may come while the file is still being read for the first."""
+        return (self.reading and self.reading.awaited and self.reading_for) or self.work.history
+
     def _collect_fit(self) -> None:
         work, job = self.work, self.fitting
         if not (job and work.history and work.asked) or (self.reading and self.reading.awaited):
@@ -204,12 +211,14 @@ class Workspace(Keeper):
         if history.spec.source == self.work.spec.source:
             self._take(work, redraw)
         else:
-            self._read("Reading the file", partial(read_afresh, work, needs_table))
+            self._read("Reading the file", partial(read_afresh, work, needs_table), history)
 
-    def _read(self, label: str, read: Callable[[Progress], Work | Unread]) -> None:
+    def _read(
+        self, label: str, read: Callable[[Progress], Work | Unread], history: History | None = None
+    ) -> None:
         if self.reading:
             self.reading.cancel()
-        self.reading = Job(label, read)
+        self.reading, self.reading_for = Job(label, read), history
         self.reading.wait(QUICK_SECONDS)
 
     def _take(self, work: Work, redraw: bool = False) -> None:

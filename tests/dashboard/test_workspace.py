@@ -239,3 +239,15 @@ def test_a_threshold_that_matches_a_guideline_follows_it():
     assert space.work.chosen.rule == Rule("flagged-share", 0.3)
     space.flag(rule=Rule("youden"), matched=None)
     assert space.work.chosen.rule == Rule("youden")
+
+
+def test_a_click_that_comes_while_the_file_is_read_again_drops_no_answer(space):
+    space.answer(Answer("", "identifier", True, "-ward"))
+    space.answer(Answer("", "label", "Illness", "ill"))
+    space.flag(rule=RULE)
+    work = finish(space).work
+    assert "-ward" in work.table.identifiers
+    assert (work.cohort.outcome_label, work.rule) == ("Illness", RULE)
+    for _ in range(3):
+        space.step(-1)
+    assert "-ward" not in finish(space).work.table.identifiers

@@ -49,8 +49,9 @@ def offer_earlier_work() -> None:
 def show_waiting() -> None:
     space = workspace()
     if waiting := space.work.waiting:
+        lacking = "columns" if len({choice.column for choice in waiting}) > 1 else "a column"
         st.warning(
-            f"This file lacks a column that you chose: {plain('; '.join(map(str, waiting)))}. "
+            f"This file lacks {lacking} that you chose: {plain('; '.join(map(str, waiting)))}. "
             "Such a choice is left out for now, and applies again with a file that has the column."
         )
         st.button("Drop these choices", on_click=space.edit, args=(lambda _: space.work.run.applied, True))
