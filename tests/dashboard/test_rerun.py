@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -104,6 +105,17 @@ def test_a_model_saved_without_its_file_is_rerun_on_the_same_women_alone():
     assert again["models"]["logistic"]["auroc"] == fitted.held_out.auroc.value
     Path("edited.csv").write_bytes(file_of(women().assign(mheight=lambda frame: frame["mheight"] + 1)))
     assert gravida("rerun", "one.gravida", "edited.csv").code == 2
+
+
+@pytest.mark.parametrize(("role", "column"), [("date", "seen"), ("mother", "site")])
+def test_a_rerun_says_which_column_the_saved_analysis_does_not_name(role, column):
+    cohort = package.make_cohort(package.read_table(women()), "ill", ["marker"], **{role: column})
+    split = package.DateSplit() if role == "date" else package.CrossValidation(2, 1)
+    # As in format 1.
+    unnamed = replace(cohort, named=package.Columns())
+    package.save(package.validate(unnamed, ["logistic"], split), "one.gravida")
+    refused = gravida("rerun", "one.gravida", "ward.csv")
+    assert (refused.code, f"with --{role}" in refused.err) == (2, True)
 
 
 def test_any_model_of_a_saved_analysis_can_score(first):

@@ -8,6 +8,8 @@ import numpy as np
 
 from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
+from gravida.models.splits import DateSplit
+from gravida.spec.fits import women_digest
 from gravida.spec.results import Results
 from gravida.spec.run import Run
 from gravida.spec.store import Store
@@ -34,12 +36,28 @@ def on_its_files(saved: Run, files: Sequence[tuple[str, bytes]]) -> Run:
         raise InputError(f"This analysis also needs its file {lacking[0]}.")
     again = Run(spec, Store({digest: content for digest, (_, content) in by_digest.items()}))
     again.check()
-    if again.women != saved.women and not (saved.spec.source and saved.spec.source.digest):
+    if not (saved.spec.source and saved.spec.source.digest):
+        _require_the_same(saved, again, quoted(files[0][0]))
+    return again
+
+
+def _require_the_same(saved: Run, again: Run, file: str) -> None:
+    """Format 1 names no column of dates or of mothers, so even its own file may not be enough."""
+    then, now = saved.cohort, again.cohort
+    assert then is not None
+    assert now is not None
+    if women_digest(replace(then, mothers=None)) != women_digest(replace(now, mothers=None)):
         raise InputError(
-            f"The women in {quoted(files[0][0])} differ from those of the saved analysis. "
+            f"The women in {file} differ from those of the saved analysis. "
             "To analyse them, use `gravida validate`."
         )
-    return again
+    lacks_dates = isinstance(again.spec.fitting.split, DateSplit) and now.dates is None
+    if lacks_dates or again.women != saved.women:
+        unsaid, option = ("dates", "--date") if lacks_dates else ("mothers", "--mother")
+        raise InputError(
+            f"{file} has the same values, but the saved analysis does not say how its {unsaid} were found. "
+            f"Use `gravida validate` with {option}."
+        )
 
 
 def largest_change(saved: Results, again: Results) -> float:
