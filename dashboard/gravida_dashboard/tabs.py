@@ -51,7 +51,8 @@ def remember_tab() -> None:
         work = ((widget_value(KEY) or {}).get("earlier") or {}).get("work", "")
     else:
         work = space.work.keeping.name if space.work.keeping else ""
-    MEMORY(key=KEY, data={"tab": tab.name, "after": tab.after, "work": work}, on_earlier_change=lambda: None)
+    data = {"tab": tab.name, "after": tab.after, "work": work}
+    MEMORY(key=KEY, data=data, on_earlier_change=lambda: None, on_reconnected_change=lambda: None)
 
 
 def _tab() -> Tab:

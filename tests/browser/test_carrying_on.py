@@ -62,6 +62,26 @@ def test_a_server_killed_mid_fit_carries_on_in_the_same_tab(browser, tmp_path):
     page.context.close()
 
 
+def test_her_first_click_after_a_restart_counts_without_a_reload(browser, tmp_path):
+    memory = "sessionStorage['gravida-tab']"
+    with dashboard(folder=tmp_path) as first:
+        page = browser.new_context().new_page()
+        page.goto(first.entrance)
+        fit_her_file(page, "ward.csv")
+        open_page(page, "Cohort")
+        before = page.evaluate(memory)
+    with dashboard(folder=tmp_path, port=first.port) as second:
+        for _ in range(120):
+            if page.evaluate(memory) == before:
+                page.wait_for_timeout(250)
+        expect(page.get_by_role("progressbar")).to_have_count(0)
+        settle(page)
+        page.get_by_role("button", name="Remove mheight").click()
+        expect(page.get_by_role("button", name="Return to the fitted models")).to_be_visible()
+        assert 'File "' not in second.log
+    page.context.close()
+
+
 def test_a_reload_keeps_her_recalibration_and_her_undo(page):
     fit_her_file(page, "reloaded.csv")
     page.get_by_role("radio", name="Second cohort").click()
