@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit
 
 from gravida import CrossValidation, Exclusion, Recipe, Rule, make_cohort, read_table, score, validate
-from gravida.assessment.from_visit import asked_apart, measures_needed
+from gravida.assessment.from_visit import extra_variables, measures_needed
 from gravida.assessment.reasons import deciding_gaps, reasons
 from gravida.assessment.uncertainty import jackknife
 from gravida.assessment.visit import assess_locally, assess_visit
@@ -234,7 +234,7 @@ def test_any_exclusion_turns_her_away_though_its_column_was_never_confirmed(
     table = read_table(pd.DataFrame(columns | {"Age (years)": rng.integers(20, 40, 300)}))
     cohort = make_cohort(table, "ill", ["Age (years)"], exclusions=[exclusion])
     model = open_analysis(to_bytes(validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"])).model()
-    assert [variable.name for variable in asked_apart(model.model.cohort)] == list(like_them[1])
+    assert [variable.name for variable in extra_variables(model.model.cohort)] == list(like_them[1])
     for (form, others), scored in ((like_them, False), (unlike_them, True)):
         local = assess_locally(model, form_table({"age": "30", **form}, others=others), None)
         assert (local.assessment.risk is not None) == scored

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gravida.clinical.history import multiples_of_median, prior_mean
+from gravida.clinical.published.competing_risks import multiples_of_median, prior_mean
 from gravida.clinical.screening import screen
 from gravida.clinical.visits import read_visits
 from gravida.cohorts.table import read_table

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.integrate import quad
 
-from gravida.clinical.posterior import B0, B1, COVARIANCE, LIMIT, SD
+from gravida.clinical.published.competing_risks import B0, B1, COVARIANCE, LIMIT, SD
 
 
 def risk_by_quadrature(prior_mean, moms):

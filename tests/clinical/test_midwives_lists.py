@@ -6,7 +6,7 @@ import pytest
 from gravida import ReadingChoices, read_table, screen
 from gravida.clinical.form import read_visit
 from gravida.clinical.screening import TEMPLATE, absent_measures, blank_headers
-from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY
+from gravida.cohorts.measures import on_form
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.variables import Variable
 from gravida.matching import corrections
@@ -192,7 +192,7 @@ def test_an_alert_from_an_unreadable_value_says_so():
 
 
 def test_a_list_says_where_aspirin_may_be_considered():
-    hers = dict.fromkeys(TEMPLATE, "") | dict.fromkeys((*HISTORY, *OF_A_PREVIOUS_PREGNANCY, "diabetes"), "no")
+    hers = dict.fromkeys(TEMPLATE, "") | dict.fromkeys(on_form("history", "previous_pregnancy"), "no")
     hers |= {"age": 25, "height_cm": 165, "weight_kg": 60, "parity": 1, "fetuses": 1, "interval_years": 2}
     women = pd.DataFrame([hers | {"ethnicity": ethnicity} for ethnicity in ("black", "white")])
     verdicts = screened_list(read_table(women.to_csv(index=False).encode())).everyone.filter(like="ACOG")

@@ -8,14 +8,13 @@ import pytest
 
 from gravida import InputError
 from gravida.clinical.checklist import checklist
-from gravida.clinical.competing_risks import preterm_risks
 from gravida.clinical.form import read_visit
-from gravida.clinical.guidelines import ACOG, GUIDELINES, NICE_GDM
 from gravida.clinical.invented import INVENTED_WOMEN
-from gravida.clinical.posterior import preterm_risk
+from gravida.clinical.published.competing_risks import preterm_risk
+from gravida.clinical.published.registry import GUIDELINES, MODELS
 from gravida.clinical.screening import TEMPLATE, screen
-from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY
 from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts.measures import on_form
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.table import read_table
 from gravida.matching.columns import match_columns
@@ -24,6 +23,7 @@ from tests.clinical.lists import notes_unasked, read_visits
 from tests.clinical.quadrature import risk_by_quadrature
 from tests.dashboard.commands import gravida
 
+ACOG, NICE_GDM, preterm_risks = MODELS["acog"], MODELS["nice_gdm"], MODELS["competing_risks"].risks
 HERE = Path(__file__).parent
 CASES = pd.read_csv(HERE / "cases.csv", dtype=str, keep_default_na=False)
 EXPECTED = pd.read_csv(HERE / "cases.expected.csv")
@@ -85,7 +85,7 @@ def test_the_closed_form_equals_quadrature():
 def test_a_plgf_concentration_is_divided_by_its_published_median():
     # At 11+0, 69 kg and 35 years, a white woman's median is the analyser's intercept alone.
     hers = woman(gestation="11+0", age=35, plgf=0.5 * 10**1.542535524, plgf_analyser="Roche Cobas")
-    assert preterm_risks(hers).moms[0, 2] == pytest.approx(0.5)
+    assert preterm_risks(hers).moms["PlGF"][0] == pytest.approx(0.5)
     assert preterm_risks(woman(plgf=20)).notes.of(0) == (
         Note("needs", "PlGF analyser, or the laboratory's MoM"),
     )
@@ -128,7 +128,7 @@ def test_a_checklist_names_what_would_settle_it():
 
 def test_undetermined_means_that_the_unknown_answers_could_change_it():
     """Against trying every way of filling in the blanks."""
-    rng, answers = np.random.default_rng(0), (*HISTORY, *OF_A_PREVIOUS_PREGNANCY)
+    rng, answers = np.random.default_rng(0), on_form("history", "previous_pregnancy")
     choices = dict.fromkeys(answers, ("no", "yes")) | {
         "age": (30, 41),
         "fetuses": (1, 2),
@@ -255,5 +255,5 @@ def test_a_checklist_names_the_part_of_a_factor_that_she_has_and_asks_only_what_
     assert checklist(ACOG, woman(parity=1, interval=11)).moderate == (
         "Over 10 years since the last pregnancy",
     )
-    blank = dict.fromkeys(("parity", "height", "interval", *OF_A_PREVIOUS_PREGNANCY), "")
+    blank = dict.fromkeys(("parity", "height", "interval", *on_form("previous_pregnancy")), "")
     assert checklist(NICE_GDM, woman(**blank)).questions == ("Height", "Previous births")

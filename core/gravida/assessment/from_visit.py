@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.measures import MEASURES, WEIGHT_OF
+from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.variables import Variable
-
-DERIVED = ("bmi", "black", "nulliparous", "twins")
 
 
 def from_the_form(variables: Sequence[Variable]) -> list[Variable]:
@@ -23,9 +21,10 @@ def from_the_form(variables: Sequence[Variable]) -> list[Variable]:
     ]
 
 
-def asked_apart(cohort: Cohort) -> list[Variable]:
+def extra_variables(cohort: Cohort) -> list[Variable]:
     """The predictors that the form has no box for, and likewise the columns by which women were excluded."""
-    return list({v.name: v for group in _asked_of(cohort) for v in _not_on_the_form(group)}.values())
+    groups = ((group, set(from_the_form(group))) for group in _asked_of(cohort))
+    return list({v.name: v for group, known in groups for v in group if v not in known}.values())
 
 
 def _asked_of(cohort: Cohort) -> list[Sequence[Variable]]:
@@ -34,16 +33,10 @@ def _asked_of(cohort: Cohort) -> list[Sequence[Variable]]:
     return [cohort.variables, *([step.variable] for step in reversed(cohort.excluded) if step.variable)]
 
 
-def _not_on_the_form(variables: Sequence[Variable]) -> list[Variable]:
-    known = set(from_the_form(variables))
-    return [variable for variable in variables if variable not in known]
-
-
 def measures_needed(cohort: Cohort) -> list[str]:
-    """What the form must ask for this model: a weight in place of its BMI, and nothing that follows."""
+    """What the form must ask for this model: a height and a weight in place of its BMI."""
     known = (variable for group in _asked_of(cohort) for variable in from_the_form(group))
-    keys = (variable.measure for variable in known if variable.measure not in DERIVED)
-    return list(dict.fromkeys(WEIGHT_OF.get(key, key) for key in keys))
+    return list(dict.fromkeys(key for variable in known for key in MEASURES[variable.measure].asked_as))
 
 
 def usual_values(cohort: Cohort, variable: Variable) -> str:

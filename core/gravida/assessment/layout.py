@@ -10,7 +10,7 @@ from gravida.progress import Progress, no_progress
 Places = NDArray[np.complex128]
 
 STEPS = 300
-STRANGERS = 12
+NEGATIVE_SAMPLES = 12
 REPULSION = 6.0
 # The picture's area for each woman, where two women's centres are at least about 1 apart.
 ROOM = 3.0
@@ -32,9 +32,9 @@ def lay_out(
         progress(step / STEPS)
         to_neighbour = places[neighbours] - places[:, None]
         pull = to_neighbour / (1 + _squared(to_neighbour))
-        to_stranger = places[rng.integers(women, size=(women, STRANGERS))] - places[:, None]
-        apart = _squared(to_stranger)
-        push = to_stranger / ((0.1 + apart) * (1 + apart))
+        to_sample = places[rng.integers(women, size=(women, NEGATIVE_SAMPLES))] - places[:, None]
+        apart = _squared(to_sample)
+        push = to_sample / ((0.1 + apart) * (1 + apart))
         pulled_back = _sum_by(neighbours.ravel(), pull.ravel(), women)
         places += rate * ((pull.sum(axis=1) - pulled_back) * (4 / count) - REPULSION * push.sum(axis=1))
     return _separate(_fill_frame(places))

@@ -8,9 +8,12 @@ import pandas as pd
 
 from gravida.arrays import Flags, Floats
 from gravida.clinical.alerts import alert_notes
+from gravida.clinical.checklist import present
 from gravida.clinical.note_wording import in_words
 from gravida.clinical.predictors import left_out, read_women
+from gravida.clinical.published.registry import GUIDELINES
 from gravida.clinical.screening import alert_codes
+from gravida.clinical.visits import Visits
 from gravida.clinical.worst_readings import Triage, triage
 from gravida.cohorts.cohort import Cohort, Excluded
 from gravida.cohorts.measures import MEASURES
@@ -18,7 +21,7 @@ from gravida.cohorts.table import Table
 from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 from gravida.matching.columns import ALERTING, Matching, match_columns, require_answers
-from gravida.matching.identity import like_its_source, own_identifier
+from gravida.matching.identity import aligned_to_source, own_identifier
 from gravida.matching.tables import as_table, list_of_one
 from gravida.notes import Note, Notes
 from gravida.validation.analysis import ValidatedModel
@@ -72,7 +75,7 @@ class Scored:
         # Where the file's rows were not all women, pasting the results back would misalign them.
         uneven = table.untyped.frame_index is None and (np.diff(index) > 1).any()
         identifier = own_identifier(self.triage.matching) or ({"row": index} if uneven else {})
-        return like_its_source(
+        return aligned_to_source(
             pd.DataFrame(identifier | results, index), table, in_words([Note("no_values")])
         )
 
@@ -82,15 +85,15 @@ def assess(validated: ValidatedModel, answers: Mapping[str, object]) -> Assessme
     cohort = validated.model.cohort
     matching = match_columns(list_of_one(answers, cohort.choices.for_another_file()), cohort)
     require_answers(q for q in matching.model_questions if q.code == "measure")
-    strangers = [
+    unrecognised = [
         name for name in answers if name not in matching.used | {s.column for s in matching.suspects}
     ]
     absent = [
         v.name for v in cohort.variables if not (matching.own[v].column or matching.own[v].follows_from)
     ]
-    if strangers and absent:
+    if unrecognised and absent:
         raise InputError(
-            f"There is no variable {listed([*map(quoted, strangers)])}. "
+            f"There is no variable {listed([*map(quoted, unrecognised)])}. "
             f"Still to give: {listed([*map(quoted, absent)])}."
         )
     return score_women(validated, matching).first()
@@ -141,6 +144,15 @@ def score_women(validated: ValidatedModel, matching: Matching) -> Scored:
         np.where(given, prediction.risk, np.nan),
         given & (prediction.risk >= validated.operating_point.threshold),
         notes + Notes.where(count, cautions),
+    )
+
+
+def unmodelled_factors(cohort: Cohort, women: Visits) -> Notes:
+    """Said only where every predictor is a known variable, since another may hold a factor under any name."""
+    seen = {variable.measure for variable in cohort.variables}
+    high = [f for g in GUIDELINES if g.moderate for f in g.high if not seen & {*f.needs, ""}]
+    return Notes.where(
+        len(women), {Note("unweighed", name): has for name, has in present(high, women).items()}
     )
 
 

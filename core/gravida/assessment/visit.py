@@ -10,14 +10,20 @@ from gravida.assessment.similar import SimilarWomen, similar_women
 from gravida.assessment.uncertainty import Jackknife
 from gravida.clinical.alerts import Alert, her_alerts
 from gravida.clinical.checklist import Checklist, checklist
-from gravida.clinical.competing_risks import PretermRisks, preterm_risks
-from gravida.clinical.guidelines import GUIDELINES
+from gravida.clinical.published.kinds import POSITIVE, UNDETERMINED, PublishedModel, RiskModel, Risks
+from gravida.clinical.published.registry import GUIDELINES, RISK_MODELS
 from gravida.clinical.visits import Visits
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.matching.columns import match_columns
 from gravida.metrics.estimate import Estimate
 from gravida.validation.analysis import ValidatedModel
+
+USUALLY_RAISE = (
+    *("previous_preeclampsia", "previous_gestational_hypertension", "previous_gdm", "systolic", "diastolic"),
+    *("chronic_hypertension", "diabetes", "kidney_disease", "sle_or_aps"),
+)
+MARKEDLY_LOWER = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,22 +36,39 @@ class LocalResult:
     deciding: tuple[Variable, ...] = ()
     """The values that she lacks, and on which her flag turns."""
 
+    @property
+    def falsely_reassuring(self) -> list[Variable]:
+        """Those by which the model lowers her risk, though they usually raise it."""
+        lowering = (
+            r for r in self.reasons if r.variable.measure in USUALLY_RAISE and r.ratio < MARKEDLY_LOWER
+        )
+        return [r.variable for r in lowering if r.typical is not None and float(r.hers) > r.typical]
+
 
 @dataclass(frozen=True, eq=False)
 class VisitResult:
     woman: Visits
     alerts: tuple[Alert, ...]
     checklists: tuple[Checklist, ...]
-    preterm: PretermRisks
+    risks: dict[RiskModel, Risks]
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """Those of every model whose advice may be for her."""
+        advising: list[PublishedModel] = [
+            *(c.guideline for c in self.checklists if c.verdict == POSITIVE or c.may_consider),
+            *(model for model, risks in self.risks.items() if model.is_high(risks)[0]),
+        ]
+        return tuple(dict.fromkeys(model.cautions for model in advising if model.cautions))
+
+    def seems_to_overrule(self, risk_is_high: bool) -> bool:
+        """Only a low risk could seem to overrule a guideline."""
+        return not risk_is_high and any(c.verdict in (POSITIVE, UNDETERMINED) for c in self.checklists)
 
 
 def assess_visit(woman: Visits) -> VisitResult:
-    return VisitResult(
-        woman,
-        her_alerts(woman),
-        tuple(checklist(guideline, woman) for guideline in GUIDELINES),
-        preterm_risks(woman),
-    )
+    checklists = tuple(checklist(guideline, woman) for guideline in GUIDELINES)
+    return VisitResult(woman, her_alerts(woman), checklists, {m: m.risks(woman) for m in RISK_MODELS})
 
 
 def assess_locally(validated: ValidatedModel, her: Table, refits: Jackknife | None) -> LocalResult:

@@ -15,7 +15,10 @@ from gravida.notes import Note, Notes
 
 # Hypertension that is first seen from this week is not chronic.
 MID_PREGNANCY = 20
+URGENT, TODAY = 100, 10
 DIABETIC_FROM = {"fasting_glucose": 7.0, "hba1c": 6.5}
+# Beyond these, a slip of unit is likelier than the BMI.
+LIKELY_BMI = (15, 50)
 LATE_PRESSURE = (
     f"From {MID_PREGNANCY} weeks, such a pressure may be pre-eclampsia, and needs assessment today."
 )
@@ -33,9 +36,14 @@ class Alert:
     applies: Callable[[Visits], Flags]
     values: Callable[[Visits, int], str]
     """Those of the woman in this place that raised it."""
-    urgent: bool = False
+    gravity: int = 1
+    """A list is in order of the sum of these. A value that cannot be read may be worse than a mild one."""
     reading: Callable[[Visits], str] = lambda woman: ""
     """What it may mean in one woman, where that depends on her."""
+
+    @property
+    def urgent(self) -> bool:
+        return self.gravity >= URGENT
 
     def headline(self, women: Visits, at: int = 0) -> str:
         return f"{self.title} ({self.values(women, at)})"
@@ -86,7 +94,7 @@ def _pressure_from(women: Visits, systolic: float, diastolic: float) -> Flags:
 
 
 def _reading_of_pressure(woman: Visits) -> str:
-    if woman["gestation"][0] >= MID_PREGNANCY:
+    if is_late(woman)[0]:
         return LATE_PRESSURE
     if woman["chronic_hypertension"][0] == 1:
         return "She has known hypertension."
@@ -113,7 +121,7 @@ ALERTS = (
         "Systolic 160 or more, or diastolic 110 or more. This is urgent.",
         lambda women: _pressure_from(women, 160, 110),
         _pressure,
-        urgent=True,
+        gravity=URGENT,
         reading=_reading_of_pressure,
     ),
     Alert(
@@ -138,7 +146,7 @@ ALERTS = (
         "Haemoglobin under 7 g/dL (70 g/L). This is urgent.",
         lambda women: women["haemoglobin"].round(6) < 7,
         _haemoglobin,
-        urgent=True,
+        gravity=URGENT,
     ),
     Alert(
         "anaemia",
@@ -153,6 +161,7 @@ ALERTS = (
         "Her pressure, glucose or haemoglobin could not be read, and may be dangerous.",
         lambda women: women.is_faulty(*ALERTING),
         _unread,
+        gravity=5,
     ),
 )
 URGENT_FIRST = sorted(ALERTS, key=lambda alert: not alert.urgent)
@@ -178,8 +187,16 @@ def raised_glucose(women: Visits) -> Flags:
     return (women["fasting_glucose"].round(2) >= 5.6) & ~_diabetic_range(women) & (women["diabetes"] != 1)
 
 
+def unlikely_bmi(women: Visits) -> Flags:
+    return (women["bmi"] < LIKELY_BMI[0]) | (women["bmi"] > LIKELY_BMI[1])
+
+
+def is_late(women: Visits) -> Flags:
+    return women["gestation"] >= MID_PREGNANCY
+
+
 def late_pressure(women: Visits) -> Flags:
-    return _pressure_from(women, 140, 90) & (women["gestation"] >= MID_PREGNANCY)
+    return _pressure_from(women, 140, 90) & is_late(women)
 
 
 def alert_notes(women: Visits) -> Notes:

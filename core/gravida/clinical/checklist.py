@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import permutations
 
 import numpy as np
 
 from gravida.arrays import Flags
-from gravida.clinical.alerts import MID_PREGNANCY
-from gravida.clinical.competing_risks import question
-from gravida.clinical.factors import CHRONIC_HYPERTENSION, Factor
-from gravida.clinical.guidelines import UNDETERMINED, Guideline
-from gravida.clinical.visits import OF_A_PREVIOUS_PREGNANCY, Visits
-from gravida.cohorts.measures import MEASURES
+from gravida.clinical.alerts import MID_PREGNANCY, is_late
+from gravida.clinical.published.factors import CHRONIC_HYPERTENSION, Factor
+from gravida.clinical.published.kinds import NEGATIVE, UNDETERMINED, Guideline
+from gravida.clinical.visits import Visits
+from gravida.cohorts.measures import MEASURES, on_form
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,9 @@ class Checklist:
     questions: tuple[str, ...]
     """The answers that would settle an undetermined verdict."""
     may_consider: bool
+    why_not: tuple[str, ...]
+    """Why it does not apply to her."""
+    caveats: tuple[str, ...]
 
 
 def checklist(guideline: Guideline, woman: Visits) -> Checklist:
@@ -43,6 +45,10 @@ def checklist(guideline: Guideline, woman: Visits) -> Checklist:
         her_factors(guideline.moderate),
         hers(open_questions({guideline: verdicts}, woman)),
         bool(guideline.may_be_considered(woman, verdicts)[0]),
+        tuple(why for factor, why in guideline.not_for.items() if factor.present(woman)[0] == 1),
+        tuple(
+            text for holds, text in guideline.caveats.items() if verdicts[0] == NEGATIVE and holds(woman)[0]
+        ),
     )
 
 
@@ -50,9 +56,9 @@ def present(factors: Iterable[Factor], women: Visits) -> dict[str, Flags]:
     """Who has what, with a factor's parts in place of itself, and each fact once."""
     facts = {part.label: part for factor in factors for part in factor.parts or [factor]}
     has = {label: fact.present(women) == 1 for label, fact in facts.items()}
-    # Of two limits on one value, as "Age 35 or more" and "Age 40 or more", the later is the higher.
-    for lower, higher in combinations(facts.values(), 2):
-        if lower.needs == higher.needs:
+    # Of two limits on one value, as "Age 35 or more" and "Age 40 or more", only the higher is named.
+    for lower, higher in permutations(facts.values(), 2):
+        if lower.needs == higher.needs and lower.limit < higher.limit:
             has[lower.label] &= ~has[higher.label]
     return has
 
@@ -62,7 +68,7 @@ def open_questions(verdicts: Mapping[Guideline, np.ndarray], women: Visits) -> d
     asked: dict[str, Flags] = {}
     for guideline, verdict in verdicts.items():
         undetermined = verdict == UNDETERMINED
-        for factor in filter(None, (*guideline.factors, guideline.not_for)):
+        for factor in (*guideline.factors, *guideline.not_for):
             in_doubt = undetermined & np.isnan(factor.present(women))
             for text, whom in _to_settle(factor, women):
                 asked[text] = (in_doubt & whom) | asked.get(text, False)
@@ -74,7 +80,7 @@ def _to_settle(factor: Factor, women: Visits) -> list[tuple[str, Flags]]:
     unknown = [asked for key in factor.needs for asked in _asking_for(key, women)]
     unknown += [(MEASURES[key].label, women.is_faulty(key)) for key in factor.readings]
     answered = ~np.any([whom for _, whom in unknown], axis=0)
-    late = (women["gestation"] >= MID_PREGNANCY) & (factor is CHRONIC_HYPERTENSION)
+    late = is_late(women) & (factor is CHRONIC_HYPERTENSION)
     return [
         *unknown,
         (f"Whether her pressure was raised before {MID_PREGNANCY} weeks", answered & late),
@@ -85,8 +91,7 @@ def _to_settle(factor: Factor, women: Visits) -> list[tuple[str, Flags]]:
 def _asking_for(key: str, women: Visits) -> list[tuple[str, Flags]]:
     """As the form asks it: a BMI by its parts, and a previous pregnancy only once she has had one."""
     gap, births_unknown = women.is_unknown(key), women.is_unknown("nulliparous")
-    if key == "bmi":
-        return [(MEASURES[part].label, gap & women.is_unknown(part)) for part in ("height", "weight")]
-    if key in (*OF_A_PREVIOUS_PREGNANCY, "interval"):
-        return [(question("nulliparous"), gap & births_unknown), (question(key), gap & ~births_unknown)]
-    return [(question(key), gap)]
+    if key in on_form("last_birth", "previous_pregnancy"):
+        births, own = MEASURES["nulliparous"].question, MEASURES[key].question
+        return [(births, gap & births_unknown), (own, gap & ~births_unknown)]
+    return [(MEASURES[part].label, gap & women.is_unknown(part)) for part in MEASURES[key].asked_as]

@@ -1,9 +1,9 @@
 """Invented women, for teaching, on whom the guidelines disagree. Their values are as the form takes them."""
 
-from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY
+from gravida.cohorts.measures import on_form
 
 _USUAL = {
-    **dict.fromkeys(("diabetes", *HISTORY, *OF_A_PREVIOUS_PREGNANCY), "no"),
+    **dict.fromkeys(on_form("history", "previous_pregnancy"), "no"),
     "age": "30",
     "gestation": "12+3",
     "fetuses": "1",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from gravida.clinical.alerts import ALERTS, LATE_PRESSURE, RAISED_GLUCOSE
+from gravida.clinical.published.registry import RISK_MODELS
 from gravida.cohorts.wording import quoted
 from gravida.notes import Note
 
@@ -17,20 +18,13 @@ SENTENCES = {
     "raised_glucose": f"Her fasting glucose is raised. {RAISED_GLUCOSE}",
     "no_pressure": "No blood pressure was read.",
     "no_values": "This row has no values.",
-    "no_preterm_risk": "No estimate.",
-    "not_singleton": "The model is for a single fetus.",
-    "outside_gestation": "The model is for 11+0 to 14+1 weeks.",
-    "other_ethnicity": "The model knows five ethnic groups. If one is near hers, choose it.",
-    "undiagnosed_diabetes": "Her glucose may mean undiagnosed diabetes.",
-    "preeclampsia_without_birth": "She has had pre-eclampsia but no birth.",
-    "not_all_read": "Not all of her values could be read.",
-    "limited": "{variable} counts as {value}, the model's limit.",
-    "weight_limited": "For the MoMs, weight counts as {value}.",
+    "no_published_risk": "No estimate.",
     "no_risk": "No estimate:",
     "excluded": "women like her were left out of this model ({variable}).",
     "too_few_values": "too few of her values are known.",
     "unlike_anyone": "unlike anyone in the cohort.",
     "simulated": "From a model of simulated data: not for care.",
+    **{code: sentence for model in RISK_MODELS for code, sentence in model.wording.items()},
 }
 # Several notes of one of these codes share a sentence.
 LISTS = {
@@ -59,10 +53,8 @@ def _sentences(code: str, notes: list[Note]) -> list[str]:
         shared = groupby(notes, lambda note: note.detail)
         return [f"{', '.join(note.variable for note in alike)}: {why}." for why, alike in shared]
     if code in LISTS:
-        (form, between), items = (
-            LISTS[code],
-            [_TITLES[n.value] if code == "alert" else n.variable for n in notes],
-        )
+        form, between = LISTS[code]
+        items = [_TITLES[note.value] if code == "alert" else note.variable for note in notes]
         if code == "to_settle" and len(items) > MOST_TO_SETTLE:
             items[MOST_TO_SETTLE:] = [f"and {len(items) - MOST_TO_SETTLE} more"]
         return [form.format(between.join(items))]

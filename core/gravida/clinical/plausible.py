@@ -62,7 +62,7 @@ def _after(lead: str, cell: str, measure: Measure, unit: str) -> Iterator[Value]
     for found in re.finditer(f"(?:{lead}){_NUMBER}", cell, re.IGNORECASE):
         if found["bound"] != (">" if measure.key == "haemoglobin" else "<"):
             # Under a limit of 7 is under the alert's 7.
-            number = float(found["number"].replace(",", ".")) - 1e-4 * (found["bound"] == "<")
+            number = float(found["number"].replace(",", ".")) - (1e-4 if found["bound"] == "<" else 0)
             yield from ((measure.key, value) for value in _meanings(number, measure, unit))
 
 

@@ -12,7 +12,7 @@ from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.cohort import Excluded
 from gravida.cohorts.exclusions import would_leave_out
 from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.reading.clinical import check_pressures
+from gravida.cohorts.reading.clinical import check_pressures, inherited_faults
 from gravida.cohorts.reading.columns import Column
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import quoted
@@ -62,20 +62,13 @@ def _column(matching: Matching, match: Match, visits: Visits) -> Column:
     variable, key = match.variable, match.variable.measure
     column = _as_read(match) if match.is_readable else _blank(variable, len(visits))
     known = matching.known.get(key)
-    if (
-        key
-        and variable.kind != "category"
-        and (match.follows_from or not known or known.column == match.column)
-    ):
+    is_same_column = match.follows_from or not known or known.column == match.column
+    if key and variable.kind != "category" and is_same_column:
         # As the guidelines take it: no previous birth means no previous pre-eclampsia.
         measure = MEASURES[key]
         follows = measure.convert(visits[key], measure.unit, variable.unit or measure.unit)
         column = replace(column, values=np.where(np.isnan(column.values), follows, column.values))
-    faults = {
-        at: f"her {MEASURES[part].in_sentence} {why}"
-        for part in match.follows_from
-        for at, why in visits.faults.get(part, {}).items()
-    }
+    faults = inherited_faults({part: visits.faults.get(part, {}) for part in match.follows_from})
     return replace(column, faults=column.faults | faults)
 
 

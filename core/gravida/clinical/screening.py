@@ -1,4 +1,4 @@
-"""A whole clinic list, by the guidelines and the competing-risks model."""
+"""A whole clinic list, by every published model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,60 +7,69 @@ import numpy as np
 import pandas as pd
 
 from gravida.clinical.alerts import alert_notes
-from gravida.clinical.competing_risks import PretermRisks, preterm_risks
-from gravida.clinical.guidelines import GUIDELINES, Guideline
+from gravida.clinical.checklist import open_questions, present
 from gravida.clinical.note_wording import in_words
-from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY
+from gravida.clinical.published.kinds import Guideline, RiskModel, Risks
+from gravida.clinical.published.registry import FACTORS, GUIDELINES, RISK_MODELS
 from gravida.clinical.worst_readings import Triage, triage
+from gravida.cohorts.measures import BOXES, MEASURES, on_form
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.errors import InputError
 from gravida.matching.columns import ALERTING, Matching, match_columns, require_answers
-from gravida.matching.identity import like_its_source, own_identifier
+from gravida.matching.identity import aligned_to_source, own_identifier
 from gravida.matching.match import field
 from gravida.matching.tables import as_table
 from gravida.matching.vital_signs import named_in
 from gravida.notes import Note, Notes
 
 RISK_DECIMALS = 8
+_COLUMNS = (
+    *("age", "height", "weight", "gestation", "fetuses", "ethnicity", "parity"),
+    *on_form("previous_pregnancy", "last_birth", "history", "today"),
+    *("uterine_pi", "plgf_mom", *on_form("bloods"), "fasting_glucose"),
+)
 # The headers of a complete list, with the measure that each gives.
-TEMPLATE = {
-    "age": "age",
-    "height_cm": "height",
-    "weight_kg": "weight",
-    **{key: key for key in ("gestation", "fetuses", "ethnicity", "parity", *OF_A_PREVIOUS_PREGNANCY)},
-    "previous_delivery_weeks": "previous_delivery_weeks",
-    "interval_years": "interval",
-    **{key: key for key in ("diabetes", *HISTORY, "systolic", "diastolic", "uterine_pi", "plgf_mom")},
-    "haemoglobin_g_dl": "haemoglobin",
-    "fasting_glucose_mmol_l": "fasting_glucose",
-}
+TEMPLATE = {MEASURES[key].header or key: key for key in _COLUMNS}
 
 
 @dataclass(frozen=True, eq=False)
 class Screening:
     triage: Triage
     verdicts: dict[Guideline, np.ndarray]
-    preterm: PretermRisks
+    risks: dict[RiskModel, Risks]
     queries: Notes
     """About her values."""
 
     @property
     def risk_notes(self) -> Notes:
-        women = len(self.preterm.risk)
-        return Notes.where(women, {Note("no_preterm_risk"): np.isnan(self.preterm.risk)}) + self.preterm.notes
+        notes = Notes(women := len(self.triage.worst))
+        for model, risks in self.risks.items():
+            notes += Notes.where(women, {Note("no_published_risk", model.label): np.isnan(risks.risk)})
+            notes += risks.notes
+        return notes
+
+    @property
+    def factor_notes(self) -> Notes:
+        """Her risk factors, and what is still to ask her."""
+        women, asked = self.triage.worst, {*BOXES, *(key for factor in FACTORS for key in factor.needs)}
+        lacking = {MEASURES[key].question for key in asked - {*women.faults} if women.is_unknown(key).all()}
+        # Her own gaps come before those of the whole file.
+        to_ask = sorted(open_questions(self.verdicts, women).items(), key=lambda item: item[0] in lacking)
+        flags = {Note("risk_factor", name): has for name, has in present(FACTORS, women).items()}
+        return Notes.where(len(women), flags | {Note("to_settle", name): whom for name, whom in to_ask})
 
     def rows(self) -> pd.DataFrame:
         table = self.triage.matching.table
         results = {
             **{guideline.name: verdicts for guideline, verdicts in self.verdicts.items()},
-            "preterm_preeclampsia_risk": self.preterm.risk.round(RISK_DECIMALS),
+            **{model.column: risks.risk.round(RISK_DECIMALS) for model, risks in self.risks.items()},
             "alerts": alert_codes(self.triage),
             "note": (self.queries + self.risk_notes).worded(in_words),
         }
         identifier = own_identifier(self.triage.matching)
         rows = pd.DataFrame((identifier or {"id": table.values.index}) | results, index=table.values.index)
-        rows = like_its_source(rows, table, in_words([Note("no_values")]))
+        rows = aligned_to_source(rows, table, in_words([Note("no_values")]))
         return rows if identifier else rows.assign(id=rows.index.to_flat_index())
 
 
@@ -77,14 +86,15 @@ def screening(matching: Matching) -> Screening:
         )
     checked = triage(matching)
     women, as_read = checked.worst, checked.as_read
-    # The model was made for a usual pressure, and not for the highest of several.
+    # A risk model is made for a usual pressure, and not for the highest of several.
     pressures = {
         key: np.where(as_read.is_unknown(key), women[key], as_read[key]) for key in ("systolic", "diastolic")
     }
-    preterm = preterm_risks(replace(women, values={**women.values, **pressures}))
+    usual = replace(women, values={**women.values, **pressures})
+    risks = {model: model.risks(usual) for model in RISK_MODELS}
     no_pressure = Notes.where(len(women), {Note("no_pressure"): ~checked.checked["blood pressure"]})
     verdicts = {guideline: guideline.verdicts(women) for guideline in GUIDELINES}
-    return Screening(checked, verdicts, preterm, checked.notes + women.unreadable(women.faults) + no_pressure)
+    return Screening(checked, verdicts, risks, checked.notes + women.unreadable(women.faults) + no_pressure)
 
 
 def alert_codes(checked: Triage) -> np.ndarray:
@@ -101,5 +111,5 @@ def blank_headers(variables: Sequence[Variable] = ()) -> list[str]:
 
 def absent_measures(matching: Matching) -> dict[str, str]:
     """The part of TEMPLATE that the file does not give."""
-    found = {*matching.known, *(["fetuses"] if "twins" in matching.known else [])}
+    found = {*matching.known, *(key for key in MEASURES if MEASURES[key].sources_among(matching.known))}
     return {header: key for header, key in TEMPLATE.items() if key not in found}

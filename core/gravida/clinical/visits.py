@@ -8,24 +8,13 @@ import numpy as np
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.measures import MEASURES, WEIGHT_OF, body_mass_index
+from gravida.cohorts.measures import MEASURES, on_form
 from gravida.cohorts.reading.clinical import check_pressures
 from gravida.cohorts.reading.notation import amount_of, folded
 from gravida.matching.columns import Matching
 from gravida.matching.match import Match
 from gravida.notes import Note, Notes
 
-OF_A_PREVIOUS_PREGNANCY = (
-    "previous_preeclampsia",
-    "previous_gestational_hypertension",
-    "previous_small_baby_or_adverse_outcome",
-    "previous_gdm",
-    "previous_baby_4500g",
-)
-HISTORY = (
-    *("chronic_hypertension", "kidney_disease", "sle_or_aps", "ivf", "smoker", "mother_had_preeclampsia"),
-    *("sister_had_preeclampsia", "relative_with_diabetes", "high_diabetes_ethnicity", "low_income"),
-)
 Basis = Literal["read", "further", "doubtful", "in_text", "supposed"]
 
 
@@ -68,7 +57,10 @@ class Visits:
         return np.where(self.is_unknown(key), np.nan, self.values[key] == level)
 
     def is_unknown(self, key: str) -> Flags:
-        return self.values[key] == "" if MEASURES[key].kind == "category" else np.isnan(self.values[key])
+        return MEASURES[key].is_gap(self.values[key])
+
+    def or_stand_in(self, key: str) -> Floats:
+        return np.where(self.is_unknown(key), self[MEASURES[key].stand_in or key], self[key])
 
     def is_faulty(self, *keys: str) -> Flags:
         faulty = np.zeros(len(self), bool)
@@ -92,16 +84,20 @@ class Visits:
     def mean_arterial_pressure(self) -> Floats:
         return (self["systolic"] + 2 * self["diastolic"]) / 3
 
-    def supposing(self, answers: Mapping[str, Any]) -> "Visits":
+    def imputed_with(self, answers: Mapping[str, Any]) -> "Visits":
         """The same visits, with these answers wherever hers are unknown."""
         filled = {
             key: np.where(self.is_unknown(key), given, self.values[key]) for key, given in answers.items()
         }
-        return replace(self, values=_completed({**self.values, **filled}))
+        return replace(self, values=with_derived({**self.values, **filled}, len(self)))
 
-    def without(self, key: str, women: Flags | bool = True) -> "Visits":
-        gap = "" if MEASURES[key].kind == "category" else np.nan
-        return replace(self, values={**self.values, key: np.where(women, gap, self.values[key])})
+    def without(self, key: str, whom: Flags | bool = True) -> "Visits":
+        return replace(self, values={**self.values, key: np.where(whom, MEASURES[key].gap, self.values[key])})
+
+    def asked_everything(self) -> "Visits":
+        """A first pregnancy settles all that is asked of earlier ones, and so hides that a file lacks it."""
+        others = np.flatnonzero(self["nulliparous"] != 1)
+        return self.take(others) if len(others) else self
 
     def take(self, rows: Ints) -> "Visits":
         places = dict(zip(rows.tolist(), range(len(rows)), strict=True))
@@ -118,7 +114,7 @@ def read_visits(matching: Matching) -> Visits:
     read = {match.variable.name: match.read for match in matches.values()}
     checked = check_pressures(read, table.values.index.to_numpy(), ReadingChoices())
     columns = dict(zip(matches, checked.values(), strict=True))
-    values = {key: np.full(len(table), "" if m.kind == "category" else np.nan) for key, m in MEASURES.items()}
+    values = {}
     for key, column in columns.items():
         if column.variable.kind == "category":
             values[key] = np.array([*column.values.categories, ""])[column.values.codes]
@@ -126,27 +122,21 @@ def read_visits(matching: Matching) -> Visits:
             values[key] = column.values.copy()
             values[key][list(column.faults)] = np.nan
     return Visits(
-        _completed(values),
+        with_derived(values, len(table)),
         {key: column.faults for key, column in columns.items()},
         tuple(Reading(key, values[key], match) for key, match in matches.items()),
     )
 
 
-def _completed(values: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """Adds what follows from the other answers."""
-    parity, ethnicity, fetuses = values["parity"], values["ethnicity"], values["fetuses"]
-    first_birth = np.where(np.isnan(parity), values["nulliparous"], parity == 0)
-    follows = {
-        "nulliparous": first_birth,
-        "previous_pregnancy": np.where(first_birth == 0, 1, values["previous_pregnancy"]),
-        "fetuses": np.where(np.isnan(fetuses), 1 + values["twins"], fetuses),
-        "twins": np.where(np.isnan(fetuses), values["twins"], fetuses > 1),
-        "black": np.where(ethnicity == "", values["black"], ethnicity == "black"),
-    }
-    for key in OF_A_PREVIOUS_PREGNANCY:
-        follows[key] = np.where(np.isnan(values[key]) & (first_birth == 1), 0, values[key])
-    for key, weight in WEIGHT_OF.items():
-        # Rounded, so that 76.8 kg at 160 cm is 30 and not over it.
-        worked_out = body_mass_index(values[weight], values["height"]).round(6)
-        follows[key] = np.where(np.isnan(values[key]), worked_out, values[key])
-    return {**values, **follows}
+def with_derived(given: Mapping[str, np.ndarray], women: int) -> dict[str, np.ndarray]:
+    """Every measure: as it was given, or derived from the others, or unknown."""
+    values = {key: given[key] if key in given else np.full(women, m.gap) for key, m in MEASURES.items()}
+    for key, measure in MEASURES.items():
+        if measure.derivation:
+            # Rounded, so that 76.8 kg at 160 cm is 30 and not over it.
+            derived = measure.derivation.formula(values).round(6)
+            first, second = (derived, values[key]) if measure.derivation.overrules else (values[key], derived)
+            values[key] = np.where(np.isnan(first), second, first)
+    for key in on_form("previous_pregnancy"):
+        values[key] = np.where(np.isnan(values[key]) & (values["nulliparous"] == 1), 0, values[key])
+    return values

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 import pyarrow.compute as pc
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Flags, Floats, Ints
 from gravida.clinical import plausible
-from gravida.clinical.alerts import ALERTS, remarks
+from gravida.clinical.alerts import ALERTS, TODAY, late_pressure, raised_glucose, remarks
 from gravida.clinical.visits import Basis, Reading, Visits, read_visits
 from gravida.cohorts.measures import MEASURES
 from gravida.matching.columns import ALERTING, Matching
@@ -36,30 +36,44 @@ class Triage:
             for name, keys in VITAL_SIGNS.items()
         }
 
+    @property
+    def needs_review(self) -> Flags:
+        """Those with an alert, or a glucose to review."""
+        return np.any([raised_glucose(self.worst), *(alert.applies(self.worst) for alert in ALERTS)], axis=0)
+
+    @cached_property
+    def empty(self) -> Flags:
+        """Such a row may be a subheading, or a woman who has yet to be seen."""
+        return (self.matching.table.cells.filter(self.matching.used) == "").all(
+            axis=1
+        ).to_numpy() & ~self.needs_review
+
+    def gravest_first(self, need_a_look: Flags) -> Ints:
+        """Urgent alerts, then other alerts, then the women who need a look, and empty rows last."""
+        gravity = sum(np.where(alert.applies(self.worst), alert.gravity, 0) for alert in ALERTS)
+        gravity += np.where(late_pressure(self.worst), TODAY, 0)
+        return np.lexsort((self.empty, ~need_a_look, ~self.needs_review, -gravity))
+
 
 def triage(matching: Matching) -> Triage:
     women = as_read = read_visits(matching)
-    for match in filter(_is_readable, matching.further):
+    further = [match for match in matching.further if match.is_readable]
+    for match in further:
         key = match.variable.measure
         women = replace(
             women, faults={**women.faults, key: {**match.read.faults, **women.faults.get(key, {})}}
         )
     notes = Notes(len(women))
-    for readings in filter(None, _more_readings(matching, as_read)):
+    for readings in filter(None, _more_readings(matching, further, as_read)):
         before = women
         for reading in readings:
-            women = _at_worst(women, reading)
+            women = _with_worst_reading(women, reading)
         notes += _sources(readings[0], _newly_alerted(women, before))
     return Triage(matching, as_read, women, notes + remarks(women))
 
 
-def _is_readable(match: Match) -> bool:
-    return match.is_readable
-
-
-def _more_readings(matching: Matching, as_read: Visits) -> Iterator[list[Reading]]:
+def _more_readings(matching: Matching, further: list[Match], as_read: Visits) -> Iterator[list[Reading]]:
     """From one column at a time, and the surest first."""
-    further = [*filter(_is_readable, matching.further)]
     for match in further:
         values = match.read.values.copy()
         values[list(match.read.faults)] = np.nan
@@ -67,7 +81,7 @@ def _more_readings(matching: Matching, as_read: Visits) -> Iterator[list[Reading
     faulty = {matching.known[key]: as_read.faults[key] for key in ALERTING if key in as_read.faults}
     for match, faults in (faulty | {match: match.read.faults for match in further}).items():
         yield _plausible(match, faults, match.unit, "doubtful")
-    yield _put_in_order(matching, as_read)
+    yield _swapped_pressures(matching, as_read)
     table, supposed = matching.table, {suspect.column: suspect.key for suspect in matching.suspects}
     supposed |= {m.column: m.variable.measure for m in matching.further if m.column and m.question}
     for name, key in supposed.items():
@@ -112,7 +126,7 @@ def _found(
     return [Reading(key, values, match, basis) for key, values in found.items()]
 
 
-def _put_in_order(matching: Matching, as_read: Visits) -> list[Reading]:
+def _swapped_pressures(matching: Matching, as_read: Visits) -> list[Reading]:
     """Pressures that are in each other's columns, such as 112 and 168."""
     if not {"systolic", "diastolic"} <= as_read.faults.keys():
         return []
@@ -126,7 +140,7 @@ def _worse(key: str) -> np.ufunc:
     return np.fmin if key == "haemoglobin" else np.fmax
 
 
-def _at_worst(women: Visits, reading: Reading) -> Visits:
+def _with_worst_reading(women: Visits, reading: Reading) -> Visits:
     worst = _worse(reading.key)(women[reading.key], reading.values)
     return replace(women, values={**women.values, reading.key: worst}, readings=(*women.readings, reading))
 

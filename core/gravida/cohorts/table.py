@@ -17,7 +17,7 @@ from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.questions import Answer, Change, OpenQuestion, Question
 from gravida.cohorts.reading.clinical import (
     check_pressures,
-    derive_bmi,
+    derive_columns,
     part_readings,
     split_pressures,
     with_halves,
@@ -220,7 +220,7 @@ def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress =
     columns = check_pressures(columns, layout.rows, choices)
     of_file = (question for question in layout.questions if not question.column)
     questions = (*of_file, *(q for column in columns.values() for q in column.questions))
-    columns |= derive_bmi(columns)
+    columns |= derive_columns(columns)
     index = pd.Index(layout.rows, name="row")
     table = Table(
         name=untyped.name,

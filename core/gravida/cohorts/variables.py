@@ -1,6 +1,7 @@
 """What a column means. A variable drives both the checks on a file and the form for one woman."""
 
 from dataclasses import dataclass
+from math import isnan
 from typing import Literal
 
 Kind = Literal["number", "binary", "category", "date", "text"]
@@ -27,3 +28,10 @@ class Variable:
     def is_usable(self) -> bool:
         """As an outcome or a predictor."""
         return self.kind not in ("text", "date")
+
+    def written(self, value: float | str) -> str:
+        if isinstance(value, str) or isnan(value):
+            return value if isinstance(value, str) else ""
+        if self.kind == "binary":
+            return "yes" if value else "no"
+        return f"{round(value, 1 if abs(value) >= 10 else 3):g}"

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.measures import FOLLOWS_FROM, MEASURES
+from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.questions import Answer, OpenQuestion, Question
 from gravida.cohorts.reading.clinical import pressure_halves
 from gravida.cohorts.reading.headers import read_header
@@ -46,7 +46,7 @@ class Matching:
     def used(self) -> set[str]:
         matches = [m for m in (*self.known.values(), *self.further, *self.own.values()) if m.column]
         items = (self.table.choices.sums.get(match.header, ()) for match in matches)
-        return {name for m in matches for name in (m.header, m.source.variable.name)}.union(*items)
+        return {name for m in matches for name in (m.header, m.source_name)}.union(*items)
 
     @property
     def unused(self) -> list[str]:
@@ -66,9 +66,7 @@ class Matching:
         }
         return (
             *(Suspect(m.column, key, m.question) for key, m in vital.items() if m.column and m.question),
-            *suspects(
-                table, free, {key: match.source.variable.name for key, match in vital.items()}, learned
-            ),
+            *suspects(table, free, {key: match.source_name for key, match in vital.items()}, learned),
         )
 
     @cached_property
@@ -104,7 +102,7 @@ def match_columns(table: Table, cohort: Cohort | None = None, outcome: str | Non
     said = {v.measure: m.column for v, m in alone.items() if m.column and m.choices.stands_for}
     known, further = _known(table, said)
     own |= {variable: _by_measure(match, known) for variable, match in alone.items() if not match.column}
-    return Matching(table, known, further, _with_lacking_asked_about(table, own))
+    return Matching(table, known, further, _ask_for_missing_columns(table, own))
 
 
 def _may_hold_readings(table: Table, name: str) -> bool:
@@ -220,13 +218,13 @@ def _by_measure(match: Match, known: Mapping[str, Match]) -> Match:
     key = match.variable.measure
     if key in known and known[key].choices.stands_for is None:
         return replace(match, column=known[key].column, question=known[key].question)
-    if (parts := FOLLOWS_FROM.get(key, ())) and all(part in known for part in parts):
+    if parts := MEASURES[key].sources_among(known):
         question = next(filter(None, (doubt_about(known[part]) for part in parts)), None)
         return replace(match, follows_from=parts, question=question)
     return match
 
 
-def _with_lacking_asked_about(table: Table, own: dict[Variable, Match]) -> dict[Variable, Match]:
+def _ask_for_missing_columns(table: Table, own: dict[Variable, Match]) -> dict[Variable, Match]:
     """An exclusion may go unchecked, and each woman's note then says so."""
     taken = [match.column for match in own.values() if match.column]
     for variable, match in own.items():

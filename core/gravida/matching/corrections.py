@@ -64,7 +64,7 @@ def possible_units(match: Match) -> list[str]:
 
 
 def choose_unit(match: Match, unit: str) -> list[Answer]:
-    return [Answer("", "unit", unit, match.source.variable.name)]
+    return [Answer("", "unit", unit, match.source_name)]
 
 
 def levels(match: Match) -> dict[str, str]:
@@ -75,7 +75,7 @@ def levels(match: Match) -> dict[str, str]:
 
 
 def choose_level(match: Match, text: str, level: str) -> list[Answer]:
-    return [Answer("", "replacements", ((text, level),), match.source.variable.name)]
+    return [Answer("", "replacements", ((text, level),), match.source_name)]
 
 
 def _is_known(match: Match) -> bool:

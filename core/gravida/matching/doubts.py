@@ -18,29 +18,23 @@ LEAST_WOMEN = 3
 ENOUGH_FOR_A_MEDIAN = 5
 COMMON_LEVEL = 0.2
 ALIKE = 0.7
+NOTATIONS = ("weeks_and_days", "decimal")
+SAME_SCALE = "It is on the model's scale"
 _RATIO_IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]+/[^()\[\]]+)[)\]]\s*$")
 
 
 def doubt_about(match: Match) -> Question | None:
     if not match.is_readable or match.source.cells is None or match.role in ("outcome", "further"):
         return match.question
-    if match.variable.kind == "number":
-        doubts = (
-            _model_unit,
-            _other_unit,
-            _from_zero,
-            _other_codes,
-            _unreadable,
-            _off_scale,
-            _partly_off_scale,
-        )
-        return next(filter(None, (doubt(match) for doubt in doubts)), None)
-    return None if match.role == "known" else _codes(match) or _unseen_level(match)
+    if match.variable.kind != "number":
+        return None if match.role == "known" else _codes(match) or _unseen_level(match)
+    checks = (_model_unit, _other_unit, _from_zero, _other_codes, _unreadable, _off_scale, _partly_off_scale)
+    return None if match.choices.on_scale else next(filter(None, (check(match) for check in checks)), None)
 
 
 def which_unit(match: Match) -> Question | None:
     """A header with no unit is enough only where no other unit could pass for the usual one."""
-    measure, name = MEASURES.get(match.variable.measure), match.source.variable.name
+    measure, name = MEASURES.get(match.variable.measure), match.source_name
     if not measure or match.stated_unit or len(measure.units) == 1 or measure.unit in ("mmHg", "weeks"):
         return None
     units, such_as = list(measure.units), ""
@@ -89,9 +83,9 @@ def _models_values(match: Match) -> str:
 
 def _model_unit(match: Match) -> Question | None:
     """The column names a unit, and the model's own file did not."""
-    unit, name, chosen = match.stated_unit, match.source.variable.name, match.choices
+    unit, name = match.stated_unit, match.source_name
     measure = scale_for(match.variable, name, unit) if unit else None
-    if not measure or match.variable.unit or chosen.model_unit or chosen.on_scale:
+    if not measure or match.variable.unit or match.choices.model_unit:
         return None
     units, known = list(measure.units), ""
     if match.learned is not None:
@@ -109,42 +103,34 @@ def _model_unit(match: Match) -> Question | None:
 
 def _other_unit(match: Match) -> Question | None:
     """Both headers name a unit that cannot be converted, such as ng/mL and pmol/L."""
-    name = match.source.variable.name
+    name = match.source_name
     ours, theirs = (_RATIO_IN_BRACKETS.search(header) for header in (match.variable.name, name))
     convertible = match.variable.unit and match.stated_unit
-    if (
-        not (ours and theirs)
-        or convertible
-        or match.choices.on_scale
-        or name_key(ours[1]) == name_key(theirs[1])
-    ):
+    if not (ours and theirs) or convertible or name_key(ours[1]) == name_key(theirs[1]):
         return None
     message = (
         f"{quoted(name)} is in {theirs[1]}, and the model's values are in {ours[1]}. "
         "Convert it, unless those are the same."
     )
-    return Question("scale", name, message, (), (_same_scale(name),))
+    return _scale_question(match, message)
 
 
 def _from_zero(match: Match) -> Question | None:
     """The model's file counted this pregnancy among her births. A column with a 0 does not."""
-    name, cells = match.source.variable.name, match.source.cells
-    if not match.choices.from_one or match.choices.on_scale or cells is None:
+    name, cells = match.source_name, match.source.cells
+    if not match.choices.from_one or cells is None:
         return None
     if not {"0", "0.0"} & {cell.strip() for cell in cells.unique().to_pylist()}:
         return None
     message = f"{quoted(name)} was taken to count this pregnancy, but it holds a 0. Say what it counts."
-    answers = (
-        Answer("It counts previous births only", "from_one", False, name),
-        Answer("It counts this pregnancy, and 0 is a slip", "on_scale", True, name),
-    )
-    return Question("scale", name, message, (), answers)
+    previous_only = Answer("It counts previous births only", "from_one", False, name)
+    return _scale_question(match, message, previous_only, go_on="It counts this pregnancy, and 0 is a slip")
 
 
 def _other_codes(match: Match) -> Question | None:
     """The model learned from two codes, such as 1 and 2, and the column says yes or no in another way."""
-    name, chosen = match.source.variable.name, match.choices
-    if match.learned is None or match.source.variable.kind != "binary" or chosen.on_scale:
+    name = match.source_name
+    if match.learned is None or match.source.variable.kind != "binary":
         return None
     codes, answered = np.unique(match.learned.dropna()), ~np.isnan(match.source.values)
     if match.variable.measure or len(codes) != 2 or np.isin(match.read.values[answered], codes).all():
@@ -164,39 +150,33 @@ def _other_codes(match: Match) -> Question | None:
         f"{quoted(name)} holds yes or no, and the model's own file wrote {low} or {high}. "
         "Say what those meant."
     )
-    return Question("scale", name, message, (), (*answers, _same_scale(name)))
+    return _scale_question(match, message, *answers)
 
 
 def _unreadable(match: Match) -> Question | None:
     """Most of the column cannot be used, so the slip is the column's and no one woman's."""
-    read, numbers, name = match.read, _numbers(match), match.source.variable.name
+    read, numbers, name = match.read, _numbers(match), match.source_name
     readable = len(_readable(match))
-    if len(read.faults) < LEAST_WOMEN or len(read.faults) <= readable or match.choices.on_scale:
+    if len(read.faults) < LEAST_WOMEN or len(read.faults) <= readable:
         return None
     measure = MEASURES.get(match.variable.measure)
     units = measure.likely_units(_middle(numbers)) if measure and len(numbers) else []
     answers = [_in_unit(unit, name) for unit in units if match.unit not in units]
     if not answers and match.role == "known":
         return None
-    answers += [
-        Answer(answer.label, answer.setting, answer.value, name)
-        for question in read.questions
-        for answer in question.answers
-        if answer.setting in ("weeks_and_days", "decimal")
-    ]
+    offered = (answer for question in read.questions for answer in question.answers)
+    answers += [Answer(a.label, a.setting, a.value, name) for a in offered if a.setting in NOTATIONS]
     message = (
         f"Most of {quoted(match.header)} cannot be read as {match.variable.name}: "
         f"{next(iter(read.faults.values()))}. Say how to read it, or correct the file."
     )
-    return Question(
-        "scale", name, message, (), (*answers, Answer("Go on without them", "on_scale", True, name))
-    )
+    return _scale_question(match, message, *answers, go_on="Go on without them")
 
 
 def _off_scale(match: Match) -> Question | None:
     """Values that are possible, but lie where the model has hardly seen any."""
-    values, numbers, name = _readable(match), _numbers(match), match.source.variable.name
-    if match.learned is None or min(len(values), len(numbers)) < LEAST_WOMEN or match.choices.on_scale:
+    values, numbers, name = _readable(match), _numbers(match), match.source_name
+    if match.learned is None or min(len(values), len(numbers)) < LEAST_WOMEN:
         return None
     low, high = _usual_range(match)
     judged = np.array([_middle(values)]) if len(values) >= ENOUGH_FOR_A_MEDIAN else values
@@ -210,14 +190,14 @@ def _off_scale(match: Match) -> Question | None:
         f"{quoted(match.header)}, {_such_as(numbers)}, may be on another scale: {_models_values(match)}. "
         "Say how to read it, or correct the file."
     )
-    return Question("scale", name, message, (), (*answers, _same_scale(name)))
+    return _scale_question(match, message, *answers)
 
 
 def _partly_off_scale(match: Match) -> Question | None:
     """Many values lie beyond all of the model's, as when one site weighs in pounds."""
-    if match.learned is None or match.choices.on_scale or (match.variable.measure and match.stated_unit):
+    if match.learned is None or (match.variable.measure and match.stated_unit):
         return None
-    values, name = _readable(match), match.source.variable.name
+    values = _readable(match)
     beyond = values[(values < match.learned.min()) | (values > match.learned.max())]
     if len(beyond) < max(LEAST_WOMEN, COMMON_LEVEL * len(values)):
         return None
@@ -225,7 +205,7 @@ def _partly_off_scale(match: Match) -> Question | None:
         f"In {quoted(match.header)}, {len(beyond):,} women, {_such_as(beyond)}, may be on another scale: "
         f"{_models_values(match)}. Correct the file, unless they are right."
     )
-    return Question("scale", name, message, (), (_same_scale(name),))
+    return _scale_question(match, message)
 
 
 def _readable(match: Match) -> Floats:
@@ -233,8 +213,9 @@ def _readable(match: Match) -> Floats:
     return values[~np.isnan(values)]
 
 
-def _same_scale(column: str) -> Answer:
-    return Answer("It is on the model's scale", "on_scale", True, column)
+def _scale_question(match: Match, message: str, *answers: Answer, go_on: str = SAME_SCALE) -> Question:
+    name = match.source_name
+    return Question("scale", name, message, (), (*answers, Answer(go_on, "on_scale", True, name)))
 
 
 def _units_that_fit(match: Match, measure: Measure | None, middle: float) -> list[Answer]:
@@ -244,7 +225,7 @@ def _units_that_fit(match: Match, measure: Measure | None, middle: float) -> lis
     (low, high), wanted = _usual_range(match), match.variable.unit or match.choices.model_unit
     targets = [wanted] if wanted else measure.likely_units(_middle(match.learned.to_numpy()))[:1]
     return [
-        _in_unit(unit, match.source.variable.name)
+        _in_unit(unit, match.source_name)
         for target in targets
         for unit in measure.units
         if target in measure.units and low <= measure.convert(middle, unit, target) <= high
@@ -259,7 +240,7 @@ def _codes(match: Match) -> Question | None:
     """A 1 is a yes in most files, and was a no in the model's."""
     if match.variable.kind != "binary":
         return None
-    name, read = match.source.variable.name, match.levels["level"]
+    name, read = match.source_name, match.levels["level"]
     ones = read[read.index.isin(["1", "1.0"])]
     was_no = YES_NO.get(folded(dict(match.variable.codes).get("1", ""))) == 0
     proven = "2" in read and find_name(name, [match.variable.name])
@@ -276,7 +257,7 @@ def _codes(match: Match) -> Question | None:
 
 def _unseen_level(match: Match) -> Question | None:
     """A text that several women share may be one of the model's levels, spelled another way."""
-    name, texts, levels = match.source.variable.name, match.levels, match.variable.levels or ("no", "yes")
+    name, texts, levels = match.source_name, match.levels, match.variable.levels or ("no", "yes")
     absent = set(levels) - set(texts["level"])
     for text, women in texts.loc[(texts["level"] == "") & (texts["women"] > 1), "women"].items():
         alike = {level: likeness(text, level) for level in levels}

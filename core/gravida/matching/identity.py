@@ -28,7 +28,7 @@ def own_identifier(matching: Matching) -> dict[str, pd.Series]:
     return {name: table.cells[name] for name in (ranked or table.identifiers or _labels(matching))[:1]}
 
 
-def who_they_are(matching: Matching) -> dict[str, pd.Series]:
+def identifying_columns(matching: Matching) -> dict[str, pd.Series]:
     """For a list that is read by eye: her number and her names, and her row unless those tell all apart."""
     table = matching.table
     names = [name for name in table.identifiers if _HER_NAME.search(name) and not _SOMEONE_ELSES.search(name)]
@@ -37,7 +37,7 @@ def who_they_are(matching: Matching) -> dict[str, pd.Series]:
     return columns if apart else {"Row": table.cells.index.to_series(), **columns}
 
 
-def like_its_source(results: pd.DataFrame, table: Table, empty_note: str) -> pd.DataFrame:
+def aligned_to_source(results: pd.DataFrame, table: Table, empty_note: str) -> pd.DataFrame:
     """A data frame gets a result for each of its rows, under its own index."""
     if (index := table.untyped.frame_index) is None:
         return results

@@ -20,8 +20,6 @@ from gravida.cohorts.variables import Variable
 from gravida.matching.values import read_as, scale_for
 
 Role = Literal["known", "further", "predictor", "exclusion", "outcome"]
-# A plain "yes" is diabetes of unknown type.
-MORE_LEVELS = {"diabetes": ("type_2_on_insulin", "yes"), "ethnicity": ("other",)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,22 +46,29 @@ class Match:
         return self.table.columns[self.column]
 
     @property
+    def source_name(self) -> str:
+        return self.source.variable.name
+
+    @property
     def choices(self) -> ColumnChoices:
-        return self.table.choices.column(self.source.variable.name)
+        return self.table.choices.column(self.source_name)
 
     @property
     def header(self) -> str:
-        return header_of(self.table, self.source.variable.name)
+        return header_of(self.table, self.source_name)
 
     @cached_property
     def cells(self) -> pa.Array:
         """As they were typed: for either half of 120/80, the whole."""
-        return typed_cells(self.table, self.source.variable.name)
+        if self.header not in self.table.cells:
+            return self.table.columns[self.source_name].cells
+        cells = pa.array(self.table.cells[self.header], TEXT)
+        return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
 
     @property
     def stated_unit(self) -> str:
         """Also of a column that was not read as numbers, since most of its cells hold words."""
-        name, written, wanted = self.source.variable.name, self.source.variable.unit, self.variable.unit
+        name, written, wanted = self.source_name, self.source.variable.unit, self.variable.unit
         declared = self.choices.unit or self.table.untyped.layout.units.get(name) or read_header(name).unit
         # A cell in a unit of some other thing is that woman's slip, and not the column's unit.
         scale = scale_for(self.variable, name, written) if wanted and written not in ("", wanted) else None
@@ -98,7 +103,7 @@ def field(key: str) -> Variable:
     """A known variable, as the guidelines take it."""
     measure = MEASURES[key]
     variable = measure.variable(f"{measure.label} ({measure.unit})" if measure.unit else measure.label)
-    return replace(variable, levels=(*variable.levels, *MORE_LEVELS.get(key, ())))
+    return replace(variable, levels=(*variable.levels, *measure.more_levels))
 
 
 def header_of(table: Table, name: str) -> str:
@@ -106,10 +111,3 @@ def header_of(table: Table, name: str) -> str:
     if name in table.cells:
         return name
     return next((header for header in table.cells if name in pressure_halves(header)), name)
-
-
-def typed_cells(table: Table, name: str) -> pa.Array:
-    if (header := header_of(table, name)) not in table.cells:
-        return table.columns[name].cells
-    cells = pa.array(table.cells[header], TEXT)
-    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells

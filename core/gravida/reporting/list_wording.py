@@ -8,29 +8,25 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags
-from gravida.assessment.scoring import score_women
+from gravida.assessment.scoring import score_women, unmodelled_factors
 from gravida.clinical.alerts import MID_PREGNANCY, URGENT_FIRST, late_pressure, raised_glucose
-from gravida.clinical.checklist import open_questions, present
-from gravida.clinical.competing_risks import CUTOFF, question
-from gravida.clinical.guidelines import GUIDELINES, POSITIVE, Guideline
 from gravida.clinical.note_wording import in_words
-from gravida.clinical.screening import TEMPLATE, Screening, absent_measures, screening
+from gravida.clinical.published.kinds import POSITIVE, Guideline
+from gravida.clinical.screening import TEMPLATE, absent_measures, screening
 from gravida.clinical.visits import Visits
 from gravida.clinical.worst_readings import Triage
-from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.summary import rows_set_aside
 from gravida.cohorts.wording import listed, quoted
 from gravida.matching.columns import Matching, require_answers
-from gravida.matching.identity import who_they_are
-from gravida.notes import Note, Notes
-from gravida.reporting.local_wording import all_it_weighs, unweighed
+from gravida.matching.identity import identifying_columns
+from gravida.notes import Note
+from gravida.reporting.local_wording import describe_predictors
 from gravida.reporting.visit_wording import VERDICTS
 from gravida.reporting.wording import one_in, percent
 from gravida.validation.analysis import ValidatedModel
 
 MOST_SHOWN = 1000
 MOST_NAMED = 6
-MAY_BE_CONSIDERED = "Criteria not met, but aspirin may be considered"
 BESIDE_GUIDELINES = "A low risk here does not overrule the guidelines, so score the list by them too."
 
 
@@ -51,18 +47,18 @@ class ClinicList:
 
 def screened_list(matching: Matching) -> ClinicList:
     screened = screening(matching)
-    women, risk, cutoff = screened.triage.worst, screened.preterm.risk, f"{one_in(CUTOFF)} or more"
-    meets = np.any([verdicts == POSITIVE for verdicts in screened.verdicts.values()], axis=0)
-    high, none = risk >= CUTOFF, np.isnan(risk)
-    results = {
-        **{f"{g.topic}, {g.title.split()[0]}": _verdicts(g, v, women) for g, v in screened.verdicts.items()},
-        "Preterm pre-eclampsia": [*map(percent, risk)],
-        cutoff: np.select([none, high], ["", "yes"], "no"),
-        "Note": (screened.queries + _grounds(screened) + screened.risk_notes).worded(in_words),
+    women, verdicts = screened.triage.worst, screened.verdicts
+    results: dict[str, Any] = {
+        f"{g.topic}, {g.source.split()[0]}": _verdicts(g, codes, women) for g, codes in verdicts.items()
     }
-    counts = {"meeting a guideline's criteria": meets}
-    counts |= {} if none.all() else {f"with a preterm pre-eclampsia risk of {cutoff}": high}
-    counts |= {"with no estimate of that risk": none} if 0 < none.sum() < len(risk) else {}
+    counts = {"meeting a guideline's criteria": np.any([v == POSITIVE for v in verdicts.values()], axis=0)}
+    for model, risks in screened.risks.items():
+        high, none, cutoff = model.is_high(risks), np.isnan(risks.risk), f"{one_in(model.cutoff)} or more"
+        results[model.outcome[0].upper() + model.outcome[1:]] = [*map(percent, risks.risk)]
+        results[cutoff] = np.select([none, high], ["", "yes"], "no")
+        counts |= {} if none.all() else {f"with a {model.outcome} risk of {cutoff}": high}
+        counts |= {"with no estimate of that risk": none} if 0 < none.sum() < len(none) else {}
+    results["Note"] = (screened.queries + screened.factor_notes + screened.risk_notes).worded(in_words)
     absent = len(absent_measures(matching))
     lacks = f"The file lacks {absent} of the {len(TEMPLATE)} answers." if absent else ""
     return _clinic_list(screened.triage, results, counts, lacks)
@@ -75,13 +71,13 @@ def scored_list(validated: ValidatedModel, matching: Matching) -> ClinicList:
     results = {
         f"Risk of {outcome} ({model.recipe.label})": [*map(percent, scored.risk)],
         f"Flagged, from {threshold}": scored.flags_in_words,
-        "Note": (scored.notes + unweighed(model.cohort, scored.triage.worst)).worded(in_words),
+        "Note": (scored.notes + unmodelled_factors(model.cohort, scored.triage.worst)).worded(in_words),
     }
     counts = {
         f"flagged for {outcome} (from a risk of {threshold})": scored.flagged,
         "with no estimate": np.isnan(scored.risk),
     }
-    about = f"{BESIDE_GUIDELINES} {all_it_weighs(model.cohort.variables)}"
+    about = f"{BESIDE_GUIDELINES} {describe_predictors(model.cohort.variables)}"
     return _clinic_list(scored.triage, results, counts, about)
 
 
@@ -97,56 +93,42 @@ def describe_checks(checked: Triage, women: Flags | None = None) -> str:
 
 
 def describe_unused(matching: Matching, most: int = MOST_NAMED) -> str:
-    named = who_they_are(matching)
+    named = identifying_columns(matching)
     unused = [quoted(name) for name in matching.unused if name not in named]
     return f"Not used: {listed(unused, most)}." if unused else ""
 
 
 def _verdicts(guideline: Guideline, codes: np.ndarray, women: Visits) -> np.ndarray:
-    return np.where(
-        guideline.may_be_considered(women, codes), MAY_BE_CONSIDERED, pd.Series(codes).map(VERDICTS)
-    )
+    considered = f"Criteria not met, but {guideline.treatment} may be considered"
+    return np.where(guideline.may_be_considered(women, codes), considered, pd.Series(codes).map(VERDICTS))
 
 
-def _grounds(screened: Screening) -> Notes:
-    """Her risk factors, and what is still to ask her."""
-    women = screened.triage.worst
-    factors = present((factor for g in GUIDELINES for factor in g.factors), women)
-    lacking = {question(key) for key in MEASURES if key not in women.faults and women.is_unknown(key).all()}
-    # Her own gaps come before those of the whole file.
-    to_ask = sorted(open_questions(screened.verdicts, women).items(), key=lambda asked: asked[0] in lacking)
-    flags = {Note("risk_factor", name): has for name, has in factors.items()}
-    return Notes.where(len(women), flags | {Note("to_settle", name): whom for name, whom in to_ask})
-
-
-def _alerts(women: Visits) -> tuple[np.ndarray, np.ndarray]:
-    """In words, and how grave the gravest is. A value that cannot be read may be worse than a mild one."""
-    words, gravity = np.full(len(women), "", object), np.zeros(len(women), int)
+def _alerts(women: Visits) -> np.ndarray:
+    words = np.full(len(women), "", object)
     for alert in URGENT_FIRST:
-        raised, opening = alert.applies(women), "URGENT: " if alert.urgent else ""
-        gravity[raised] += 100 if alert.urgent else 5 if alert.code == "check_value" else 1
-        for at in np.flatnonzero(raised).tolist():
+        opening = "URGENT: " if alert.urgent else ""
+        for at in np.flatnonzero(alert.applies(women)).tolist():
             words[at] = "; ".join(filter(None, (words[at], opening + alert.headline(women, at))))
     words[late_pressure(women)] += f". From {MID_PREGNANCY} weeks, this pressure needs assessment TODAY"
-    return words, gravity + 10 * late_pressure(women)
+    for at in np.flatnonzero(raised_glucose(women)).tolist():
+        review = f"To review: fasting glucose {women['fasting_glucose'][at]:.1f} mmol/L"
+        words[at] = "; ".join(filter(None, (words[at], review)))
+    return words
 
 
 def _clinic_list(
     checked: Triage, results: Mapping[str, Any], counts: Mapping[str, Flags], about: str
 ) -> ClinicList:
     """`counts` are the groups of women who need a look."""
-    matching, women = checked.matching, checked.worst
-    table, (alerts, gravity), sugar = matching.table, _alerts(women), raised_glucose(women)
-    for at in np.flatnonzero(sugar).tolist():
-        review = f"To review: fasting glucose {women['fasting_glucose'][at]:.1f} mmol/L"
-        alerts[at] = "; ".join(filter(None, (alerts[at], review)))
-    words = pd.DataFrame({**who_they_are(matching), "Alerts": alerts, **results}, table.values.index)
-    # Such a row may be a subheading, or a woman who has yet to be seen.
-    empty = (table.cells.filter(matching.used) == "").all(axis=1).to_numpy() & (alerts == "")
+    matching, women, empty = checked.matching, checked.worst, checked.empty
+    table, sugar = matching.table, raised_glucose(women)
+    words = pd.DataFrame(
+        {**identifying_columns(matching), "Alerts": _alerts(women), **results}, table.values.index
+    )
     words.loc[empty, list(results)] = [""] * (len(results) - 1) + [in_words([Note("no_values")])]
     groups = {what: whom & ~empty for what, whom in counts.items()}
     groups |= {"with a glucose to review": sugar} if sugar.any() else {}
-    order = np.lexsort((empty, ~np.any([*groups.values()], axis=0), alerts == "", -gravity))
+    order = checked.gravest_first(np.any([*groups.values()], axis=0))
     found = [_count_of_alerts(checked), *(f"{whom.sum():,} {what}" for what, whom in groups.items())]
     headline = f"{_counted((~empty).sum(), 'woman', 'women')}: {', '.join(found)}. "
     headline += describe_checks(checked, ~empty)

@@ -7,38 +7,32 @@ import numpy as np
 import pandas as pd
 
 from gravida.assessment.reasons import Reason
+from gravida.assessment.scoring import unmodelled_factors
 from gravida.assessment.visit import LocalResult
-from gravida.clinical.checklist import present
-from gravida.clinical.guidelines import GUIDELINES, POSITIVE
 from gravida.clinical.note_wording import in_words
+from gravida.clinical.published.kinds import POSITIVE
 from gravida.clinical.visits import Visits
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import listed
 from gravida.models.fitting import FittedModel
-from gravida.notes import Note, Notes
-from gravida.reporting.card_wording import Card, both_ways, listing, written
+from gravida.notes import Note
+from gravida.reporting.card_wording import Card, listing, percent_and_one_in
 from gravida.reporting.network_wording import describe_similar
 from gravida.reporting.wording import percent, with_interval
 from gravida.storage.saved import model_version
 
 MOST_REASONS = 3
 MOST_NAMED = 12
-USUALLY_RAISE = (
-    *("previous_preeclampsia", "previous_gestational_hypertension", "previous_gdm", "systolic", "diastolic"),
-    *("chronic_hypertension", "diabetes", "kidney_disease", "sle_or_aps"),
-)
-HIGH_RISK = [factor for guideline in GUIDELINES if guideline.moderate for factor in guideline.high]
-MARKEDLY_LOWER = 0.8
 UNUSUAL_SDS = 2
 BY_OUTCOME = " The cohort was sampled by outcome, so that count is no risk."
 
 
 def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
     validated, assessment = local.validated, local.assessment
-    cohort, threshold = validated.model.cohort, validated.operating_point.threshold
-    source = f"Local model: {validated.model.recipe.label}"
+    cohort, threshold = validated.model.cohort, percent(validated.operating_point.threshold)
+    named = cohort.outcome_title, f"Local model: {validated.model.recipe.label}"
     evidence = (
         f"Learned from the {cohort.labelled.sum():,} women with a known outcome in {cohort.name}, "
         f"{cohort.events:,} affected. "
@@ -63,10 +57,8 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
             why += f" Not known: {listed([*map(_label, lacking)], MOST_NAMED)}."
         elif noted("unlike_anyone"):
             why += f" {_what_is_unusual(cohort, assessment.values)}"
-        lines = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
-        return Card(
-            cohort.outcome_title, source, "No estimate", "none", lines, None, " ".join(warnings).strip()
-        )
+        reason = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
+        return Card(*named, "No estimate", "none", reason, None, " ".join(warnings).strip())
     interval, outside = local.interval, {note.variable for note in noted("outside_range")}
     if gaps := [_filled_in(validated.model, variable) for variable in lacking]:
         warnings.append(f"Values not known: {len(gaps)} of {len(cohort.variables)}.")
@@ -74,38 +66,32 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         warnings.append(
             f"Whether she is flagged depends on: {listed([*map(_label, local.deciding)])}. Fill that in."
         )
-    warnings.append(in_words(unweighed(cohort, woman).of(0)))
-    if odd := [_label(reason.variable) for reason in local.reasons if _against_what_is_known(reason)]:
+    warnings.append(in_words(unmodelled_factors(cohort, woman).of(0)))
+    if odd := [*map(_label, local.falsely_reassuring)]:
         warnings.append(
             f"This model lowers her risk for what usually raises it: {listed(odd)}. Do not be reassured."
         )
-    details = (
-        (f"95% interval {percent(interval.low)} to {percent(interval.high)}. " if interval else "")
-        + f"{'Flagged' if assessment.flagged else 'Not flagged'} at the threshold of {percent(threshold)}.",
-        f"Not given, so filled in: {listed(gaps, MOST_NAMED)}. The interval does not allow for that."
-        * bool(gaps),
-        *listing({"Raised by": _reasons(local.reasons, True), "Lowered by": _reasons(local.reasons, False)}),
-        "Those describe the model, and are not causes." * bool(local.reasons),
-        "" if assessment.flagged else all_it_weighs(cohort.variables),
-        *listing({"Outside the cohort's range": [_label(v) for v in cohort.variables if v.name in outside]}),
-        describe_similar(local.similar) + BY_OUTCOME * bool(validated.stated_prevalence)
-        if local.similar
-        else "",
-        evidence,
+    spread = f"95% interval {percent(interval.low)} to {percent(interval.high)}. " if interval else ""
+    lines = [f"{spread}{'Flagged' if assessment.flagged else 'Not flagged'} at the threshold of {threshold}."]
+    if gaps:
+        lines.append(
+            f"Not given, so filled in: {listed(gaps, MOST_NAMED)}. The interval does not allow for that."
+        )
+    lines += listing(
+        {"Raised by": _reasons(local.reasons, True), "Lowered by": _reasons(local.reasons, False)}
     )
+    if local.reasons:
+        lines.append("Those describe the model, and are not causes.")
+    if not assessment.flagged:
+        lines.append(describe_predictors(cohort.variables))
+    lines += listing(
+        {"Outside the cohort's range": [_label(v) for v in cohort.variables if v.name in outside]}
+    )
+    if local.similar:
+        lines.append(describe_similar(local.similar) + (BY_OUTCOME if validated.stated_prevalence else ""))
     tone, warning = POSITIVE if assessment.flagged else "none", "\n".join(filter(None, [*warnings, standing]))
-    answer = both_ways(assessment.risk)
     return Card(
-        cohort.outcome_title, source, answer, tone, tuple(filter(None, details)), assessment.risk, warning
-    )
-
-
-def unweighed(cohort: Cohort, women: Visits) -> Notes:
-    """Said only where every predictor is a known variable, since another may hold a factor under any name."""
-    seen = {variable.measure for variable in cohort.variables}
-    high = [factor for factor in HIGH_RISK if not seen & {*factor.needs, ""}]
-    return Notes.where(
-        len(women), {Note("unweighed", name): has for name, has in present(high, women).items()}
+        *named, percent_and_one_in(assessment.risk), tone, (*lines, evidence), assessment.risk, warning
     )
 
 
@@ -119,13 +105,7 @@ def _what_is_unusual(cohort: Cohort, hers: pd.DataFrame) -> str:
     return f"Most unusual: {listed(unusual)}." if unusual else "Her values are unusual only in combination."
 
 
-def _against_what_is_known(reason: Reason) -> bool:
-    if reason.variable.measure not in USUALLY_RAISE or reason.typical is None:
-        return False
-    return reason.ratio < MARKEDLY_LOWER and float(reason.hers) > reason.typical
-
-
-def all_it_weighs(variables: Sequence[Variable]) -> str:
+def describe_predictors(variables: Sequence[Variable]) -> str:
     """A low risk says nothing of what the model was never told."""
     return f"This model weighs only: {listed([*map(_label, variables)], MOST_NAMED)}."
 
@@ -160,9 +140,9 @@ def _reason(reason: Reason) -> str:
 def _as_on_the_form(variable: Variable, *values: Any) -> tuple[list[str], str]:
     """The values and their unit. A known variable is given as in the rest of her result."""
     if variable.kind != "number" or not (measure := MEASURES.get(variable.measure)):
-        return [written(variable, value) for value in values], ""
+        return [variable.written(value) for value in values], ""
     converted = measure.convert(np.array(values), variable.unit or measure.unit, measure.unit)
-    return [written(variable, value) for value in converted], f" {measure.unit}".rstrip()
+    return [variable.written(value) for value in converted], f" {measure.unit}".rstrip()
 
 
 def _reasons(reasons: Sequence[Reason], raising: bool) -> list[str]:

@@ -6,23 +6,16 @@ from importlib.metadata import version
 
 import numpy as np
 
-from gravida.assessment.from_visit import asked_apart
+from gravida.assessment.from_visit import extra_variables
 from gravida.assessment.visit import LocalResult, VisitResult
-from gravida.clinical import competing_risks
-from gravida.clinical.alerts import MID_PREGNANCY, RAISED_GLUCOSE, Alert, raised_glucose
+from gravida.clinical.alerts import RAISED_GLUCOSE, Alert, is_late, raised_glucose, unlikely_bmi
 from gravida.clinical.checklist import Checklist
-from gravida.clinical.guidelines import (
-    ASPIRIN_CAUTIONS,
-    NEGATIVE,
-    NICE_GDM,
-    NOT_APPLICABLE,
-    POSITIVE,
-    UNDETERMINED,
-)
 from gravida.clinical.note_wording import in_words
+from gravida.clinical.published.kinds import NEGATIVE, NOT_APPLICABLE, POSITIVE, UNDETERMINED, RiskModel
+from gravida.clinical.published.registry import FACTORS
 from gravida.clinical.visits import Visits
 from gravida.cohorts.measures import MEASURES, level_label
-from gravida.reporting.card_wording import Card, both_ways, listing, written
+from gravida.reporting.card_wording import Card, listing, percent_and_one_in
 from gravida.reporting.local_wording import local_card
 from gravida.reporting.wording import figure, one_in
 
@@ -32,16 +25,6 @@ VERDICTS = {
     UNDETERMINED: "Undetermined",
     NOT_APPLICABLE: "Does not apply",
 }
-OTHER_FORM = {
-    "map_mom": "systolic",
-    "uterine_pi_mom": "uterine_pi",
-    "uterine_pi": "uterine_pi_mom",
-    "plgf_mom": "plgf",
-    "plgf": "plgf_mom",
-    "plgf_analyser": "plgf_mom",
-}
-# Beyond these, a slip of unit is likelier than the BMI.
-LIKELY_BMI = (15, 50)
 
 
 @dataclass(frozen=True)
@@ -51,7 +34,7 @@ class VisitWords:
     queries: tuple[str, ...]
     checklists: tuple[Card, ...]
     cautions: tuple[str, ...]
-    preterm: Card
+    risks: tuple[Card, ...]
     local: Card | None
     given: tuple[str, ...]
     unknown: tuple[str, ...]
@@ -61,22 +44,27 @@ class VisitWords:
 
 def visit_words(result: VisitResult, local: LocalResult | None, example: bool = False) -> VisitWords:
     woman = result.woman
-    asked = {MEASURES[key].label: describe_value(woman, key) for key in woman.faults if not _moot(woman, key)}
+    asked = {
+        MEASURES[key].label: describe_value(woman, key)
+        for key in woman.faults
+        if not _given_another_way(woman, key)
+    }
     if local:
         hers = local.assessment.values.iloc[0]
-        own = [variable for variable in asked_apart(local.validated.model.cohort) if variable.name in hers]
-        asked |= {variable.name: written(variable, hers[variable.name]) for variable in own}
-    raised = [c.guideline.cautions for c in result.checklists if c.verdict == POSITIVE or c.may_consider]
-    high_preterm = bool(result.preterm.risk[0] >= competing_risks.CUTOFF)
-    raised += [ASPIRIN_CAUTIONS] * high_preterm
+        own = [
+            variable for variable in extra_variables(local.validated.model.cohort) if variable.name in hers
+        ]
+        asked |= {variable.name: variable.written(hers[variable.name]) for variable in own}
     return VisitWords(
         summary(woman),
         result.alerts,
         _queries(woman),
-        tuple(_checklist_card(checklist, woman) for checklist in result.checklists),
-        tuple(filter(None, dict.fromkeys(raised))),
-        _preterm_card(result, _what_stands(result, high_preterm)),
-        local_card(local, woman, _what_stands(result, bool(local.assessment.flagged))) if local else None,
+        tuple(map(_checklist_card, result.checklists)),
+        result.cautions,
+        tuple(_risk_card(model, result) for model in result.risks),
+        local_card(local, woman, _precedence_warning(result, bool(local.assessment.flagged)))
+        if local
+        else None,
         tuple(f"{label}: {value}" for label, value in asked.items() if value),
         tuple(label for label, value in asked.items() if not value),
         f"Gravida {version('gravida')}, {date.today():%d %B %Y}. Not a certified medical device.",
@@ -95,7 +83,7 @@ def describe_value(woman: Visits, key: str) -> str:
         return "{}+{} weeks".format(*divmod(round(value * 7), 7))
     if (reading := woman.reading_behind(key, 0)) and (typed := reading.in_other_unit(0)):
         return f"{value:.3g} {measure.unit} ({typed})"
-    return f"{written(measure.variable(), value)} {measure.unit}".strip()
+    return f"{measure.variable().written(value)} {measure.unit}".strip()
 
 
 def summary(woman: Visits) -> str:
@@ -104,7 +92,7 @@ def summary(woman: Visits) -> str:
     mean_pressure, fetuses, births = woman.mean_arterial_pressure[0], woman["fetuses"][0], woman["parity"][0]
     parts = (
         *(describe_value(woman, key) for key in ("age", "gestation")),
-        f"{fetuses:.0f} fetuses" * bool(fetuses > 1),
+        f"{fetuses:.0f} fetuses" if fetuses > 1 else "",
         "" if np.isnan(births) else f"para {births:.0f}",
         *(describe_value(woman, key) for key in ("ethnicity", "height", "weight")),
         "" if np.isnan(woman["bmi_before"][0]) else f"BMI {_bmi(woman['bmi_before'][0])} before pregnancy",
@@ -116,29 +104,27 @@ def summary(woman: Visits) -> str:
 
 def _bmi(value: float) -> str:
     """A 30.04 that counts as over 30 must not read as 30.0."""
-    return f"{value:.2f}" if round(value, 1) in (30, 35) and value % 1 else f"{value:.1f}"
+    limits = {factor.limit for factor in FACTORS if factor.needs == ("bmi",)}
+    return f"{value:.2f}" if round(value, 1) in limits and value % 1 else f"{value:.1f}"
 
 
-def _moot(woman: Visits, key: str) -> bool:
+def _given_another_way(woman: Visits, key: str) -> bool:
     """Left blank because she has the same marker in its other form."""
-    return key in OTHER_FORM and woman.is_unknown(key)[0] and not woman.is_unknown(OTHER_FORM[key])[0]
+    return woman.is_unknown(key)[0] and not woman.is_unknown(MEASURES[key].other_form or key)[0]
 
 
 def _queries(woman: Visits) -> tuple[str, ...]:
     """What raises no alert, but puts the results in doubt."""
-    (low, high), bmi, queries = LIKELY_BMI, woman["bmi"][0], []
-    if bmi < low or bmi > high:
-        queries.append(f"Her BMI works out at {bmi:.1f}. Check her height and weight, and their units.")
-    if woman["gestation"][0] >= MID_PREGNANCY:
-        queries.append(
-            f"She is at {describe_value(woman, 'gestation')}. What follows is for early pregnancy."
-        )
-    if raised_glucose(woman)[0]:
-        queries.append(f"Her fasting glucose is {woman['fasting_glucose'][0]:.1f} mmol/L. {RAISED_GLUCOSE}")
-    return tuple(queries)
+    bmi, gestation, glucose = woman["bmi"][0], describe_value(woman, "gestation"), woman["fasting_glucose"][0]
+    queries = {
+        unlikely_bmi: f"Her BMI works out at {bmi:.1f}. Check her height and weight, and their units.",
+        is_late: f"She is at {gestation}. What follows is for early pregnancy.",
+        raised_glucose: f"Her fasting glucose is {glucose:.1f} mmol/L. {RAISED_GLUCOSE}",
+    }
+    return tuple(query for holds, query in queries.items() if holds(woman)[0])
 
 
-def _checklist_card(checklist: Checklist, woman: Visits) -> Card:
+def _checklist_card(checklist: Checklist) -> Card:
     guideline, verdict = checklist.guideline, checklist.verdict
     high = "High risk" if guideline.moderate else "Risk factors"
     lines = listing(
@@ -147,44 +133,38 @@ def _checklist_card(checklist: Checklist, woman: Visits) -> Card:
     if verdict == POSITIVE:
         lines.insert(0, f"The guideline advises {guideline.advice}.")
     elif verdict == NOT_APPLICABLE:
-        lines = ["She has diabetes already."]
+        lines = list(checklist.why_not)
     elif checklist.may_consider:
-        lines.insert(0, "For this factor alone, the guideline says that aspirin may be considered.")
+        lines.insert(
+            0, f"For this factor alone, the guideline says that {guideline.treatment} may be considered."
+        )
     elif verdict == NEGATIVE:
         lines.append("It takes one high or two moderate factors." if lines else "No risk factor was found.")
-    doubted = guideline is NICE_GDM and verdict == NEGATIVE and raised_glucose(woman)[0]
-    lines += ["But see her fasting glucose, above."] * bool(doubted)
-    tone = UNDETERMINED if doubted else verdict
-    return Card(guideline.topic, guideline.title, VERDICTS[verdict], tone, tuple(lines))
+    tone = UNDETERMINED if checklist.caveats else verdict
+    return Card(guideline.topic, guideline.source, VERDICTS[verdict], tone, (*lines, *checklist.caveats))
 
 
-def _what_stands(result: VisitResult, high: bool) -> str:
-    """Only a low risk could seem to overrule a guideline."""
-    advised = not high and any(
-        checklist.verdict in (POSITIVE, UNDETERMINED) for checklist in result.checklists
-    )
+def _precedence_warning(result: VisitResult, high: bool) -> str:
+    advised = result.seems_to_overrule(high)
     if result.alerts:
         named = "; ".join(alert.title.partition(" (")[0].lower() for alert in result.alerts)
-        return f"Whatever this risk, the alert above stands ({named}){', as do the guidelines' * advised}."
-    return "This risk does not overrule the guidelines above." * advised
+        also = ", as do the guidelines" if advised else ""
+        return f"Whatever this risk, the alert above stands ({named}){also}."
+    return "This risk does not overrule the guidelines above." if advised else ""
 
 
-def _preterm_card(result: VisitResult, standing: str) -> Card:
-    preterm, named = result.preterm, (competing_risks.OUTCOME, competing_risks.SOURCE)
-    risk, note = float(preterm.risk[0]), in_words(preterm.notes.of(0))
+def _risk_card(model: RiskModel, result: VisitResult) -> Card:
+    risks, named = result.risks[model], (model.topic, model.source)
+    risk, note, high = float(risks.risk[0]), in_words(risks.notes.of(0)), bool(model.is_high(risks)[0])
     if np.isnan(risk):
         return Card(*named, "No estimate", "none", (note,))
-    measured = zip(competing_risks.MARKERS, preterm.moms[0], strict=True)
-    moms = [f"{marker} {figure(mom)} MoM" for marker, mom in measured if not np.isnan(mom)]
-    high = risk >= competing_risks.CUTOFF
-    lines = (
-        f"{'At or above' if high else 'Below'} {one_in(competing_risks.CUTOFF)}, "
-        "the usual cut-off for offering aspirin.",
-        f"From history alone, {one_in(preterm.history_risk[0])}. {'; '.join(moms)}."
-        if moms
-        else "From her history alone: no marker was given.",
-        note,
-    )
-    return Card(
-        *named, both_ways(risk), POSITIVE if high else "none", tuple(filter(None, lines)), risk, standing
-    )
+    side, basis = "At or above" if high else "Below", ""
+    if risks.history_risk is not None:
+        moms = "; ".join(
+            f"{name} {figure(mom)} MoM" for name, [mom] in risks.moms.items() if not np.isnan(mom)
+        )
+        alone = f"From history alone, {one_in(risks.history_risk[0])}. {moms}."
+        basis = alone if moms else "From her history alone: no marker was given."
+    lines = (f"{side} {one_in(model.cutoff)}, the usual cut-off for offering {model.advice}.", basis, note)
+    tone, standing = POSITIVE if high else "none", _precedence_warning(result, high)
+    return Card(*named, percent_and_one_in(risk), tone, tuple(filter(None, lines)), risk, standing)

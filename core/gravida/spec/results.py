@@ -5,14 +5,14 @@ from functools import cached_property
 
 import pandas as pd
 
-from gravida.clinical.guidelines import GUIDELINES
+from gravida.clinical.published.registry import MODELS
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import Table
 from gravida.matching.columns import match_columns
 from gravida.spec.spec import Spec
 from gravida.validation.analysis import Analysis, ValidatedModel
-from gravida.validation.comparators import COMPETING_RISKS, PUBLISHED, Scores
+from gravida.validation.comparators import PUBLISHED, Scores
 from gravida.validation.contenders import Contender, all_contenders, model_contender
 from gravida.validation.evaluation import Evaluation, evaluate
 from gravida.validation.external import ExternalValidation
@@ -73,9 +73,9 @@ class Results:
         if self.table is None or not any(comparator.name in PUBLISHED for comparator in self.comparators):
             return {}
         compared = {comparator.name for comparator in self.comparators}
-        needed = {key for guideline in GUIDELINES if guideline.name in compared for key in guideline.reads}
+        needed = {key for name in compared & {*MODELS} for key in MODELS[name].inputs}
         known = match_columns(self.table).known
-        keys = [key for key in known if key in needed or COMPETING_RISKS in compared]
+        keys = [key for key in known if key in needed]
         named = {known[key].column: MEASURES[key].in_sentence for key in keys}
         return {name: label for name, label in named.items() if name and name != self.cohort.outcome_name}
 

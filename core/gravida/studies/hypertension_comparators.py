@@ -1,47 +1,37 @@
 """What Lee et al. (2022) compare their model with: a short form of the ACOG rule, and PlGF."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats
+from gravida.clinical.published import acog
+from gravida.clinical.published.factors import answer, threshold
+from gravida.clinical.published.kinds import POSITIVE
+from gravida.clinical.visits import Visits, with_derived
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.measures import MEASURES
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 
-HIGH, MODERATE = 2, 1
 LEAST_FACTORS = 3
-
-
-def _has(column: pd.Series) -> pd.Series:
-    return column.isin([1, "type_1", "type_2"])
-
-
-@dataclass(frozen=True)
-class Factor:
-    label: str
-    points: int
-    """One high-risk factor counts as two moderate ones."""
-    sources: dict[str, Callable[[pd.Series], pd.Series]]
-    """By measure, the preferred first: who has the factor. A gap is a no."""
-
-
-FACTORS = (
-    Factor("previous pre-eclampsia", HIGH, {"previous_preeclampsia": _has}),
-    Factor("chronic hypertension", HIGH, {"chronic_hypertension": _has}),
-    Factor("diabetes", HIGH, {"diabetes": _has}),
-    Factor("kidney disease", HIGH, {"kidney_disease": _has}),
-    Factor("lupus or antiphospholipid syndrome", HIGH, {"sle_or_aps": _has}),
-    Factor("nulliparity", MODERATE, {"nulliparous": _has, "parity": lambda births: births == 0}),
-    Factor("age", MODERATE, {"age": lambda age: age >= 35}),
-    Factor("BMI", MODERATE, dict.fromkeys(("bmi_before", "bmi"), lambda bmi: bmi > 30)),
+DISEASES = ("previous_preeclampsia", "chronic_hypertension", "diabetes", "kidney_disease", "sle_or_aps")
+SHORT_ACOG = replace(
+    acog.MODEL,
+    high=tuple(answer(key, MEASURES[key].in_sentence) for key in DISEASES),
+    moderate=(
+        answer("nulliparous", "nulliparity"),
+        threshold("age", "age", ">=", 35),
+        threshold("BMI", "bmi", ">", 30),
+    ),
 )
+# The rule reads one column for each factor: the first of these that the file has.
+PREFERRED = {"nulliparous": ("nulliparous", "parity"), "bmi": ("bmi_before", "bmi")}
 
 
 @dataclass(frozen=True, eq=False)
-class Guideline:
+class AppliedRule:
     cohort: Cohort
     """The same women, with the columns that the rule reads as their variables."""
     flagged: Flags
@@ -49,23 +39,26 @@ class Guideline:
     """The factors for which the file has no column."""
 
 
-def find_guideline(cohort: Cohort, table: Table) -> Guideline | None:
+def find_guideline(cohort: Cohort, table: Table) -> AppliedRule | None:
     """None if the file has so few of its factors that it would be another rule."""
-    points = np.zeros(len(cohort))
-    variables, absent = [], []
-    for factor in FACTORS:
-        for measure, present in factor.sources.items():
-            if variable := _column(cohort, table, measure):
-                points += factor.points * present(_values(cohort, table, variable)).to_numpy(bool)
-                variables.append(variable)
-                break
+    variables: dict[str, Variable] = {}
+    absent = []
+    for factor in SHORT_ACOG.factors:
+        found = {key: _column(cohort, table, key) for key in PREFERRED.get(factor.needs[0], factor.needs)}
+        if columns := [(key, variable) for key, variable in found.items() if variable]:
+            variables.update(columns[:1])
         else:
             absent.append(factor.label)
     if len(variables) < LEAST_FACTORS:
         return None
-    values = table.values.loc[cohort.values.index, [variable.name for variable in variables]]
-    women = replace(cohort, variables=tuple(variables), values=values)
-    return Guideline(women, points >= HIGH, tuple(absent))
+    values = table.values.loc[cohort.values.index, [variable.name for variable in variables.values()]]
+    given = {key: values[variable.name].to_numpy() for key, variable in variables.items()}
+    if "diabetes" in given:
+        given["diabetes"] = np.where(
+            pd.Series(given["diabetes"]).isin([1, "type_1", "type_2"]), "yes", "none"
+        )
+    flagged = SHORT_ACOG.verdicts(Visits(with_derived(given, len(cohort)), {})) == POSITIVE
+    return AppliedRule(replace(cohort, variables=(*variables.values(),), values=values), flagged, (*absent,))
 
 
 def find_plgf(cohort: Cohort, table: Table) -> Floats:

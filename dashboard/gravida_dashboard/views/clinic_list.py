@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from gravida.clinical.published.registry import RISK_MODELS
 from gravida.clinical.screening import blank_headers
 from gravida.matching.columns import ALERTING
 from gravida.reporting.list_wording import scored_list, screened_list
@@ -17,7 +18,8 @@ from gravida_dashboard.widgets.results import offer_csv, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
 from gravida_dashboard.workspace import workspace
 
-GUIDELINES, LOCAL = "The guidelines and the competing-risks model", "A local model"
+GUIDELINES = " and the ".join(["The guidelines", *(model.label.lower() for model in RISK_MODELS)])
+LOCAL = "A local model"
 LIST = "A list, with a row for each woman"
 HOW_TO_FILL = (
     "Leave blank what you do not know. Answer her history with yes or no. Gestation is 12+3; "

@@ -11,7 +11,7 @@ from gravida.cohorts.summary import numeric_columns
 from gravida.cohorts.table import Table
 from gravida.errors import InputError
 from gravida.matching.columns import match_columns
-from gravida.validation.comparators import COMPETING_RISKS, PUBLISHED, Comparators, Direction, OwnColumn
+from gravida.validation.comparators import OF_PRETERM, PUBLISHED, Comparators, Direction, OwnColumn
 from gravida.validation.contenders import Contender
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.widgets.matching import show_matching
@@ -45,7 +45,7 @@ def choose_comparators() -> None:
         own = [OwnColumn(name, way) for name in names if (way := widget_value(key(f"direction-{name}")))]
         space.undirected = tuple({*names} - {column.name for column in own})
         waiting = (column for column in space.work.spec.comparators.own if column not in chosen.own)
-        preterm = COMPETING_RISKS in published and bool(widget_value(key("preterm")))
+        preterm = bool(OF_PRETERM & {*published}) and bool(widget_value(key("preterm")))
         space.choose(comparators=Comparators(published, (*own, *waiting), preterm))
 
     left, right = st.columns(2, gap="large")
@@ -59,7 +59,7 @@ def choose_comparators() -> None:
         choose,
         wrap=True,
     )
-    if COMPETING_RISKS in published:
+    if OF_PRETERM & {*published}:
         left.checkbox(
             "My outcome is preterm pre-eclampsia", chosen.outcome_is_preterm, key("preterm"), on_change=choose
         )

@@ -7,14 +7,14 @@ from uuid import uuid4
 
 import streamlit as st
 
-from gravida.assessment.from_visit import asked_apart, measures_needed, usual_values
+from gravida.assessment.from_visit import extra_variables, measures_needed, usual_values
 from gravida.clinical.alerts import her_alerts
 from gravida.clinical.form import form_table, read_visit
 from gravida.clinical.note_wording import in_words
 from gravida.clinical.predictors import read_women
-from gravida.clinical.visits import HISTORY, OF_A_PREVIOUS_PREGNANCY, Visits, read_visits
+from gravida.clinical.visits import Visits, read_visits
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.measures import MEASURES, level_label
+from gravida.cohorts.measures import BOXES, MEASURES, level_label, on_form
 from gravida.cohorts.table import Table
 from gravida.cohorts.variables import Variable
 from gravida.cohorts.wording import in_natural_order
@@ -28,48 +28,12 @@ from gravida_dashboard.widgets.visit_result import show_alerts
 from gravida_dashboard.widgets.window import put_cursor_in, scroll_to_top
 from gravida_dashboard.workspace import widget_value, workspace
 
-TODAY = (
-    *("age", "gestation", "fetuses"),
-    *("parity", "ethnicity", "height"),
-    *("weight", "systolic", "diastolic"),
-)
-MARKERS = (
-    "fasting_glucose",
-    "hba1c",
-    "uterine_pi",
-    "plgf",
-    "plgf_analyser",
-    "plgf_mom",
-    "uterine_pi_mom",
-    "map_mom",
-)
-LAST_BIRTH = ("previous_delivery_weeks", "interval")
-ON_THE_FORM = {"diabetes", "haemoglobin", *TODAY, *MARKERS, *LAST_BIRTH, *HISTORY, *OF_A_PREVIOUS_PREGNANCY}
-SHORT_LABELS = {
-    "age": "Age when due",
-    "fetuses": "Fetuses",
-    "diabetes": "Diabetes, type 1 or 2",
-    "systolic": "Systolic",
-    "diastolic": "Diastolic",
-    "uterine_pi": "Uterine artery PI",
-    "uterine_pi_mom": "Uterine artery PI",
-    "map_mom": "Mean pressure",
-    "plgf_mom": "PlGF",
-}
-UNIT_WORDS = {"gestation": "weeks+days"}
-UNIT_CHOICES = {
-    "height": ("cm", "in"),
-    "weight": ("kg", "lb"),
-    "haemoglobin": ("g/dL", "g/L"),
-    "fasting_glucose": ("mmol/L", "mg/dL"),
-    "hba1c": ("%", "mmol/mol"),
-}
+UNIT_CHOICES = {key: (MEASURES[key].unit, box.other_unit) for key, box in BOXES.items() if box.other_unit}
 DIABETES_TYPES = {"1": "type_1", "2": "type_2", "2, on insulin": "type_2_on_insulin"}
 AT_RISK = "high_diabetes_ethnicity"
-HELP = {AT_RISK: "Such as South Asian, Black Caribbean or Middle Eastern. It is yours to say."}
 NO_UNIT = "Where a box names no unit, use that of the model's own file. Its hint shows the scale."
 REFUSED = "outline: 2px solid #d55e00; outline-offset: -2px; border-radius: 0.5rem"
-ABREAST = 3
+GRID_COLUMNS = 3
 
 Answers = dict[str, str | None]
 
@@ -92,9 +56,9 @@ def _more_to_ask(model_cohort: Cohort | None, has_given_birth: bool) -> tuple[li
     """A local model's own variables, and the known ones that it needs and the form lacks."""
     if model_cohort is None:
         return [], []
-    settled = {*ON_THE_FORM, *["previous_pregnancy"] * bool(has_given_birth)}
+    settled = {*BOXES, "previous_pregnancy"} if has_given_birth else {*BOXES}
     needed = {*measures_needed(model_cohort)} - settled
-    return asked_apart(model_cohort), [key for key in MEASURES if key in needed]
+    return extra_variables(model_cohort), [key for key in MEASURES if key in needed]
 
 
 def show_form(model_cohort: Cohort | None) -> Entered | None:
@@ -103,9 +67,9 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
     top = st.container()
     left, right = st.container(key="visit-form").columns([6, 5], gap="large")
     with left.container(gap="xsmall"):
-        answers = _ask_measures(TODAY)
+        answers = _ask_measures(on_form("today"))
         has_given_birth = _has_given_birth(answers["parity"])
-        answers |= _ask_measures(("haemoglobin", *(LAST_BIRTH if has_given_birth else ())))
+        answers |= _ask_measures(on_form("bloods", "last_birth") if has_given_birth else on_form("bloods"))
         own, extra = _more_to_ask(model_cohort, has_given_birth)
         # In a container, a row that comes or goes does not move the fold below, and so close it.
         with st.container(gap="xsmall"):
@@ -115,13 +79,15 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
                 st.caption(NO_UNIT)
             answers |= _ask_measures(extra)
             others = _ask_own(own, model_cohort) if model_cohort else {}
-        with st.expander("Glucose and markers, if measured", any(map(workspace().form.answer, MARKERS))):
-            answers |= _ask_measures(MARKERS)
+        markers = on_form("markers")
+        with st.expander("Glucose and markers, if measured", any(map(workspace().form.answer, markers))):
+            answers |= _ask_measures(markers)
     with right.container(gap=None):
         history = _ask_history(["diabetes"])
         with st.container(gap=None):
             diabetes = _ask_type() if history["diabetes"] == "yes" else history["diabetes"]
-        history |= _ask_history((*HISTORY, *(OF_A_PREVIOUS_PREGNANCY if has_given_birth else ())))
+        questions = on_form("history", "previous_pregnancy") if has_given_birth else on_form("history")
+        history |= _ask_history([key for key in questions if key not in history])
     typed, units = answers | history | {"diabetes": diabetes}, {key: _unit(key) for key in answers}
     woman = workspace().keep("woman", (*typed.items(), *units.items()), lambda: read_visit(typed, units))
     problems = _problems(woman) + (
@@ -152,7 +118,7 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
 def _show_problems(woman: Visits, problems: Sequence[str], asked: bool) -> None:
     # A slip in one box must not hold back what another says.
     show_alerts([alert for alert in her_alerts(woman) if alert.code != "check_value"])
-    st.error("  \n".join(map(plain, ["No result yet."] * asked + [*problems])))
+    st.error("  \n".join(map(plain, ["No result yet.", *problems] if asked else problems)))
     if boxes := [f".st-key-{workspace().form.key(key)} input" for key in woman.faults if woman.faults[key]]:
         st.html(f"<style>{', '.join(boxes)} {{ {REFUSED} }}</style>")
     if asked:
@@ -214,25 +180,28 @@ def _unit(key: str) -> str:
     return widget_value(f"unit-{key.removesuffix('_before')}") or MEASURES[key].unit
 
 
-def _abreast(items: Sequence[Any]) -> list[tuple[Any, Any]]:
+def _in_grid(items: Sequence[Any]) -> list[tuple[Any, Any]]:
     """Each item with its place, in rows, so that Tab moves across and then down."""
-    rows = [st.columns(ABREAST, vertical_alignment="bottom") for _ in range(0, len(items), ABREAST)]
-    return [(item, rows[at // ABREAST][at % ABREAST]) for at, item in enumerate(items)]
+    rows = [st.columns(GRID_COLUMNS, vertical_alignment="bottom") for _ in range(0, len(items), GRID_COLUMNS)]
+    return [(item, rows[at // GRID_COLUMNS][at % GRID_COLUMNS]) for at, item in enumerate(items)]
+
+
+def _label(key: str) -> str:
+    return BOXES[key].label if key in BOXES and BOXES[key].label else MEASURES[key].label
 
 
 def _ask_measures(keys: Sequence[str]) -> Answers:
     answers = {}
-    for key, place in _abreast(keys):
-        unit = UNIT_WORDS.get(key, _unit(key))
-        label = SHORT_LABELS.get(key, MEASURES[key].label) + f" ({unit})" * bool(unit)
-        answers[key] = _box(place, field(key), label, key)
+    for key, place in _in_grid(keys):
+        unit = "weeks+days" if key == "gestation" else _unit(key)
+        answers[key] = _box(place, field(key), f"{_label(key)} ({unit})" if unit else _label(key), key)
     return answers
 
 
 def _ask_own(variables: Sequence[Variable], cohort: Cohort) -> Answers:
     return {
         v.name: _box(place, v, v.name, f"own-{v.name}", usual_values(cohort, v))
-        for v, place in _abreast(variables)
+        for v, place in _in_grid(variables)
     }
 
 
@@ -258,7 +227,7 @@ def _ask_risk_again() -> None:
 
 
 def _ask_history(keys: Sequence[str]) -> Answers:
-    answers = {key: _radio(key, SHORT_LABELS.get(key, MEASURES[key].label), ("no", "yes")) for key in keys}
+    answers = {key: _radio(key, _label(key), ("no", "yes"), BOXES[key].help) for key in keys}
     return {key: None if answer == UNKNOWN else answer for key, answer in answers.items()}
 
 
@@ -266,6 +235,6 @@ def _ask_type() -> str:
     return DIABETES_TYPES.get(_radio("diabetes-type", "Its type", [*DIABETES_TYPES]), "yes")
 
 
-def _radio(name: str, label: str, answers: Sequence[str]) -> str:
+def _radio(name: str, label: str, answers: Sequence[str], hint: str = "") -> str:
     kept: dict[str, Any] = {"key": workspace().form.key(name), "persist_state": "session"}
-    return st.radio(label, (UNKNOWN, *answers), horizontal=True, width="stretch", help=HELP.get(name), **kept)
+    return st.radio(label, (UNKNOWN, *answers), horizontal=True, width="stretch", help=hint or None, **kept)

@@ -39,9 +39,9 @@ def show_result(words: VisitWords, local: LocalResult | None) -> None:
     st.html(render("visit.html", words=words))
     with st.expander("Note for her record"):
         st.code(render("visit_note.txt", words=words), language=None, wrap_lines=True)
-    if risks := [card for card in (words.preterm, words.local) if card and card.risk is not None]:
+    if risks := [card for card in (*words.risks, words.local) if card and card.risk is not None]:
         with st.expander("For counselling: 1,000 women like her"):
-            for column, card in zip(st.columns(2, gap="large"), risks, strict=False):
+            for column, card in zip(st.columns(max(2, len(risks)), gap="large"), risks, strict=False):
                 column.html(render("icons.html", card=card))
     if local and local.similar:
         with st.container(key="similar"):

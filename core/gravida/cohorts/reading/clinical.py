@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from gravida.arrays import Floats, Ints
 from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF, WEIGHT_OF, body_mass_index
+from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF
 from gravida.cohorts.questions import Change, Question
 from gravida.cohorts.reading.columns import Column
 from gravida.cohorts.reading.grid import TEXT
@@ -110,26 +110,30 @@ def check_pressures(columns: Mapping[str, Column], rows: Ints, choices: ReadingC
     return checked
 
 
-def derive_bmi(columns: Mapping[str, Column]) -> dict[str, Column]:
-    """BMI from a confirmed height and weight, where the file has none. It inherits their questions."""
+def derive_columns(columns: Mapping[str, Column]) -> dict[str, Column]:
+    """A quantity that the file lacks, such as BMI, from its confirmed sources, with their questions."""
     derived = {}
     present = {column.variable.measure for column in columns.values()}
     present |= {measure.key for name in columns if (measure := read_header(name).measure)}
-    for key, weight_key in WEIGHT_OF.items():
-        height, weight = sole(columns, "height"), sole(columns, weight_key)
-        if height and weight and key not in present:
-            with np.errstate(all="ignore"):
-                values = body_mass_index(_in_own_unit(weight), _in_own_unit(height))
-            values[~np.isfinite(values)] = np.nan
-            name = f"{MEASURES[key].label} ({MEASURES[key].unit})"
-            sources = f"{quoted(weight.variable.name)} and {quoted(height.variable.name)}"
-            parts = (("height", height), ("weight", weight))
-            derived[name] = Column(
-                MEASURES[key].variable(name),
-                None,
-                values,
-                (Change(name, f"Worked out from {sources}", int(np.isfinite(values).sum())),),
-                (*height.questions, *weight.questions),
-                {at: f"her {what} {fault}" for what, column in parts for at, fault in column.faults.items()},
-            )
+    for key, measure in MEASURES.items():
+        parts = {source: column for source in measure.sources if (column := sole(columns, source))}
+        if key in present or not (measure.derivation and measure.unit and measure.sources_among(parts)):
+            continue
+        with np.errstate(all="ignore"):
+            values = measure.derivation.formula({source: _in_own_unit(c) for source, c in parts.items()})
+        values[~np.isfinite(values)] = np.nan
+        name = f"{measure.label} ({measure.unit})"
+        sources = " and ".join(quoted(column.variable.name) for column in reversed(parts.values()))
+        change = Change(name, f"Worked out from {sources}", int(np.isfinite(values).sum()))
+        questions = tuple(question for column in parts.values() for question in column.questions)
+        faults = inherited_faults({source: column.faults for source, column in parts.items()})
+        derived[name] = Column(measure.variable(name), None, values, (change,), questions, faults)
     return derived
+
+
+def inherited_faults(of_sources: Mapping[str, Mapping[int, str]]) -> dict[int, str]:
+    return {
+        at: f"her {MEASURES[key].in_sentence} {why}"
+        for key in of_sources
+        for at, why in of_sources[key].items()
+    }

@@ -33,11 +33,6 @@ _RECORD_NUMBER = re.compile(r"0\d{3,}|\d{9,}|[a-z]{1,4}[-_/]?\d{3,}")
 
 _HER_NUMBER = re.compile(r"(id|identifier|mrn|ssn|record|number|num|\bno|\bnr)\b|#|^subject$|^nhs$")
 _NOT_HERS = re.compile(r"phone|tel\b|contact|mobile|fax|site|cent(re|er)|clinic id|doctor|midwife|ward")
-_HINTS = {
-    "chronic_hypertension": re.compile(r"hypertension|htn|hbp pre|(urf )?chyper"),
-    "sle_or_aps": re.compile(r"lupus|sle|aps"),
-    "smoker": re.compile(r"(use )?tob(acco)?( use)?"),
-}
 
 
 @dataclass(frozen=True)
@@ -90,7 +85,7 @@ def read_header(header: str, unit: str = "") -> Header:
 def hinted_measure(header: str) -> Measure | None:
     """What a yes-or-no column may be, where its header is too loose to settle it."""
     words = header_words(header)
-    return next((MEASURES[key] for key, hint in _HINTS.items() if hint.fullmatch(words)), None)
+    return next((m for m in MEASURES.values() if m.hint and re.fullmatch(m.hint, words)), None)
 
 
 def is_record_number(header: str) -> bool:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from datetime import date
 from math import isfinite
 
+from gravida.cohorts.measures import MEASURES
+
 # "None" is absent on purpose: it is a dipstick's result.
 GAPS = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "missing", "-", "--", "–", "—", "."}
 # A spreadsheet's errors, in English, German, French and Spanish.
@@ -23,6 +25,7 @@ YES_NO = dict.fromkeys(("yes", "y", "true", "checked", "ja", "oui", "sí", "si",
 )
 YES_NO_OR_DIGIT = YES_NO | {"0": 0.0, "1": 1.0}
 _SPELLINGS = {
+    **{unit: "" for measure in MEASURES.values() for unit in measure.units if unit},
     "years": "year yrs yr",
     "months": "month",
     "weeks": "week wks wk w",
@@ -32,8 +35,7 @@ _SPELLINGS = {
     "in": 'inch inches "',
     "m": "metres meters",
     "kg/m²": "kg/m^2 kg/m kgm2",
-    **dict.fromkeys(("g", "cm", "mm", "mmHg", "kPa", "g/dL", "g/L", "mg/dL", "mg/L", "mmol/L", "µmol/L"), ""),
-    **dict.fromkeys(("mmol/mol", "pg/mL", "ng/mL", "ng/L", "IU/L", "U/L", "mL", "bpm", "MoM", "%"), ""),
+    **dict.fromkeys(("g", "mm", "mg/L", "µmol/L", "ng/mL", "IU/L", "U/L", "mL", "bpm"), ""),
 }
 _MONTHS = "january february march april may june july august september october november december"
 

@@ -42,7 +42,7 @@ def _participants(results: Results) -> str:
     cohort = results.cohort
     excluded = [f"{step.exclusion} ({step.women:,})" for step in cohort.excluded]
     text = f"Women were excluded where: {'; '.join(excluded)}." if excluded else "No woman was excluded."
-    named = f"{cohort.outcome_label}, in the column " * bool(cohort.outcome_label)
+    named = f"{cohort.outcome_label}, in the column " if cohort.outcome_label else ""
     text += f' The outcome was {named}"{cohort.outcome_name}", with "{cohort.event}" as the event.'
     if cohort.unknown_outcomes:
         text += (

@@ -1,14 +1,16 @@
-"""Risk factors. Each is 1 where it is present, 0 where it is absent, and NaN where that is not known."""
+"""How to write a risk factor, and the factors and words that several published models share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Floats
 from gravida.clinical.alerts import unconfirmed_diabetes, unconfirmed_hypertension
 from gravida.clinical.visits import Visits
 from gravida.cohorts.measures import MEASURES
+
+COMPARISONS = {">": np.greater, ">=": np.greater_equal, "<": np.less, "<=": np.less_equal}
 
 
 @dataclass(frozen=True)
@@ -17,10 +19,12 @@ class Factor:
     needs: tuple[str, ...]
     """The keys of the measures that decide it."""
     present: Callable[[Visits], Floats]
+    """1 where it is present, 0 where it is absent, and NaN where that is not known."""
     readings: tuple[str, ...] = ()
     """The keys of today's values that can put her answer in doubt."""
     parts: tuple["Factor", ...] = ()
     """Those of which any one makes it."""
+    limit: float = np.nan
 
 
 def answer(key: str, label: str = "") -> Factor:
@@ -37,33 +41,24 @@ def either(label: str, *factors: Factor) -> Factor:
     return Factor(label, tuple(key for factor in factors for key in factor.needs), present, parts=factors)
 
 
-def age_from(years: int) -> Factor:
-    return Factor(
-        f"Age {years} or more", ("age",), lambda women: _where_known(women["age"], women["age"] >= years)
-    )
+def threshold(label: str, key: str, comparison: str, limit: float) -> Factor:
+    """`limit` is in the measure's own unit."""
 
+    def present(women: Visits) -> Floats:
+        values = women.or_stand_in(key)
+        return np.where(np.isnan(values), np.nan, COMPARISONS[comparison](values, limit))
 
-def _where_known(values: Floats, condition: Flags) -> Floats:
-    return np.where(np.isnan(values), np.nan, condition)
-
-
-def _bmi(women: Visits) -> Floats:
-    return np.where(np.isnan(women["bmi"]), women["bmi_before"], women["bmi"])
+    return Factor(label, (key,), present, limit=limit)
 
 
 def _long_interval(women: Visits) -> Floats:
-    interval = women["interval"]
-    return np.where(
-        np.isnan(interval) & (women["nulliparous"] == 1), 0, _where_known(interval, interval > 10)
-    )
+    none = np.where(women["nulliparous"] == 1, 0, np.nan)
+    return np.where(women.is_unknown("interval"), none, women["interval"] > 10)
 
 
-BMI_OVER_30 = Factor("BMI over 30", ("bmi",), lambda women: _where_known(_bmi(women), _bmi(women) > 30))
-BMI_FROM_35 = Factor("BMI 35 or more", ("bmi",), lambda women: _where_known(_bmi(women), _bmi(women) >= 35))
+BMI_OVER_30 = threshold("BMI over 30", "bmi", ">", 30)
 LONG_INTERVAL = Factor("Over 10 years since the last pregnancy", ("interval",), _long_interval)
-TWINS = Factor(
-    "Twins or more", ("fetuses",), lambda women: _where_known(women["fetuses"], women["fetuses"] > 1)
-)
+TWINS = Factor("Twins or more", ("fetuses",), lambda women: women["twins"])
 FIRST_BIRTH = answer("nulliparous", "No previous birth")
 FAMILY_PREECLAMPSIA = either(
     "Pre-eclampsia in her mother or a sister",
@@ -82,4 +77,10 @@ DIABETES = Factor(
     ("diabetes",),
     lambda women: np.where(unconfirmed_diabetes(women), np.nan, women["diabetes"]),
     ("fasting_glucose", "hba1c"),
+)
+DISEASES = (CHRONIC_HYPERTENSION, DIABETES, answer("kidney_disease"), answer("sle_or_aps"))
+ASPIRIN = "Aspirin to prevent pre-eclampsia"
+ASPIRIN_CAUTIONS = (
+    "Before aspirin, ask about allergy to aspirin or NSAIDs, aspirin-sensitive asthma or nasal polyps, "
+    "bleeding or an active ulcer, and severe liver disease."
 )

@@ -1,0 +1,1 @@
+"""The guidelines and the published risk models, a file each."""

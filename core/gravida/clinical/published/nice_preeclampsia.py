@@ -1,0 +1,29 @@
+"""The aspirin checklist of NICE's guideline on hypertension in pregnancy."""
+
+from gravida.clinical.published import factors
+from gravida.clinical.published.factors import answer, either, threshold
+from gravida.clinical.published.kinds import Guideline
+
+HYPERTENSIVE_DISEASE = either(
+    "Hypertensive disease in a previous pregnancy",
+    answer("previous_preeclampsia"),
+    answer("previous_gestational_hypertension"),
+)
+AGE, BMI = threshold("Age 40 or more", "age", ">=", 40), threshold("BMI 35 or more", "bmi", ">=", 35)
+MODEL = Guideline(
+    name="nice_preeclampsia",
+    source="NICE NG133, 2019",
+    outcome="pre-eclampsia",
+    topic=factors.ASPIRIN,
+    advice="aspirin 75 to 150 mg a day from 12 weeks until the birth",
+    cautions=factors.ASPIRIN_CAUTIONS,
+    high=(*factors.DISEASES, HYPERTENSIVE_DISEASE),
+    moderate=(
+        factors.TWINS,
+        factors.FIRST_BIRTH,
+        factors.FAMILY_PREECLAMPSIA,
+        AGE,
+        BMI,
+        factors.LONG_INTERVAL,
+    ),
+)
