@@ -14,7 +14,7 @@ from gravida.clinical.published.competing_risks import preterm_risk
 from gravida.clinical.published.registry import GUIDELINES, MODELS
 from gravida.clinical.screening import TEMPLATE, screen
 from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.measures import on_form
+from gravida.cohorts.measures import MEASURES, on_form
 from gravida.cohorts.questions import OpenQuestion
 from gravida.cohorts.table import read_table
 from gravida.matching.columns import match_columns
@@ -128,7 +128,8 @@ def test_a_checklist_names_what_would_settle_it():
 
 def test_undetermined_means_that_the_unknown_answers_could_change_it():
     """Against trying every way of filling in the blanks."""
-    rng, answers = np.random.default_rng(0), on_form("history", "previous_pregnancy")
+    rng = np.random.default_rng(0)
+    answers = [key for key in on_form("history", "previous_pregnancy") if MEASURES[key].kind == "binary"]
     choices = dict.fromkeys(answers, ("no", "yes")) | {
         "age": (30, 41),
         "fetuses": (1, 2),

@@ -75,9 +75,8 @@ class Scored:
         # Where the file's rows were not all women, pasting the results back would misalign them.
         uneven = table.untyped.frame_index is None and (np.diff(index) > 1).any()
         identifier = own_identifier(self.triage.matching) or ({"row": index} if uneven else {})
-        return aligned_to_source(
-            pd.DataFrame(identifier | results, index), table, in_words([Note("no_values")])
-        )
+        rows = pd.DataFrame(identifier | results, index)
+        return aligned_to_source(rows, table, in_words([Note("no_values")]))
 
 
 def assess(validated: ValidatedModel, answers: Mapping[str, object]) -> Assessment:
@@ -85,12 +84,9 @@ def assess(validated: ValidatedModel, answers: Mapping[str, object]) -> Assessme
     cohort = validated.model.cohort
     matching = match_columns(list_of_one(answers, cohort.choices.for_another_file()), cohort)
     require_answers(q for q in matching.model_questions if q.code == "measure")
-    unrecognised = [
-        name for name in answers if name not in matching.used | {s.column for s in matching.suspects}
-    ]
-    absent = [
-        v.name for v in cohort.variables if not (matching.own[v].column or matching.own[v].follows_from)
-    ]
+    read, own = matching.used | {suspect.column for suspect in matching.suspects}, matching.own
+    unrecognised = [name for name in answers if name not in read]
+    absent = [v.name for v in cohort.variables if not (own[v].column or own[v].follows_from)]
     if unrecognised and absent:
         raise InputError(
             f"There is no variable {listed([*map(quoted, unrecognised)])}. "
@@ -125,11 +121,9 @@ def score_women(validated: ValidatedModel, matching: Matching) -> Scored:
     ):
         refusal += reasons.only(~refusal.noted)
     given = ~refusal.noted
+    beyond = _outside_range(cohort, women.values)
     cautions = {
-        **{
-            Note("outside_range", name): beyond
-            for name, beyond in _outside_range(cohort, women.values).items()
-        },
+        **{Note("outside_range", name): whom for name, whom in beyond.items()},
         **{Note("filled_in", name): given & gaps[name].to_numpy() for name in gaps},
         Note("simulated"): given & cohort.simulated,
         **{Note("exclusion_unknown", name): given & unknown for name, (_, unknown) in exclusions.items()},
@@ -151,9 +145,8 @@ def unmodelled_factors(cohort: Cohort, women: Visits) -> Notes:
     """Said only where every predictor is a known variable, since another may hold a factor under any name."""
     seen = {variable.measure for variable in cohort.variables}
     high = [f for g in GUIDELINES if g.moderate for f in g.high if not seen & {*f.needs, ""}]
-    return Notes.where(
-        len(women), {Note("unweighed", name): has for name, has in present(high, women).items()}
-    )
+    factors = present(high, women)
+    return Notes.where(len(women), {Note("unweighed", name): has for name, has in factors.items()})
 
 
 def criterion(step: Excluded) -> str:

@@ -23,7 +23,7 @@ USUALLY_RAISE = (
     *("previous_preeclampsia", "previous_gestational_hypertension", "previous_gdm", "systolic", "diastolic"),
     *("chronic_hypertension", "diabetes", "kidney_disease", "sle_or_aps"),
 )
-MARKEDLY_LOWER = 0.8
+MUCH_LOWER = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +39,8 @@ class LocalResult:
     @property
     def falsely_reassuring(self) -> list[Variable]:
         """Those by which the model lowers her risk, though they usually raise it."""
-        lowering = (
-            r for r in self.reasons if r.variable.measure in USUALLY_RAISE and r.ratio < MARKEDLY_LOWER
-        )
-        return [r.variable for r in lowering if r.typical is not None and float(r.hers) > r.typical]
+        raised = (r for r in self.reasons if r.typical is not None and float(r.hers) > r.typical)
+        return [r.variable for r in raised if r.variable.measure in USUALLY_RAISE and r.ratio < MUCH_LOWER]
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,18 +37,16 @@ def checklist(guideline: Guideline, woman: Visits) -> Checklist:
         """Parts of one factor count once, so they stand as one."""
         return tuple(filter(None, (" / ".join(hers(present([factor], woman))) for factor in factors)))
 
-    verdicts = guideline.verdicts(woman)
+    [verdict] = verdicts = guideline.verdicts(woman)
     return Checklist(
         guideline,
-        str(verdicts[0]),
+        str(verdict),
         her_factors(guideline.high),
         her_factors(guideline.moderate),
         hers(open_questions({guideline: verdicts}, woman)),
         bool(guideline.may_be_considered(woman, verdicts)[0]),
         tuple(why for factor, why in guideline.not_for.items() if factor.present(woman)[0] == 1),
-        tuple(
-            text for holds, text in guideline.caveats.items() if verdicts[0] == NEGATIVE and holds(woman)[0]
-        ),
+        tuple(text for holds, text in guideline.caveats.items() if verdict == NEGATIVE and holds(woman)[0]),
     )
 
 

@@ -44,9 +44,8 @@ class Triage:
     @cached_property
     def empty(self) -> Flags:
         """Such a row may be a subheading, or a woman who has yet to be seen."""
-        return (self.matching.table.cells.filter(self.matching.used) == "").all(
-            axis=1
-        ).to_numpy() & ~self.needs_review
+        cells = self.matching.table.cells.filter(self.matching.used)
+        return (cells == "").all(axis=1).to_numpy() & ~self.needs_review
 
     def gravest_first(self, need_a_look: Flags) -> Ints:
         """Urgent alerts, then other alerts, then the women who need a look, and empty rows last."""

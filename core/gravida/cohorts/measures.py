@@ -275,6 +275,7 @@ MEASURES = {measure.key: measure for measure in (
             derivation=_yes_if("fetuses", lambda fetuses: fetuses > 1)),
     Measure("nulliparous", "Nulliparous", "nulliparity", kind="binary",
             derivation=_yes_if("parity", lambda births: births == 0)),
+    # Measures are derived in this order, so "nulliparous" is settled by now.
     Measure("previous_pregnancy", "Previous pregnancy", "multigravida", kind="binary", derivation=Derivation(
         ("parity",), lambda her: np.where(her["nulliparous"] == 0, 1, np.nan), overrules=True, partial=True)),
     _yes_no("previous_preeclampsia", "Previous pre-eclampsia",

@@ -84,9 +84,7 @@ def scored_list(validated: ValidatedModel, matching: Matching) -> ClinicList:
 def describe_checks(checked: Triage, women: Flags | None = None) -> str:
     """No alert means nothing for a vital sign that was not read."""
     readings = {name: read if women is None else read[women] for name, read in checked.checked.items()}
-    done = [
-        name if read.all() else f"{name} (in {read.sum():,})" for name, read in readings.items() if read.any()
-    ]
+    done = [name if r.all() else f"{name} (in {r.sum():,})" for name, r in readings.items() if r.any()]
     undone = [name for name, read in readings.items() if not read.any()]
     parts = {"Checked": done, "Not checked": undone}
     return " ".join(f"{heading}: {', '.join(names)}." for heading, names in parts.items() if names)
@@ -121,10 +119,8 @@ def _clinic_list(
 ) -> ClinicList:
     """`counts` are the groups of women who need a look."""
     matching, women, empty = checked.matching, checked.worst, checked.empty
-    table, sugar = matching.table, raised_glucose(women)
-    words = pd.DataFrame(
-        {**identifying_columns(matching), "Alerts": _alerts(women), **results}, table.values.index
-    )
+    table, sugar, identity = matching.table, raised_glucose(women), identifying_columns(matching)
+    words = pd.DataFrame({**identity, "Alerts": _alerts(women), **results}, table.values.index)
     words.loc[empty, list(results)] = [""] * (len(results) - 1) + [in_words([Note("no_values")])]
     groups = {what: whom & ~empty for what, whom in counts.items()}
     groups |= {"with a glucose to review": sugar} if sugar.any() else {}

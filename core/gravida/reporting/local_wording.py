@@ -32,7 +32,8 @@ BY_OUTCOME = " The cohort was sampled by outcome, so that count is no risk."
 def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
     validated, assessment = local.validated, local.assessment
     cohort, threshold = validated.model.cohort, percent(validated.operating_point.threshold)
-    named = cohort.outcome_title, f"Local model: {validated.model.recipe.label}"
+    variables = cohort.variables
+    named = (cohort.outcome_title, f"Local model: {validated.model.recipe.label}")
     evidence = (
         f"Learned from the {cohort.labelled.sum():,} women with a known outcome in {cohort.name}, "
         f"{cohort.events:,} affected. "
@@ -50,7 +51,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         warnings.append("SIMULATED DATA: this model is not for care.")
     if validated.held_out.may_be_chance:
         warnings.append("This model is not shown to beat chance.")
-    lacking = [v for v in cohort.variables if assessment.values[v.name].isna().all()]
+    lacking = [v for v in variables if assessment.values[v.name].isna().all()]
     if assessment.risk is None:
         why = in_words(noted("excluded", "unreadable", "too_few_values", "unlike_anyone"))
         if noted("too_few_values"):
@@ -61,7 +62,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         return Card(*named, "No estimate", "none", reason, None, " ".join(warnings).strip())
     interval, outside = local.interval, {note.variable for note in noted("outside_range")}
     if gaps := [_filled_in(validated.model, variable) for variable in lacking]:
-        warnings.append(f"Values not known: {len(gaps)} of {len(cohort.variables)}.")
+        warnings.append(f"Values not known: {len(gaps)} of {len(variables)}.")
     if local.deciding:
         warnings.append(
             f"Whether she is flagged depends on: {listed([*map(_label, local.deciding)])}. Fill that in."
@@ -77,16 +78,12 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         lines.append(
             f"Not given, so filled in: {listed(gaps, MOST_NAMED)}. The interval does not allow for that."
         )
-    lines += listing(
-        {"Raised by": _reasons(local.reasons, True), "Lowered by": _reasons(local.reasons, False)}
-    )
+    lines += listing({"Raised by": _reasons(local, True), "Lowered by": _reasons(local, False)})
     if local.reasons:
         lines.append("Those describe the model, and are not causes.")
     if not assessment.flagged:
-        lines.append(describe_predictors(cohort.variables))
-    lines += listing(
-        {"Outside the cohort's range": [_label(v) for v in cohort.variables if v.name in outside]}
-    )
+        lines.append(describe_predictors(variables))
+    lines += listing({"Outside the cohort's range": [_label(v) for v in variables if v.name in outside]})
     if local.similar:
         lines.append(describe_similar(local.similar) + (BY_OUTCOME if validated.stated_prevalence else ""))
     tone, warning = POSITIVE if assessment.flagged else "none", "\n".join(filter(None, [*warnings, standing]))
@@ -97,9 +94,8 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
 
 def _what_is_unusual(cohort: Cohort, hers: pd.DataFrame) -> str:
     numbers = cohort.values.select_dtypes("number")
-    distances = (
-        ((hers[numbers.columns].iloc[0] - numbers.mean()) / numbers.std()).abs().nlargest(MOST_REASONS)
-    )
+    z_scores = (hers[numbers.columns].iloc[0] - numbers.mean()) / numbers.std()
+    distances = z_scores.abs().nlargest(MOST_REASONS)
     named = {variable.name: _label(variable) for variable in cohort.variables}
     unusual = [named[name] for name in distances.index[distances > UNUSUAL_SDS]]
     return f"Most unusual: {listed(unusual)}." if unusual else "Her values are unusual only in combination."
@@ -145,5 +141,5 @@ def _as_on_the_form(variable: Variable, *values: Any) -> tuple[list[str], str]:
     return [variable.written(value) for value in converted], f" {measure.unit}".rstrip()
 
 
-def _reasons(reasons: Sequence[Reason], raising: bool) -> list[str]:
-    return [_reason(reason) for reason in reasons if (reason.ratio > 1) == raising][:MOST_REASONS]
+def _reasons(local: LocalResult, raising: bool) -> list[str]:
+    return [_reason(reason) for reason in local.reasons if (reason.ratio > 1) == raising][:MOST_REASONS]

@@ -44,17 +44,12 @@ class VisitWords:
 
 def visit_words(result: VisitResult, local: LocalResult | None, example: bool = False) -> VisitWords:
     woman = result.woman
-    asked = {
-        MEASURES[key].label: describe_value(woman, key)
-        for key in woman.faults
-        if not _given_another_way(woman, key)
-    }
+    keys = [key for key in woman.faults if not _given_another_way(woman, key)]
+    asked, own_card = {MEASURES[key].label: describe_value(woman, key) for key in keys}, None
     if local:
-        hers = local.assessment.values.iloc[0]
-        own = [
-            variable for variable in extra_variables(local.validated.model.cohort) if variable.name in hers
-        ]
-        asked |= {variable.name: variable.written(hers[variable.name]) for variable in own}
+        hers, extra = local.assessment.values.iloc[0], extra_variables(local.validated.model.cohort)
+        asked |= {v.name: v.written(hers[v.name]) for v in extra if v.name in hers}
+        own_card = local_card(local, woman, _precedence_warning(result, bool(local.assessment.flagged)))
     return VisitWords(
         summary(woman),
         result.alerts,
@@ -62,9 +57,7 @@ def visit_words(result: VisitResult, local: LocalResult | None, example: bool = 
         tuple(map(_checklist_card, result.checklists)),
         result.cautions,
         tuple(_risk_card(model, result) for model in result.risks),
-        local_card(local, woman, _precedence_warning(result, bool(local.assessment.flagged)))
-        if local
-        else None,
+        own_card,
         tuple(f"{label}: {value}" for label, value in asked.items() if value),
         tuple(label for label, value in asked.items() if not value),
         f"Gravida {version('gravida')}, {date.today():%d %B %Y}. Not a certified medical device.",
@@ -127,17 +120,15 @@ def _queries(woman: Visits) -> tuple[str, ...]:
 def _checklist_card(checklist: Checklist) -> Card:
     guideline, verdict = checklist.guideline, checklist.verdict
     high = "High risk" if guideline.moderate else "Risk factors"
-    lines = listing(
-        {high: checklist.high, "Moderate": checklist.moderate, "To settle it": checklist.questions}
-    )
+    lines = listing({high: checklist.high, "Moderate": checklist.moderate})
+    lines += listing({"To settle it": checklist.questions})
     if verdict == POSITIVE:
         lines.insert(0, f"The guideline advises {guideline.advice}.")
     elif verdict == NOT_APPLICABLE:
         lines = list(checklist.why_not)
     elif checklist.may_consider:
-        lines.insert(
-            0, f"For this factor alone, the guideline says that {guideline.treatment} may be considered."
-        )
+        considered = f"{guideline.treatment} may be considered"
+        lines.insert(0, f"For this factor alone, the guideline says that {considered}.")
     elif verdict == NEGATIVE:
         lines.append("It takes one high or two moderate factors." if lines else "No risk factor was found.")
     tone = UNDETERMINED if checklist.caveats else verdict
@@ -160,10 +151,8 @@ def _risk_card(model: RiskModel, result: VisitResult) -> Card:
         return Card(*named, "No estimate", "none", (note,))
     side, basis = "At or above" if high else "Below", ""
     if risks.history_risk is not None:
-        moms = "; ".join(
-            f"{name} {figure(mom)} MoM" for name, [mom] in risks.moms.items() if not np.isnan(mom)
-        )
-        alone = f"From history alone, {one_in(risks.history_risk[0])}. {moms}."
+        moms = [f"{name} {figure(mom)} MoM" for name, [mom] in risks.moms.items() if not np.isnan(mom)]
+        alone = f"From history alone, {one_in(risks.history_risk[0])}. {'; '.join(moms)}."
         basis = alone if moms else "From her history alone: no marker was given."
     lines = (f"{side} {one_in(model.cutoff)}, the usual cut-off for offering {model.advice}.", basis, note)
     tone, standing = POSITIVE if high else "none", _precedence_warning(result, high)

@@ -17,15 +17,9 @@ from gravida.cohorts.variables import Variable
 
 LEAST_FACTORS = 3
 DISEASES = ("previous_preeclampsia", "chronic_hypertension", "diabetes", "kidney_disease", "sle_or_aps")
-SHORT_ACOG = replace(
-    acog.MODEL,
-    high=tuple(answer(key, MEASURES[key].in_sentence) for key in DISEASES),
-    moderate=(
-        answer("nulliparous", "nulliparity"),
-        threshold("age", "age", ">=", 35),
-        threshold("BMI", "bmi", ">", 30),
-    ),
-)
+AGE, BMI = threshold("age", "age", ">=", 35), threshold("BMI", "bmi", ">", 30)
+HIGH = tuple(answer(key, MEASURES[key].in_sentence) for key in DISEASES)
+SHORT_ACOG = replace(acog.MODEL, high=HIGH, moderate=(answer("nulliparous", "nulliparity"), AGE, BMI))
 # The rule reads one column for each factor: the first of these that the file has.
 PREFERRED = {"nulliparous": ("nulliparous", "parity"), "bmi": ("bmi_before", "bmi")}
 
@@ -53,10 +47,8 @@ def find_guideline(cohort: Cohort, table: Table) -> AppliedRule | None:
         return None
     values = table.values.loc[cohort.values.index, [variable.name for variable in variables.values()]]
     given = {key: values[variable.name].to_numpy() for key, variable in variables.items()}
-    if "diabetes" in given:
-        given["diabetes"] = np.where(
-            pd.Series(given["diabetes"]).isin([1, "type_1", "type_2"]), "yes", "none"
-        )
+    if diabetes := variables.get("diabetes"):
+        given["diabetes"] = np.where(values[diabetes.name].isin([1, "type_1", "type_2"]), "yes", "none")
     flagged = SHORT_ACOG.verdicts(Visits(with_derived(given, len(cohort)), {})) == POSITIVE
     return AppliedRule(replace(cohort, variables=(*variables.values(),), values=values), flagged, (*absent,))
 

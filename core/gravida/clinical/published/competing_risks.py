@@ -46,7 +46,7 @@ def _equations(women: Visits) -> Risks:
 def _not_for(women: Visits) -> Notes:
     days, (first, last) = (women["gestation"] * 7).round(), TABLES["gestation_days"]
     reasons = {
-        "not_singleton": women["fetuses"] > 1,
+        "not_singleton": women["twins"] == 1,
         "outside_gestation": (days < first) | (days > last),
         "other_ethnicity": women.is_level("ethnicity", "other") == 1,
         "undiagnosed_diabetes": unconfirmed_diabetes(women),
@@ -209,9 +209,7 @@ def _as_reference_woman(women: Visits) -> tuple[Visits, str]:
         if asked.is_unknown(key).all() and not (key in OF_A_BIRTH and all_first)
     ]
     if women.is_unknown("ethnicity").all():
-        assumed.append(
-            "Ethnicity: white, unless Black" if (women["black"] == 1).any() else "Ethnicity: white"
-        )
+        assumed.append(f"Ethnicity: {'white, unless Black' if (women['black'] == 1).any() else 'white'}")
     if women.is_unknown("weight").all():
         assumed.append("Weight: from before pregnancy, or from BMI")
     if unusable_plgf.any():

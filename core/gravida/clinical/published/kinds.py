@@ -53,7 +53,7 @@ class Guideline(PublishedModel):
     """Moderate factors for which, alone, it says that `treatment` may be considered."""
     treatment: str = "its advice"
     not_for: Mapping[Factor, str] = field(default_factory=dict)
-    """To whom it does not apply, with the sentence that says so."""
+    """To whom it does not apply, with the sentence that says so. If that is unknown, a positive stands."""
     caveats: Mapping[Callable[[Visits], Flags], str] = field(default_factory=dict)
     """Whom a negative verdict must not reassure, with the sentence that says so."""
 
@@ -75,14 +75,9 @@ class Guideline(PublishedModel):
         either_way = [women.imputed_with({"nulliparous": first_birth}) for first_birth in (0.0, 1.0)]
         least = np.minimum(*(self._points(visits, unknown=0) for visits in either_way))
         most = np.maximum(*(self._points(visits, unknown=1) for visits in either_way))
-        excluded = np.reshape(
-            [factor.present(women) for factor in self.not_for], (len(self.not_for), len(women))
-        )
-        return np.select(
-            [(excluded == 1).any(axis=0), least >= 2, (most >= 2) | np.isnan(excluded).any(axis=0)],
-            [NOT_APPLICABLE, POSITIVE, UNDETERMINED],
-            NEGATIVE,
-        )
+        excluded = np.array([np.zeros(len(women)), *(factor.present(women) for factor in self.not_for)])
+        conditions = [(excluded == 1).any(axis=0), least >= 2, (most >= 2) | np.isnan(excluded).any(axis=0)]
+        return np.select(conditions, [NOT_APPLICABLE, POSITIVE, UNDETERMINED], NEGATIVE)
 
     def may_be_considered(self, women: Visits, verdicts: np.ndarray) -> Flags:
         has = (factor.present(women) == 1 for factor in self.may_consider)
@@ -126,10 +121,8 @@ class RiskModel(PublishedModel):
 
     def risks(self, women: Visits) -> Risks:
         refusal, risks = self.not_for(women), self.equations(women)
-        given = ~refusal.noted
-        return replace(
-            risks, risk=np.where(given, risks.risk, np.nan), notes=refusal + risks.notes.only(given)
-        )
+        risk, notes = np.where(refusal.noted, np.nan, risks.risk), refusal + risks.notes.only(~refusal.noted)
+        return replace(risks, risk=risk, notes=notes)
 
     def is_high(self, risks: Risks) -> Flags:
         return risks.risk >= self.cutoff

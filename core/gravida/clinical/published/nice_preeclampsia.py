@@ -1,7 +1,7 @@
 """The aspirin checklist of NICE's guideline on hypertension in pregnancy."""
 
 from gravida.clinical.published import factors
-from gravida.clinical.published.factors import answer, either, threshold
+from gravida.clinical.published.factors import FIRST_BIRTH, TWINS, answer, either, threshold
 from gravida.clinical.published.kinds import Guideline
 
 HYPERTENSIVE_DISEASE = either(
@@ -18,12 +18,5 @@ MODEL = Guideline(
     advice="aspirin 75 to 150 mg a day from 12 weeks until the birth",
     cautions=factors.ASPIRIN_CAUTIONS,
     high=(*factors.DISEASES, HYPERTENSIVE_DISEASE),
-    moderate=(
-        factors.TWINS,
-        factors.FIRST_BIRTH,
-        factors.FAMILY_PREECLAMPSIA,
-        AGE,
-        BMI,
-        factors.LONG_INTERVAL,
-    ),
+    moderate=(TWINS, FIRST_BIRTH, factors.FAMILY_PREECLAMPSIA, AGE, BMI, factors.LONG_INTERVAL),
 )

@@ -132,8 +132,5 @@ def derive_columns(columns: Mapping[str, Column]) -> dict[str, Column]:
 
 
 def inherited_faults(of_sources: Mapping[str, Mapping[int, str]]) -> dict[int, str]:
-    return {
-        at: f"her {MEASURES[key].in_sentence} {why}"
-        for key in of_sources
-        for at, why in of_sources[key].items()
-    }
+    named = ((MEASURES[key].in_sentence, faults) for key, faults in of_sources.items())
+    return {at: f"her {name} {why}" for name, faults in named for at, why in faults.items()}
