@@ -46,8 +46,8 @@ def deciding_gaps(model: FittedModel, values: pd.DataFrame, threshold: float) ->
 
     def decides(variable: Variable) -> bool:
         tried = _possible(variable, model.cohort.values[variable.name])
-        supposed = values.iloc[[0] * len(tried)].assign(**{variable.name: tried})
-        return np.ptp(1 * (model.predict(supposed).risk >= threshold)) > 0
+        filled = values.iloc[[0] * len(tried)].assign(**{variable.name: tried})
+        return len(set(model.predict(filled).risk >= threshold)) > 1
 
     return [v for v in model.cohort.variables if values[v.name].isna().all() and decides(v)]
 

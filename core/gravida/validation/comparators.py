@@ -148,7 +148,7 @@ def _guideline(guideline: Guideline, women: Visits, cohort: Cohort) -> Scores:
     excluded_by = {step.variable.measure for step in cohort.excluded if step.variable and step.women}
     if gone := [f.label for f in known if excluded_by & {*f.needs} and not (f.present(women) == 1).any()]:
         note += f" Your exclusions removed the women whom it would flag for: {'; '.join(gone)}."
-    flags = 1.0 * (guideline.verdicts(women) == POSITIVE)
+    flags = (guideline.verdicts(women) == POSITIVE).astype(float)
     return Scores(
         guideline.name, label, "rule", flags, note, factors=(len(known) - len(gone), len(guideline.factors))
     )
