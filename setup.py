@@ -2,4 +2,5 @@
 
 from setuptools import find_packages, setup
 
-setup(packages=[*find_packages("core"), *find_packages("dashboard"), "gravida_assets", "gravida_settings"])
+found = [package for folder in ("core", "cli", "dashboard") for package in find_packages(folder)]
+setup(packages=[*found, "gravida_assets", "gravida_settings"])

@@ -5,10 +5,10 @@ import pandas as pd
 from scipy.special import expit
 
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.variables import Variable
 from gravida.validation.comparators import as_contenders, score_comparators
 from gravida.validation.external import validate_on
 from gravida.validation.second_cohort import second_cohort
+from gravida.variables.variable import Variable
 
 
 def cohort_of(columns, outcome, **more):

@@ -1,7 +1,7 @@
 """Public cohorts, with the columns that are known early in pregnancy."""
 
 from gravida.cohorts.building import make_cohort
-from gravida.cohorts.table import read_table
+from gravida.reading.table import read_table
 from tests.shared_files import shared
 
 OPT = ("opt_trial.csv", ["Age", "BMI", "Black", "Hypertension", "Diabetes", "Use.Tob", "Prev.preg"])

@@ -7,7 +7,7 @@ from gravida import EXAMPLES, read_table
 from gravida.assessment.network import patient_network
 from gravida.metrics.bootstrap import bootstrap
 from gravida.progress import stage
-from gravida_dashboard.jobs import Cancelled
+from gravida_dashboard.state.jobs import Cancelled
 
 OUTCOME, RISKS = np.arange(600) % 5 // 4.0, np.random.default_rng(0).uniform(size=(3, 600))
 WORK = {

@@ -11,7 +11,6 @@ from .api.tables import simulate as simulate
 from .api.women import assess as assess
 from .api.women import score as score
 from .api.women import screen as screen
-from .cohorts.choices import ReadingChoices as ReadingChoices
 from .cohorts.columns import Columns as Columns
 from .cohorts.columns import Exclusion as Exclusion
 from .cohorts.examples import EXAMPLES as EXAMPLES
@@ -22,3 +21,4 @@ from .models.splits import CentreSplit as CentreSplit
 from .models.splits import CrossValidation as CrossValidation
 from .models.splits import DateSplit as DateSplit
 from .parallel import on_cluster as on_cluster
+from .reading.choices import ReadingChoices as ReadingChoices

@@ -12,6 +12,6 @@ STUDY_NAMES = (
 )
 
 
-def modules_by_study(package: str) -> dict[str, ModuleType]:
-    """The file in this package that bears each study's name, with underscores for its hyphens."""
-    return {name: import_module(f"{package}.{name.replace('-', '_')}") for name in STUDY_NAMES}
+def modules_by_study(pattern: str) -> dict[str, ModuleType]:
+    """Each study's name takes the place of {} in the pattern, with underscores for its hyphens."""
+    return {name: import_module(pattern.format(name.replace("-", "_"))) for name in STUDY_NAMES}

@@ -8,15 +8,15 @@ from types import ModuleType
 import streamlit as st
 
 from gravida.errors import InputError
-from gravida_dashboard.classroom import is_classroom
+from gravida_dashboard.context import is_classroom
 from gravida_dashboard.faults import log_fault
 from gravida_dashboard.navigation import PAGES, Page, register, served_pages
-from gravida_dashboard.tabs import earlier_work, remember_tab
+from gravida_dashboard.state.tabs import earlier_work, remember_tab
+from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.assets import asset
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.sidebar import show_work_in_hand
 from gravida_dashboard.widgets.text import show_error
-from gravida_dashboard.workspace import workspace
 
 WENT_WRONG = "Something went wrong on this page. Your work is kept."
 FIRST_VISIT_SECONDS = 3

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from gravida_dashboard.classroom import is_classroom
+from gravida_dashboard.context import is_classroom
 
 
 @dataclass(frozen=True)

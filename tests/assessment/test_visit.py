@@ -13,9 +13,9 @@ from gravida.assessment.visit import assess_locally, assess_visit
 from gravida.clinical.form import form_table, read_visit
 from gravida.cohorts.examples import EXAMPLES
 from gravida.models.fitting import fit
+from gravida.reporting.clinic.visit_wording import visit_words
 from gravida.reporting.templates import render
-from gravida.reporting.visit_wording import visit_words
-from gravida.storage.saved import open_analysis, to_bytes
+from gravida.storage.saved.files import open_analysis, to_bytes
 from tests.clinical.lists import scored_list
 from tests.clinical.test_screening import LOW_RISK, woman
 from tests.invented import planted

@@ -14,8 +14,8 @@ from gravida.models.preparation import learn_preparation
 from gravida.models.selection import pooled_ranks
 from gravida.models.splits import DateSplit
 from gravida.progress import no_progress
-from gravida.studies.hypertension import STUDY, TEST_SHARE
-from gravida.studies.hypertension_trials import (
+from gravida.studies.hypertension.protocol import STUDY, TEST_SHARE
+from gravida.studies.hypertension.trials import (
     FOLDS,
     PROPOSED,
     Entry,

@@ -16,8 +16,8 @@ from sklearn.metrics import roc_auc_score
 from gravida.decisions.rules import Rule
 from gravida.metrics.bootstrap import bootstrap
 from gravida.validation.analysis import validate
-from gravida.validation.contenders import Contender, given_predictions
 from gravida.validation.evaluation import evaluate
+from gravida.validation.screeners import Contender, given_predictions
 from tests.invented import cohort_of
 
 LEAST_COVERAGE = 0.92

@@ -11,10 +11,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from gravida.cohorts.simulated.registry import simulate
-from gravida.cohorts.table import read_table
 from gravida.estimators.neural.focused_network import FocusedNetwork
 from gravida.metrics.discrimination import auroc
-from gravida.studies.lupus_women import papers_cohort, set_apart
+from gravida.reading.table import read_table
+from gravida.studies.lupus.women import papers_cohort, set_apart
 from tests.benchmarks.harness import Comparison, seconds
 
 NETWORKS, TIMED, EPOCHS = 1000, 20, 30

@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pandas as pd
 
-from gravida.cohorts.table import read_table
+from gravida.reading.table import read_table
 from tests.benchmarks.harness import Comparison, seconds
 
 ROWS = 1_000_000

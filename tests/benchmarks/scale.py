@@ -11,7 +11,7 @@ from gravida.cohorts.simulated.hypertension import OUTCOME, SELECTED
 from gravida.reporting.report.document import write_report
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.spec.results import Results
-from gravida.validation.contenders import model_contender
+from gravida.validation.screeners import model_contender
 from tests.benchmarks.harness import in_a_new_process
 from tests.real_cohorts import BIRTHS_2014, real_cohort
 

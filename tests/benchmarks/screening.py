@@ -5,8 +5,8 @@ import numpy as np
 from gravida.clinical.published.competing_risks import multiples_of_median, prior_mean
 from gravida.clinical.screening import screen
 from gravida.clinical.visits import read_visits
-from gravida.cohorts.table import read_table
 from gravida.matching.columns import match_columns
+from gravida.reading.table import read_table
 from tests.benchmarks.harness import Comparison, seconds
 from tests.clinical.quadrature import risk_by_quadrature
 from tests.clinical.test_screening import CASES

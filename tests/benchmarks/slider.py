@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from gravida_dashboard.server import settings
+from gravida_dashboard.serving.server import settings
 from tests.benchmarks.harness import Comparison
 from tests.browser.driving import chromium, dashboard, fit_example, open_page, running, settle, visit
 from tests.browser.sliding import along, hold, slider, slot

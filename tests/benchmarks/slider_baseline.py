@@ -6,7 +6,7 @@ import streamlit as st
 from gravida.cohorts.examples import EXAMPLES
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.validation.analysis import validate
-from gravida.validation.contenders import model_contender
+from gravida.validation.screeners import model_contender
 
 
 def prepare():

@@ -13,12 +13,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 from gravida.cohorts.simulated.registry import simulate
-from gravida.cohorts.table import read_table
 from gravida.estimators.linear.weighted_svm import WeightedSvm
 from gravida.estimators.trees.weighted_forest import WeightedForest
 from gravida.models.preparation import learn_preparation
 from gravida.models.splits import random_test
-from gravida.studies.heart_defects import STUDY, TEST_SHARE, one_split
+from gravida.reading.table import read_table
+from gravida.studies.heart_defects.protocol import STUDY, TEST_SHARE, one_split
 from tests.benchmarks.harness import Comparison
 from tests.estimators.plain_forest import plain_forest_shares
 

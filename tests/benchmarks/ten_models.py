@@ -12,11 +12,11 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from gravida.cohorts.table import read_table
 from gravida.models.catalogue import model_kind
 from gravida.models.encoding import in_column_order
-from gravida.studies.hypertension_in_diabetes import papers_cohort
-from gravida.studies.hypertension_in_diabetes_trials import (
+from gravida.reading.table import read_table
+from gravida.studies.hypertension_in_diabetes.protocol import papers_cohort
+from gravida.studies.hypertension_in_diabetes.trials import (
     CLASSIFIERS,
     SHUFFLES,
     forest_importance,

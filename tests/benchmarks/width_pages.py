@@ -7,13 +7,14 @@ from time import perf_counter
 import gravida
 from gravida.assessment.network import patient_network
 from gravida.cohorts.findings import cohort_findings
-from gravida.reporting import cohort_tables, model_figures, model_tables
-from gravida.reporting.model_wording import comparison_verdict
+from gravida.reporting import cohort_tables
+from gravida.reporting.models import model_figures, model_tables
+from gravida.reporting.models.model_wording import comparison_verdict
 from gravida.reporting.report.document import write_report
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.spec.results import Results
-from gravida.storage.saved import to_bytes
-from gravida.validation.contenders import all_contenders
+from gravida.storage.saved.files import to_bytes
+from gravida.validation.screeners import all_contenders
 from tests.benchmarks.pages import EMPTY_PAGES, RESULT_PAGES, empty_app, switches
 from tests.benchmarks.width import SHAPES, WARM_UP, cell, invent, print_row
 from tests.browser.driving import choose, chromium, dashboard, open_page, settle, visit

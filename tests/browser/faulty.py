@@ -7,8 +7,8 @@ from threading import Thread
 import streamlit as st
 from mock_network import mock_the_network
 
-from gravida_dashboard.cli import main
-from gravida_dashboard.jobs import Job
+from gravida_cli.main import main
+from gravida_dashboard.state.jobs import Job
 from gravida_dashboard.views import start
 
 PATIENT = "Patient-4711"

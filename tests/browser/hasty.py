@@ -6,9 +6,9 @@ import weakref
 from mock_network import mock_the_network
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
-from gravida_dashboard import closed_tabs, server
-from gravida_dashboard.cli import main
-from gravida_dashboard.workspace import Workspace
+from gravida_cli.main import main
+from gravida_dashboard.serving import closed_tabs, server
+from gravida_dashboard.state.workspace import Workspace
 
 
 class Uploads(dict):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from mock_network import mock_the_network
 
-from gravida_dashboard.cli import main
-from gravida_dashboard.jobs import Job
+from gravida_cli.main import main
+from gravida_dashboard.state.jobs import Job
 
 
 def start_held_up(self, label, work, start=Job.__init__):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import psutil
 from streamlit import net_util
 
-from gravida_dashboard.cli import main
+from gravida_cli.main import main
 
 # The addresses are from the blocks that are kept for documentation.
 INTERFACES = {"lo": "127.0.0.1", "wifi": "192.0.2.7", "unplugged": "198.51.100.7"}

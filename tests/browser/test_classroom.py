@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 from gravida.clinical.invented import INVENTED_WOMEN
 from gravida.errors import InputError
 from gravida.spec.spec import Fitting
-from gravida_dashboard import classroom
-from gravida_dashboard import server as serving
-from gravida_dashboard.workspace import Workspace
+from gravida_dashboard import context as classroom
+from gravida_dashboard.serving import server as serving
+from gravida_dashboard.state.workspace import Workspace
 from tests.browser.driving import PHONE, fit_example, open_page, visit, watched
 from tests.browser.student import student
 from tests.browser.test_server import UPGRADE

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import expect
 
-from gravida.reporting.visit_wording import VERDICTS
+from gravida.reporting.clinic.visit_wording import VERDICTS
 from tests.browser.clinic import card, enter, show_her_result, tab_to
 from tests.browser.driving import (
     LAPTOP,

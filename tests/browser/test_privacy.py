@@ -14,8 +14,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from gravida_dashboard.closed_tabs import FETCH_SECONDS
-from gravida_dashboard.server import settings
+from gravida_dashboard.serving.closed_tabs import FETCH_SECONDS
+from gravida_dashboard.serving.server import settings
 from tests.browser.clinic import show_her_result
 from tests.browser.driving import choose, open_page, settle, upload, visit, watched, words
 from tests.browser.test_clinic import CLINICAL, download

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from gravida_dashboard import server as serving
-from gravida_dashboard.guards import NO_KEY
+from gravida_dashboard.serving import server as serving
+from gravida_dashboard.serving.guards import NO_KEY
 from tests.browser.clinic import enter
 from tests.browser.driving import visit, watched
 from tests.browser.test_clinic import download

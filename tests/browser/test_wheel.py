@@ -17,6 +17,7 @@ from tests.browser.test_server import UPGRADE
 ROOT = Path(__file__).parents[2]
 PACKAGES = {
     "gravida": "core/gravida",
+    "gravida_cli": "cli/gravida_cli",
     "gravida_dashboard": "dashboard/gravida_dashboard",
     "gravida_assets": "assets",
     "gravida_settings": ".streamlit",

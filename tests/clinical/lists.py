@@ -5,7 +5,7 @@ from gravida.clinical.alerts import alert_notes
 from gravida.clinical.note_wording import in_words
 from gravida.clinical.worst_readings import triage
 from gravida.matching.columns import match_columns
-from gravida.reporting import list_wording
+from gravida.reporting.clinic import list_wording
 
 
 def read_visits(table):

@@ -6,11 +6,11 @@ import pytest
 from gravida import ReadingChoices, read_table, screen
 from gravida.clinical.form import read_visit
 from gravida.clinical.screening import TEMPLATE, absent_measures, blank_headers
-from gravida.cohorts.measures import on_form
-from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.variables import Variable
 from gravida.matching import corrections
 from gravida.matching.columns import match_columns
+from gravida.reading.questions import OpenQuestion
+from gravida.variables.known import on_form
+from gravida.variables.variable import Variable
 from tests.clinical.lists import notes_unasked, read_visits, screened_list
 from tests.clinical.test_screening import CASES
 from tests.cohorts.test_formats import workbook

@@ -14,10 +14,10 @@ from gravida.clinical.published.factors import TWINS, answer, threshold
 from gravida.clinical.published.kinds import Guideline
 from gravida.clinical.published.registry import FACTORS, GUIDELINES, MODELS, RISK_MODELS
 from gravida.clinical.visits import Visits, with_derived
-from gravida.cohorts.measures import BOXES, MEASURES
 from gravida.matching.match import field
-from gravida.reporting.visit_wording import visit_words
+from gravida.reporting.clinic.visit_wording import visit_words
 from gravida.validation.comparators import Comparators, score_comparators
+from gravida.variables.known import BOXES, MEASURES
 from tests.clinical.lists import screened_list
 from tests.clinical.test_screening import CASES, woman
 

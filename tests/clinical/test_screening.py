@@ -13,12 +13,12 @@ from gravida.clinical.invented import INVENTED_WOMEN
 from gravida.clinical.published.competing_risks import preterm_risk
 from gravida.clinical.published.registry import GUIDELINES, MODELS
 from gravida.clinical.screening import TEMPLATE, screen
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.measures import MEASURES, on_form
-from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.table import read_table
 from gravida.matching.columns import match_columns
 from gravida.notes import Note
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.questions import OpenQuestion
+from gravida.reading.table import read_table
+from gravida.variables.known import MEASURES, on_form
 from tests.clinical.lists import notes_unasked, read_visits
 from tests.clinical.quadrature import risk_by_quadrature
 from tests.dashboard.commands import gravida

@@ -1,7 +1,7 @@
 """A small invented cohort, and ways to write it down."""
 
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.table import read_table
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.table import read_table
 
 HEADER = ["Clinic", "Age (years)", "BMI", "Income", "Booked", "Smoker", "Outcome"]
 ROWS = [

@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gravida.cohorts.building import make_cohort, outcome_values, read_outcome
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.table import read_table
 from gravida.errors import InputError
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.questions import OpenQuestion
+from gravida.reading.table import read_table
 from tests.cohorts.small import table_of
 
 COLUMNS = {

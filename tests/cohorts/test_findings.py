@@ -7,7 +7,7 @@ from gravida.cohorts.exclusions import usual_exclusions
 from gravida.cohorts.findings import cohort_findings, exclusion_findings, table_findings
 from gravida.cohorts.leaks import named_as_late
 from gravida.cohorts.simulated import hypertension
-from gravida.cohorts.variables import Variable
+from gravida.variables.variable import Variable
 from tests.real_cohorts import BIRTHS_2014, BIRTHS_2022, CAMBRIDGE, OPT
 from tests.shared_files import shared
 

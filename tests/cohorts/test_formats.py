@@ -11,10 +11,10 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.table import read_table
 from gravida.errors import InputError
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.questions import OpenQuestion
+from gravida.reading.table import read_table
 from tests.cohorts.small import HEADER, ROWS, with_column, written
 
 EXPECTED = pd.DataFrame(
@@ -208,7 +208,7 @@ def test_a_missing_file(tmp_path):
 
 UNDER_A_CAP = """
 import resource, sys
-from gravida.cohorts.table import read_table
+from gravida.reading.table import read_table
 from gravida.errors import InputError
 resource.setrlimit(resource.RLIMIT_DATA, (3 * 2**29, 3 * 2**29))
 for path in sys.argv[1:]:

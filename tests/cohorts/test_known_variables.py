@@ -1,8 +1,8 @@
 import pytest
 
 from gravida import ReadingChoices, read_table
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.questions import OpenQuestion
+from gravida.reading.questions import OpenQuestion
+from gravida.variables.known import MEASURES
 from tests.cohorts.small import table_of
 from tests.matching.women import read_women
 from tests.shared_files import shared

@@ -7,10 +7,10 @@ import pytest
 from gravida import read_table
 from gravida.clinical.form import form_table, read_visit
 from gravida.clinical.screening import TEMPLATE
-from gravida.cohorts.measures import BOXES, MEASURES, on_form
-from gravida.cohorts.reading.headers import read_header
 from gravida.matching.columns import match_columns
 from gravida.matching.match import field
+from gravida.reading.headers import read_header
+from gravida.variables.known import BOXES, MEASURES, on_form
 from tests.clinical.lists import read_visits
 
 NUMBERS = [key for key, measure in MEASURES.items() if measure.kind == "number"]

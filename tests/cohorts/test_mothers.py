@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from gravida import EXAMPLES, CrossValidation, Exclusion, make_cohort, read_table, simulate
-from gravida.cohorts.mothers import found_mothers
+from gravida.cohorts.mothers.grouping import found_mothers
 from gravida.study_names import STUDY_NAMES
 from tests.shared_files import shared
 

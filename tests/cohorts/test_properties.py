@@ -8,10 +8,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gravida.cohorts.building import make_cohort
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.table import read_table
 from gravida.errors import InputError
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.table import read_table
+from gravida.variables.known import MEASURES
 from tests.cohorts.test_formats import FORMS
 from tests.matching.women import read_woman, read_women
 

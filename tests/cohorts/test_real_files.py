@@ -6,9 +6,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from gravida.cohorts.building import make_cohort
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.table import read_table
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.table import read_table
+from gravida.variables.known import MEASURES
 from tests.matching.women import read_women
 from tests.shared_files import shared
 

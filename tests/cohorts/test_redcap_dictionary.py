@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from gravida import InputError, ReadingChoices, read_table
-from gravida.cohorts.questions import OpenQuestion
+from gravida.reading.questions import OpenQuestion
 from tests.cohorts.redcap import DICTIONARY, export
 from tests.dashboard.commands import gravida
 from tests.matching.women import read_women

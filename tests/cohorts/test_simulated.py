@@ -3,7 +3,7 @@ import pytest
 
 from gravida.cohorts.simulated import hypertension
 from gravida.cohorts.simulated.registry import SIMULATORS, simulate
-from gravida.cohorts.table import read_table
+from gravida.reading.table import read_table
 
 
 @pytest.mark.parametrize("name", SIMULATORS)

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from gravida.cohorts.building import make_cohort
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.table import read_table
-from gravida.cohorts.variables import Variable
 from gravida.errors import InputError
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.table import read_table
+from gravida.variables.variable import Variable
 from tests.dashboard.commands import gravida
 from tests.matching.women import read_women
 

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from gravida.cohorts.choices import ColumnChoices, ReadingChoices
-from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.table import read_table
 from gravida.errors import InputError
+from gravida.reading.choices import ColumnChoices, ReadingChoices
+from gravida.reading.questions import OpenQuestion
+from gravida.reading.table import read_table
 from tests.cohorts.small import answered, table_of
 
 GAP = np.nan

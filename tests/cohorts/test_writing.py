@@ -4,7 +4,7 @@ import io
 import pandas as pd
 import pytest
 
-from gravida.cohorts.writing import to_csv
+from gravida.reading.csv_export import to_csv
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+SUM(A1)", "-2+3", "@A1", " =A1", "\t=A1", "a;=A1", "a\r=A1"])

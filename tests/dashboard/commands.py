@@ -4,7 +4,7 @@ import io
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
-from gravida_dashboard.cli import main
+from gravida_cli.main import main
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from gravida import CrossValidation, DateSplit, Exclusion, Rule, open_analysis
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.questions import Answer
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.questions import Answer
 from gravida.reporting.report.predictions import predictions_csv
 from gravida.spec.run import Run, run
 from gravida.spec.spec import Source, Spec
 from gravida.spec.store import Store
-from gravida.storage.saved import to_bytes
+from gravida.storage.saved.files import to_bytes
 from gravida.validation.comparators import Comparators, OwnColumn
-from gravida_dashboard.workspace import Workspace
+from gravida_dashboard.state.workspace import Workspace
 from tests.dashboard.working import (
     FILE,
     SECOND,

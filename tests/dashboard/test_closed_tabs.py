@@ -1,7 +1,7 @@
 import asyncio
 from types import SimpleNamespace
 
-from gravida_dashboard import closed_tabs
+from gravida_dashboard.serving import closed_tabs
 
 
 def test_a_tab_that_reconnects_in_time_is_not_ended(monkeypatch):

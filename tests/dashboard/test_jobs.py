@@ -1,7 +1,7 @@
 from threading import Event
 
 from gravida.errors import InputError
-from gravida_dashboard.jobs import Job
+from gravida_dashboard.state.jobs import Job
 
 
 def finished(work):

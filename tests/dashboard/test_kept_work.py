@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 from gravida import Exclusion, Rule, open_analysis
-from gravida.cohorts.questions import Answer
 from gravida.errors import InputError
+from gravida.reading.questions import Answer
 from gravida.spec import fits
-from gravida.storage import kept
-from gravida.storage.archive import Archive, pack, unpack
-from gravida.storage.kept_table import restore_table
-from gravida.storage.saved import to_bytes
+from gravida.storage.autosave import kept
+from gravida.storage.autosave.kept_table import restore_table
+from gravida.storage.saved.archive import Archive, pack, unpack
+from gravida.storage.saved.files import to_bytes
 from gravida.validation.comparators import Comparators, OwnColumn
-from gravida_dashboard.workspace import Workspace
+from gravida_dashboard.state.workspace import Workspace
 from tests.dashboard.working import (
     COLUMNS,
     FILE,

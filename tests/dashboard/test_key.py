@@ -11,9 +11,9 @@ from urllib.request import url2pathname
 import pytest
 
 from gravida.storage import drafts
-from gravida_dashboard import key
-from gravida_dashboard.key import key_path, load_key
-from gravida_dashboard.opening import browser_opened
+from gravida_dashboard.serving import key
+from gravida_dashboard.serving.browser import browser_opened
+from gravida_dashboard.serving.key import key_path, load_key
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs permission bits")
 

@@ -5,7 +5,7 @@ import pytest
 from streamlit.runtime.state.session_state import SessionState
 from streamlit.testing.v1 import AppTest
 
-from gravida_dashboard import patches
+from gravida_dashboard.serving import patches
 
 
 def one_cohort_after_another():

@@ -4,9 +4,9 @@ from argparse import ArgumentParser
 from dataclasses import fields, replace
 
 from gravida import Columns, Exclusion, ReadingChoices
-from gravida.cohorts.choices import ColumnChoices
-from gravida.cohorts.reading.redcap_dictionary import read_dictionary
-from gravida_dashboard.commands import reading
+from gravida.reading.choices import ColumnChoices
+from gravida.reading.redcap.dictionary import read_dictionary
+from gravida_cli import reading
 from tests.cohorts.redcap import DICTIONARY
 from tests.dashboard.commands import gravida
 from tests.shared_files import shared

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 import gravida as package
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.questions import Answer
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.questions import Answer
 from gravida.reporting.report.predictions import predictions_csv
-from gravida.storage.saved import save
+from gravida.spec.command_line import command_line
+from gravida.storage.saved.files import save
 from gravida.validation.comparators import Comparators, OwnColumn
-from gravida_dashboard.commands import destinations
-from gravida_dashboard.commands.command_line import command_line
+from gravida_cli import destinations
 from tests.dashboard.commands import gravida
 from tests.dashboard.working import FILE, SECOND, THIRD, file_of, fitted_workspace, recalibrate, women
 

@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 
 from gravida import DateSplit, Exclusion, Rule, open_analysis
-from gravida.cohorts.questions import Answer
+from gravida.reading.questions import Answer
 from gravida.reporting.report.findings import all_findings
 from gravida.reporting.report.predictions import predictions_csv
 from gravida.spec import fits
-from gravida.storage.saved import to_bytes
+from gravida.storage.saved.files import to_bytes
 from gravida.validation.comparators import Comparators, OwnColumn
-from gravida_dashboard.workspace import Workspace
+from gravida_dashboard.state.workspace import Workspace
 from tests.dashboard.working import (
     COLUMNS,
     FILE,

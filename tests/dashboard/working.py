@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from gravida import Columns, CrossValidation, Exclusion, Recipe
-from gravida.cohorts.choices import ReadingChoices
+from gravida.reading.choices import ReadingChoices
 from gravida.spec.spec import Fitting
-from gravida.storage.keeping import WRITER
-from gravida_dashboard.workspace import Workspace
+from gravida.storage.autosave.writer import WRITER
+from gravida_dashboard.state.workspace import Workspace
 
 COLUMNS = Columns("ill", None, ("marker", "mheight"), exclusions=(Exclusion("site", "above", "5"),))
 

@@ -158,5 +158,5 @@ def test_asking_scikit_learn_for_data_frames_changes_no_risk():
 
 
 def test_scikit_learn_is_not_loaded_until_something_is_fitted():
-    code = "import sys, gravida.storage.saved; sys.exit('sklearn' in sys.modules)"
+    code = "import sys, gravida.storage.saved.files; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

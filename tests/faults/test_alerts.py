@@ -17,7 +17,7 @@ from gravida import (
     validate,
 )
 from gravida.clinical.plausible import in_cell, in_text
-from gravida.cohorts.questions import OpenQuestion
+from gravida.reading.questions import OpenQuestion
 from tests.clinical.lists import scored_list, screened_list
 from tests.cohorts.test_formats import workbook
 from tests.dashboard.commands import gravida

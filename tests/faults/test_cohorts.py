@@ -23,17 +23,17 @@ from gravida import (
 )
 from gravida.cohorts.exclusions import would_leave_out
 from gravida.cohorts.findings import cohort_findings
-from gravida.cohorts.questions import OpenQuestion
 from gravida.metrics.bootstrap import bootstrap
+from gravida.reading.questions import OpenQuestion
 from gravida.reporting.exhibits import beside_published
-from gravida.reporting.model_tables import difference_table, model_table
+from gravida.reporting.models.model_tables import difference_table, model_table
 from gravida.reporting.report.methods import CLUSTERED, methods
 from gravida.spec.results import Results
-from gravida.storage.layout import restore_cohort, store_cohort
-from gravida.storage.saved import to_bytes
+from gravida.storage.saved.cohort_layout import restore_cohort, store_cohort
+from gravida.storage.saved.files import to_bytes
 from gravida.validation.comparators import Comparators, OwnColumn
 from gravida.validation.own_point import own_point, sensitivity_beside
-from gravida_dashboard.commands.results import print_analysis
+from gravida_cli.results import print_analysis
 from tests.dashboard.commands import gravida
 from tests.faults import FAULTS
 from tests.invented import compare, planted, validate_externally

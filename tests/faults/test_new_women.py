@@ -11,7 +11,7 @@ import gravida
 from gravida import CrossValidation, Exclusion, ReadingChoices, assess, make_cohort, read_table, score, screen
 from gravida.assessment.visit import assess_locally
 from gravida.clinical.form import form_table
-from gravida.cohorts.questions import OpenQuestion
+from gravida.reading.questions import OpenQuestion
 from tests.dashboard import commands
 from tests.faults import FAULTS
 from tests.invented import validate_externally

@@ -22,7 +22,7 @@ from gravida.validation import analysis
 from tests.dashboard.commands import gravida
 from tests.faults import FAULTS
 
-GRAVIDA = (sys.executable, "-c", "import sys; from gravida_dashboard.cli import main; sys.exit(main())")
+GRAVIDA = (sys.executable, "-c", "import sys; from gravida_cli.main import main; sys.exit(main())")
 OPTIONS = ("--outcome", "PE", "--predictors", "Age (years)", "--model", "logistic", "--repeats", "1")
 REPORT = {"report.html", "figures.zip", "tables.xlsx", "predictions.csv"}
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX's signals, links or pipes")

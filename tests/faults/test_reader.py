@@ -13,8 +13,8 @@ from numpy import nan
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gravida import InputError, ReadingChoices, make_cohort, read_table
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.questions import OpenQuestion
+from gravida.reading.questions import OpenQuestion
+from gravida.variables.known import MEASURES
 from tests.cohorts.small import table_of
 from tests.cohorts.test_formats import zipped
 from tests.dashboard.commands import gravida

@@ -3,7 +3,7 @@
 from functools import reduce
 
 from gravida import ReadingChoices, read_table
-from gravida.cohorts.questions import OpenQuestion
+from gravida.reading.questions import OpenQuestion
 
 
 def first_answers(source, use, choices=None):

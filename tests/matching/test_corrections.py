@@ -3,9 +3,9 @@
 from functools import reduce
 
 from gravida import ReadingChoices, read_table, screen
-from gravida.cohorts.questions import Answer
 from gravida.matching import corrections
 from gravida.matching.columns import match_columns
+from gravida.reading.questions import Answer
 
 LIST = b"Age,Hb (g/L),Peso,Stick\n28,121,140,120\n36,118,180,62\n22,130,132,128"
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from gravida import CrossValidation, ReadingChoices, make_cohort, read_table, score, validate
-from gravida.cohorts.questions import OpenQuestion
+from gravida.reading.questions import OpenQuestion
 from tests.matching.answering import first_answers
 
 

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.variables import Variable
 from gravida.errors import InputError
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.questions import OpenQuestion
+from gravida.variables.known import MEASURES
+from gravida.variables.variable import Variable
 from tests.cohorts.small import table_of
 from tests.matching.women import read_woman, read_women
 

@@ -8,10 +8,10 @@ import pandas as pd
 from gravida.clinical import predictors
 from gravida.clinical.note_wording import in_words
 from gravida.clinical.visits import read_visits
-from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.cohort import Cohort
 from gravida.matching.columns import match_columns, require_answers
 from gravida.matching.tables import list_of_one
+from gravida.reading.choices import ReadingChoices
 
 
 @dataclass

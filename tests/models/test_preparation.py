@@ -12,7 +12,7 @@ from gravida.models.fitting import fit
 from gravida.models.preparation import IMPUTATIONS, learn_preparation
 from gravida.models.recipe import Recipe
 from gravida.models.splits import CrossValidation
-from gravida.storage.saved import open_analysis, to_bytes
+from gravida.storage.saved.files import open_analysis, to_bytes
 from gravida.validation.analysis import validate
 from tests.invented import cohort_of, planted
 

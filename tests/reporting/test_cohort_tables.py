@@ -4,8 +4,8 @@ import pytest
 
 from gravida import make_cohort, read_table
 from gravida.cohorts.baseline import compare_groups
-from gravida.cohorts.variables import Variable
 from gravida.reporting import cohort_tables as tables
+from gravida.variables.variable import Variable
 from tests.invented import cohort_of
 from tests.real_cohorts import OPT, real_cohort
 

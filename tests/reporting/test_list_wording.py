@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 
 from gravida import CrossValidation, read_table, validate
-from gravida.reporting.list_wording import MOST_SHOWN
+from gravida.reporting.clinic.list_wording import MOST_SHOWN
 from tests.clinical.lists import scored_list, screened_list
 from tests.invented import planted
 

@@ -6,17 +6,23 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
-from gravida.reporting.model_figures import (
+from gravida.reporting.models.model_figures import (
     calibration_figure,
     drawn_table,
     precision_recall_figure,
     risk_distribution_figure,
     roc_figure,
 )
-from gravida.reporting.model_tables import AUROC, centre_table, difference_table, model_table, subgroup_table
-from gravida.reporting.model_wording import comparison_verdict
+from gravida.reporting.models.model_tables import (
+    AUROC,
+    centre_table,
+    difference_table,
+    model_table,
+    subgroup_table,
+)
+from gravida.reporting.models.model_wording import comparison_verdict
 from gravida.validation.analysis import validate
-from gravida.validation.contenders import Contender, given_predictions, model_contender
+from gravida.validation.screeners import Contender, given_predictions, model_contender
 from tests.invented import planted
 
 FIGURES = (roc_figure, precision_recall_figure, calibration_figure, risk_distribution_figure)

@@ -6,8 +6,8 @@ import pytest
 
 from gravida.assessment.network import in_first_test, patient_network, surroundings
 from gravida.models.splits import CentreSplit
-from gravida.reporting.network_figures import network_drawing, surroundings_drawing
-from gravida.reporting.network_wording import describe_drawn, describe_marks, network_verdict, women_table
+from gravida.reporting.network.figures import network_drawing, surroundings_drawing
+from gravida.reporting.network.wording import describe_drawn, describe_marks, network_verdict, women_table
 from gravida.validation.analysis import validate
 from tests.invented import cohort_of, planted
 

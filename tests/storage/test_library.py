@@ -5,7 +5,7 @@ import pytest
 from gravida.errors import InputError
 from gravida.models.splits import CrossValidation
 from gravida.storage import library
-from gravida.storage.saved import model_version, open_analysis, to_bytes
+from gravida.storage.saved.files import model_version, open_analysis, to_bytes
 from gravida.validation.analysis import validate
 from tests.invented import planted
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gravida import CrossValidation, Rule, open_analysis
-from gravida.storage.saved import to_bytes
+from gravida.storage.saved.files import to_bytes
 
 
 def test_version_1():

@@ -11,8 +11,8 @@ from gravida.decisions.rules import Rule
 from gravida.errors import InputError
 from gravida.models.recipe import Recipe
 from gravida.models.splits import CrossValidation, DateSplit
-from gravida.storage.archive import Archive, pack, unpack
-from gravida.storage.saved import open_analysis, save, to_bytes
+from gravida.storage.saved.archive import Archive, pack, unpack
+from gravida.storage.saved.files import open_analysis, save, to_bytes
 from gravida.validation.analysis import validate
 from tests.invented import planted
 

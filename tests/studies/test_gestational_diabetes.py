@@ -5,11 +5,11 @@ import pytest
 from gravida.cohorts.columns import Columns
 from gravida.cohorts.simulated.gestational_diabetes import CODED, OUTCOME
 from gravida.cohorts.simulated.registry import simulate
-from gravida.cohorts.table import read_table
 from gravida.errors import InputError
 from gravida.metrics.discrimination import auroc
-from gravida.studies.gestational_diabetes import STUDY, without_the_mostly_missing
-from gravida.studies.gestational_diabetes_exhibits import RATES, sensitivity_along_curve
+from gravida.reading.table import read_table
+from gravida.studies.gestational_diabetes.exhibits import RATES, sensitivity_along_curve
+from gravida.studies.gestational_diabetes.protocol import STUDY, without_the_mostly_missing
 from gravida.studies.runner import run_study
 from tests.invented import cohort_of, planted
 

@@ -6,9 +6,9 @@ from scipy.stats import norm
 from gravida.cohorts.columns import Columns
 from gravida.cohorts.simulated.heart_defects import INCOME, OLDER, OUTCOME, SUMS
 from gravida.cohorts.simulated.registry import simulate
-from gravida.cohorts.table import read_table
 from gravida.errors import InputError
-from gravida.studies.heart_defects import STUDY
+from gravida.reading.table import read_table
+from gravida.studies.heart_defects.protocol import STUDY
 from gravida.studies.runner import run_study
 
 COLUMNS = Columns("CHD", predictors=("x1", "x2"))

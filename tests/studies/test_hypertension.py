@@ -10,13 +10,13 @@ from sklearn.metrics import roc_auc_score
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.columns import Columns
 from gravida.cohorts.examples import EXAMPLES
-from gravida.cohorts.table import read_table
 from gravida.models.preparation import learn_preparation
 from gravida.models.recipe import Recipe
-from gravida.studies.hypertension import STUDY
-from gravida.studies.hypertension_comparators import find_guideline
-from gravida.studies.hypertension_exhibits import Scored, against_plgf
-from gravida.studies.hypertension_trials import (
+from gravida.reading.table import read_table
+from gravida.studies.hypertension.comparators import find_guideline
+from gravida.studies.hypertension.exhibits import Scored, against_plgf
+from gravida.studies.hypertension.protocol import STUDY
+from gravida.studies.hypertension.trials import (
     PROPOSED,
     Entry,
     design_for,

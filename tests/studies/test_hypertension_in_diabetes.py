@@ -6,12 +6,12 @@ import pytest
 
 from gravida.cohorts.columns import Columns
 from gravida.cohorts.simulated.registry import simulate
-from gravida.cohorts.table import read_table
 from gravida.errors import InputError
 from gravida.models.catalogue import CATALOGUE
 from gravida.models.training import raw_score
-from gravida.studies.hypertension_in_diabetes import STUDY, papers_cohort
-from gravida.studies.hypertension_in_diabetes_trials import CLASSIFIERS
+from gravida.reading.table import read_table
+from gravida.studies.hypertension_in_diabetes.protocol import STUDY, papers_cohort
+from gravida.studies.hypertension_in_diabetes.trials import CLASSIFIERS
 from gravida.studies.runner import run_study
 from tests.invented import planted
 from tests.shared_files import shared

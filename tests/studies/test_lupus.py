@@ -7,14 +7,14 @@ from sklearn.metrics import roc_auc_score
 
 from gravida.cohorts.simulated import lupus
 from gravida.cohorts.simulated.registry import simulate
-from gravida.cohorts.table import read_table
 from gravida.errors import InputError
 from gravida.models.recipe import Recipe
 from gravida.models.splits import CrossValidation
 from gravida.progress import no_progress
-from gravida.studies.lupus import STUDY
-from gravida.studies.lupus_trials import Trial, shifted, try_networks
-from gravida.studies.lupus_women import papers_cohort, set_apart, with_excess_protein
+from gravida.reading.table import read_table
+from gravida.studies.lupus.protocol import STUDY
+from gravida.studies.lupus.trials import Trial, shifted, try_networks
+from gravida.studies.lupus.women import papers_cohort, set_apart, with_excess_protein
 from gravida.studies.runner import run_study
 from gravida.studies.study import Run
 from gravida.validation.analysis import validate

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gravida.models.splits import CrossValidation
-from gravida.storage.saved import open_analysis, to_bytes
+from gravida.storage.saved.files import open_analysis, to_bytes
 from gravida.validation.analysis import validate
 from tests.invented import planted
 

@@ -10,17 +10,17 @@ from gravida.cohorts.building import make_cohort
 from gravida.cohorts.findings import cohort_findings
 from gravida.cohorts.simulated import hypertension
 from gravida.cohorts.simulated.registry import simulate
-from gravida.cohorts.table import read_table
 from gravida.decisions.rules import Rule
 from gravida.metrics.discrimination import auroc_interval
 from gravida.models import catalogue
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
-from gravida.reporting.model_wording import describe_held_out
+from gravida.reading.table import read_table
+from gravida.reporting.models.model_wording import describe_held_out
 from gravida.validation.analysis import validate
-from gravida.validation.contenders import given_predictions
 from gravida.validation.findings import analysis_findings
+from gravida.validation.screeners import given_predictions
 from tests.invented import cohort_of, planted
 
 ONCE = CrossValidation(repeats=1)

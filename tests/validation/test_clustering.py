@@ -10,10 +10,10 @@ from gravida.metrics.bootstrap import bootstrap
 from gravida.metrics.calibration_curve import calibration_curve
 from gravida.metrics.discrimination import auroc_interval
 from gravida.reporting.threshold.lookup import Exploration
-from gravida.storage.saved import to_bytes
+from gravida.storage.saved.files import to_bytes
 from gravida.validation.comparison import difference
-from gravida.validation.contenders import Contender, given_predictions
 from gravida.validation.evaluation import evaluate
+from gravida.validation.screeners import Contender, given_predictions
 from gravida.validation.subgroups import subgroups
 from tests.benchmarks.mothers import LEAST_COVERAGE, coverage
 from tests.invented import planted

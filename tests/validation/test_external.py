@@ -3,14 +3,14 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from gravida.cohorts.building import make_cohort
-from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.examples import EXAMPLES
-from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.table import read_table
 from gravida.errors import InputError
 from gravida.models.splits import CrossValidation
-from gravida.reporting.model_wording import describe_external
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.questions import OpenQuestion
+from gravida.reading.table import read_table
+from gravida.reporting.models.model_wording import describe_external
 from gravida.validation.analysis import validate
 from gravida.validation.external import recalibrate
 from gravida.validation.findings import external_findings

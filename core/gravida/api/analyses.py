@@ -18,13 +18,13 @@ from gravida.models.splits import Split
 from gravida.progress import Progress, no_progress
 from gravida.spec.describing import results_of
 from gravida.spec.results import Results
-from gravida.storage import saved
+from gravida.storage.saved import files as saved
 from gravida.storage.writing import write_files
 from gravida.studies import runner
 from gravida.validation import analysis, evaluation
 from gravida.validation.analysis import DEFAULT_SPLIT, ValidatedModel
 from gravida.validation.comparators import Comparators, Direction, OwnColumn
-from gravida.validation.contenders import Contender, model_contender
+from gravida.validation.screeners import Contender, model_contender
 
 
 class UnknownModel(InputError, KeyError):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from gravida.errors import InputError
-from gravida.reporting.model_tables import model_table
-from gravida.reporting.numbers import figures
+from gravida.reporting.models.model_tables import model_table
+from gravida.reporting.models.numbers import figures
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -25,7 +25,7 @@ class Displayed:
         return pd.DataFrame.from_dict(rows, "index").rename_axis("model")
 
     def plot(self, name: str = "roc") -> "Figure":
-        from gravida.reporting import model_figures
+        from gravida.reporting.models import model_figures
         from gravida.reporting.threshold.figures import cost_figure, decision_figure
 
         contenders, simulated = list(self.evaluations), self.cohort.simulated

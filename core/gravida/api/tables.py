@@ -9,14 +9,15 @@ from typing import Protocol, TypeAlias, runtime_checkable
 import pandas as pd
 
 from gravida.checks import checked, require_type
-from gravida.cohorts import building, table
-from gravida.cohorts.choices import ReadingChoices
+from gravida.cohorts import building
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.simulated import registry
-from gravida.cohorts.table import Table
 from gravida.errors import InputError
 from gravida.progress import Progress, no_progress
+from gravida.reading import table
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.table import Table
 
 __version__ = version("gravida")
 simulate = checked(registry.simulate)

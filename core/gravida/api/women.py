@@ -8,7 +8,7 @@ from gravida.api.tables import Data, read_table
 from gravida.assessment import scoring
 from gravida.checks import checked
 from gravida.clinical import screening
-from gravida.cohorts.table import Table
+from gravida.reading.table import Table
 from gravida.validation.analysis import ValidatedModel
 
 

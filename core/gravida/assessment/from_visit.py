@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.variables import Variable
+from gravida.variables.known import MEASURES
+from gravida.variables.variable import Variable
 
 
 def from_the_form(variables: Sequence[Variable]) -> list[Variable]:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gravida.cohorts.variables import Variable
 from gravida.models.fitting import FittedModel
+from gravida.variables.variable import Variable
 
 # Smaller changes, as a ratio of risks, are not worth a clinician's attention.
 NOTICEABLE = 1.05

@@ -16,15 +16,15 @@ from gravida.clinical.screening import alert_codes
 from gravida.clinical.visits import Visits
 from gravida.clinical.worst_readings import Triage, triage
 from gravida.cohorts.cohort import Cohort, Excluded
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.table import Table
-from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 from gravida.matching.columns import ALERTING, Matching, match_columns, require_answers
 from gravida.matching.identity import aligned_to_source, own_identifier
 from gravida.matching.tables import as_table, list_of_one
 from gravida.notes import Note, Notes
+from gravida.reading.table import Table
 from gravida.validation.analysis import ValidatedModel
+from gravida.variables.known import MEASURES
+from gravida.wording import listed, quoted
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,11 +13,11 @@ from gravida.clinical.checklist import Checklist, checklist
 from gravida.clinical.published.kinds import POSITIVE, UNDETERMINED, PublishedModel, RiskModel, Risks
 from gravida.clinical.published.registry import GUIDELINES, RISK_MODELS
 from gravida.clinical.visits import Visits
-from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Variable
 from gravida.matching.columns import match_columns
 from gravida.metrics.estimate import Estimate
+from gravida.reading.table import Table
 from gravida.validation.analysis import ValidatedModel
+from gravida.variables.variable import Variable
 
 USUALLY_RAISE = (
     *("previous_preeclampsia", "previous_gestational_hypertension", "previous_gdm", "systolic", "diastolic"),

@@ -7,11 +7,11 @@ import numpy as np
 
 from gravida.arrays import Flags
 from gravida.clinical.visits import Visits
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.wording import quoted
 from gravida.matching.columns import ALERTING
 from gravida.matching.vital_signs import VITAL_SIGNS
 from gravida.notes import Note, Notes
+from gravida.variables.known import MEASURES
+from gravida.wording import quoted
 
 # Hypertension that is first seen from this week is not chronic.
 MID_PREGNANCY = 20

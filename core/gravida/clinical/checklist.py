@@ -11,7 +11,7 @@ from gravida.clinical.alerts import MID_PREGNANCY, is_late
 from gravida.clinical.published.factors import CHRONIC_HYPERTENSION, Factor
 from gravida.clinical.published.kinds import NEGATIVE, UNDETERMINED, Guideline
 from gravida.clinical.visits import Visits
-from gravida.cohorts.measures import MEASURES, on_form
+from gravida.variables.known import MEASURES, on_form
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from gravida.clinical.visits import Visits
 from gravida.clinical.worst_readings import triage
-from gravida.cohorts.choices import ColumnChoices, ReadingChoices
-from gravida.cohorts.measures import MEASURES, SYSTOLIC_OF
-from gravida.cohorts.reading.notation import PRESSURES
-from gravida.cohorts.table import Table
-from gravida.cohorts.wording import quoted
 from gravida.matching.columns import match_columns
 from gravida.matching.tables import list_of_one
+from gravida.reading.choices import ColumnChoices, ReadingChoices
+from gravida.reading.notation import PRESSURES
+from gravida.reading.table import Table
+from gravida.variables.known import MEASURES, SYSTOLIC_OF
+from gravida.wording import quoted
 
 Answers = Mapping[str, object]
 

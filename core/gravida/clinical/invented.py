@@ -1,6 +1,6 @@
 """Invented women, for teaching, on whom the guidelines disagree. Their values are as the form takes them."""
 
-from gravida.cohorts.measures import on_form
+from gravida.variables.known import on_form
 
 _USUAL = {
     **dict.fromkeys(on_form("history", "previous_pregnancy"), "no"),

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from gravida.clinical.alerts import ALERTS, LATE_PRESSURE, RAISED_GLUCOSE
 from gravida.clinical.published.registry import RISK_MODELS
-from gravida.cohorts.wording import quoted
 from gravida.notes import Note
+from gravida.wording import quoted
 
 MOST_TO_SETTLE = 6
 SENTENCES = {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from math import inf
 from unicodedata import normalize
 
-from gravida.cohorts.measures import MEASURES, Measure
 from gravida.matching.vital_signs import EITHER_PRESSURE, NAMES, PRESSURE
+from gravida.variables.known import MEASURES, Measure
 
 Value = tuple[str, float]
 """The key of a vital sign, and a value in its own unit."""

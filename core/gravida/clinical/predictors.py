@@ -8,18 +8,18 @@ import pandas as pd
 
 from gravida.arrays import Flags
 from gravida.clinical.visits import Visits
-from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.cohort import Excluded
 from gravida.cohorts.exclusions import would_leave_out
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.reading.clinical import check_pressures, inherited_faults
-from gravida.cohorts.reading.columns import Column
-from gravida.cohorts.variables import Variable
-from gravida.cohorts.wording import quoted
 from gravida.matching.columns import Matching
 from gravida.matching.doubts import doubt_about
 from gravida.matching.match import Match
 from gravida.notes import Note, Notes
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.columns.column import Column
+from gravida.reading.columns.derived import check_pressures, inherited_faults
+from gravida.variables.known import MEASURES
+from gravida.variables.variable import Variable
+from gravida.wording import quoted
 
 # One woman is not asked such a question. She gets a note instead.
 IN_DOUBT = {

@@ -12,9 +12,6 @@ from gravida.clinical.note_wording import in_words
 from gravida.clinical.published.kinds import Guideline, RiskModel, Risks
 from gravida.clinical.published.registry import FACTORS, GUIDELINES, RISK_MODELS
 from gravida.clinical.worst_readings import Triage, triage
-from gravida.cohorts.measures import BOXES, MEASURES, on_form
-from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Variable
 from gravida.errors import InputError
 from gravida.matching.columns import ALERTING, Matching, match_columns, require_answers
 from gravida.matching.identity import aligned_to_source, own_identifier
@@ -22,6 +19,9 @@ from gravida.matching.match import field
 from gravida.matching.tables import as_table
 from gravida.matching.vital_signs import named_in
 from gravida.notes import Note, Notes
+from gravida.reading.table import Table
+from gravida.variables.known import BOXES, MEASURES, on_form
+from gravida.variables.variable import Variable
 
 RISK_DECIMALS = 8
 _COLUMNS = (

@@ -7,13 +7,13 @@ from typing import Any, Literal
 import numpy as np
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.measures import MEASURES, on_form
-from gravida.cohorts.reading.clinical import check_pressures
-from gravida.cohorts.reading.notation import amount_of, folded
 from gravida.matching.columns import Matching
 from gravida.matching.match import Match
 from gravida.notes import Note, Notes
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.columns.derived import check_pressures
+from gravida.reading.notation import amount_of, folded
+from gravida.variables.known import MEASURES, on_form
 
 Basis = Literal["read", "further", "doubtful", "in_text", "supposed"]
 

@@ -12,11 +12,11 @@ from gravida.arrays import Flags, Floats, Ints
 from gravida.clinical import plausible
 from gravida.clinical.alerts import ALERTS, TODAY, late_pressure, raised_glucose, remarks
 from gravida.clinical.visits import Basis, Reading, Visits, read_visits
-from gravida.cohorts.measures import MEASURES
 from gravida.matching.columns import ALERTING, Matching
 from gravida.matching.match import Match, field, header_of
 from gravida.matching.vital_signs import VITAL_SIGNS
 from gravida.notes import Note, Notes
+from gravida.variables.known import MEASURES
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from gravida.cohorts.variables import Variable
+from gravida.variables.variable import Variable
 
 FEWEST_EXPECTED = 5
 

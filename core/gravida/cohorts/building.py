@@ -10,15 +10,15 @@ from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import ALL_DIFFERENT, Columns, Exclusion
 from gravida.cohorts.exclusions import exclude
-from gravida.cohorts.mothers import Mothers, found_mothers, named_mothers
-from gravida.cohorts.questions import Answer, OpenQuestion, Question
-from gravida.cohorts.reading.clinical import pressure_halves
-from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, find_name, folded, number_text
-from gravida.cohorts.reading.sources import cell_text
-from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Variable
-from gravida.cohorts.wording import in_rows, listed, quoted
+from gravida.cohorts.mothers.grouping import Mothers, found_mothers, named_mothers
 from gravida.errors import InputError
+from gravida.reading.columns.derived import pressure_halves
+from gravida.reading.formats.sources import cell_text
+from gravida.reading.notation import YES_NO_OR_DIGIT, find_name, folded, number_text
+from gravida.reading.questions import Answer, OpenQuestion, Question
+from gravida.reading.table import Table
+from gravida.variables.variable import Variable
+from gravida.wording import in_rows, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)

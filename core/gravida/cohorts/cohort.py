@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.columns import Columns, Exclusion
-from gravida.cohorts.variables import Variable
 from gravida.metrics.sample_size import SampleSize, minimum_sample_size
+from gravida.reading.choices import ReadingChoices
+from gravida.variables.variable import Variable
 
 
 @dataclass(frozen=True)

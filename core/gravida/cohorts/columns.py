@@ -9,7 +9,7 @@ from gravida.errors import InputError
 
 if TYPE_CHECKING:
     from gravida.cohorts.cohort import Cohort
-    from gravida.cohorts.table import Table
+    from gravida.reading.table import Table
 
 COMPARISONS = ("is", "is not", "above", "below", "is missing")
 ALL_DIFFERENT = "none"

@@ -10,7 +10,7 @@ from gravida.cohorts.building import make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.simulated import hypertension
 from gravida.cohorts.simulated.registry import simulate
-from gravida.cohorts.table import Table, read_table
+from gravida.reading.table import Table, read_table
 
 
 @dataclass(frozen=True)

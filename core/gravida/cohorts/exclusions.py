@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags
-from gravida.cohorts.choices import ColumnChoices
 from gravida.cohorts.cohort import Excluded
 from gravida.cohorts.columns import Exclusion
-from gravida.cohorts.reading.headers import header_words, hinted_measure, read_header
-from gravida.cohorts.reading.notation import (
+from gravida.errors import InputError
+from gravida.reading.choices import ColumnChoices
+from gravida.reading.headers import header_words, hinted_measure, read_header
+from gravida.reading.notation import (
     YES_NO_OR_DIGIT,
     amount_of,
     date_of,
@@ -21,10 +22,9 @@ from gravida.cohorts.reading.notation import (
     folded,
     number_text,
 )
-from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Kind, Variable
-from gravida.cohorts.wording import listed, quoted
-from gravida.errors import InputError
+from gravida.reading.table import Table
+from gravida.variables.variable import Kind, Variable
+from gravida.wording import listed, quoted
 
 _TWINS = re.compile(r"twins?|(twin|multiple|multifetal) (pregnancy|gestation)")
 _WEEKS_AND_DAYS = re.compile(r"(\d+)[.,]([0-6])")

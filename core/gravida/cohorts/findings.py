@@ -13,13 +13,13 @@ from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import ALL_DIFFERENT
 from gravida.cohorts.exclusions import usual_exclusions
 from gravida.cohorts.far_values import far_rows
-from gravida.cohorts.reading.headers import header_words
-from gravida.cohorts.reading.notation import folded
-from gravida.cohorts.variables import Variable
-from gravida.cohorts.wording import in_rows, listed, quoted
+from gravida.reading.headers import header_words
+from gravida.reading.notation import folded
+from gravida.variables.variable import Variable
+from gravida.wording import in_rows, listed, quoted
 
 if TYPE_CHECKING:
-    from gravida.cohorts.table import Table
+    from gravida.reading.table import Table
 
 STEADY_EVENTS = 100
 MANY_GAPS = 0.5

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags
-from gravida.cohorts.reading.headers import header_words
-from gravida.cohorts.variables import Variable
 from gravida.metrics.discrimination import auroc
+from gravida.reading.headers import header_words
+from gravida.variables.variable import Variable
 
 NEAR_PERFECT = 0.97
 """An AUROC that no single early measurement reaches."""

@@ -10,10 +10,10 @@ from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.simulated.hypertension import OUTCOME, SELECTED
 from gravida.cohorts.simulated.registry import simulate
-from gravida.cohorts.variables import Variable
 from gravida.models.preparation import learn_preparation
 from gravida.models.recipe import Recipe
 from gravida.models.training import raw_score, train
+from gravida.variables.variable import Variable
 
 WOMEN = 100_000
 MEASUREMENTS = [name for name in SELECTED if name != "Previous pre-eclampsia"]

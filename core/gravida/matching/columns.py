@@ -10,18 +10,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.questions import Answer, OpenQuestion, Question
-from gravida.cohorts.reading.clinical import pressure_halves
-from gravida.cohorts.reading.headers import read_header
-from gravida.cohorts.reading.notation import find_name
-from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Variable
-from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
 from gravida.matching.doubts import doubt_about, likeness, which_unit
 from gravida.matching.match import Match, field
 from gravida.matching.vital_signs import ENOUGH_TO_JUDGE, VITAL_SIGNS, Suspect, suspects
+from gravida.reading.columns.derived import pressure_halves
+from gravida.reading.headers import read_header
+from gravida.reading.notation import find_name
+from gravida.reading.questions import Answer, OpenQuestion, Question
+from gravida.reading.table import Table
+from gravida.variables.known import MEASURES
+from gravida.variables.variable import Variable
+from gravida.wording import listed, quoted
 
 ALERTING = tuple(key for keys in VITAL_SIGNS.values() for key in keys)
 # By a variable's kind, those of the columns that may hold it.

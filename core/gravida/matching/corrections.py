@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.questions import Answer
 from gravida.matching.columns import ALERTING, Matching, candidates
 from gravida.matching.match import Match, field, header_of
 from gravida.matching.values import scale_for
+from gravida.reading.questions import Answer
+from gravida.variables.known import MEASURES
 
 MOST_LEVELS = 12
 

@@ -6,12 +6,12 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from gravida.arrays import Floats
-from gravida.cohorts.measures import MEASURES, Measure, unit_in_words
-from gravida.cohorts.questions import Answer, Question
-from gravida.cohorts.reading.notation import YES_NO, YES_NO_OR_DIGIT, find_name, folded, name_key, number_text
-from gravida.cohorts.wording import listed, quoted
 from gravida.matching.match import Match
 from gravida.matching.values import level_name, scale_for
+from gravida.reading.notation import YES_NO, YES_NO_OR_DIGIT, find_name, folded, name_key, number_text
+from gravida.reading.questions import Answer, Question
+from gravida.variables.known import MEASURES, Measure, unit_in_words
+from gravida.wording import listed, quoted
 
 # Fewer women cannot speak for their column, and each gets a note of her own.
 LEAST_WOMEN = 3

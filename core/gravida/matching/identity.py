@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from gravida.cohorts.reading.headers import is_record_number
-from gravida.cohorts.table import Table
 from gravida.matching.columns import Matching
+from gravida.reading.headers import is_record_number
+from gravida.reading.table import Table
 
 _HER_NAME = re.compile(r"name|^patient$", re.IGNORECASE)
 _SOMEONE_ELSES = re.compile(

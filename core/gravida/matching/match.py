@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from gravida.cohorts.choices import ColumnChoices
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.questions import Question
-from gravida.cohorts.reading.clinical import pressure_halves
-from gravida.cohorts.reading.columns import Column
-from gravida.cohorts.reading.grid import TEXT
-from gravida.cohorts.reading.headers import read_header
-from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Variable
 from gravida.matching.values import read_as, scale_for
+from gravida.reading.choices import ColumnChoices
+from gravida.reading.columns.column import Column
+from gravida.reading.columns.derived import pressure_halves
+from gravida.reading.formats.grid import TEXT
+from gravida.reading.headers import read_header
+from gravida.reading.questions import Question
+from gravida.reading.table import Table
+from gravida.variables.known import MEASURES
+from gravida.variables.variable import Variable
 
 Role = Literal["known", "further", "predictor", "exclusion", "outcome"]
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.reading.grid import TEXT, Grid
-from gravida.cohorts.reading.layout import Layout
-from gravida.cohorts.reading.sources import cell_text
-from gravida.cohorts.table import Table, Untyped, read_columns, read_table
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.formats.grid import TEXT, Grid
+from gravida.reading.formats.layout import Layout
+from gravida.reading.formats.sources import cell_text
+from gravida.reading.table import Table, Untyped, read_columns, read_table
 
 
 def as_table(women: Table | pd.DataFrame) -> Table:

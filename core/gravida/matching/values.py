@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from gravida.cohorts.measures import MEASURES, Measure, level_label
-from gravida.cohorts.reading.columns import Column, read_column
-from gravida.cohorts.reading.headers import read_header
-from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, find_name, folded
-from gravida.cohorts.reading.sums import add_up
-from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Variable
-from gravida.cohorts.wording import listed, quoted
 from gravida.errors import InputError
+from gravida.reading.columns.column import Column, read_column
+from gravida.reading.columns.sums import add_up
+from gravida.reading.headers import read_header
+from gravida.reading.notation import YES_NO_OR_DIGIT, find_name, folded
+from gravida.reading.table import Table
+from gravida.variables.known import MEASURES, Measure, level_label
+from gravida.variables.variable import Variable
+from gravida.wording import listed, quoted
 
 NOT_YET = ("unknown", "not known", "not done", "not taken", "awaited", "pending", "declined", "dna", "?")
 # Their units convert alike whatever is measured; those of a concentration do not.

@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Floats
-from gravida.cohorts.measures import MEASURES, unit_in_words
-from gravida.cohorts.questions import Answer, Question
-from gravida.cohorts.reading.clinical import pressure_halves
-from gravida.cohorts.reading.headers import header_words, read_header
-from gravida.cohorts.table import Table
-from gravida.cohorts.wording import quoted
 from gravida.matching.doubts import ALIKE, LEAST_WOMEN, likeness
 from gravida.matching.match import header_of
+from gravida.reading.columns.derived import pressure_halves
+from gravida.reading.headers import header_words, read_header
+from gravida.reading.questions import Answer, Question
+from gravida.reading.table import Table
+from gravida.variables.known import MEASURES, unit_in_words
+from gravida.wording import quoted
 
 PRESSURE = ("systolic", "diastolic")
 VITAL_SIGNS = {

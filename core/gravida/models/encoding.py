@@ -8,7 +8,7 @@ import pandas as pd
 
 from gravida.arrays import Floats, Ints
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.variables import Variable
+from gravida.variables.variable import Variable
 
 
 def in_column_order(variables: Sequence[Variable]) -> list[Variable]:

@@ -8,8 +8,8 @@ import pandas as pd
 
 from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.variables import Variable
 from gravida.models.encoding import encode, in_column_order, variable_of_column
+from gravida.variables.variable import Variable
 
 # By name, as a user would say it.
 IMPUTATIONS = {

@@ -12,11 +12,11 @@ from gravida.arrays import Flags, Floats, Ints
 from gravida.checks import check_fields
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import ALL_DIFFERENT
-from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.estimators.fold_assignment import assign_folds
 from gravida.metrics.discrimination import in_mixed_centres
 from gravida.models.encoding import content_order
+from gravida.wording import quoted
 
 NEVER_HELD_OUT = -1
 INNER_FOLDS = 5

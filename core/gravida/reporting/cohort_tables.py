@@ -10,14 +10,14 @@ from gravida.arrays import Flags
 from gravida.cohorts.baseline import compare_groups, is_symmetric
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import STEADY_EVENTS
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.reading.headers import read_header
-from gravida.cohorts.summary import column_summary
-from gravida.cohorts.table import Table
-from gravida.cohorts.variables import Kind, Variable
-from gravida.cohorts.wording import in_natural_order, listed, quoted
 from gravida.metrics.sample_size import ASSUMED_SHARE
+from gravida.reading.headers import read_header
+from gravida.reading.summary import column_summary
+from gravida.reading.table import Table
 from gravida.reporting.wording import UNDEFINED, figure, four_figures, percent
+from gravida.variables.known import MEASURES
+from gravida.variables.variable import Kind, Variable
+from gravida.wording import in_natural_order, listed, quoted
 
 FEWEST_SHOWN = 5
 """A summary of fewer women comes too near to showing their own values."""

@@ -8,7 +8,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from gravida.models.catalogue import DEFAULT_KINDS
-from gravida.validation.contenders import Contender
+from gravida.validation.screeners import Contender
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")

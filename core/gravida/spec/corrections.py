@@ -3,11 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from gravida.cohorts.choices import ReadingChoices
-from gravida.cohorts.reading.notation import folded
-from gravida.cohorts.table import Table, read_table
 from gravida.errors import InputError
 from gravida.progress import Progress
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.notation import folded
+from gravida.reading.table import Table, read_table
 from gravida.spec.run import Run
 from gravida.spec.spec import Source
 

@@ -6,13 +6,13 @@ from hashlib import sha256
 
 import numpy as np
 
-from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.models.splits import DateSplit
 from gravida.spec.fits import women_digest
 from gravida.spec.results import Results
 from gravida.spec.run import Run
 from gravida.spec.store import Store
+from gravida.wording import quoted
 
 
 def on_its_files(saved: Run, files: Sequence[tuple[str, bytes]]) -> Run:

@@ -7,16 +7,16 @@ import pandas as pd
 
 from gravida.clinical.published.registry import MODELS
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.table import Table
 from gravida.matching.columns import match_columns
+from gravida.reading.table import Table
 from gravida.spec.spec import Spec
 from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.comparators import PUBLISHED, Scores
-from gravida.validation.contenders import Contender, all_contenders, model_contender
 from gravida.validation.evaluation import Evaluation, evaluate
 from gravida.validation.external import ExternalValidation
+from gravida.validation.screeners import Contender, all_contenders, model_contender
 from gravida.validation.second_cohort import SecondCohort
+from gravida.variables.known import MEASURES
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,13 +7,12 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.table import Table, read_columns, read_table
-from gravida.cohorts.wording import quoted
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
 from gravida.progress import Progress, no_progress
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.table import Table, read_columns, read_table
 from gravida.spec import fits
 from gravida.spec.results import Results
 from gravida.spec.spec import Flagging, Source, Spec, content_key
@@ -22,10 +21,11 @@ from gravida.spec.waiting import Waiting, applied_to
 from gravida.validation.adjustment import Adjustment, require_prevalence
 from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.comparators import Scores, as_contenders, score_comparators
-from gravida.validation.contenders import Contender, model_contender
 from gravida.validation.external import ExternalValidation, recalibrate, validate_on
 from gravida.validation.own_point import matched_share
+from gravida.validation.screeners import Contender, model_contender
 from gravida.validation.second_cohort import SecondCohort, second_cohort
+from gravida.wording import quoted
 
 Value = TypeVar("Value")
 LAYOUT = ("sheet", "header_row", "keep_foot", "visits", "encoding", "hidden_rows")

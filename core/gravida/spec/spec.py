@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
 from typing import Any, Self
 
-from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.columns import Columns, Exclusion
 from gravida.decisions.rules import Rule
 from gravida.models.recipe import Recipe
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit, Split
+from gravida.reading.choices import ReadingChoices
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.comparators import Comparators, OwnColumn
 

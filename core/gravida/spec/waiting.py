@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from gravida.cohorts.columns import ALL_DIFFERENT
-from gravida.cohorts.reading.notation import find_name, folded
-from gravida.cohorts.table import Table
-from gravida.cohorts.wording import quoted
+from gravida.reading.notation import find_name, folded
+from gravida.reading.table import Table
 from gravida.spec.spec import Spec
+from gravida.wording import quoted
 
 
 @dataclass(frozen=True)

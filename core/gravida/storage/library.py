@@ -9,8 +9,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from gravida.errors import InputError
-from gravida.storage.archive import read_manifest
 from gravida.storage.drafts import remove_abandoned
+from gravida.storage.saved.archive import read_manifest
 from gravida.storage.writing import write_new_file
 
 SUFFIX = ".gravida"

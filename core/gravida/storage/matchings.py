@@ -11,11 +11,11 @@ from functools import reduce
 from hashlib import sha256
 from pathlib import Path
 
-from gravida.cohorts.choices import ReadingChoices
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.questions import Answer
-from gravida.cohorts.table import Table
 from gravida.errors import InputError
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.questions import Answer
+from gravida.reading.table import Table
 from gravida.storage.library import data_folder
 from gravida.storage.writing import write_files
 

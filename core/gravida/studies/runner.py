@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Columns
 from gravida.cohorts.simulated.registry import simulate
-from gravida.cohorts.table import Table, read_table
 from gravida.errors import InputError
 from gravida.models.encoding import content_order
 from gravida.models.splits import require_events
 from gravida.progress import Progress, no_progress
+from gravida.reading.table import Table, read_table
 from gravida.studies.study import LEAST_EVENTS, Results, Run, Study
 from gravida.study_names import modules_by_study
 
-STUDIES: dict[str, Study] = {name: file.STUDY for name, file in modules_by_study("gravida.studies").items()}
+STUDIES: dict[str, Study] = {
+    name: file.STUDY for name, file in modules_by_study("gravida.studies.{}.protocol").items()
+}
 MOST_REPEATS = 10_000
 
 

@@ -10,9 +10,9 @@ from gravida.arrays import Floats, Ints
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Columns
-from gravida.cohorts.reading.notation import find_name
-from gravida.cohorts.table import Table
 from gravida.progress import Progress
+from gravida.reading.notation import find_name
+from gravida.reading.table import Table
 
 # One for a test and one for each of ten folds, with a few to spare.
 LEAST_EVENTS = 15

@@ -13,13 +13,13 @@ from gravida.clinical.published.kinds import POSITIVE, Guideline, RiskModel
 from gravida.clinical.published.registry import GUIDELINES, MODELS, RISK_MODELS
 from gravida.clinical.visits import Visits, read_visits
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.measures import MEASURES
-from gravida.cohorts.table import Table
-from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.matching.columns import match_columns, require_answers
+from gravida.reading.table import Table
 from gravida.validation.analysis import Analysis
-from gravida.validation.contenders import Contender, Scale, given_predictions
+from gravida.validation.screeners import Contender, Scale, given_predictions
+from gravida.variables.known import MEASURES
+from gravida.wording import quoted
 
 Direction = Literal["risk", "higher", "lower"]
 PUBLISHED = {name: model.label for name, model in MODELS.items()}

@@ -8,7 +8,7 @@ import numpy as np
 
 from gravida.metrics.discrimination import auroc_difference, delong_test
 from gravida.metrics.estimate import Estimate
-from gravida.validation.contenders import Contender, best_first, paired
+from gravida.validation.screeners import Contender, best_first, paired
 
 
 @dataclass(frozen=True, eq=False)

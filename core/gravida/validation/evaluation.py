@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.table import Table
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import DEFAULT_RULE, Rule
 from gravida.errors import InputError
@@ -13,10 +12,11 @@ from gravida.metrics.calibration import Calibration
 from gravida.metrics.confusion import Confusion
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import Rates, rates
+from gravida.reading.table import Table
 from gravida.validation.adjustment import require_prevalence
 from gravida.validation.comparators import Comparators, as_contenders, score_comparators
-from gravida.validation.contenders import Contender
 from gravida.validation.external import ExternalValidation
+from gravida.validation.screeners import Contender
 
 # A rule's own flag: its scores are 1 and 0.
 AS_IT_FLAGS = Rule("risk", 0.5)

@@ -7,16 +7,16 @@ import numpy as np
 
 from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort, Excluded
-from gravida.cohorts.wording import quoted
 from gravida.errors import InputError
 from gravida.metrics.calibration import calibration_fits, log_odds
 from gravida.metrics.confusion import Confusion, count_flags
 from gravida.models.splits import require_events
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
-from gravida.validation.contenders import Contender, given_predictions
 from gravida.validation.held_out import HeldOutPredictions
+from gravida.validation.screeners import Contender, given_predictions
 from gravida.validation.second_cohort import SecondCohort
+from gravida.wording import quoted
 
 LEAST_EVENTS_TO_RECALIBRATE = 20
 

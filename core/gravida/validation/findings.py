@@ -6,14 +6,14 @@ import numpy as np
 
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import Finding, repeat_findings
-from gravida.cohorts.wording import listed, quoted
 from gravida.metrics.calibration import has_log_odds
 from gravida.metrics.discrimination import in_mixed_centres
 from gravida.metrics.intervals import share_affected
 from gravida.validation.analysis import Analysis
-from gravida.validation.contenders import Contender
 from gravida.validation.external import ExternalValidation
 from gravida.validation.held_out import HeldOutPredictions
+from gravida.validation.screeners import Contender
+from gravida.wording import listed, quoted
 
 
 def analysis_findings(analysis: Analysis) -> list[Finding]:

@@ -11,13 +11,13 @@ from gravida.clinical.predictors import left_out, read_women
 from gravida.clinical.visits import Visits, read_visits
 from gravida.cohorts.building import make_cohort, outcome_values
 from gravida.cohorts.cohort import Cohort, Excluded
-from gravida.cohorts.questions import Answer, OpenQuestion, Question
-from gravida.cohorts.reading.notation import YES_NO_OR_DIGIT, find_name, folded
-from gravida.cohorts.table import Table
-from gravida.cohorts.wording import in_rows, listed, quoted
 from gravida.errors import InputError
 from gravida.matching.columns import Matching, match_columns, require_answers
 from gravida.models.splits import LEAST_EVENTS_A_SIDE, require_events
+from gravida.reading.notation import YES_NO_OR_DIGIT, find_name, folded
+from gravida.reading.questions import Answer, OpenQuestion, Question
+from gravida.reading.table import Table
+from gravida.wording import in_rows, listed, quoted
 
 MOST_SHARED = 0.1
 

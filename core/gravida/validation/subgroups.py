@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from gravida.cohorts.cohort import Cohort
-from gravida.cohorts.table import Table
 from gravida.metrics.clusters import clusters
 from gravida.metrics.discrimination import auroc_interval
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import share_affected
 from gravida.models.splits import LEAST_EVENTS_A_SIDE, MOST_CENTRES
-from gravida.validation.contenders import Contender
+from gravida.reading.table import Table
+from gravida.validation.screeners import Contender
 
 LEAST_WOMEN = 10
 MOST_VALUES = 6

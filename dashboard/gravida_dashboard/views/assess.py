@@ -7,17 +7,17 @@ from streamlit.delta_generator import DeltaGenerator
 
 from gravida.assessment.uncertainty import Jackknife, jackknife
 from gravida.assessment.visit import assess_locally, assess_visit
-from gravida.reporting.visit_wording import visit_words
+from gravida.reporting.clinic.visit_wording import visit_words
 from gravida.validation.analysis import ValidatedModel
-from gravida_dashboard.classroom import is_classroom
-from gravida_dashboard.jobs import Job
-from gravida_dashboard.widgets.invented_women import offer_invented_women
-from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
+from gravida_dashboard.context import is_classroom
+from gravida_dashboard.state.jobs import Job
+from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.clinic.invented_women import offer_invented_women
+from gravida_dashboard.widgets.clinic.local_model import choose_local_model, ready_model
+from gravida_dashboard.widgets.clinic.visit_form import Entered, choose_units, show_form
+from gravida_dashboard.widgets.clinic.visit_result import offer_print, show_result
 from gravida_dashboard.widgets.progress import show_until_done
 from gravida_dashboard.widgets.text import plain, show_simulated
-from gravida_dashboard.widgets.visit_form import Entered, choose_units, show_form
-from gravida_dashboard.widgets.visit_result import offer_print, show_result
-from gravida_dashboard.workspace import workspace
 
 
 def show() -> None:

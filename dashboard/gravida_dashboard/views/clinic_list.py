@@ -8,15 +8,15 @@ import streamlit as st
 from gravida.clinical.published.registry import RISK_MODELS
 from gravida.clinical.screening import blank_headers
 from gravida.matching.columns import ALERTING
-from gravida.reporting.list_wording import scored_list, screened_list
+from gravida.reporting.clinic.list_wording import scored_list, screened_list
+from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.clinic.local_model import choose_local_model, ready_model
+from gravida_dashboard.widgets.files.matching import ask_about_columns, show_matching
+from gravida_dashboard.widgets.files.other_file import choose_file
 from gravida_dashboard.widgets.fold import fold
-from gravida_dashboard.widgets.local_model import choose_local_model, ready_model
-from gravida_dashboard.widgets.matching import ask_about_columns, show_matching
-from gravida_dashboard.widgets.other_file import choose_file
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.results import offer_csv, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
-from gravida_dashboard.workspace import workspace
 
 GUIDELINES = " and the ".join(["The guidelines", *(model.label.lower() for model in RISK_MODELS)])
 LOCAL = "A local model"

@@ -5,26 +5,26 @@ import streamlit as st
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import ALL_DIFFERENT
 from gravida.cohorts.findings import cohort_findings, exclusion_findings
-from gravida.cohorts.questions import OpenQuestion
-from gravida.cohorts.table import Table
-from gravida.cohorts.wording import listed, quoted
+from gravida.reading.questions import OpenQuestion
+from gravida.reading.table import Table
 from gravida.reporting.wording import percent
+from gravida.wording import listed, quoted
 from gravida_dashboard.navigation import go_to
-from gravida_dashboard.widgets.cohort_choice import choose_columns, choose_source
-from gravida_dashboard.widgets.cohort_details import show_details
+from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.cohort.choice import choose_columns, choose_source
+from gravida_dashboard.widgets.cohort.details import show_details
+from gravida_dashboard.widgets.files.questions import ask, choose_sums, confirm_known_variables, to_confirm
+from gravida_dashboard.widgets.files.reading_choices import show_reading
 from gravida_dashboard.widgets.fold import fold
-from gravida_dashboard.widgets.needs import (
+from gravida_dashboard.widgets.prerequisites import (
     explain_stopped_fit,
     offer_earlier_work,
     offer_last_fitted,
     show_waiting,
 )
 from gravida_dashboard.widgets.progress import waiting
-from gravida_dashboard.widgets.reading import ask, choose_sums, confirm_known_variables, to_confirm
-from gravida_dashboard.widgets.reading_choices import show_reading
 from gravida_dashboard.widgets.results import show_findings
 from gravida_dashboard.widgets.text import plain, show_error, show_simulated
-from gravida_dashboard.workspace import workspace
 
 
 def show() -> None:

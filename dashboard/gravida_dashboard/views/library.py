@@ -7,13 +7,13 @@ import streamlit as st
 from gravida.models.catalogue import CATALOGUE
 from gravida.reporting.wording import describe_rule, percent
 from gravida.storage import library
-from gravida.storage.saved import open_analysis, to_bytes
+from gravida.storage.saved.files import open_analysis, to_bytes
 from gravida_dashboard.navigation import go_to, link_to
-from gravida_dashboard.widgets.local_model import open_entry
-from gravida_dashboard.widgets.needs import need_model, offer_last_fitted
+from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.clinic.local_model import open_entry
+from gravida_dashboard.widgets.prerequisites import need_model, offer_last_fitted
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.text import plain
-from gravida_dashboard.workspace import workspace
 
 
 def show() -> None:

@@ -6,22 +6,27 @@ import streamlit as st
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import repeat_findings
 from gravida.progress import Progress
-from gravida.reporting.model_tables import model_table
-from gravida.reporting.model_wording import comparison_verdict, describe_held_out, describe_prevalence
-from gravida.validation.contenders import Contender, all_contenders
+from gravida.reporting.models.model_tables import model_table
+from gravida.reporting.models.model_wording import comparison_verdict, describe_held_out, describe_prevalence
 from gravida.validation.findings import analysis_findings, comparator_findings
-from gravida_dashboard.classroom import is_classroom
+from gravida.validation.screeners import Contender, all_contenders
+from gravida_dashboard.context import is_classroom
 from gravida_dashboard.navigation import link_to
-from gravida_dashboard.widgets.comparators import choose_comparators, comparators
-from gravida_dashboard.widgets.fit_form import show_fit_form
+from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.fold import fold
-from gravida_dashboard.widgets.model_details import show_details
-from gravida_dashboard.widgets.model_evidence import show_evidence
-from gravida_dashboard.widgets.needs import explain_stopped_fit, need_cohort, offer_last_fitted, show_waiting
+from gravida_dashboard.widgets.models.comparators import choose_comparators, comparators
+from gravida_dashboard.widgets.models.details import show_details
+from gravida_dashboard.widgets.models.evidence import show_evidence
+from gravida_dashboard.widgets.models.fit_form import show_fit_form
+from gravida_dashboard.widgets.prerequisites import (
+    explain_stopped_fit,
+    need_cohort,
+    offer_last_fitted,
+    show_waiting,
+)
 from gravida_dashboard.widgets.progress import show_until_done, waiting
 from gravida_dashboard.widgets.results import load_charts, show_findings, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
-from gravida_dashboard.workspace import workspace
 
 AUROC = "AUROC is the chance that an affected woman is ranked above an unaffected one: 0.5 is a coin toss."
 

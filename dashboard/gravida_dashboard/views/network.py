@@ -4,8 +4,8 @@ import streamlit as st
 
 from gravida.assessment.network import LINKS, PatientNetwork, patient_network
 from gravida.assessment.similar import NEIGHBOURS
-from gravida.reporting.network_figures import network_drawing
-from gravida.reporting.network_wording import (
+from gravida.reporting.network.figures import network_drawing
+from gravida.reporting.network.wording import (
     describe_drawn,
     describe_marks,
     describe_similar,
@@ -13,11 +13,11 @@ from gravida.reporting.network_wording import (
     women_table,
 )
 from gravida.validation.analysis import ValidatedModel
+from gravida_dashboard.state.workspace import widget_value, workspace
 from gravida_dashboard.widgets.assets import asset
-from gravida_dashboard.widgets.needs import need_model
 from gravida_dashboard.widgets.network import show_network
+from gravida_dashboard.widgets.prerequisites import need_model
 from gravida_dashboard.widgets.results import show_table
-from gravida_dashboard.workspace import widget_value, workspace
 
 MARKS = ("Flagged", "Training or test")
 METHOD = (

@@ -5,17 +5,17 @@ from functools import partial
 
 import streamlit as st
 
-from gravida.cohorts.summary import usable_columns
-from gravida.cohorts.writing import to_csv
+from gravida.reading.csv_export import to_csv
+from gravida.reading.summary import usable_columns
 from gravida.reporting.report.document import Report, write_report
 from gravida.reporting.report.predictions import predictions_csv
+from gravida.spec.command_line import command_line
 from gravida.spec.results import Results
-from gravida_dashboard.commands.command_line import command_line
-from gravida_dashboard.widgets.comparators import comparators
-from gravida_dashboard.widgets.model_external import external_test
-from gravida_dashboard.widgets.needs import need_model
+from gravida_dashboard.state.workspace import widget_value, workspace
+from gravida_dashboard.widgets.models.comparators import comparators
+from gravida_dashboard.widgets.models.second_cohort import external_test
+from gravida_dashboard.widgets.prerequisites import need_model
 from gravida_dashboard.widgets.text import plain
-from gravida_dashboard.workspace import widget_value, workspace
 
 EXAMPLE_FILE = "example.csv"
 WRITING = "Writing the report"

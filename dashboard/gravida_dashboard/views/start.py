@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from gravida.storage.kept import Kept
+from gravida.storage.autosave.kept import Kept
 from gravida_dashboard.app import wait_for_libraries
-from gravida_dashboard.classroom import is_classroom
+from gravida_dashboard.context import is_classroom
 from gravida_dashboard.navigation import PAGES, go_to
+from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.kept_work import is_in_hand, show_kept_work
-from gravida_dashboard.workspace import workspace
 
 TEACHING = (
     "lessons",

@@ -5,18 +5,18 @@ from functools import partial
 
 import streamlit as st
 
-from gravida.cohorts.choices import ColumnChoices
+from gravida.reading.choices import ColumnChoices
 from gravida.reporting.exhibits import beside_published, describe_run, exhibit_figure, in_words
 from gravida.reporting.wording import percent
 from gravida.spec.spec import Source, content_key
 from gravida.studies.runner import STUDIES, StudyRun, run_study
 from gravida.studies.study import Exhibit, Study
 from gravida_dashboard.navigation import link_to
+from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
-from gravida_dashboard.widgets.shift import show_shift
 from gravida_dashboard.widgets.text import plain, show_simulated
-from gravida_dashboard.workspace import workspace
+from gravida_dashboard.widgets.threshold.shift import show_shift
 
 SIMULATED, OWN, PAPERS = "Its simulated cohort", "My cohort", "My file, by the paper's columns"
 

@@ -3,26 +3,26 @@
 import streamlit as st
 
 from gravida.decisions.rules import DEFAULT_RULE
-from gravida.reporting.evaluation_tables import FLAGGING, flagging_table
-from gravida.reporting.model_wording import describe_prevalence
+from gravida.reporting.models.evaluation_tables import FLAGGING, flagging_table
+from gravida.reporting.models.model_wording import describe_prevalence
 from gravida.reporting.style import places
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.reporting.threshold.wording import describe_miss
 from gravida.reporting.wording import describe_split
 from gravida.validation.comparators import PUBLISHED
-from gravida.validation.contenders import Contender, model_contender
 from gravida.validation.evaluation import evaluate, operating_point
 from gravida.validation.findings import comparator_findings
-from gravida_dashboard.classroom import is_classroom
+from gravida.validation.screeners import Contender, model_contender
+from gravida_dashboard.context import is_classroom
 from gravida_dashboard.navigation import go_to, link_to
-from gravida_dashboard.widgets.comparators import choose_comparators, comparators
-from gravida_dashboard.widgets.needs import need_model, offer_last_fitted
+from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.models.comparators import choose_comparators, comparators
+from gravida_dashboard.widgets.prerequisites import need_model, offer_last_fitted
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.results import show_findings, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
-from gravida_dashboard.widgets.threshold import show_explorer
-from gravida_dashboard.widgets.threshold_prevalence import choose_prevalence, show_correction
-from gravida_dashboard.workspace import workspace
+from gravida_dashboard.widgets.threshold.prevalence import choose_prevalence, show_correction
+from gravida_dashboard.widgets.threshold.slider import show_explorer
 
 TERMS = """
 - A woman is **flagged** when her risk is at or above the threshold. She is **missed** when she is affected

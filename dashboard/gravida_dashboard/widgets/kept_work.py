@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from gravida.storage import kept
+from gravida.storage.autosave import kept
+from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.text import plain
-from gravida_dashboard.workspace import workspace
 
 MOST_SHOWN = 3
 

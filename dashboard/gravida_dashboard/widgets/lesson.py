@@ -7,7 +7,7 @@ import streamlit as st
 from gravida.lessons.course import LESSONS, drawn
 from gravida.lessons.lesson import Lesson
 from gravida.reporting.style import SIMULATED_MARK
-from gravida_dashboard import classroom
+from gravida_dashboard import context as classroom
 from gravida_dashboard.widgets.assets import asset
 
 PLAYER = st.components.v2.component(

@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from gravida.assessment.network import surroundings
-from gravida.reporting.network_figures import Drawing, surroundings_drawing
-from gravida.reporting.network_wording import describe_similar
+from gravida.reporting.network.figures import Drawing, surroundings_drawing
+from gravida.reporting.network.wording import describe_similar
 from gravida.validation.analysis import ValidatedModel
 from gravida_dashboard.widgets.assets import asset
 

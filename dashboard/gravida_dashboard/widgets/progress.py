@@ -7,7 +7,7 @@ from time import monotonic
 import streamlit as st
 
 from gravida.errors import InputError
-from gravida_dashboard.jobs import Job, Pending, Result
+from gravida_dashboard.state.jobs import Job, Pending, Result
 from gravida_dashboard.widgets.text import show_error
 
 POLL_SECONDS = 0.3

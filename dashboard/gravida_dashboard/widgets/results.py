@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from gravida.cohorts.findings import Finding
-from gravida.cohorts.writing import to_csv
+from gravida.reading.csv_export import to_csv
 from gravida.reporting.style import PLOT_CONFIG
 from gravida.reporting.templates import table_html
 from gravida_dashboard.widgets.text import plain

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from gravida_dashboard.classroom import is_classroom
+from gravida_dashboard.context import is_classroom
+from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.widgets.window import mend_controls
-from gravida_dashboard.workspace import workspace
 
 
 def show_work_in_hand(in_clinic: bool) -> None:

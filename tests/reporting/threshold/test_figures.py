@@ -6,8 +6,8 @@ import pytest
 
 from gravida.reporting.threshold.curves import NET_BENEFIT, curves
 from gravida.reporting.threshold.figures import cost_figure, decision_figure, decision_table
-from gravida.validation.contenders import Contender
 from gravida.validation.held_out import HeldOutPredictions
+from gravida.validation.screeners import Contender
 
 # From `dca` in dcurves 1.1.7, on the reference predictions, with `prevalence` unset and at 0.02.
 # It needs pandas 2, so it cannot be installed beside Gravida.

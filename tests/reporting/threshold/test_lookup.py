@@ -8,8 +8,8 @@ from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule
 from gravida.metrics.confusion import Confusion
 from gravida.reporting.threshold.lookup import Exploration
-from gravida.validation.contenders import Contender
 from gravida.validation.held_out import HeldOutPredictions
+from gravida.validation.screeners import Contender
 
 
 def held_out(women=600, centre=-2.5):

@@ -14,8 +14,8 @@ from gravida.clinical.alerts import unconfirmed_diabetes
 from gravida.clinical.published.factors import ASPIRIN_CAUTIONS
 from gravida.clinical.published.kinds import RiskModel, Risks
 from gravida.clinical.visits import Visits
-from gravida.cohorts.measures import MEASURES
 from gravida.notes import Note, Notes
+from gravida.variables.known import MEASURES
 
 TABLES = json.loads(files("gravida_assets").joinpath("competing_risks.json").read_bytes())
 LIMITED = ("age", "weight", "height", "previous_delivery_weeks", "interval")

@@ -8,7 +8,7 @@ import numpy as np
 from gravida.arrays import Floats
 from gravida.clinical.alerts import unconfirmed_diabetes, unconfirmed_hypertension
 from gravida.clinical.visits import Visits
-from gravida.cohorts.measures import MEASURES
+from gravida.variables.known import MEASURES
 
 COMPARISONS = {">": np.greater, ">=": np.greater_equal, "<": np.less, "<=": np.less_equal}
 

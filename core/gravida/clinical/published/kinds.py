@@ -8,8 +8,8 @@ import numpy as np
 from gravida.arrays import Flags, Floats
 from gravida.clinical.published.factors import Factor
 from gravida.clinical.visits import Visits
-from gravida.cohorts.measures import MEASURES, on_form
 from gravida.notes import Notes
+from gravida.variables.known import MEASURES, on_form
 
 POSITIVE, NEGATIVE, UNDETERMINED, NOT_APPLICABLE = "positive", "negative", "undetermined", "not_applicable"
 

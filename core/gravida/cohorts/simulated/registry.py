@@ -6,7 +6,7 @@ from gravida.cohorts.simulated.simulation import Simulation
 from gravida.errors import InputError
 from gravida.study_names import modules_by_study
 
-SIMULATORS = modules_by_study("gravida.cohorts.simulated")
+SIMULATORS = modules_by_study("gravida.cohorts.simulated.{}")
 MOST_ROWS = 2_000_000
 
 

@@ -8,9 +8,10 @@ import plotly.graph_objects as go
 
 from gravida.models.preparation import IMPUTATIONS
 from gravida.progress import Progress, no_progress
-from gravida.reporting import cohort_tables, model_figures, model_tables
-from gravida.reporting.evaluation_tables import CROSS_FITTED, FLAGGING, external_table, flagging_table
-from gravida.reporting.model_wording import (
+from gravida.reporting import cohort_tables
+from gravida.reporting.models import model_figures, model_tables
+from gravida.reporting.models.evaluation_tables import CROSS_FITTED, FLAGGING, external_table, flagging_table
+from gravida.reporting.models.model_wording import (
     describe_prevalence,
     describe_unapplied,
     external_verdict,
@@ -20,7 +21,7 @@ from gravida.reporting.threshold.figures import cost_figure, decision_figure, de
 from gravida.reporting.wording import percent
 from gravida.spec.results import Results
 from gravida.validation.analysis import ValidatedModel
-from gravida.validation.contenders import Contender, best_first
+from gravida.validation.screeners import Contender, best_first
 
 RANKS = (
     "1 is the most useful. RFE drops the weakest in turn, from a support vector machine (SVM) or a "

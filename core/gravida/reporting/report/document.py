@@ -11,7 +11,7 @@ from importlib.metadata import version
 import pandas as pd
 
 from gravida.progress import Progress, no_progress, stage
-from gravida.reporting.model_wording import comparison_verdict, describe_unapplied, external_verdict
+from gravida.reporting.models.model_wording import comparison_verdict, describe_unapplied, external_verdict
 from gravida.reporting.report.checklist import tripod_checklist
 from gravida.reporting.report.contents import Item, contents
 from gravida.reporting.report.findings import all_findings
@@ -20,8 +20,8 @@ from gravida.reporting.report.predictions import predictions_csv
 from gravida.reporting.templates import render
 from gravida.reporting.wording import describe_rule, percent
 from gravida.spec.results import Results
-from gravida.storage.saved import model_version
-from gravida.storage.whole import LIBRARIES
+from gravida.storage.saved.analysis_layout import LIBRARIES
+from gravida.storage.saved.files import model_version
 
 # The report itself is written last, so that a folder which has it has them all.
 FILE_NAMES = ("figures.zip", "tables.xlsx", "predictions.csv", "report.html")

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from gravida.cohorts.far_values import winsorised
-from gravida.cohorts.variables import Variable
-from gravida.cohorts.wording import in_natural_order
 from gravida.models.fitting import FittedModel
 from gravida.reporting.cohort_tables import FEWEST_SHOWN, titles
+from gravida.variables.variable import Variable
+from gravida.wording import in_natural_order
 
 TERM, COEFFICIENT, IF_MISSING = "Term", "Coefficient", "Value if missing"
 HOW_TO_USE = (

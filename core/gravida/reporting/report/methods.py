@@ -1,7 +1,6 @@
 """The methods, in words that follow from what was done."""
 
 from gravida.cohorts.far_values import far_rows
-from gravida.cohorts.wording import quoted
 from gravida.estimators.graph.classifier import GraphClassifier
 from gravida.estimators.graph.similarity import EXACT_NODES, GROUPED_NODES
 from gravida.models.catalogue import model_kind
@@ -9,14 +8,19 @@ from gravida.models.encoding import in_column_order, variable_of_column
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.splits import INNER_FOLDS, CentreSplit, CrossValidation, DateSplit
 from gravida.reporting.cohort_tables import describe_sample_size, titles, with_unit
-from gravida.reporting.model_wording import describe_date_cut, describe_second_women, describe_unapplied
+from gravida.reporting.models.model_wording import (
+    describe_date_cut,
+    describe_second_women,
+    describe_unapplied,
+)
 from gravida.reporting.threshold.lookup import matching_rules
 from gravida.reporting.threshold.wording import cost_ratio_words
 from gravida.reporting.wording import describe_rule, describe_split, describe_tuned, figure, one_in, percent
 from gravida.spec.results import Results
 from gravida.validation.analysis import ValidatedModel
-from gravida.validation.contenders import model_contender
 from gravida.validation.external import ExternalValidation
+from gravida.validation.screeners import model_contender
+from gravida.wording import quoted
 
 CLUSTERED = (
     "Every interval and test of performance is clustered by mother: those of AUROCs by Obuchowski's method, "

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Floats
-from gravida.cohorts.writing import to_csv
+from gravida.reading.csv_export import to_csv
 from gravida.spec.results import Results
 from gravida.validation.external import ExternalValidation
 

@@ -10,7 +10,7 @@ from gravida.metrics.confusion import Confusion
 from gravida.reporting.style import GUIDE, line, placed
 from gravida.reporting.threshold.curves import THRESHOLD_TITLE, Plot, as_it_flags, label_beside
 from gravida.reporting.threshold.scales import Tick, round_ticks
-from gravida.validation.contenders import Contender
+from gravida.validation.screeners import Contender
 
 # A curve that only rises crosses at most twice this many cells, however large the cohort.
 CURVE_CELLS = 400

@@ -10,9 +10,9 @@ from gravida.arrays import Floats
 from gravida.decisions.operating_point import expected_cost
 from gravida.metrics.confusion import Confusion, count_at
 from gravida.reporting.style import GUIDE, line, placed
-from gravida.validation.contenders import Contender
 from gravida.validation.evaluation import AS_IT_FLAGS
 from gravida.validation.held_out import HeldOutPredictions
+from gravida.validation.screeners import Contender
 
 STEPS = 200
 # Each is five round steps from zero.

@@ -17,7 +17,7 @@ from gravida.reporting.threshold.curves import (
     reach_of,
 )
 from gravida.reporting.wording import figure, percent
-from gravida.validation.contenders import Contender
+from gravida.validation.screeners import Contender
 
 TABLE_STEPS = np.array([0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8])
 

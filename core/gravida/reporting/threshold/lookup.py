@@ -24,8 +24,8 @@ from gravida.reporting.threshold.curves import EXPECTED_COST, NET_BENEFIT, Plot,
 from gravida.reporting.threshold.scales import Scale, Tick, cost_ratio_scale, decades_for, shift_scale
 from gravida.reporting.threshold.wording import basis, full_consequences, headline
 from gravida.reporting.wording import percent
-from gravida.validation.contenders import Contender
 from gravida.validation.own_point import matched_share
+from gravida.validation.screeners import Contender
 
 BY_HAND = Rule("risk")
 # A user's own risks may be exactly 0 or 1, and such a threshold has no cost ratio.

@@ -1,0 +1,76 @@
+"""Evaluate risks, markers or guidelines against the outcome, with no model fitted."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from gravida.errors import InputError
+from gravida_cli.comparing import add_comparators, add_rule, chosen_rule, comparators
+from gravida_cli.output import print_findings, print_json, print_table
+from gravida_cli.reading import add_columns, add_file, chosen_columns, read_file
+
+if TYPE_CHECKING:
+    from gravida.decisions.rules import Rule
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file(parser)
+    add_columns(parser)
+    add_comparators(parser)
+    add_rule(parser)
+    parser.add_argument("--json", action="store_true")
+
+
+def run(options: Namespace) -> None:
+    from gravida.cohorts.findings import repeat_findings
+    from gravida.metrics.discrimination import delong_test
+    from gravida.reporting.models.evaluation_tables import evaluation_table
+    from gravida.reporting.models.numbers import figures
+    from gravida.validation.evaluation import evaluate_given
+    from gravida.validation.findings import comparator_findings
+    from gravida.validation.screeners import paired
+
+    if not (options.risk or options.marker or options.published):
+        raise InputError("Say what to evaluate, with --risk, --marker or --published.")
+    rule, table = _rule(options), read_file(options)
+    cohort = chosen_columns(options).cohort(table)
+    results = evaluate_given(table, cohort, comparators(options), rule, options.prevalence)
+    contenders = list(results)
+    findings, test = repeat_findings(cohort) + comparator_findings(contenders), None
+    if len(contenders) > 1:
+        both = paired(*contenders[:2])
+        if both.can_be_compared:
+            test = delong_test(both.outcome, both.first[0], both.second[0], mothers=both.mothers)
+    if not options.json:
+        print_table(evaluation_table(results))
+        if test:
+            print(f"The first two AUROCs, by DeLong's paired test: z = {test.z:.2f}, p = {test.p:.3g}")
+        print_findings(findings)
+        return
+    overall = {
+        "threshold": options.threshold,
+        "rows": len(cohort),
+        "events": cohort.events,
+        "unknown_outcomes": cohort.unknown_outcomes,
+        "delong_z": test and test.z,
+        "delong_p": test and test.p,
+        "findings": [asdict(finding) for finding in findings],
+    }
+    if taken := overall.keys() & {contender.name for contender in contenders}:
+        raise InputError(f"A column called '{taken.pop()}' would hide a key of the JSON. Rename it.")
+    print_json(
+        overall | {contender.name: figures(contender, result) for contender, result in results.items()}
+    )
+
+
+def _rule(options: Namespace) -> Rule:
+    """--threshold is a marker's own value, unless it could be a risk and there are risks to flag by."""
+    from gravida.decisions.rules import DEFAULT_RULE, Rule
+
+    if options.marker and options.threshold is not None:
+        has_risks = options.risk or (options.published and options.preterm)
+        if not (has_risks and 0 < options.threshold < 1):
+            return Rule("marker", options.threshold)
+    return chosen_rule(options) or DEFAULT_RULE

@@ -1,0 +1,19 @@
+"""Start the dashboard."""
+
+from argparse import ArgumentParser, Namespace
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, metavar="N", help="default: the first free one from 8501")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--classroom",
+        action="store_true",
+        help="serve the lessons and examples to the local network, with uploads and saved analyses off",
+    )
+
+
+def run(options: Namespace) -> None:
+    from gravida_dashboard.serving.server import serve
+
+    serve(options.port, open_browser=not options.no_browser, classroom=options.classroom)

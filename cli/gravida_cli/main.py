@@ -1,0 +1,65 @@
+"""The `gravida` command. Results go to standard output; progress and messages to standard error."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from gravida_dashboard.commands import (
+    evaluate,
+    inspect,
+    rerun,
+    score,
+    screen,
+    serve,
+    simulate,
+    study,
+    validate,
+)
+
+from gravida.errors import InputError
+from gravida.reading.questions import OpenQuestion
+from gravida_cli.output import tell
+from gravida_cli.reading import settling_options
+from gravida_cli.streams import drop_unwritable_output, prepare_streams
+
+# Each imports the modelling package only when it runs, so that --help is instant.
+COMMANDS = (serve, inspect, validate, rerun, score, evaluate, screen, study, simulate)
+INCOMPLETE, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    prepare_streams()
+    try:
+        options = _parse((sys.argv[1:] if arguments is None else arguments) or ["serve"])
+        options.run(options)
+        sys.stdout.flush()
+    except InputError as error:
+        questions = (error.question, *error.others) if isinstance(error, OpenQuestion) else ()
+        for message in [q.message + settling_options(q) for q in questions] or [str(error)]:
+            tell(f"gravida: {message}")
+        return BAD_INPUT
+    except OSError as error:
+        tell(f"gravida: The output is incomplete: {error.strerror or error}.")
+        return INCOMPLETE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    finally:
+        drop_unwritable_output()
+    return 0
+
+
+def _parse(arguments: Sequence[str]) -> Namespace:
+    parser = ArgumentParser(prog="gravida", description="With no command, starts the dashboard.")
+    parser.add_argument("--version", action="version", version=version("gravida"))
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        name = command.__name__.rpartition(".")[2]
+        own = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
+        own.set_defaults(run=command.run)
+        command.add_arguments(own)
+    try:
+        return parser.parse_args(arguments)
+    finally:
+        # --help prints and exits, and hides a failure to print.
+        sys.stdout.flush()

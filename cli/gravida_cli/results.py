@@ -1,0 +1,59 @@
+"""Printing an analysis: the report's own numbers, as text or as JSON."""
+
+from dataclasses import asdict
+from typing import Any
+
+from gravida.reporting.models.evaluation_tables import external_table, flagging_table
+from gravida.reporting.models.model_tables import model_table
+from gravida.reporting.models.model_wording import comparison_verdict, describe_external, external_verdict
+from gravida.reporting.models.numbers import figures
+from gravida.reporting.report.findings import all_findings
+from gravida.reporting.wording import describe_split
+from gravida.spec.results import Results
+from gravida.validation.evaluation import evaluate_external
+from gravida_cli.output import print_findings, print_json, print_table
+
+
+def print_analysis(results: Results, as_json: bool) -> None:
+    if as_json:
+        print_json(_as_json(results))
+        return
+    cohort, chosen = results.cohort, results.chosen
+    print(f"{len(cohort):,} women, {cohort.events:,} affected, {cohort.unknown_outcomes:,} with no outcome")
+    print(f"Tested by {describe_split(chosen.split)}. {comparison_verdict(results.contenders)}\n")
+    print_table(model_table(results.contenders))
+    print_table(flagging_table(results.evaluations, chosen.operating_point.threshold))
+    if results.external:
+        print(external_verdict(results.external), describe_external(results.external))
+        print_table(external_table(results.external))
+    if chosen.model.selection:
+        from gravida.reporting.models.model_figures import rank_table
+
+        print_table(rank_table(chosen.model.selection, chosen.model.candidates))
+    print_findings(all_findings(results))
+
+
+def _as_json(results: Results) -> dict[str, Any]:
+    cohort, models = results.cohort, results.analysis.models
+    measured = [
+        (contender.name, figures(contender, result)) for contender, result in results.evaluations.items()
+    ]
+    return {
+        "rows": len(cohort),
+        "events": cohort.events,
+        "unknown_outcomes": cohort.unknown_outcomes,
+        "findings": [asdict(finding) for finding in all_findings(results)],
+        "models": {
+            kind: {
+                **result,
+                "label": models[kind].model.recipe.label,
+                "unlike_anyone": models[kind].held_out.unlike_women,
+                "variables": [variable.name for variable in models[kind].model.cohort.variables],
+                "tuned": models[kind].model.recipe.tuned,
+            }
+            for kind, result in measured[: len(models)]
+        },
+        "comparators": dict(measured[len(models) :]),
+        "second_cohort": results.external
+        and figures(results.external.contender, evaluate_external(results.external)),
+    }

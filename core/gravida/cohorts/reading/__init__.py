@@ -1,1 +1,0 @@
-"""The steps of reading a file: its bytes, its layout, its columns, its cells."""

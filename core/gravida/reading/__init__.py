@@ -1,0 +1,1 @@
+"""From a file as a hospital keeps it, to a typed table."""

@@ -1,0 +1,1 @@
+"""From a column's text to its values."""

@@ -1,0 +1,1 @@
+"""The words of one woman's result and of a clinic list."""

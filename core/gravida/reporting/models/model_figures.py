@@ -1,0 +1,206 @@
+"""Models and comparators on the same axes. Curves lie on fixed grids, so no point is one woman's."""
+
+from collections.abc import Sequence
+from html import unescape
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
+
+from gravida.arrays import Floats
+from gravida.cohorts.cohort import Cohort
+from gravida.metrics.calibration_curve import calibration_curve
+from gravida.metrics.confusion import Confusion
+from gravida.models.selection import Selection
+from gravida.reporting.cohort_tables import titles_by_name
+from gravida.reporting.style import COLOURS, GUIDE, SHAPES, blank_figure, line, placed, plain
+from gravida.reporting.wording import describe_tuned
+from gravida.validation.analysis import Analysis
+from gravida.validation.own_point import own_point
+from gravida.validation.screeners import Contender
+
+SENSITIVITY = "Affected women flagged (sensitivity)"
+GRID = np.linspace(0, 1, 401)
+SHARE_AXIS = {"range": [-0.01, 1.01], "tickformat": ".0%"}
+BIN_WIDTHS = np.outer([1e-5, 1e-4, 1e-3, 1e-2], [1, 2, 5]).ravel()
+MOST_BINS = 25
+
+
+def roc_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+    plot = blank_figure("Unaffected women flagged (false-positive rate)", SENSITIVITY, simulated=simulated)
+    _guide(plot, [0, 1], [0, 1])
+    for position, contender in placed(contenders):
+        if contender.scale == "rule":
+            own = own_point(contender.held_out)
+            x, y = np.array([[own.false_positive_rate], [own.sensitivity.value]])
+        else:
+            x, y = np.append(0, GRID), np.append(0, contender.held_out.sensitivity_at(GRID))
+        _draw(plot, position, contender, x, y, "Finds %{y:.0%}, with %{x:.1%} false positives")
+    return plot.update_xaxes(SHARE_AXIS).update_yaxes(SHARE_AXIS)
+
+
+def precision_recall_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+    """The dotted line is what flagging at random gives."""
+    plot = blank_figure(SENSITIVITY, "Flagged women affected (precision)", simulated=simulated)
+    _guide(plot, [0, 1], [_prevalence(contenders[0])] * 2)
+    for position, contender in placed(contenders):
+        if contender.scale == "rule":
+            counts = contender.own_flags
+            found, false = np.array([[counts.sensitivity], [counts.false_positive_rate]])
+        else:
+            # Precision is not linear between two thresholds, but the false-positive rate is.
+            curve, found = contender.held_out.curve.counts, GRID[4::4]
+            false = np.interp(-found, -curve.sensitivity, curve.false_positive_rate)
+        precision = Confusion(found, false, 1 - found, 1 - false).at_prevalence(_prevalence(contender)).ppv
+        _draw(
+            plot,
+            position,
+            contender,
+            found,
+            precision,
+            "Finds %{x:.0%}; %{y:.1%} of those flagged are affected",
+        )
+    return plot.update_xaxes(SHARE_AXIS).update_yaxes(rangemode="tozero", tickformat="~%")
+
+
+def calibration_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+    """Of those that give risks, each with its 95% band. On the dotted line, risks are true to their word."""
+    plot = blank_figure("Predicted risk", "Observed share affected", simulated=simulated)
+    _guide(plot, [0, 1], [0, 1])
+    widest, highest = 0.0, 0.0
+    for position, contender in placed(contenders):
+        held_out = contender.held_out
+        if contender.scale != "risk":
+            continue
+        curve = calibration_curve(held_out.outcome, held_out.risk, held_out.prevalence, held_out.mothers)
+        if curve is None:
+            continue
+        red, green, blue = hex_to_rgb(line(position)["color"])
+        band = {"mode": "lines", "line_width": 0, "showlegend": False, "hoverinfo": "skip"}
+        for edge, y, fill in (("lower", curve.low, None), ("upper", curve.high, "tonexty")):
+            plot.add_scatter(
+                x=curve.predicted.round(6),
+                y=y.round(6),
+                name=plain(f"{contender.label}, {edge} 95% limit"),
+                legendgroup=str(position),
+                fill=fill,
+                fillcolor=f"rgba({red},{green},{blue},0.14)",
+                **band,
+            )
+        _draw(
+            plot,
+            position,
+            contender,
+            curve.predicted,
+            curve.observed,
+            "Predicted %{x:.1%}, observed %{y:.1%}",
+        )
+        widest, highest = max(widest, curve.predicted[-1]), max(highest, curve.observed.max())
+    if not widest:
+        plot.add_annotation(text="No curve can be drawn from these scores", x=0.5, y=0.8, showarrow=False)
+    plot.update_xaxes(range=[0, min(1.03 * widest, 1) or 1], tickformat="~%")
+    return plot.update_yaxes(range=[0, min(1.25 * max(widest, highest), 1) or 1], tickformat="~%")
+
+
+def risk_distribution_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+    """A panel for each that gives risks. The last bar holds all higher risks too."""
+    risks = [contender for contender in contenders if contender.scale == "risk"]
+    plot = blank_figure("", "", simulated=simulated, height=max(400, 100 + 150 * len(risks)))
+    if not risks:
+        return plot
+    plot.update_annotations(y=1, yanchor="top")
+    plot.set_subplots(len(risks), 1, shared_xaxes=True, vertical_spacing=0.2 / len(risks))
+    top = max(np.quantile(contender.held_out.risk, 0.99) for contender in risks)
+    width = BIN_WIDTHS[top <= MOST_BINS * BIN_WIDTHS][0]
+    starts = width * np.arange(max(np.ceil(top / width), 1))
+    for row, contender in enumerate(risks, 1):
+        for outcome, name, shape in ((0, "Unaffected", ""), (1, "Affected", "/")):
+            risk = contender.held_out.risk[:, contender.held_out.outcome == outcome]
+            plot.add_bar(
+                x=(starts + width / 2).round(6),
+                y=(np.histogram(risk, np.append(starts, np.inf))[0] / risk.size).round(4),
+                name=name,
+                meta=plain(contender.label),
+                legendgroup=name,
+                showlegend=row == 1,
+                marker={"color": COLOURS[outcome], "pattern": {"shape": shape, "solidity": 0.7}},
+                hovertemplate="%{y:.0%} have a risk near %{x:.2~%}",
+                row=row,
+                col=1,
+            )
+        above = {
+            "xref": "x domain",
+            "yref": "y domain",
+            "x": 0.5,
+            "y": 1,
+            "yanchor": "top",
+            "showarrow": False,
+        }
+        plot.add_annotation(text=plain(contender.label), row=row, col=1, **above)
+    plot.update_xaxes(tickformat="~%").update_yaxes(tickformat=".0%", title="Share of group")
+    return plot.update_xaxes(title="Predicted risk", row=len(risks), col=1)
+
+
+def _guide(plot: go.Figure, x: Sequence[float], y: Sequence[float]) -> None:
+    plot.add_scatter(x=x, y=y, mode="lines", line=GUIDE, showlegend=False, hoverinfo="skip")
+
+
+def _draw(plot: go.Figure, position: int, contender: Contender, x: Floats, y: Floats, hover: str) -> None:
+    """A contender keeps its colour and dash from one figure to the next."""
+    plot.add_scatter(
+        x=x.round(6),
+        y=y.round(6),
+        name=plain(contender.label),
+        legendgroup=str(position),
+        showlegend=True,
+        mode="markers" if contender.scale == "rule" else "lines",
+        line=line(position),
+        marker={"color": line(position)["color"], "size": 12, "symbol": SHAPES[position % len(SHAPES)]},
+        hovertemplate=hover,
+    )
+
+
+def _prevalence(contender: Contender) -> float:
+    return contender.held_out.prevalence or float(contender.held_out.outcome.mean())
+
+
+def settings_table(analysis: Analysis) -> pd.DataFrame:
+    """What tuning chose for each final model."""
+    recipes = [validated.model.recipe for validated in analysis.models.values()]
+    return pd.DataFrame(
+        {"Model": recipe.label, "Tuned settings": describe_tuned(recipe)} for recipe in recipes
+    )
+
+
+def rank_table(selection: Selection, candidates: Cohort) -> pd.DataFrame:
+    ranks = selection.ranks.round(1).map("{:g}".format)
+    kept = ["yes" if name in selection.kept else "no" for name in ranks.index]
+    return ranks.assign(Kept=kept).rename(titles_by_name(candidates)).reset_index(names="Variable")
+
+
+def elimination_figure(selection: Selection, simulated: bool) -> go.Figure:
+    plot = blank_figure("Variables kept", "AUROC of the patient network", simulated=simulated, height=320)
+    plot.add_scatter(x=selection.curve.index, y=selection.curve, mode="lines+markers", line=line(0))
+    return plot.add_vline(len(selection.kept), line=GUIDE)
+
+
+def importance_figure(falls: pd.Series, simulated: bool) -> go.Figure:
+    plot = blank_figure("Fall in AUROC when shuffled", "", simulated=simulated, height=110 + 26 * len(falls))
+    names = [plain(name) for name in falls.index]
+    plot.add_bar(x=falls.round(4), y=names, orientation="h", name="", marker_color=COLOURS[0])
+    return plot.update_yaxes(type="category", autorange="reversed")
+
+
+def drawn_table(plot: go.Figure) -> pd.DataFrame:
+    """The numbers that a figure of this module draws, as shares from 0 to 1."""
+    x_title = [axis.title.text for axis in plot.select_xaxes()][-1]
+    return pd.DataFrame(
+        [
+            [unescape(", ".join(filter(None, (trace.meta, trace.name)))), x, y]
+            for trace in plot.data
+            if trace.name
+            for x, y in zip(trace.x, trace.y, strict=True)
+        ],
+        columns=["Series", x_title, plot.layout.yaxis.title.text],
+    )

@@ -1,0 +1,128 @@
+"""Models and comparators side by side, in numbers. No table holds a row for a woman."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from gravida.cohorts.cohort import Cohort
+from gravida.metrics.bootstrap import bootstrap
+from gravida.metrics.discrimination import average_precision
+from gravida.metrics.estimate import Estimate
+from gravida.progress import Progress, no_progress, stage
+from gravida.reporting.wording import UNDEFINED, figure, with_interval
+from gravida.validation.comparison import Difference, differences
+from gravida.validation.screeners import Contender, best_first
+from gravida.validation.subgroups import subgroups
+
+AUROC = "AUROC (95% interval)"
+NO_GROUP_PREVALENCE = (
+    "Observed / expected needs a group's own prevalence, which a sample drawn by outcome does not show."
+)
+INTERVALS = "With 95% intervals: DeLong's for the AUROC, and from 2,000 resamples of the women for the rest."
+
+
+def model_table(contenders: Sequence[Contender]) -> pd.DataFrame:
+    """A row each, the best first. Women are counted where a comparator lacks a value for some."""
+    return _as_far_as_applies(pd.DataFrame(map(_model_row, best_first(contenders))), contenders)
+
+
+def _model_row(contender: Contender) -> dict[str, str]:
+    held_out, fit = contender.held_out, contender.calibration
+    precision = [average_precision(held_out.outcome, risk, held_out.prevalence) for risk in held_out.risk]
+    return {
+        "Model": contender.label,
+        "Women": f"{len(held_out.rows):,}",
+        AUROC: with_interval(held_out.auroc),
+        "Average precision": figure(float(np.mean(precision)), 3),
+        "Calibration intercept": figure(fit.intercept),
+        "Calibration slope": figure(fit.slope),
+        "Observed / expected": figure(fit.observed_expected),
+        "Brier score": figure(fit.brier, 4),
+    }
+
+
+def interval_table(contenders: Sequence[Contender], progress: Progress = no_progress) -> pd.DataFrame:
+    """The measures of `model_table`, with 95% intervals: but for the AUROC's, from 2,000 resamples."""
+    rows = []
+    for done, contender in enumerate(best_first(contenders)):
+        held_out = contender.held_out
+        found = bootstrap(
+            held_out.outcome,
+            held_out.risk,
+            held_out.prevalence,
+            mothers=held_out.mothers,
+            are_risks=contender.scale == "risk",
+            progress=stage(progress, done / len(contenders), (done + 1) / len(contenders)),
+        )
+        rows.append(
+            {
+                "Model": contender.label,
+                "Women": f"{len(held_out.rows):,}",
+                "AUROC": with_interval(held_out.auroc),
+                "Average precision": _shown(found.average_precision, 3),
+                "Calibration intercept": _shown(found.intercept),
+                "Calibration slope": _shown(found.slope),
+                "Observed / expected": _shown(found.observed_expected),
+                "Brier score": _shown(found.brier, 4),
+            }
+        )
+    return _as_far_as_applies(pd.DataFrame(rows), contenders)
+
+
+def _as_far_as_applies(table: pd.DataFrame, contenders: Sequence[Contender]) -> pd.DataFrame:
+    table = table if table["Women"].nunique() > 1 else table.drop(columns="Women")
+    has_risks = any(contender.scale == "risk" for contender in contenders)
+    return table if has_risks else table.iloc[:, : list(table).index("Average precision") + 1]
+
+
+def difference_table(contenders: Sequence[Contender]) -> pd.DataFrame:
+    """Empty for a single contender. DeLong's p is given only between fixed scores."""
+    found = differences(contenders)
+    table = pd.DataFrame(
+        {
+            "Comparison": [f"{gap.first.label} minus {gap.second.label}" for gap in found],
+            "Women": [f"{gap.women:,}" for gap in found],
+            "Difference in AUROC (95% interval)": [_shown(gap.auroc, 3) for gap in found],
+            "DeLong's p": ["under 0.001" if gap.p < 0.001 else figure(gap.p, 3) for gap in found],
+            "Reading": [_reading(gap) for gap in found],
+        }
+    )
+    return table.drop(columns="DeLong's p") if all(np.isnan(gap.p) for gap in found) else table
+
+
+def describe_differences(contenders: Sequence[Contender]) -> str:
+    rule = " A yes-or-no rule that flags few women has a low AUROC, however good it is."
+    return (
+        "Each pair is compared on the women whom both have scored. DeLong's p holds only for fixed scores on "
+        "one test set, so a cross-validated model has none. Nothing is adjusted for making many comparisons."
+    ) + rule * any(contender.scale == "rule" for contender in contenders)
+
+
+def _reading(gap: Difference) -> str:
+    if np.isnan(gap.auroc.value):
+        return "too few women in common"
+    return f"{gap.better.label} ranks better" if gap.better else "no clear difference"
+
+
+def subgroup_table(contender: Contender, groups: pd.Series, cohort: Cohort) -> pd.DataFrame:
+    """`groups` is indexed like the cohort's values."""
+    return pd.DataFrame(
+        {
+            "Group": group.name,
+            "Women": f"{group.women:,}",
+            "Affected": f"{group.events:,}",
+            AUROC: with_interval(group.auroc) if group.auroc else "too few to say",
+            "Observed / expected (95% interval)": _shown(group.observed_expected),
+        }
+        for group in subgroups(contender, groups, cohort)
+    )
+
+
+def centre_table(contender: Contender, cohort: Cohort) -> pd.DataFrame:
+    centres = pd.Series(cohort.centres, index=cohort.values.index)
+    return subgroup_table(contender, centres, cohort).rename(columns={"Group": "Centre"})
+
+
+def _shown(estimate: Estimate | None, decimals: int = 2) -> str:
+    return UNDEFINED if estimate is None or np.isnan(estimate.value) else with_interval(estimate, decimals)

@@ -1,0 +1,1 @@
+"""The patient network, drawn and described."""

@@ -1,0 +1,97 @@
+"""The command that gives an analysis again, to the same numbers."""
+
+import shlex
+from dataclasses import replace
+
+from gravida.models.recipe import Recipe
+from gravida.models.splits import CentreSplit, CrossValidation, DateSplit, Split
+from gravida.spec.spec import Flagging, Spec
+from gravida.validation.comparators import Comparators
+from gravida_cli.commands.validate import FITTING_OPTIONS
+from gravida_cli.reading import column_arguments, guarded, reading_arguments
+
+
+def command_line(spec: Spec) -> str:
+    """Empty for a spec that the options cannot state, which only a saved analysis can bring."""
+    if not (spec.source and _can_be_stated(spec)):
+        return ""
+    recipes = spec.fitting.recipes
+    words = [
+        *("gravida", "validate", _as_path(spec.source.name)),
+        *column_arguments(spec.columns),
+        *reading_arguments(spec.source.choices),
+        *("--model", *(recipe.kind for recipe in recipes), "--choose", spec.chosen or recipes[0].kind),
+        *_fitting(recipes[0]),
+        *_split(spec.fitting.split),
+        *_flagging(spec.flagging),
+        *_comparators(spec.comparators),
+        *_second(spec),
+        *(word for column in spec.subgroups for word in guarded("--subgroup", column)),
+        *("--report", "report"),
+    ]
+    return " ".join(map(_quoted, words))
+
+
+def _can_be_stated(spec: Spec) -> bool:
+    (first, *others), split, columns = spec.fitting.recipes, spec.fitting.split, spec.columns
+    return (
+        all(replace(other, kind=first.kind) == first for other in others)
+        and (first.tuned, first.seed) == (None, spec.fitting.seed)
+        and not spec.flagging.saved_recalibration
+        and bool({DateSplit: columns.date, CentreSplit: columns.centre}.get(type(split), True))
+    )
+
+
+def _as_path(name: str) -> str:
+    return f"./{name}" if name.startswith("-") else name
+
+
+def _second(spec: Spec) -> list[str]:
+    if spec.second is None:
+        return []
+    words = reading_arguments(spec.second.choices)
+    return [
+        "--second-cohort",
+        _as_path(spec.second_path),
+        *(["--second-reading", shlex.join(words)] * bool(words)),
+    ]
+
+
+def _quoted(word: str) -> str:
+    """In double quotes where that is safe, which every shell reads, and which leave an apostrophe legible."""
+    return shlex.quote(word) if word == shlex.quote(word) or set(word) & set('"$`\\!') else f'"{word}"'
+
+
+def _fitting(recipe: Recipe) -> list[str]:
+    words, plain = [], Recipe(recipe.kind)
+    for name in FITTING_OPTIONS:
+        value = getattr(recipe, name)
+        if value != getattr(plain, name) or name == "seed":
+            words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
+    return words
+
+
+def _split(split: Split) -> list[str]:
+    if isinstance(split, CrossValidation):
+        return ["--split", "folds", "--folds", str(split.folds), "--repeats", str(split.repeats)]
+    if isinstance(split, DateSplit):
+        return ["--split", "date", "--later-share", str(split.later_share)]
+    return ["--split", "centre"]
+
+
+def _flagging(flagging: Flagging) -> list[str]:
+    words = ["--prevalence", str(flagging.prevalence)] if flagging.prevalence else []
+    if rule := flagging.rule:
+        name = "threshold" if rule.name == "risk" else rule.name
+        words += ["--youden"] if name == "youden" else [f"--{name}", str(rule.value)]
+    return words + ["--recalibrate"] * bool(flagging.recalibrate_to)
+
+
+def _comparators(comparators: Comparators) -> list[str]:
+    words = ["--published", *comparators.published] if comparators.published else []
+    for column in comparators.own:
+        is_risk = column.direction == "risk"
+        words += (
+            guarded("--risk", column.name) if is_risk else guarded("--marker", column.name, column.direction)
+        )
+    return words + ["--preterm"] * comparators.outcome_is_preterm

@@ -1,0 +1,1 @@
+"""The work that the dashboard keeps by itself."""

@@ -1,0 +1,1 @@
+"""One paper's protocol, with its fits and its tables."""

@@ -1,0 +1,1 @@
+"""What a column holds, and the variables that Gravida knows."""

@@ -1,0 +1,1 @@
+"""The server, and who may reach it."""

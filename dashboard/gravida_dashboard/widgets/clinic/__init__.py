@@ -1,0 +1,1 @@
+"""The parts of Assess and Clinic list."""

@@ -1,0 +1,1 @@
+"""Asking how a file is to be read and matched."""

@@ -1,0 +1,1 @@
+"""The sliders that move a threshold."""
