@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import expit
 
 from gravida.cohorts.cohort import Cohort
-from gravida.validation.comparators import as_contenders, score_comparators
+from gravida.validation.comparators import as_screeners, score_comparators
 from gravida.validation.external import validate_on
 from gravida.validation.second_cohort import second_cohort
 from gravida.variables.variable import Variable
@@ -34,7 +34,7 @@ def planted(women=600, seed=0, effect=1.2, base=-2.2, gaps=0.0, unknown=0.0):
 
 
 def compare(table, cohort, comparators, analysis=None):
-    return as_contenders(score_comparators(table, cohort, comparators), cohort, analysis)
+    return as_screeners(score_comparators(table, cohort, comparators), cohort, analysis)
 
 
 def validate_externally(validated, table, **outcome):

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from gravida import parallel
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.invented import planted
 
 

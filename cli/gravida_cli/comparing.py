@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 from gravida.errors import InputError
-from gravida_cli.reading import unguarded
+from gravida.spec.options import unguarded
 
 if TYPE_CHECKING:
     from gravida.decisions.rules import Rule

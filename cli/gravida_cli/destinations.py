@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gravida.errors import InputError
+from gravida.progress import tell
 from gravida.reporting.report.document import FILE_NAMES, report_files
 from gravida.spec.command_line import command_line
 from gravida.spec.results import Results
 from gravida.storage.saved.archive import require_analysis_or_nothing
 from gravida.storage.saved.files import to_bytes
 from gravida.storage.writing import folder_made, require_writable, write_files
-from gravida_cli.output import tell
 from gravida_cli.results import print_analysis
 
 

@@ -5,7 +5,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from gravida_dashboard.commands import (
+from gravida.errors import InputError
+from gravida.progress import tell
+from gravida.reading.questions import OpenQuestion
+from gravida_cli.commands import (
     evaluate,
     inspect,
     rerun,
@@ -16,10 +19,6 @@ from gravida_dashboard.commands import (
     study,
     validate,
 )
-
-from gravida.errors import InputError
-from gravida.reading.questions import OpenQuestion
-from gravida_cli.output import tell
 from gravida_cli.reading import settling_options
 from gravida_cli.streams import drop_unwritable_output, prepare_streams
 

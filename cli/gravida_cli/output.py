@@ -45,12 +45,6 @@ def print_findings(findings: Sequence[Finding]) -> None:
         print(f"- {finding.message} {finding.remedy}".rstrip())
 
 
-def tell(message: str) -> None:
-    # A message that cannot be shown must not cost the results.
-    with suppress(OSError):
-        print(message, file=sys.stderr)
-
-
 def print_progress(share: float) -> None:
     if sys.stderr.isatty():
         with suppress(OSError):

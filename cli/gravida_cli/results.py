@@ -20,8 +20,8 @@ def print_analysis(results: Results, as_json: bool) -> None:
         return
     cohort, chosen = results.cohort, results.chosen
     print(f"{len(cohort):,} women, {cohort.events:,} affected, {cohort.unknown_outcomes:,} with no outcome")
-    print(f"Tested by {describe_split(chosen.split)}. {comparison_verdict(results.contenders)}\n")
-    print_table(model_table(results.contenders))
+    print(f"Tested by {describe_split(chosen.split)}. {comparison_verdict(results.screeners)}\n")
+    print_table(model_table(results.screeners))
     print_table(flagging_table(results.evaluations, chosen.operating_point.threshold))
     if results.external:
         print(external_verdict(results.external), describe_external(results.external))
@@ -36,7 +36,7 @@ def print_analysis(results: Results, as_json: bool) -> None:
 def _as_json(results: Results) -> dict[str, Any]:
     cohort, models = results.cohort, results.analysis.models
     measured = [
-        (contender.name, figures(contender, result)) for contender, result in results.evaluations.items()
+        (screener.name, figures(screener, result)) for screener, result in results.evaluations.items()
     ]
     return {
         "rows": len(cohort),
@@ -55,5 +55,5 @@ def _as_json(results: Results) -> dict[str, Any]:
         },
         "comparators": dict(measured[len(models) :]),
         "second_cohort": results.external
-        and figures(results.external.contender, evaluate_external(results.external)),
+        and figures(results.external.screener, evaluate_external(results.external)),
     }

@@ -1,6 +1,8 @@
 """How long work tells its caller how far it has come."""
 
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 Progress = Callable[[float], None]
 """Hears the share of the work that is done. It may raise, to cancel the rest."""
@@ -13,3 +15,9 @@ def no_progress(share: float) -> None:
 def stage(progress: Progress, start: float, end: float) -> Progress:
     """For the part of the work that lies between these two shares of it."""
     return lambda share: progress(start + share * (end - start))
+
+
+def tell(message: str) -> None:
+    """On standard error. A message that cannot be shown must not cost the results."""
+    with suppress(OSError):
+        print(message, file=sys.stderr)

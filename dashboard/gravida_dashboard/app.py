@@ -8,12 +8,12 @@ from types import ModuleType
 import streamlit as st
 
 from gravida.errors import InputError
-from gravida_dashboard.context import is_classroom
+from gravida_dashboard.assets import asset
+from gravida_dashboard.context import context
 from gravida_dashboard.faults import log_fault
 from gravida_dashboard.navigation import PAGES, Page, register, served_pages
 from gravida_dashboard.state.tabs import earlier_work, remember_tab
 from gravida_dashboard.state.workspace import workspace
-from gravida_dashboard.widgets.assets import asset
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.sidebar import show_work_in_hand
 from gravida_dashboard.widgets.text import show_error
@@ -52,12 +52,12 @@ def main() -> None:
     for page in served_pages():
         groups.setdefault(page.group, []).append(register(page, partial(_show, page)))
     shown = st.navigation(groups)
-    if not is_classroom() and (work := earlier_work()):
+    if context().may_use_real_data and (work := earlier_work()):
         wait_for_libraries()
         workspace().carry_on(work)
     shown.run()
     show_work_in_hand(in_clinic=shown.url_path in IN_CLINIC)
-    if not is_classroom():
+    if context().may_use_real_data:
         workspace().form.note_answers()
         remember_tab()
     _WANTED.set()
@@ -69,8 +69,8 @@ def _show(page: Page) -> None:
     try:
         with waiting():
             workspace().collect()
-            if page.group == "Research" and (keeping := workspace().work.keeping):
-                keeping.keep_page(page.name)
+            if page.group == "Research" and (autosave := workspace().work.autosave):
+                autosave.keep_page(page.name)
             _view(page).show()
     except Exception as error:
         log_fault(error)

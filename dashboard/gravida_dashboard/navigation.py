@@ -6,14 +6,14 @@ from typing import NoReturn
 
 import streamlit as st
 
-from gravida_dashboard.context import is_classroom
+from gravida_dashboard.context import context
 
 
 @dataclass(frozen=True)
 class Page:
     name: str
     group: str
-    in_classroom: bool = False
+    for_everyone: bool = False
 
     @property
     def title(self) -> str:
@@ -21,23 +21,23 @@ class Page:
 
 
 PAGES = (
-    Page("start", "", in_classroom=True),
-    Page("assess", "Clinic", in_classroom=True),
+    Page("start", "", for_everyone=True),
+    Page("assess", "Clinic", for_everyone=True),
     Page("clinic_list", "Clinic"),
     Page("library", "Clinic"),
     Page("cohort", "Research"),
-    Page("models", "Research", in_classroom=True),
-    Page("threshold", "Research", in_classroom=True),
-    Page("network", "Research", in_classroom=True),
+    Page("models", "Research", for_everyone=True),
+    Page("threshold", "Research", for_everyone=True),
+    Page("network", "Research", for_everyone=True),
     Page("report", "Research"),
     Page("studies", "Research"),
-    Page("lessons", "Teaching", in_classroom=True),
+    Page("lessons", "Teaching", for_everyone=True),
 )
 
 
 def served_pages() -> list[Page]:
     """No address leads to any other."""
-    return [page for page in PAGES if page.in_classroom or not is_classroom()]
+    return [page for page in PAGES if page.for_everyone or context().may_use_real_data]
 
 
 def register(page: Page, show: Callable[[], None]) -> st.Page:

@@ -12,7 +12,7 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 
 import gravida
 from gravida import CrossValidation, InputError, Recipe, Rule
-from tests.dashboard.commands import gravida as command
+from tests.cli.commands import gravida as command
 from tests.dashboard.working import FILE, women
 
 PREDICTORS = ["marker", "mheight"]

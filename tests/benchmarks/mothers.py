@@ -17,7 +17,7 @@ from gravida.decisions.rules import Rule
 from gravida.metrics.bootstrap import bootstrap
 from gravida.validation.analysis import validate
 from gravida.validation.evaluation import evaluate
-from gravida.validation.screeners import Contender, given_predictions
+from gravida.validation.screeners import Screener, given_predictions
 from tests.invented import cohort_of
 
 LEAST_COVERAGE = 0.92
@@ -54,7 +54,7 @@ def coverage(cohorts, fitted=True, seed=0):
             validated = validate(cohort, ["logistic"])["logistic"]
             fitted_area = roc_auc_score(affected, validated.model.predict(fresh.values).risk)
         for way, mothers in (("Clustered", given.mothers), ("As if independent", None)):
-            found = evaluate(Contender("given", "given", "risk", replace(given, mothers=mothers)), THRESHOLD)
+            found = evaluate(Screener("given", "given", "risk", replace(given, mothers=mothers)), THRESHOLD)
             figures = {
                 "AUROC of a given risk": (found.auroc, area),
                 "Sensitivity": (found.rates.sensitivity, flagged[affected].mean()),

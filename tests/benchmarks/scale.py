@@ -11,7 +11,7 @@ from gravida.cohorts.simulated.hypertension import OUTCOME, SELECTED
 from gravida.reporting.report.document import write_report
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.spec.results import Results
-from gravida.validation.screeners import model_contender
+from gravida.validation.screeners import model_screener
 from tests.benchmarks.harness import in_a_new_process
 from tests.real_cohorts import BIRTHS_2014, real_cohort
 
@@ -31,7 +31,7 @@ def everything(women):
     started = perf_counter()
     analysis = validate(make_cohort(read_table(content), OUTCOME, SELECTED), ["logistic", "lightgbm"], ONCE)
     fitted = perf_counter()
-    sliders = json.dumps(asdict(Exploration([model_contender(analysis["logistic"])]).lookup))
+    sliders = json.dumps(asdict(Exploration([model_screener(analysis["logistic"])]).lookup))
     report = write_report(Results(analysis, analysis["logistic"]))
     times = f"{fitted - started:.0f} s, then {perf_counter() - fitted:.0f} s"
     return times, f"sliders {len(sliders) / 1000:.0f} kB, report {len(report.html) / 1000:.0f} kB"

@@ -6,12 +6,12 @@ import streamlit as st
 from gravida.cohorts.examples import EXAMPLES
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.validation.analysis import validate
-from gravida.validation.screeners import model_contender
+from gravida.validation.screeners import model_screener
 
 
 def prepare():
     analysis = validate(EXAMPLES["opt-trial"].cohort())
-    best = model_contender(analysis[analysis.ranking[0]])
+    best = model_screener(analysis[analysis.ranking[0]])
     return Exploration([best]).lookup, best.held_out.curve.counts
 
 

@@ -14,7 +14,7 @@ from gravida.reporting.report.document import write_report
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.spec.results import Results
 from gravida.storage.saved.files import to_bytes
-from gravida.validation.screeners import all_contenders
+from gravida.validation.screeners import all_screeners
 from tests.benchmarks.pages import EMPTY_PAGES, RESULT_PAGES, empty_app, switches
 from tests.benchmarks.width import SHAPES, WARM_UP, cell, invent, print_row
 from tests.browser.driving import choose, chromium, dashboard, open_page, settle, visit
@@ -91,11 +91,11 @@ def by_calls(shape, content):
     cohort_findings(cohort, table)
     timed("Baseline table", lambda: cohort_tables.baseline_table(cohort))
     analysis = timed("Fit, and Models", lambda: gravida.validate(cohort))
-    contenders, best = all_contenders(analysis, (), None), analysis[analysis.ranking[0]]
-    timed("Fit, and Models", lambda: (comparison_verdict(contenders), model_tables.model_table(contenders)))
-    timed("Fit, and Models", lambda: model_figures.roc_figure(contenders, False))
-    timed("Intervals", lambda: model_tables.interval_table(contenders))
-    timed("Threshold", lambda: Exploration(contenders[:1]).lookup)
+    screeners, best = all_screeners(analysis, (), None), analysis[analysis.ranking[0]]
+    timed("Fit, and Models", lambda: (comparison_verdict(screeners), model_tables.model_table(screeners)))
+    timed("Fit, and Models", lambda: model_figures.roc_figure(screeners, False))
+    timed("Intervals", lambda: model_tables.interval_table(screeners))
+    timed("Threshold", lambda: Exploration(screeners[:1]).lookup)
     timed("Network", lambda: patient_network(cohort).clustering)
     timed("Report", lambda: write_report(Results(analysis, best, table=table)))
     saved = timed("Save", lambda: to_bytes(best))

@@ -7,13 +7,13 @@ from playwright.sync_api import expect
 from gravida.clinical.invented import INVENTED_WOMEN
 from gravida.errors import InputError
 from gravida.spec.spec import Fitting
-from gravida_dashboard import context as classroom
+from gravida_dashboard import context
 from gravida_dashboard.serving import server as serving
 from gravida_dashboard.state.workspace import Workspace
 from tests.browser.driving import PHONE, fit_example, open_page, visit, watched
 from tests.browser.student import student
 from tests.browser.test_server import UPGRADE
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def server(tmp_path_factory):
 @pytest.fixture
 def closed(monkeypatch):
     """So that a classroom opened in this process ends with the test."""
-    monkeypatch.setattr(classroom, "ADDRESSES", [])
+    monkeypatch.setattr(context, "_current", context.Context())
 
 
 def test_it_prints_the_address_to_share_without_asking_the_network(server):
@@ -125,7 +125,7 @@ def test_a_phone_goes_from_start_to_the_lessons_and_an_example(browser, server):
 
 
 def test_the_workspace_refuses_what_no_page_offers(closed):
-    classroom.open_classroom(["192.0.2.7"])
+    context.open_classroom(["192.0.2.7"])
     space = Workspace()
     for attempt in (
         lambda: space.read_upload(b"a,b\n1,2\n", "ward.csv"),

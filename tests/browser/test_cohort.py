@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.driving import choose, open_page, settle, upload, words
-from tests.cohorts.redcap import DICTIONARY, export
 from tests.faults import FAULTS
+from tests.reading.redcap import DICTIONARY, export
 from tests.shared_files import shared
 
 

@@ -12,7 +12,7 @@ from gravida_dashboard.serving.guards import NO_KEY
 from tests.browser.clinic import enter
 from tests.browser.driving import visit, watched
 from tests.browser.test_clinic import download
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 
 UPGRADE = {
     "Connection": "Upgrade",

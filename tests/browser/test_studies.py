@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from gravida.studies.runner import STUDIES
 from tests.browser.driving import choose, open_page, settle, upload
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.dashboard.working import FILE
 
 

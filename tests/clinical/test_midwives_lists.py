@@ -13,8 +13,8 @@ from gravida.variables.known import on_form
 from gravida.variables.variable import Variable
 from tests.clinical.lists import notes_unasked, read_visits, screened_list
 from tests.clinical.test_screening import CASES
-from tests.cohorts.test_formats import workbook
 from tests.matching.women import read_woman
+from tests.reading.test_formats import workbook
 
 
 def answered(content, *picks):

@@ -19,9 +19,9 @@ from gravida.reading.choices import ReadingChoices
 from gravida.reading.questions import OpenQuestion
 from gravida.reading.table import read_table
 from gravida.variables.known import MEASURES, on_form
+from tests.cli.commands import gravida
 from tests.clinical.lists import notes_unasked, read_visits
 from tests.clinical.quadrature import risk_by_quadrature
-from tests.dashboard.commands import gravida
 
 ACOG, NICE_GDM, preterm_risks = MODELS["acog"], MODELS["nice_gdm"], MODELS["competing_risks"].risks
 HERE = Path(__file__).parent

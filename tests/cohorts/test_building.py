@@ -7,7 +7,7 @@ from gravida.errors import InputError
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.questions import OpenQuestion
 from gravida.reading.table import read_table
-from tests.cohorts.small import table_of
+from tests.reading.small import table_of
 
 COLUMNS = {
     "MRN": ["b7", "A1", "B7 ", ""],

@@ -4,7 +4,7 @@ import pytest
 from gravida import Exclusion, InputError, make_cohort, read_table
 from gravida.cohorts.exclusions import usual_exclusions
 from gravida.storage.saved.cohort_layout import restore_cohort, store_cohort
-from tests.cohorts.small import table_of
+from tests.reading.small import table_of
 from tests.shared_files import shared
 
 WOMEN = {

@@ -10,6 +10,7 @@ from gravida.reading.choices import ReadingChoices
 from gravida.reading.questions import Answer
 from gravida.reporting.report.predictions import predictions_csv
 from gravida.spec.run import Run, run
+from gravida.spec.serialising import as_json, from_json
 from gravida.spec.spec import Source, Spec
 from gravida.spec.store import Store
 from gravida.storage.saved.files import to_bytes
@@ -57,8 +58,8 @@ def numbers(results):
     point, external = results.chosen.operating_point, results.external
     return (
         (point.threshold, point.counts, results.chosen.adjustment, results.cohort.variables),
-        [(contender.name, contender.held_out.auroc) for contender in results.contenders],
-        external and (external.counts, external.contender.held_out.auroc),
+        [(screener.name, screener.held_out.auroc) for screener in results.screeners],
+        external and (external.counts, external.screener.held_out.auroc),
     )
 
 
@@ -130,7 +131,7 @@ class Afternoon(RuleBasedStateMachine):
     @invariant()
     def results_are_those_of_a_fresh_run(self):
         work = finish(self.space).work
-        assert Spec.from_json(work.spec.to_json()) == work.spec
+        assert from_json(Spec, as_json(work.spec)) == work.spec
         fresh = Run(work.spec, Store(dict(FILES)))
         assert (work.waiting, work.problem is None) == (fresh.waiting, fresh.refusal("cohort") is None)
         if work.analysis is None:

@@ -168,7 +168,7 @@ def test_a_copy_goes_on_when_its_original_is_deleted(space):
     later = restarted(later)
     upload(later, file_of(women(250)), "next year.csv")
     written()
-    kept.delete(space.work.keeping.name)
+    kept.delete(space.work.autosave.name)
     later.return_to_fitted()
     assert finish(later).work.chosen.held_out.auroc == space.work.chosen.held_out.auroc
 
@@ -198,7 +198,7 @@ def test_two_tabs_do_not_overwrite_each_other(space, monkeypatch):
 
 def test_work_that_another_tab_deleted_is_kept_anew_at_her_next_change(space):
     written()
-    kept.delete(space.work.keeping.name)
+    kept.delete(space.work.autosave.name)
     space.flag(rule=Rule("youden"))
     assert restarted(space).work.chosen.rule == Rule("youden")
 
@@ -248,7 +248,7 @@ def test_another_layout_needs_the_file_again(space):
 @pytest.mark.parametrize("suffix", [".table", ".fit"])
 def test_damage_costs_only_what_was_damaged(space, suffix):
     written()
-    for path in space.work.keeping.folder.glob(f"*{suffix}"):
+    for path in space.work.autosave.folder.glob(f"*{suffix}"):
         path.write_bytes(path.read_bytes()[:200])
     later = restarted(space)
     assert (later.work.analysis, later.work.spec) == (None, space.work.spec)
@@ -258,7 +258,7 @@ def test_damage_costs_only_what_was_damaged(space, suffix):
 
 def test_a_kept_model_whose_risks_have_moved_scores_nobody_and_is_fitted_afresh(space):
     written()
-    for path in space.work.keeping.folder.glob("*.fit"):
+    for path in space.work.autosave.folder.glob("*.fit"):
         archive = unpack(path.read_bytes())
         path.write_bytes(
             pack(Archive(archive.manifest, {**archive.arrays, "check": archive.arrays["check"] + 0.01}))
@@ -276,5 +276,5 @@ def test_a_folder_that_cannot_be_written_is_said_and_stops_nothing(tmp_path, mon
     (tmp_path / "taken").touch()
     monkeypatch.setenv("GRAVIDA_DATA", str(tmp_path / "taken"))
     work = fitted_workspace().work
-    assert work.keeping.problem
+    assert work.autosave.problem
     assert work.chosen is not None

@@ -79,5 +79,5 @@ def restarted(space):
     """With nothing but what is on disk."""
     written()
     later = Workspace()
-    later.carry_on(space.work.keeping.name)
+    later.carry_on(space.work.autosave.name)
     return finish(later)

@@ -18,11 +18,11 @@ from gravida import (
 )
 from gravida.clinical.plausible import in_cell, in_text
 from gravida.reading.questions import OpenQuestion
+from tests.cli.commands import gravida
 from tests.clinical.lists import scored_list, screened_list
-from tests.cohorts.test_formats import workbook
-from tests.dashboard.commands import gravida
 from tests.faults import FAULTS
 from tests.matching.answering import first_answers
+from tests.reading.test_formats import workbook
 
 SHORT_HEADERS = ["", "severe_hypertension", "severe_hypertension", "severe_anaemia", "overt_diabetes", ""]
 

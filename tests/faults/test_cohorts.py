@@ -21,6 +21,7 @@ from gravida import (
     run_study,
     validate,
 )
+from gravida.cohorts.building import cohort_of
 from gravida.cohorts.exclusions import would_leave_out
 from gravida.cohorts.findings import cohort_findings
 from gravida.metrics.bootstrap import bootstrap
@@ -34,7 +35,7 @@ from gravida.storage.saved.files import to_bytes
 from gravida.validation.comparators import Comparators, OwnColumn
 from gravida.validation.own_point import own_point, sensitivity_beside
 from gravida_cli.results import print_analysis
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.faults import FAULTS
 from tests.invented import compare, planted, validate_externally
 from tests.real_cohorts import CAMBRIDGE
@@ -97,7 +98,7 @@ def test_the_report_and_a_second_cohort_follow_the_mothers():
     women = pd.read_csv(FAULTS / "repeated-women.csv")
     analysis = validate(make_cohort(read_table(women[:160]), "PE", ["Weight", "Age"]), ["logistic"])
     external = validate_externally(analysis["logistic"], read_table(women[160:]))
-    assert len(set(external.contender.held_out.mothers)) == 30
+    assert len(set(external.screener.held_out.mothers)) == 30
     assert CLUSTERED in methods(Results(analysis, analysis["logistic"]))["Validation"]
 
 
@@ -176,11 +177,11 @@ def test_an_exclusion_keeps_its_women_when_parity_is_recounted():
     columns = Columns(
         "Gestational diabetes?", None, ("Parity",), exclusions=(Exclusion("Parity", "above", "1"),)
     )
-    before, after = columns.cohort(table), columns.cohort(recounted)
+    before, after = cohort_of(table, columns), cohort_of(recounted, columns)
     second_births = table.values.index[table.values["Parity"] == 2]
     assert (len(second_births), second_births.isin(after.values.index).sum()) == (374, 0)
     assert before.values.index.equals(after.values.index)
-    assert after.columns.cohort(table).values.index.equals(after.values.index)
+    assert cohort_of(table, after.columns).values.index.equals(after.values.index)
 
     saved, earlier = store_cohort(after), store_cohort(after)
     # Before the limit as read was stored, the value itself was of the column as read.
@@ -229,8 +230,8 @@ def test_two_recipes_of_one_kind_are_both_compared(capsys):
     for model, recipe in zip(analysis.models.values(), recipes, strict=True):
         assert model.held_out.auroc == validate(cohort, [recipe])["logistic"].held_out.auroc
     results = Results(analysis, analysis["logistic-2"])
-    assert model_table(results.contenders)["Model"].nunique() == 2
-    assert len(difference_table(results.contenders)) == 1
+    assert model_table(results.screeners)["Model"].nunique() == 2
+    assert len(difference_table(results.screeners)) == 1
     print_analysis(results, as_json=True)
     areas = {name: model["auroc"] for name, model in json.loads(capsys.readouterr().out)["models"].items()}
     assert areas == {

@@ -118,7 +118,7 @@ def test_an_event_of_0_is_not_taken_for_a_no():
         FAULTS / "second-yes-no.csv", lambda table: validate_externally(model, table)
     )
     assert asked == ["PE"]
-    assert validate_externally(model, table).contender.held_out.auroc.value == pytest.approx(0.693, abs=0.001)
+    assert validate_externally(model, table).screener.held_out.auroc.value == pytest.approx(0.693, abs=0.001)
 
 
 def test_levels_that_are_spelled_another_way_are_matched():

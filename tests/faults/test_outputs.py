@@ -19,7 +19,7 @@ from gravida.errors import InputError
 from gravida.storage import drafts, library
 from gravida.storage.writing import write_files
 from gravida.validation import analysis
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.faults import FAULTS
 
 GRAVIDA = (sys.executable, "-c", "import sys; from gravida_cli.main import main; sys.exit(main())")

@@ -15,11 +15,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from gravida import InputError, ReadingChoices, make_cohort, read_table
 from gravida.reading.questions import OpenQuestion
 from gravida.variables.known import MEASURES
-from tests.cohorts.small import table_of
-from tests.cohorts.test_formats import zipped
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.faults import FAULTS
 from tests.matching.women import read_woman, read_women
+from tests.reading.small import table_of
+from tests.reading.test_formats import zipped
 from tests.shared_files import shared
 
 

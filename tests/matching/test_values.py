@@ -8,8 +8,8 @@ from gravida.reading.choices import ReadingChoices
 from gravida.reading.questions import OpenQuestion
 from gravida.variables.known import MEASURES
 from gravida.variables.variable import Variable
-from tests.cohorts.small import table_of
 from tests.matching.women import read_woman, read_women
+from tests.reading.small import table_of
 
 WEIGHT = MEASURES["weight"].variable("Weight (kg)")
 CLINIC = Variable("Clinic", "category", ("1", "2", "North"))

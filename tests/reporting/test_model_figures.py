@@ -22,7 +22,7 @@ from gravida.reporting.models.model_tables import (
 )
 from gravida.reporting.models.model_wording import comparison_verdict
 from gravida.validation.analysis import validate
-from gravida.validation.screeners import Contender, given_predictions, model_contender
+from gravida.validation.screeners import Screener, given_predictions, model_screener
 from tests.invented import planted
 
 FIGURES = (roc_figure, precision_recall_figure, calibration_figure, risk_distribution_figure)
@@ -31,7 +31,7 @@ COHORT, RISK = planted(900)
 
 def given(label, scores, scale="risk", cohort=COHORT):
     held_out = given_predictions(cohort, np.asarray(scores, float), np.arange(len(cohort)), label)
-    return Contender(label, label, scale, held_out)
+    return Screener(label, label, scale, held_out)
 
 
 TRUTH, RULE = given("<b>truth", RISK), given("rule", RISK > 0.3, "rule")
@@ -56,9 +56,9 @@ def test_a_figure_does_not_grow_with_the_cohort(draw):
 
 
 @pytest.mark.parametrize("draw", FIGURES)
-@pytest.mark.parametrize("contender", [RULE, MARKER, given("zero", 0 * RISK), given("all", COHORT.outcome)])
-def test_degenerate_scores_are_drawn_and_marked_simulated(draw, contender):
-    assert "Simulated data" in [note.text for note in draw([contender], True).layout.annotations]
+@pytest.mark.parametrize("screener", [RULE, MARKER, given("zero", 0 * RISK), given("all", COHORT.outcome)])
+def test_degenerate_scores_are_drawn_and_marked_simulated(draw, screener):
+    assert "Simulated data" in [note.text for note in draw([screener], True).layout.annotations]
 
 
 def test_calibration_is_zoomed_to_the_risks_that_occur():
@@ -77,7 +77,7 @@ def test_only_a_risk_has_a_calibration_and_fewer_women_are_shown():
 )
 def test_delongs_p_is_given_only_for_fixed_scores(split, valid):
     cohort = replace(COHORT, dates=2000.0 + np.arange(900) // 90, centres=COHORT.values["clinic"].array)
-    model = model_contender(validate(cohort, ["logistic"], split)["logistic"])
+    model = model_screener(validate(cohort, ["logistic"], split)["logistic"])
     assert ("DeLong's p" in difference_table([model, MARKER])) == valid
     assert list(centre_table(model, cohort)["Centre"]) == ["east", "north", "west"]
 
@@ -93,7 +93,7 @@ def test_verdicts():
 
 def test_two_models_are_compared_also_where_a_comparator_leads():
     analysis = validate(COHORT, ["logistic", "naive-bayes"], CrossValidation(3, 1))
-    models = [*map(model_contender, analysis.models.values())]
+    models = [*map(model_screener, analysis.models.values())]
     assert len(difference_table([given("perfect", COHORT.outcome), *models])) == 3
 
 

@@ -16,7 +16,7 @@ from sklearn.metrics import roc_auc_score
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from gravida.reporting.report.equation import COEFFICIENT, IF_MISSING, TERM, equation
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.invented import planted
 
 FORMULA, MARKUP = "=1+Mother's age", "<img src=x> $a$"

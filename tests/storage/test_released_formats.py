@@ -49,7 +49,7 @@ def test_version_2(name, threshold, risks):
     saved = open_analysis(Path(__file__).with_name("version2.gravida"), name)
     validated, results = saved.model(), saved.results
     assert (len(results.cohort), results.cohort.events, validated.rule) == (700, 16, Rule("sensitivity", 0.8))
-    aurocs = {contender.name: round(contender.held_out.auroc.value, 2) for contender in results.contenders}
+    aurocs = {screener.name: round(screener.held_out.auroc.value, 2) for screener in results.screeners}
     assert aurocs == {"logistic": 0.68, "graph": 0.61, "PlGF (pg/mL)": 0.75, "acog": 0.54}
     assert (results.external.cohort.events, validated.adjustment.recalibrated_to) == (30, "b.csv")
     assert validated.operating_point.threshold == pytest.approx(threshold, abs=1e-6)

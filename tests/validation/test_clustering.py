@@ -13,7 +13,7 @@ from gravida.reporting.threshold.lookup import Exploration
 from gravida.storage.saved.files import to_bytes
 from gravida.validation.comparison import difference
 from gravida.validation.evaluation import evaluate
-from gravida.validation.screeners import Contender, given_predictions
+from gravida.validation.screeners import Screener, given_predictions
 from gravida.validation.subgroups import subgroups
 from tests.benchmarks.mothers import LEAST_COVERAGE, coverage
 from tests.invented import planted
@@ -26,7 +26,7 @@ BY_HAND = Rule("risk", 0.15)
 
 def given(cohort, risk=RISK):
     risk = risk[ROWS] if cohort is THRICE else risk
-    return Contender("given", "Given", "risk", given_predictions(cohort, risk, np.arange(len(risk)), "Given"))
+    return Screener("given", "Given", "risk", given_predictions(cohort, risk, np.arange(len(risk)), "Given"))
 
 
 def test_intervals_hold_the_truth_at_five_pregnancies_a_mother():

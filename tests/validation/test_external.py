@@ -40,7 +40,7 @@ def model():
 def test_recalibration_recovers_the_second_populations_true_risks(model):
     second, truth = women(6000, 1, base=-1.0, effect=0.7)
     external = validate_externally(model, table_of(second))
-    held_out = external.contender.held_out
+    held_out = external.screener.held_out
     assert held_out.auroc.value == pytest.approx(roc_auc_score(second["outcome"], truth), abs=0.01)
     assert held_out.calibration.observed_expected > 1.5
     recalibration = recalibrate(external)
@@ -48,7 +48,7 @@ def test_recalibration_recovers_the_second_populations_true_risks(model):
     risk = adjusted.model.predict(external.cohort.values).risk
     assert np.abs(risk - truth).mean() < 0.025
     # Calibration on the rows that fitted it would have a slope of exactly 1.
-    assert 1e-4 < 1 - recalibration.contender.held_out.calibration.slope < 0.05
+    assert 1e-4 < 1 - recalibration.screener.held_out.calibration.slope < 0.05
     for before in (adjusted, model.at_prevalence(0.01)):
         assert (
             recalibrate(validate_externally(before, table_of(second))).adjustment == recalibration.adjustment
@@ -59,8 +59,8 @@ def test_women_who_would_get_no_estimate_are_counted(model):
     second = women(400, 1)[0].astype({"a": object})
     second.loc[0, "a"], second.loc[1, "b"], second.loc[2, "outcome"] = "lost", 40.0, np.nan
     external = validate_externally(model, table_of(second))
-    assert (len(external.contender.held_out.rows), external.unreadable) == (399, 1)
-    assert external.contender.held_out.unlike[0, 1]
+    assert (len(external.screener.held_out.rows), external.unreadable) == (399, 1)
+    assert external.screener.held_out.unlike[0, 1]
     assert "1 with no outcome" in describe_external(external)
 
 
@@ -83,8 +83,8 @@ def test_a_second_cohorts_own_names_can_be_matched(model):
         choices = choices.answer(asked.value.question.answers[0])
     matched = validate_externally(model, read_table(content, choices=choices))
     assert (
-        matched.contender.held_out.auroc
-        == validate_externally(model, table_of(second)).contender.held_out.auroc
+        matched.screener.held_out.auroc
+        == validate_externally(model, table_of(second)).screener.held_out.auroc
     )
     assert '"b_value" as "b"' in describe_external(matched)
 

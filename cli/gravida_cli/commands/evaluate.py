@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    from gravida.cohorts.building import cohort_of
     from gravida.cohorts.findings import repeat_findings
     from gravida.metrics.discrimination import delong_test
     from gravida.reporting.models.evaluation_tables import evaluation_table
@@ -35,12 +36,12 @@ def run(options: Namespace) -> None:
     if not (options.risk or options.marker or options.published):
         raise InputError("Say what to evaluate, with --risk, --marker or --published.")
     rule, table = _rule(options), read_file(options)
-    cohort = chosen_columns(options).cohort(table)
+    cohort = cohort_of(table, chosen_columns(options))
     results = evaluate_given(table, cohort, comparators(options), rule, options.prevalence)
-    contenders = list(results)
-    findings, test = repeat_findings(cohort) + comparator_findings(contenders), None
-    if len(contenders) > 1:
-        both = paired(*contenders[:2])
+    screeners = list(results)
+    findings, test = repeat_findings(cohort) + comparator_findings(screeners), None
+    if len(screeners) > 1:
+        both = paired(*screeners[:2])
         if both.can_be_compared:
             test = delong_test(both.outcome, both.first[0], both.second[0], mothers=both.mothers)
     if not options.json:
@@ -58,11 +59,9 @@ def run(options: Namespace) -> None:
         "delong_p": test and test.p,
         "findings": [asdict(finding) for finding in findings],
     }
-    if taken := overall.keys() & {contender.name for contender in contenders}:
+    if taken := overall.keys() & {screener.name for screener in screeners}:
         raise InputError(f"A column called '{taken.pop()}' would hide a key of the JSON. Rename it.")
-    print_json(
-        overall | {contender.name: figures(contender, result) for contender, result in results.items()}
-    )
+    print_json(overall | {screener.name: figures(screener, result) for screener, result in results.items()})
 
 
 def _rule(options: Namespace) -> Rule:

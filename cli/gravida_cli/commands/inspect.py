@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    from gravida.cohorts.building import cohort_of
     from gravida.cohorts.exclusions import exclude
     from gravida.cohorts.findings import Finding, table_findings
     from gravida.reading.questions import OpenQuestion
@@ -32,7 +33,7 @@ def run(options: Namespace) -> None:
     chosen = chosen_columns(options)
     eligible = exclude(table, chosen.exclusions)
     table = eligible.table
-    cohort = replace(chosen, exclusions=()).cohort(table) if chosen.outcome else None
+    cohort = cohort_of(table, replace(chosen, exclusions=())) if chosen.outcome else None
     events, unknown = (cohort.events, cohort.unknown_outcomes) if cohort else (None, None)
     findings = [Finding(q.code, q.message, settling_options(q)) for q in table.questions]
     findings += table_findings(cohort, table) if cohort else []

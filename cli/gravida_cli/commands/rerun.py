@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from gravida.progress import tell
 from gravida_cli.cluster import add_scheduler
-from gravida_cli.output import print_progress, tell
+from gravida_cli.output import print_progress
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from gravida.errors import InputError
-from gravida_cli.output import print_csv, tell
+from gravida.progress import tell
+from gravida_cli.output import print_csv
 from gravida_cli.reading import add_file, read_file, settling_options
 
 

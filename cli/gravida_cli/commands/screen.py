@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from gravida_cli.output import print_csv, tell
+from gravida.progress import tell
+from gravida_cli.output import print_csv
 from gravida_cli.reading import add_file, read_file
 
 MOST_NAMED = 20

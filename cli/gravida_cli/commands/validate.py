@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from gravida.errors import InputError
 from gravida.reading.questions import OpenQuestion
+from gravida.spec.options import FITTING_OPTIONS, unguarded
 from gravida_cli.cluster import add_scheduler
 from gravida_cli.comparing import add_comparators, add_rule, chosen_rule, comparators
 from gravida_cli.output import print_progress
@@ -21,7 +22,6 @@ from gravida_cli.reading import (
     chosen_reading,
     second_options,
     settling_options,
-    unguarded,
     with_every_item,
 )
 
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from gravida.spec.spec import Source, Spec
     from gravida.spec.store import Store
 
-FITTING_OPTIONS = ("seed", "weight", "imputation", "select", "smote", "discretise")
 IMPUTATIONS = "mean (the default), mean-matching, nearest-neighbour or regression"
 
 

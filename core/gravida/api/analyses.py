@@ -24,7 +24,7 @@ from gravida.studies import runner
 from gravida.validation import analysis, evaluation
 from gravida.validation.analysis import DEFAULT_SPLIT, ValidatedModel
 from gravida.validation.comparators import Comparators, Direction, OwnColumn
-from gravida.validation.screeners import Contender, model_contender
+from gravida.validation.screeners import Screener, model_screener
 
 
 class UnknownModel(InputError, KeyError):
@@ -51,9 +51,9 @@ class Analysis(Displayed, analysis.Analysis, Mapping[str, ValidatedModel]):
         return len(self.models)
 
     @property
-    def evaluations(self) -> dict[Contender, evaluation.Evaluation]:
-        points = {model_contender(model): model.operating_point for model in self.values()}
-        return {contender: evaluation.evaluate(contender, point=point) for contender, point in points.items()}
+    def evaluations(self) -> dict[Screener, evaluation.Evaluation]:
+        points = {model_screener(model): model.operating_point for model in self.values()}
+        return {screener: evaluation.evaluate(screener, point=point) for screener, point in points.items()}
 
     @checked
     def report(self, folder: str | PathLike, model: str | ValidatedModel | None = None) -> Path:
@@ -73,7 +73,7 @@ class Analysis(Displayed, analysis.Analysis, Mapping[str, ValidatedModel]):
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluated(Displayed):
     cohort: Cohort
-    evaluations: dict[Contender, evaluation.Evaluation]
+    evaluations: dict[Screener, evaluation.Evaluation]
 
 
 @checked

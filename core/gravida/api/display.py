@@ -14,21 +14,21 @@ if TYPE_CHECKING:
 
 
 class Displayed:
-    """For a class with a `cohort`, and `evaluations` by contender."""
+    """For a class with a `cohort`, and `evaluations` by screener."""
 
     cohort: Any
     evaluations: Any
 
     def summary(self) -> pd.DataFrame:
         """A row a model, with the columns that `gravida validate --json` gives."""
-        rows = {contender.name: figures(contender, result) for contender, result in self.evaluations.items()}
+        rows = {screener.name: figures(screener, result) for screener, result in self.evaluations.items()}
         return pd.DataFrame.from_dict(rows, "index").rename_axis("model")
 
     def plot(self, name: str = "roc") -> "Figure":
         from gravida.reporting.models import model_figures
         from gravida.reporting.threshold.figures import cost_figure, decision_figure
 
-        contenders, simulated = list(self.evaluations), self.cohort.simulated
+        screeners, simulated = list(self.evaluations), self.cohort.simulated
         of_any = {"roc": model_figures.roc_figure, "precision-recall": model_figures.precision_recall_figure}
         of_risks = {
             "calibration": model_figures.calibration_figure,
@@ -37,11 +37,11 @@ class Displayed:
         by_threshold = {"decision": decision_figure, "cost": cost_figure}
         if (key := str(name).lower().replace("_", "-")) not in (names := [*of_any, *of_risks, *by_threshold]):
             raise InputError(f"There is no figure '{name}'. Choose from {', '.join(names)}.")
-        if key not in of_any and not any(contender.scale == "risk" for contender in contenders):
+        if key not in of_any and not any(screener.scale == "risk" for screener in screeners):
             raise InputError(f"The figure '{name}' needs risks, and a marker or a guideline gives none.")
         if key in by_threshold:
-            return by_threshold[key](contenders, None, simulated)
-        return (of_any | of_risks)[key](contenders, simulated)
+            return by_threshold[key](screeners, None, simulated)
+        return (of_any | of_risks)[key](screeners, simulated)
 
     def __repr__(self) -> str:
         return "\n".join([self._heading(), self._table().to_string(index=False)])

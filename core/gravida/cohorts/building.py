@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -74,6 +75,11 @@ def make_cohort(
         mothers_sign=mothers.sign,
         named=Columns(date=date, mother=mother, centre=centre),
     )
+
+
+def cohort_of(table: Table, columns: Columns) -> Cohort:
+    chosen: dict[str, Any] = {**vars(columns), "predictors": columns.predictors or None}
+    return make_cohort(table, **chosen)
 
 
 def outcome_values(table: Table, column: str) -> tuple[str, ...]:

@@ -1,15 +1,8 @@
 """Which of a table's columns play which part, and who is left out."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
 
 from gravida.errors import InputError
-
-if TYPE_CHECKING:
-    from gravida.cohorts.cohort import Cohort
-    from gravida.reading.table import Table
 
 COMPARISONS = ("is", "is not", "above", "below", "is missing")
 ALL_DIFFERENT = "none"
@@ -56,10 +49,3 @@ class Columns:
     mother: str | None = None
     centre: str | None = None
     exclusions: tuple[Exclusion, ...] = ()
-
-    def cohort(self, table: Table) -> Cohort:
-        # Imported here, so that the dashboard's first page paints without pandas.
-        from gravida.cohorts.building import make_cohort
-
-        chosen: dict[str, Any] = {**vars(self), "predictors": self.predictors or None}
-        return make_cohort(table, **chosen)

@@ -50,7 +50,7 @@ def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]
         message = f"{quoted(name)} is used as a number, and may be codes for categories."
         findings.append(Finding("possible_codes", message, "Say which kind it is."))
     for name, rows in far_rows(cohort).items():
-        where = f", in {in_rows(rows)}" * (cohort.numbered_by == "row")
+        where = f", in {in_rows(rows)}" if cohort.numbered_by == "row" else ""
         message = f"{quoted(name)} has {len(rows):,} far beyond its other values{where}."
         findings.append(
             Finding("far_values", message, "Check for slips. While a model learns, such values are capped.")

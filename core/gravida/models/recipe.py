@@ -26,8 +26,8 @@ class Recipe:
     discretise: bool = False
     select: bool = False
     """Whether to keep only the variables that ranking and backward elimination choose."""
-    number: int = field(default=1, compare=False, repr=False)
-    variant: str = field(default="", compare=False, repr=False)
+    number: int = field(default=1, compare=False, repr=False, metadata={"exclude": True})
+    variant: str = field(default="", compare=False, repr=False, metadata={"exclude": True})
     """These two tell it from others of its kind in one comparison. `disambiguated` sets them."""
 
     def __post_init__(self) -> None:

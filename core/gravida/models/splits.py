@@ -3,7 +3,8 @@
 A split gives a row of fold numbers for each repeat. Women in fold `NEVER_HELD_OUT` always train.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -73,6 +74,7 @@ class CrossValidation:
 
     folds: int = 5
     repeats: int = 3
+    design: Literal["cross-validation"] = field(default="cross-validation", repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -96,6 +98,7 @@ class DateSplit:
 
     later_share: float = 0.3
     """The cut falls on the date that leaves nearest to this share for the test."""
+    design: Literal["date"] = field(default="date", repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -131,6 +134,8 @@ def _dates(cohort: Cohort) -> Floats:
 @dataclass(frozen=True)
 class CentreSplit:
     """Hold each centre out in turn. Women with no centre train."""
+
+    design: Literal["centre"] = field(default="centre", repr=False, kw_only=True)
 
     def assign(self, cohort: Cohort, seed: int) -> Ints:
         if cohort.centres is None:

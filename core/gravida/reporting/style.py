@@ -8,7 +8,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from gravida.models.catalogue import DEFAULT_KINDS
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
@@ -34,9 +34,9 @@ def places(names: Sequence[str]) -> list[int]:
     return [DEFAULT_KINDS.index(name) if name in DEFAULT_KINDS else next(free) for name in names]
 
 
-def placed(contenders: Sequence[Contender], given: Sequence[int] = ()) -> list[tuple[int, Contender]]:
+def placed(screeners: Sequence[Screener], given: Sequence[int] = ()) -> list[tuple[int, Screener]]:
     """`given` are their places in a wider comparison."""
-    return list(zip(given or places([contender.name for contender in contenders]), contenders, strict=True))
+    return list(zip(given or places([screener.name for screener in screeners]), screeners, strict=True))
 
 
 def line(position: int) -> dict[str, Any]:

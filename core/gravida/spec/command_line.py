@@ -3,12 +3,13 @@
 import shlex
 from dataclasses import replace
 
+from gravida.cohorts.columns import Columns
 from gravida.models.recipe import Recipe
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit, Split
+from gravida.reading.choices import ReadingChoices
+from gravida.spec.options import FITTING_OPTIONS, OPTIONS, SINGLE_COLUMNS, guarded
 from gravida.spec.spec import Flagging, Spec
 from gravida.validation.comparators import Comparators
-from gravida_cli.commands.validate import FITTING_OPTIONS
-from gravida_cli.reading import column_arguments, guarded, reading_arguments
 
 
 def command_line(spec: Spec) -> str:
@@ -32,6 +33,31 @@ def command_line(spec: Spec) -> str:
     return " ".join(map(_quoted, words))
 
 
+def column_arguments(columns: Columns) -> list[str]:
+    given = {name: getattr(columns, name) for name in SINGLE_COLUMNS}
+    words = [word for name, value in given.items() if value for word in guarded(f"--{name}", value)]
+    words += guarded("--predictors", *columns.predictors) if columns.predictors else []
+    for exclusion in columns.exclusions:
+        value = [exclusion.value] if exclusion.value else []
+        words += guarded("--exclude", exclusion.column, *exclusion.comparison.split(), *value)
+    return words
+
+
+def reading_arguments(choices: ReadingChoices) -> list[str]:
+    chosen = choices.to_json()
+    return [
+        *(guarded("--dictionary", choices.dictionary.name) if choices.dictionary else ()),
+        *(
+            word
+            for column, settings in {"": chosen, **chosen["columns"]}.items()
+            for option in OPTIONS
+            if option.of_column == bool(column) and option.setting in settings
+            for word in option.arguments(settings[option.setting], column)
+        ),
+        *(word for name, items in choices.sums.items() for word in guarded("--sum", name, *items)),
+    ]
+
+
 def _can_be_stated(spec: Spec) -> bool:
     (first, *others), split, columns = spec.fitting.recipes, spec.fitting.split, spec.columns
     return (
@@ -53,7 +79,7 @@ def _second(spec: Spec) -> list[str]:
     return [
         "--second-cohort",
         _as_path(spec.second_path),
-        *(["--second-reading", shlex.join(words)] * bool(words)),
+        *(["--second-reading", shlex.join(words)] if words else []),
     ]
 
 
@@ -84,7 +110,7 @@ def _flagging(flagging: Flagging) -> list[str]:
     if rule := flagging.rule:
         name = "threshold" if rule.name == "risk" else rule.name
         words += ["--youden"] if name == "youden" else [f"--{name}", str(rule.value)]
-    return words + ["--recalibrate"] * bool(flagging.recalibrate_to)
+    return words + (["--recalibrate"] if flagging.recalibrate_to else [])
 
 
 def _comparators(comparators: Comparators) -> list[str]:
@@ -94,4 +120,4 @@ def _comparators(comparators: Comparators) -> list[str]:
         words += (
             guarded("--risk", column.name) if is_risk else guarded("--marker", column.name, column.direction)
         )
-    return words + ["--preterm"] * comparators.outcome_is_preterm
+    return words + (["--preterm"] if comparators.outcome_is_preterm else [])

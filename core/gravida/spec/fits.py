@@ -13,7 +13,8 @@ from gravida.models.encoding import encode, in_column_order
 from gravida.models.recipe import Recipe, disambiguated
 from gravida.models.splits import NEVER_HELD_OUT, CrossValidation, DateSplit, Split
 from gravida.progress import Progress
-from gravida.spec.spec import Fitting, content_key
+from gravida.spec.serialising import as_json, content_key
+from gravida.spec.spec import Fitting
 from gravida.spec.store import Store
 from gravida.validation.analysis import Analysis, ValidatedModel, validate_each
 
@@ -53,14 +54,14 @@ def saved_folds_digest(cohort: Cohort, rows: Ints, folds: Ints) -> str:
 def fit_keys(women: str, folds: str, fitting: Fitting) -> dict[str, str]:
     """By each model's name."""
     return {
-        r.name: content_key("fit", women, folds, r, fitting.split, fitting.seed)
+        r.name: content_key("fit", women, folds, _chosen(r), fitting.split, fitting.seed)
         for r in disambiguated(fitting.recipes)
     }
 
 
 def model_key(women: str, validated: ValidatedModel) -> str:
     """Of what scores a new woman, however it was tested."""
-    return content_key("model", women, validated.model.recipe)
+    return content_key("model", women, _chosen(validated.model.recipe))
 
 
 def find_fit(store: Store, key: str, cohort: Cohort) -> Fit | None:
@@ -95,6 +96,11 @@ def assemble(cohort: Cohort, fitting: Fitting, fits: Mapping[str, Fit]) -> Analy
 def _of(fit: ValidatedModel, cohort: Cohort, recipe: Recipe) -> ValidatedModel:
     tuned = replace(recipe, tuned=fit.model.recipe.tuned)
     return replace(fit, model=replace(fit.model, candidates=cohort, recipe=tuned))
+
+
+def _chosen(recipe: Recipe) -> object:
+    """These keys are on disk, and must outlive a new field of `Recipe`."""
+    return as_json(replace(recipe, weight=float(recipe.weight)), exclude_defaults=True)
 
 
 def _digest_of(folds: Ints) -> str:

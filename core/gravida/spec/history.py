@@ -1,7 +1,7 @@
 """The specs that a piece of work has been through, for Undo."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from typing import Self
 
 from gravida.spec.spec import Spec
 
@@ -49,12 +49,3 @@ class History:
             part.name for part in fields(Spec) if getattr(other, part.name) != getattr(self.spec, part.name)
         }
         return next((words for name, words in SUBJECTS.items() if name in changed), "")
-
-    def to_json(self) -> dict[str, Any]:
-        fitted = self.fitted and self.fitted.to_json()
-        return {"specs": [spec.to_json() for spec in self.specs], "position": self.position, "fitted": fitted}
-
-    @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> Self:
-        fitted = saved["fitted"] and Spec.from_json(saved["fitted"])
-        return cls(tuple(map(Spec.from_json, saved["specs"])), saved["position"], fitted)

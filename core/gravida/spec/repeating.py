@@ -64,8 +64,8 @@ def largest_change(saved: Results, again: Results) -> float:
     """In any held-out risk. A model that is gone, or was tested on other women, counts as 1."""
 
     def risks(results: Results) -> list[np.ndarray]:
-        tested = (*results.contenders, *([results.external.contender] if results.external else []))
-        return [contender.held_out.risk for contender in tested if contender.scale == "risk"]
+        tested = (*results.screeners, *([results.external.screener] if results.external else []))
+        return [screener.held_out.risk for screener in tested if screener.scale == "risk"]
 
     before, after = risks(saved), risks(again)
     if [risk.shape for risk in before] != [risk.shape for risk in after]:

@@ -14,7 +14,7 @@ from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.comparators import PUBLISHED, Scores
 from gravida.validation.evaluation import Evaluation, evaluate
 from gravida.validation.external import ExternalValidation
-from gravida.validation.screeners import Contender, all_contenders, model_contender
+from gravida.validation.screeners import Screener, all_screeners, model_screener
 from gravida.validation.second_cohort import SecondCohort
 from gravida.variables.known import MEASURES
 
@@ -25,7 +25,7 @@ class Results:
     chosen: ValidatedModel
     """The model to put forward, with its threshold and any adjustment."""
     spec: Spec = field(default_factory=Spec)
-    comparators: tuple[Contender, ...] = ()
+    comparators: tuple[Screener, ...] = ()
     table: Table | None = None
     """The cohort's file, where it is at hand."""
     external: ExternalValidation | None = None
@@ -52,18 +52,18 @@ class Results:
         return len(self.chosen.held_out.rows) == self.cohort.labelled.sum()
 
     @cached_property
-    def contenders(self) -> tuple[Contender, ...]:
-        return all_contenders(self.analysis, self.comparators, self.chosen.stated_prevalence)
+    def screeners(self) -> tuple[Screener, ...]:
+        return all_screeners(self.analysis, self.comparators, self.chosen.stated_prevalence)
 
     @cached_property
-    def evaluations(self) -> dict[Contender, Evaluation]:
+    def evaluations(self) -> dict[Screener, Evaluation]:
         """Each at the chosen rule, for the population that the chosen model is meant for."""
         chosen, prevalence = self.chosen, self.chosen.held_out.prevalence
-        results: dict[Contender, Evaluation] = {}
+        results: dict[Screener, Evaluation] = {}
         for kind, model in self.analysis.models.items():
             validated = chosen if kind == chosen.model.recipe.name else model.like(chosen)
-            contender = model_contender(validated).weighted_to(prevalence)
-            results[contender] = evaluate(contender, point=validated.operating_point)
+            screener = model_screener(validated).weighted_to(prevalence)
+            results[screener] = evaluate(screener, point=validated.operating_point)
         comparators = (comparator.weighted_to(prevalence) for comparator in self.comparators)
         return results | {comparator: evaluate(comparator, chosen.rule) for comparator in comparators}
 

@@ -1,12 +1,12 @@
 """From a spec to its results. Each step is worked out when it is first needed, and kept by its content."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import wraps
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
+from gravida.cohorts.building import cohort_of
 from gravida.cohorts.cohort import Cohort
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
@@ -14,47 +14,29 @@ from gravida.progress import Progress, no_progress
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.table import Table, read_columns, read_table
 from gravida.spec import fits
+from gravida.spec.keys import cohort_key, file_key, layout_key, scores_key, second_key
 from gravida.spec.results import Results
-from gravida.spec.spec import Flagging, Source, Spec, content_key
+from gravida.spec.serialising import content_key
+from gravida.spec.spec import Flagging, Source, Spec
+from gravida.spec.steps import Steps, step
 from gravida.spec.store import Store
 from gravida.spec.waiting import Waiting, applied_to
 from gravida.validation.adjustment import Adjustment, require_prevalence
 from gravida.validation.analysis import Analysis, ValidatedModel
-from gravida.validation.comparators import Scores, as_contenders, score_comparators
+from gravida.validation.comparators import Scores, as_screeners, score_comparators
 from gravida.validation.external import ExternalValidation, recalibrate, validate_on
 from gravida.validation.own_point import matched_share
-from gravida.validation.screeners import Contender, model_contender
+from gravida.validation.screeners import Screener, model_screener
 from gravida.validation.second_cohort import SecondCohort, second_cohort
 from gravida.wording import quoted
 
-Value = TypeVar("Value")
-LAYOUT = ("sheet", "header_row", "keep_foot", "visits", "encoding", "hidden_rows")
-
-
-def step(compute: Callable[["Run"], Value]) -> Callable[["Run"], Value]:
-    """Once a run, whether it gives a value or a refusal. `cached_property` would lock out other threads."""
-
-    @wraps(compute)
-    def once(self: "Run") -> Value:
-        if compute not in self._steps:
-            try:
-                self._steps[compute] = compute(self)
-            except InputError as error:
-                self._steps[compute] = error
-        if isinstance(found := self._steps[compute], InputError):
-            raise found.with_traceback(None)
-        return found
-
-    return once
-
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(Steps):
     """Only `fitted` fits anything. A step raises InputError where its choices cannot be met."""
 
     spec: Spec
     store: Store
-    _steps: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def read(self, source: Source, progress: Progress = no_progress) -> Table | None:
         """None where neither the file nor a kept copy of it is at hand."""
@@ -72,12 +54,10 @@ class Run:
             )
         return None
 
-    @property
     @step
     def table(self) -> Table | None:
         return self.read(self.spec.source) if self.spec.source else None
 
-    @property
     @step
     def _applied(self) -> tuple[Spec, tuple[Waiting, ...]]:
         return (self.spec, ()) if self.table is None else applied_to(self.spec, self.table)
@@ -94,7 +74,6 @@ class Run:
     def flagging(self) -> Flagging:
         return self.applied.flagging
 
-    @property
     @step
     def _key(self) -> str:
         """Of the cohort, with where its rows come from."""
@@ -105,14 +84,15 @@ class Run:
             (source.digest in self.store.files, layout_key(source) in self.store.stand_ins) if source else ()
         )
 
-    @property
     @step
     def cohort(self) -> Cohort | None:
         table, columns = self.table, self.applied.columns
         if table is None:
             return self._stand_in("cohort", cohort_key(self.spec))
         return (
-            self.store.cached("cohort", self._key, lambda: columns.cohort(table)) if columns.outcome else None
+            self.store.cached("cohort", self._key, lambda: cohort_of(table, columns))
+            if columns.outcome
+            else None
         )
 
     def _stand_in(self, name: str, key: str) -> Any | None:
@@ -120,7 +100,6 @@ class Run:
             self.store.cached(name, key, self.store.stand_ins[key]) if key in self.store.stand_ins else None
         )
 
-    @property
     @step
     def fit_keys(self) -> dict[str, str]:
         fitting = self.spec.fitting
@@ -134,7 +113,6 @@ class Run:
         cohort = self.cohort
         return self.store.cached("digest", self._key, lambda: fits.women_digest(cohort)) if cohort else ""
 
-    @property
     @step
     def analysis(self) -> Analysis | None:
         """None until every model of the spec is fitted."""
@@ -159,7 +137,6 @@ class Run:
         fits.fit_missing(self.store, self.fit_keys, cohort, self.spec.fitting, progress)
         return Run(self.spec, self.store)
 
-    @property
     @step
     def scores(self) -> tuple[Scores, ...]:
         """Each comparator's, for every woman of the cohort."""
@@ -171,16 +148,15 @@ class Run:
         key = content_key(self._key, chosen)
         return self.store.cached("scores", key, lambda: score_comparators(table, cohort, chosen))
 
-    @property
     @step
-    def comparators(self) -> tuple[Contender, ...]:
+    def comparators(self) -> tuple[Screener, ...]:
         cohort, scores, analysis = self.cohort, self.scores, self.analysis
         if cohort is None or not scores:
             return ()
         key = content_key(
             self._key, self.applied.comparators, [*self.fit_keys.values()] if analysis else None
         )
-        return self.store.cached("comparators", key, lambda: as_contenders(scores, cohort, analysis))
+        return self.store.cached("comparators", key, lambda: as_screeners(scores, cohort, analysis))
 
     @property
     def _model(self) -> ValidatedModel | None:
@@ -194,7 +170,6 @@ class Run:
         assert self._model is not None
         return content_key(self._key, self.fit_keys[self._model.model.recipe.name], id(self._model))
 
-    @property
     @step
     def second_source(self) -> Source | None:
         """With the first file's choices under its own."""
@@ -202,7 +177,6 @@ class Run:
             return None
         return replace(second, choices=_laid_over(second.choices, self.spec.source.choices))
 
-    @property
     @step
     def second_table(self) -> Table | None:
         return self.read(self.second_source) if self.second_source else None
@@ -219,12 +193,10 @@ class Run:
             return second
         raise InputError(f"Its file, {quoted(self.second_source.name)}, is not at hand. Give it again.")
 
-    @property
     @step
     def second(self) -> SecondCohort | None:
         return self.second_for(self._model.model.cohort) if self._model else None
 
-    @property
     @step
     def recalibration(self) -> Adjustment | None:
         """The one that is asked for, if it is to the second cohort that is in hand."""
@@ -241,7 +213,6 @@ class Run:
     def _recalibrates(self) -> bool:
         return bool(self.spec.second and self.flagging.recalibrate_to == self.spec.second.digest)
 
-    @property
     @step
     def _adjusted(self) -> ValidatedModel | None:
         if (model := self._model) is None:
@@ -253,20 +224,18 @@ class Run:
             lambda: model.adjusted(recalibration) if recalibration else model.at_prevalence(prevalence),
         )
 
-    @property
     @step
     def rule(self) -> Rule | None:
         """One that is matched to a guideline follows it, through any new column or exclusion."""
         flagging = self.flagging
         others = (self.attempt("comparators") or ()) if flagging.matched else ()
         own = (other.weighted_to(flagging.prevalence) for other in others if other.scale == "risk")
-        first = model_contender(self._adjusted) if self._adjusted else next(own, None)
+        first = model_screener(self._adjusted) if self._adjusted else next(own, None)
         for guideline in (other for other in others if other.label == flagging.matched):
             if first and (share := matched_share(first.held_out, guideline.held_out)):
                 return Rule("flagged-share", share)
         return flagging.rule
 
-    @property
     @step
     def chosen(self) -> ValidatedModel | None:
         """With its threshold, and any recalibration or stated prevalence."""
@@ -275,7 +244,6 @@ class Run:
         key = content_key(self._model_key, adjusted.adjustment, self.rule)
         return self.store.cached("chosen", key, lambda: adjusted.with_rule(self.rule))
 
-    @property
     @step
     def external(self) -> ExternalValidation | None:
         """The test on the second cohort, of the model as it was before any recalibration."""
@@ -288,18 +256,6 @@ class Run:
             lambda: validate_on(model.with_rule(self.rule).at_prevalence(prevalence), second),
         )
 
-    def attempt(self, name: str) -> Any | None:
-        """A step's result, or None where its choices cannot be met as things stand, and so wait."""
-        return None if self.refusal(name) else getattr(self, name)
-
-    def refusal(self, name: str) -> InputError | None:
-        try:
-            getattr(self, name)
-        except InputError as error:
-            return error
-        return None
-
-    @property
     @step
     def results(self) -> Results | None:
         """With a spec of only those choices that took effect, so that it gives these results again."""
@@ -346,7 +302,7 @@ class Run:
             raise InputError("Choose an outcome.")
         for column in self.spec.subgroups:
             table.settled(column)
-        as_contenders(self.scores, cohort, None)
+        as_screeners(self.scores, cohort, None)
 
 
 def run(spec: Spec, files: Mapping[str, bytes | pd.DataFrame], progress: Progress = no_progress) -> Results:
@@ -361,28 +317,6 @@ def complete(started: Run, progress: Progress = no_progress) -> Results:
         getattr(done, name)
     assert done.results is not None
     return done.results
-
-
-def file_key(source: Source) -> str:
-    """Of the table that is read from the file itself."""
-    return content_key("file", source)
-
-
-def layout_key(source: Source) -> str:
-    """Of a table's cells, before its columns are read."""
-    return content_key("layout", source.digest, [getattr(source.choices, name) for name in LAYOUT])
-
-
-def cohort_key(spec: Spec) -> str:
-    return content_key("cohort", spec.source, spec.columns)
-
-
-def scores_key(spec: Spec) -> str:
-    return content_key(cohort_key(spec), spec.comparators)
-
-
-def second_key(spec: Spec, first: Cohort) -> str:
-    return content_key(cohort_key(spec), spec.second, sorted(variable.name for variable in first.variables))
 
 
 def _discreet(source: Source | None, table: Table | None) -> Source | None:

@@ -1,24 +1,22 @@
 """Everything that was chosen about an analysis, as one frozen value. It holds no woman's values."""
 
-import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from gravida.cohorts.columns import Columns, Exclusion
+from pydantic import PlainSerializer, PlainValidator
+
+from gravida.cohorts.columns import Columns
 from gravida.decisions.rules import Rule
 from gravida.models.recipe import Recipe
-from gravida.models.splits import CentreSplit, CrossValidation, DateSplit, Split
+from gravida.models.splits import CrossValidation, Split
 from gravida.reading.choices import ReadingChoices
 from gravida.validation.adjustment import Adjustment
-from gravida.validation.comparators import Comparators, OwnColumn
+from gravida.validation.comparators import Comparators
 
-SPLITS: dict[str, type[Split]] = {
-    "cross-validation": CrossValidation,
-    "date": DateSplit,
-    "centre": CentreSplit,
-}
+Choices = Annotated[
+    ReadingChoices, PlainSerializer(ReadingChoices.to_json), PlainValidator(ReadingChoices.from_json)
+]
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Source:
     name: str
     digest: str = ""
     """Of its bytes. Empty where they were never seen, as for a data frame."""
-    choices: ReadingChoices = field(default_factory=ReadingChoices)
+    choices: Choices = field(default_factory=ReadingChoices)
     path: str = ""
     """From the cohort's folder, where that is more than its name."""
 
@@ -103,64 +101,3 @@ class Spec:
 
     def with_columns(self, **choices: Any) -> Self:
         return replace(self, columns=replace(self.columns, **choices))
-
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
-
-    @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> Self:
-        columns, compared = saved["columns"], saved["comparators"]
-        exclusions = tuple(Exclusion(**exclusion) for exclusion in columns["exclusions"])
-        own = tuple(OwnColumn(**column) for column in compared["own"])
-        return cls(
-            _source(saved["source"]),
-            Columns(**columns | {"predictors": tuple(columns["predictors"]), "exclusions": exclusions}),
-            fitting_from(saved["fitting"]),
-            saved["chosen"],
-            Comparators(tuple(compared["published"]), own, compared["outcome_is_preterm"]),
-            _source(saved["second"]),
-            tuple(map(_flagging, saved["by_outcome"])),
-            tuple(saved["subgroups"]),
-        )
-
-
-def as_json(value: Any) -> Any:
-    """Of a spec, or of any part of one."""
-    if isinstance(value, ReadingChoices):
-        return value.to_json()
-    if isinstance(value, Recipe):
-        # What tells it from others of its kind follows from the others.
-        return {name: part for name, part in asdict(value).items() if name not in ("number", "variant")} | {
-            "weight": float(value.weight)
-        }
-    if design := next((name for name, kind in SPLITS.items() if isinstance(value, kind)), None):
-        return {"design": design, **asdict(value)}
-    if hasattr(value, "__dataclass_fields__"):
-        return {name: as_json(getattr(value, name)) for name in value.__dataclass_fields__}
-    return [as_json(item) for item in value] if isinstance(value, tuple | list) else value
-
-
-def content_key(*parts: Any) -> str:
-    """Equal for equal parts of a spec, in any process."""
-    return sha256(json.dumps(as_json(parts), sort_keys=True).encode()).hexdigest()[:32]
-
-
-def fitting_from(saved: Mapping[str, Any]) -> Fitting:
-    return Fitting(
-        tuple(Recipe(**recipe) for recipe in saved["recipes"]), split_from(saved["split"]), saved["seed"]
-    )
-
-
-def split_from(saved: Mapping[str, Any]) -> Split:
-    settings = dict(saved)
-    return SPLITS[settings.pop("design")](**settings)
-
-
-def _source(saved: Mapping[str, Any] | None) -> Source | None:
-    return Source(**{**saved, "choices": ReadingChoices.from_json(saved["choices"])}) if saved else None
-
-
-def _flagging(saved: Mapping[str, Any]) -> Flagging:
-    rule, adjustment = saved["rule"], saved["saved_recalibration"]
-    parts = {"rule": rule and Rule(**rule), "saved_recalibration": adjustment and Adjustment(**adjustment)}
-    return Flagging(**{**saved, **parts})

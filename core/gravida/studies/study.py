@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from gravida.arrays import Floats, Ints
-from gravida.cohorts.building import make_cohort
+from gravida.cohorts.building import cohort_of, make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Columns
 from gravida.progress import Progress
@@ -98,7 +98,7 @@ class Study:
     def cohort(self, table: Table, columns: Columns | None) -> Cohort:
         """`columns` may name the mother alone, and leave the rest to the paper."""
         if columns and columns != Columns(mother=columns.mother):
-            return columns.cohort(table)
+            return cohort_of(table, columns)
         cohort = self.papers_cohort(table)
         if not (columns and columns.mother):
             return cohort

@@ -17,7 +17,7 @@ from gravida.errors import InputError
 from gravida.matching.columns import match_columns, require_answers
 from gravida.reading.table import Table
 from gravida.validation.analysis import Analysis
-from gravida.validation.screeners import Contender, Scale, given_predictions
+from gravida.validation.screeners import Scale, Screener, given_predictions
 from gravida.variables.known import MEASURES
 from gravida.wording import quoted
 
@@ -70,13 +70,13 @@ def score_comparators(table: Table, cohort: Cohort, chosen: Comparators) -> tupl
     return tuple(scores)
 
 
-def as_contenders(
+def as_screeners(
     scores: Sequence[Scores], cohort: Cohort, analysis: Analysis | None = None
-) -> tuple[Contender, ...]:
+) -> tuple[Screener, ...]:
     """On the models' held-out women, if there are models."""
     tested = next(iter(analysis.models.values())).held_out if analysis else None
     rows = tested.rows if tested else np.flatnonzero(cohort.labelled)
-    contenders = []
+    screeners = []
     for score in scores:
         held_out = given_predictions(cohort, score.values, rows, score.label)
         if tested and tested.centres is not None:
@@ -87,8 +87,8 @@ def as_contenders(
             lost = f"{without:,} of the {len(rows):,} women have no value, and are not in its figures."
             note = f"{lost}{why} {note}"
         about = (note.strip(), score.cut_form, score.factors, score.sign)
-        contenders.append(Contender(score.name, score.label, score.scale, held_out, *about))
-    return tuple(contenders)
+        screeners.append(Screener(score.name, score.label, score.scale, held_out, *about))
+    return tuple(screeners)
 
 
 def _own(table: Table, cohort: Cohort, column: OwnColumn) -> Scores:

@@ -1,4 +1,4 @@
-"""Whether one contender ranks women better than another."""
+"""Whether one screener ranks women better than another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,13 +8,13 @@ import numpy as np
 
 from gravida.metrics.discrimination import auroc_difference, delong_test
 from gravida.metrics.estimate import Estimate
-from gravida.validation.screeners import Contender, best_first, paired
+from gravida.validation.screeners import Screener, best_first, paired
 
 
 @dataclass(frozen=True, eq=False)
 class Difference:
-    first: Contender
-    second: Contender
+    first: Screener
+    second: Screener
     women: int
     """Those whom both have scored."""
     auroc: Estimate
@@ -23,11 +23,11 @@ class Difference:
     """DeLong's, and NaN where a score is cross-validated."""
 
     @property
-    def better(self) -> Contender | None:
+    def better(self) -> Screener | None:
         return self.first if self.auroc.low > 0 else self.second if self.auroc.high < 0 else None
 
 
-def difference(first: Contender, second: Contender) -> Difference:
+def difference(first: Screener, second: Screener) -> Difference:
     both = paired(first, second)
     if not both.can_be_compared:
         return Difference(first, second, len(both.outcome), Estimate(np.nan, np.nan, np.nan), np.nan)
@@ -41,9 +41,9 @@ def difference(first: Contender, second: Contender) -> Difference:
     return Difference(first, second, len(both.outcome), gap, p)
 
 
-def differences(contenders: Sequence[Contender]) -> list[Difference]:
+def differences(screeners: Sequence[Screener]) -> list[Difference]:
     """The best model against each other one, and every comparator against all."""
-    ranked = best_first(contenders)
+    ranked = best_first(screeners)
     best = next(filter(is_fitted, ranked), None)
     return [
         difference(first, second)
@@ -52,10 +52,10 @@ def differences(contenders: Sequence[Contender]) -> list[Difference]:
     ]
 
 
-def is_fitted(contender: Contender) -> bool:
-    return contender.fitted
+def is_fitted(screener: Screener) -> bool:
+    return screener.fitted
 
 
-def _is_fixed(contender: Contender) -> bool:
+def _is_fixed(screener: Screener) -> bool:
     """One function scored all the women, and it learned from none of them."""
-    return not (is_fitted(contender) and contender.held_out.folds.any())
+    return not (is_fitted(screener) and screener.held_out.folds.any())

@@ -1,4 +1,4 @@
-"""Every figure for one contender at one threshold."""
+"""Every figure for one screener at one threshold."""
 
 from dataclasses import dataclass
 
@@ -14,9 +14,9 @@ from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import Rates, rates
 from gravida.reading.table import Table
 from gravida.validation.adjustment import require_prevalence
-from gravida.validation.comparators import Comparators, as_contenders, score_comparators
+from gravida.validation.comparators import Comparators, as_screeners, score_comparators
 from gravida.validation.external import ExternalValidation
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 # A rule's own flag: its scores are 1 and 0.
 AS_IT_FLAGS = Rule("risk", 0.5)
@@ -35,28 +35,28 @@ class Evaluation:
     """NaN where no threshold of risk gives the cost of a false alarm."""
 
 
-def operating_point(contender: Contender, rule: Rule) -> OperatingPoint:
+def operating_point(screener: Screener, rule: Rule) -> OperatingPoint:
     """A threshold of risk means nothing for a marker, nor a marker's for a risk: each gets the default."""
-    if contender.scale == "rule":
+    if screener.scale == "rule":
         rule = AS_IT_FLAGS
-    elif rule.name in ("risk", "marker") and rule.name != contender.scale:
+    elif rule.name in ("risk", "marker") and rule.name != screener.scale:
         rule = DEFAULT_RULE
     elif rule.name == "marker":
-        rule = Rule("marker", contender.sign * rule.value)
-    return contender.held_out.point(rule, rule.threshold(contender.held_out.curve))
+        rule = Rule("marker", screener.sign * rule.value)
+    return screener.held_out.point(rule, rule.threshold(screener.held_out.curve))
 
 
 def evaluate(
-    contender: Contender, rule: Rule = DEFAULT_RULE, point: OperatingPoint | None = None
+    screener: Screener, rule: Rule = DEFAULT_RULE, point: OperatingPoint | None = None
 ) -> Evaluation:
     """A model brings its own operating point, since its threshold comes from its training women."""
-    held_out, is_risk = contender.held_out, contender.scale == "risk"
-    point = point or operating_point(contender, rule)
+    held_out, is_risk = screener.held_out, screener.scale == "risk"
+    point = point or operating_point(screener, rule)
     population = point.counts.at_prevalence(held_out.prevalence)
     cost_at = point.threshold if is_risk else rule.value if rule.name == "risk" else np.nan
     return Evaluation(
         held_out.auroc,
-        contender.calibration,
+        screener.calibration,
         float(held_out.curve.counts.youden_j.max()),
         point,
         population,
@@ -67,18 +67,18 @@ def evaluate(
 
 def evaluate_given(
     table: Table, cohort: Cohort, chosen: Comparators, rule: Rule, prevalence: float | None
-) -> dict[Contender, Evaluation]:
+) -> dict[Screener, Evaluation]:
     """With no model fitted."""
     if not (chosen.own or chosen.published):
         raise InputError("Say what to evaluate: risks, markers or published models.")
     if prevalence is not None:
         require_prevalence(prevalence)
     given = (
-        c.weighted_to(prevalence) for c in as_contenders(score_comparators(table, cohort, chosen), cohort)
+        c.weighted_to(prevalence) for c in as_screeners(score_comparators(table, cohort, chosen), cohort)
     )
-    return {contender: evaluate(contender, rule) for contender in given}
+    return {screener: evaluate(screener, rule) for screener in given}
 
 
 def evaluate_external(external: ExternalValidation) -> Evaluation:
     rule = Rule("risk", external.threshold)
-    return evaluate(external.contender, point=external.contender.held_out.point(rule, external.threshold))
+    return evaluate(external.screener, point=external.screener.held_out.point(rule, external.threshold))

@@ -14,7 +14,7 @@ from gravida.models.splits import require_events
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.held_out import HeldOutPredictions
-from gravida.validation.screeners import Contender, given_predictions
+from gravida.validation.screeners import Screener, given_predictions
 from gravida.validation.second_cohort import SecondCohort
 from gravida.wording import quoted
 
@@ -25,7 +25,7 @@ LEAST_EVENTS_TO_RECALIBRATE = 20
 class ExternalValidation:
     cohort: Cohort
     """The second one, with the model's variables."""
-    contender: Contender
+    screener: Screener
     """The model, unchanged, on every woman there whose outcome is known."""
     threshold: float
     counts: Confusion[float]
@@ -45,7 +45,7 @@ class ExternalValidation:
 class Recalibration:
     adjustment: Adjustment
     """Fitted to the whole second cohort."""
-    contender: Contender
+    screener: Screener
     """Cross-fitted: each woman's risk is recalibrated by the other folds."""
 
 
@@ -62,7 +62,7 @@ def validate_on(validated: ValidatedModel, matched: SecondCohort) -> ExternalVal
     plain = validated.unadjusted.model.predict(second.values) if validated.unadjusted else prediction
     return ExternalValidation(
         second,
-        Contender("external", label, "risk", held_out),
+        Screener("external", label, "risk", held_out),
         validated.operating_point.threshold,
         count_flags(held_out.outcome, held_out.risk >= validated.operating_point.threshold),
         int(matched.unreadable[rows].sum()),
@@ -75,19 +75,19 @@ def validate_on(validated: ValidatedModel, matched: SecondCohort) -> ExternalVal
 
 def recalibrate(external: ExternalValidation) -> Recalibration:
     """A new intercept and slope for the model's log-odds. The women keep their order."""
-    held_out, risk, name = external.contender.held_out, external.unadjusted_risk, external.cohort.name
+    held_out, risk, name = external.screener.held_out, external.unadjusted_risk, external.cohort.name
     require_events(external.cohort, LEAST_EVENTS_TO_RECALIBRATE, "to recalibrate", "Use a larger cohort.")
     _require_ranking(held_out, name)
     crossed, [folds] = np.empty(len(risk)), held_out.folds
     for held in (folds == fold for fold in range(folds.max() + 1)):
         crossed[held] = _fitted(held_out.outcome[~held], risk[~held], name)(risk[held])
-    contender = replace(
-        external.contender,
+    screener = replace(
+        external.screener,
         name="recalibrated",
         label="Recalibrated (cross-fitted)",
         held_out=replace(held_out, risk=crossed[None]),
     )
-    return Recalibration(_fitted(held_out.outcome, risk, name), contender)
+    return Recalibration(_fitted(held_out.outcome, risk, name), screener)
 
 
 def _fitted(outcome: Floats, risk: Floats, name: str) -> Adjustment:

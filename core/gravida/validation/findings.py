@@ -12,7 +12,7 @@ from gravida.metrics.intervals import share_affected
 from gravida.validation.analysis import Analysis
 from gravida.validation.external import ExternalValidation
 from gravida.validation.held_out import HeldOutPredictions
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 from gravida.wording import listed, quoted
 
 
@@ -51,14 +51,14 @@ def _cases_only(cohort: Cohort, held_out: HeldOutPredictions) -> list[Finding]:
 
 def external_findings(external: ExternalValidation) -> list[Finding]:
     """At a stated prevalence the second cohort may be sampled by outcome too, and then shows nothing."""
-    contender, remedy = external.contender, "Recalibrate it before you quote a risk in that population."
+    screener, remedy = external.screener, "Recalibrate it before you quote a risk in that population."
     findings = [
         Finding(found.code, f"In the second cohort: {found.message}", "Remove any that were entered twice.")
         for found in repeat_findings(external.cohort)
     ]
     if external.stated_prevalence:
         return findings
-    return findings + _miscalibration(contender.held_out, f"{contender.label} gave the second cohort", remedy)
+    return findings + _miscalibration(screener.held_out, f"{screener.label} gave the second cohort", remedy)
 
 
 def _miscalibration(held_out: HeldOutPredictions, who_gave_whom: str, remedy: str) -> list[Finding]:
@@ -73,7 +73,7 @@ def _miscalibration(held_out: HeldOutPredictions, who_gave_whom: str, remedy: st
     return [Finding("miscalibrated", message, remedy)]
 
 
-def comparator_findings(comparators: Sequence[Contender]) -> list[Finding]:
+def comparator_findings(comparators: Sequence[Screener]) -> list[Finding]:
     findings = [Finding("comparator", f"{c.label}: {c.note}", "") for c in comparators if c.note]
     for comparator in comparators:
         findings += _certain_risks(comparator)
@@ -85,7 +85,7 @@ def comparator_findings(comparators: Sequence[Contender]) -> list[Finding]:
     return findings
 
 
-def _certain_risks(comparator: Contender) -> list[Finding]:
+def _certain_risks(comparator: Screener) -> list[Finding]:
     [risk], outcome = comparator.held_out.risk[:1], comparator.held_out.outcome
     if comparator.scale != "risk" or not (certain := ~has_log_odds(risk)).any():
         return []

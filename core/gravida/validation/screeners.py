@@ -1,4 +1,4 @@
-"""Whatever predicts the outcome, as one kind of thing, so that all share every figure and table."""
+"""A screener is a model, a guideline or a marker, with its held-out scores. All share every figure."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ Scale = Literal["risk", "marker", "rule"]
 
 
 @dataclass(frozen=True, eq=False)
-class Contender:
+class Screener:
     name: str
     """A recipe's name, a guideline's name, or a column's."""
     label: str
@@ -51,14 +51,14 @@ class Contender:
     def in_own_values(self, score: float) -> float:
         return self.sign * score + 0.0
 
-    def weighted_to(self, prevalence: float | None) -> "Contender":
+    def weighted_to(self, prevalence: float | None) -> "Screener":
         """A comparator's risks stay as they are: they were given for the population, whatever was sampled."""
         return replace(self, held_out=replace(self.held_out, prevalence=prevalence))
 
 
 @dataclass(frozen=True, eq=False)
 class Paired:
-    """Two contenders on the women whom both have scored."""
+    """Two screeners on the women whom both have scored."""
 
     outcome: Floats
     first: Floats
@@ -71,18 +71,18 @@ class Paired:
         return min(self.outcome.sum(), (1 - self.outcome).sum()) >= 2
 
 
-def model_contender(validated: ValidatedModel) -> Contender:
+def model_screener(validated: ValidatedModel) -> Screener:
     recipe = validated.model.recipe
-    return Contender(recipe.name, recipe.label, "risk", validated.held_out, fitted=True)
+    return Screener(recipe.name, recipe.label, "risk", validated.held_out, fitted=True)
 
 
-def all_contenders(
-    analysis: Analysis | None, comparators: Sequence[Contender], prevalence: float | None
-) -> tuple[Contender, ...]:
+def all_screeners(
+    analysis: Analysis | None, comparators: Sequence[Screener], prevalence: float | None
+) -> tuple[Screener, ...]:
     """The models as they were tested, then the comparators, all at any stated prevalence."""
     models = analysis.models.values() if analysis else ()
     return (
-        *(model_contender(validated.at_prevalence(prevalence)) for validated in models),
+        *(model_screener(validated.at_prevalence(prevalence)) for validated in models),
         *(comparator.weighted_to(prevalence) for comparator in comparators),
     )
 
@@ -107,7 +107,7 @@ def given_predictions(cohort: Cohort, scores: Floats, rows: Ints, label: str) ->
     return HeldOutPredictions(rows, outcome, folds[None], scores[None], unlike, (curves,), mothers=mothers)
 
 
-def paired(first: Contender, second: Contender) -> Paired:
+def paired(first: Screener, second: Screener) -> Paired:
     a, b = first.held_out, second.held_out
     _, in_first, in_second = np.intersect1d(a.rows, b.rows, assume_unique=True, return_indices=True)
     centres = None if a.centres is None else a.centres[in_first]
@@ -115,5 +115,5 @@ def paired(first: Contender, second: Contender) -> Paired:
     return Paired(a.outcome[in_first], a.risk[:, in_first], b.risk[:, in_second], centres, mothers)
 
 
-def best_first(contenders: Sequence[Contender]) -> list[Contender]:
-    return sorted(contenders, key=lambda contender: -np.nan_to_num(contender.held_out.auroc.value))
+def best_first(screeners: Sequence[Screener]) -> list[Screener]:
+    return sorted(screeners, key=lambda screener: -np.nan_to_num(screener.held_out.auroc.value))

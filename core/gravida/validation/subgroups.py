@@ -13,7 +13,7 @@ from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import share_affected
 from gravida.models.splits import LEAST_EVENTS_A_SIDE, MOST_CENTRES
 from gravida.reading.table import Table
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 LEAST_WOMEN = 10
 MOST_VALUES = 6
@@ -37,16 +37,16 @@ def grouping_columns(table: Table | None, cohort: Cohort) -> list[str]:
     return [v.name for v in variables if v.kind != "text" and v.name != cohort.outcome_name]
 
 
-def subgroups(contender: Contender, groups: pd.Series, cohort: Cohort) -> list[Subgroup]:
+def subgroups(screener: Screener, groups: pd.Series, cohort: Cohort) -> list[Subgroup]:
     """`groups` is indexed like the cohort's values. Measurements go in thirds, and dates by year."""
-    held_out = contender.held_out
+    held_out = screener.held_out
     named = _grouped(groups.loc[cohort.values.index].iloc[held_out.rows])
     results = []
     for code, name in enumerate(named.categories):
         outcome, risk = held_out.outcome[named.codes == code], held_out.risk[:, named.codes == code]
         mothers = clusters(held_out.mothers, named.codes == code)
         women, events, ratio = len(outcome), int(outcome.sum()), None
-        if contender.scale == "risk" and held_out.prevalence is None and (expected := float(risk.mean())):
+        if screener.scale == "risk" and held_out.prevalence is None and (expected := float(risk.mean())):
             share = share_affected(outcome, mothers)
             ratio = Estimate(share.value / expected, share.low / expected, share.high / expected)
         enough = min(events, women - events) >= LEAST_EVENTS_A_SIDE

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
-from gravida_cli.output import tell
+from gravida.progress import tell
 
 REDIRECT = """<!doctype html>
 <html lang="en">

@@ -11,7 +11,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gravida_dashboard.context import is_classroom
+from gravida_dashboard.context import context
 from gravida_dashboard.serving.key import Key
 
 # The browser may fetch nothing from elsewhere, whatever a column's name makes it try.
@@ -60,7 +60,7 @@ def _refusal(scope: Scope) -> str | None:
     headers = Headers(raw=scope.get("headers", []))
     if headers.get("origin") not in (None, f"http://{headers.get('host')}"):
         return "Foreign origin"
-    if is_classroom() and scope.get("method", "GET") not in ("GET", "HEAD"):
+    if not context().may_use_real_data and scope.get("method", "GET") not in ("GET", "HEAD"):
         return "Uploading is off in the classroom"
     return None
 

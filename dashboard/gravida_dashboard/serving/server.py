@@ -13,7 +13,7 @@ import psutil
 import streamlit as st
 
 from gravida.errors import InputError
-from gravida_cli.output import tell
+from gravida.progress import tell
 from gravida_dashboard import app
 from gravida_dashboard.context import open_classroom
 from gravida_dashboard.faults import keep_values_out_of_logs

@@ -8,11 +8,22 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gravida_dashboard.widgets.clinic.visit_form import Entered
+    from gravida.clinical.visits import Visits
+    from gravida.reading.table import Table
+    from gravida.variables.variable import Variable
 
 HER = "her-"
 IN_CLINIC = (HER, "unit-", "list-by")
 UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, eq=False)
+class Entered:
+    woman: Visits
+    table: Table
+    """Her answers as a list of one, with those that only the local model asks for."""
+    asked: frozenset[Variable | str]
+    """What the form asked for the local model's sake."""
 
 
 @dataclass

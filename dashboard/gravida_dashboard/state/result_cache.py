@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from gravida.progress import Progress
-from gravida_dashboard.context import prepared, refuse_in_classroom
+from gravida_dashboard.context import context, require
 from gravida_dashboard.state.jobs import Job
 
 Value = TypeVar("Value")
@@ -18,7 +18,7 @@ EARLIER_RESULTS = 2
 
 
 @dataclass(eq=False)
-class Keeper:
+class ResultCache:
     _jobs: dict[str, dict[Hashable, Job[Any]]] = field(default_factory=dict)
     _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -30,7 +30,7 @@ class Keeper:
 
     def wait_for(self, name: str, inputs: Hashable, label: str, work: Callable[[Progress], Value]) -> Value:
         """The same for what grows with the cohort. It runs as a job, and raises `Pending` if that is slow."""
-        if (shared := prepared(name, inputs)) is not None:
+        if (shared := context().prepared.get((name, inputs))) is not None:
             return shared
         if (job := self.job(name, inputs)) is None:
             job = self._jobs[name][inputs] = Job(label, work)
@@ -39,8 +39,8 @@ class Keeper:
 
     def start(self, name: str, inputs: Hashable, label: str, work: Callable[[Progress], Value]) -> Job[Value]:
         """Runs heavy work in the background, in place of any earlier job of this name."""
-        if (shared := prepared(name, inputs)) is None:
-            refuse_in_classroom(label)
+        if (shared := context().prepared.get((name, inputs))) is None:
+            require(context().may_start_heavy_work, label)
         if earlier := self.job(name, inputs):
             earlier.cancel()
         job = self._jobs[name][inputs] = Job(label, work if shared is None else lambda _: shared)

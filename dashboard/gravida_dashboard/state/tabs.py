@@ -9,8 +9,8 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gravida.storage.autosave import kept
+from gravida_dashboard.assets import asset
 from gravida_dashboard.state.workspace import Workspace, take_over, widget_value, workspace
-from gravida_dashboard.widgets.assets import asset
 
 KEY = "tab-memory"
 MEMORY = st.components.v2.component("tab_memory", js=asset("scripts/tab.js"))
@@ -46,11 +46,11 @@ def earlier_work() -> str | None:
 
 def remember_tab() -> None:
     tab, space = _tab(), workspace()
-    if space.reading and space.reading.awaited and not space.work.keeping:
+    if space.reading and space.reading.awaited and not space.work.autosave:
         # Her work is still being opened, and another reload must find it again.
         work = ((widget_value(KEY) or {}).get("earlier") or {}).get("work", "")
     else:
-        work = space.work.keeping.name if space.work.keeping else ""
+        work = space.work.autosave.name if space.work.autosave else ""
     data = {"tab": tab.name, "after": tab.after, "work": work}
     MEMORY(key=KEY, data=data, on_earlier_change=lambda: None, on_reconnected_change=lambda: None)
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gravida.spec.run import Run
     from gravida.spec.spec import Fitting, Spec
     from gravida.spec.waiting import Waiting
-    from gravida.storage.autosave.writer import Keeping
+    from gravida.storage.autosave.writer import Autosave
     from gravida.validation.analysis import Analysis, ValidatedModel
 
 
@@ -29,7 +29,7 @@ class Work:
     history: History | None = None
     _run: Run | None = None
     example: str = ""
-    keeping: Keeping | None = None
+    autosave: Autosave | None = None
     """None in the classroom, where nothing is written."""
     asked: Fitting | None = None
     """The fit that is under way. It joins the spec when it ends. Till then, the results in hand stay."""
@@ -45,8 +45,8 @@ class Work:
             return self
         if self.analysis:
             history = replace(history, fitted=history.spec)
-        if self.keeping:
-            self.keeping.keep(history, self.run, self.example, self.asked)
+        if self.autosave:
+            self.autosave.keep(history, self.run, self.example, self.asked)
         return replace(self, history=history)
 
     def has_models_of(self, other: Work) -> bool:
@@ -69,13 +69,13 @@ class Work:
 
     def fit(self, progress: Progress) -> Run:
         """The result is kept even if her tab has closed meanwhile."""
-        from gravida_dashboard.state.new_work import example_run, fit_example
+        from gravida_dashboard.state.examples import example_run, fit_example
 
         if self.example and self.asked_run.fit_keys == example_run(self.example).fit_keys:
             fit_example(self.example, progress)
         fitted = self.asked_run.fitted(progress)
-        if self.keeping:
-            self.keeping.keep_fits(fitted)
+        if self.autosave:
+            self.autosave.keep_fits(fitted)
         return fitted
 
     @property

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from gravida.progress import Progress
-from gravida_dashboard.context import refuse_in_classroom
+from gravida_dashboard.context import context, require
 from gravida_dashboard.state.form_state import FormState
 from gravida_dashboard.state.jobs import Job, Pending
-from gravida_dashboard.state.result_cache import QUICK_SECONDS, Keeper
+from gravida_dashboard.state.result_cache import QUICK_SECONDS, ResultCache
 from gravida_dashboard.state.work import Work
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ FITTING = "Fitting the models"
 
 
 @dataclass(eq=False)
-class Workspace(Keeper):
+class Workspace(ResultCache):
     work: Work = field(default_factory=Work)
     unread: Unread | None = None
     reading: Job[Work | Unread] | None = None
@@ -65,7 +65,7 @@ class Workspace(Keeper):
     def __del__(self) -> None:
         """Its visitor has gone. Only a fit goes on, since it will be kept for her return."""
         self.forget_all()
-        for job in filter(None, (self.reading, None if self.work.keeping else self.fitting)):
+        for job in filter(None, (self.reading, None if self.work.autosave else self.fitting)):
             job.cancel()
 
     def edit(self, change: Callable[[Spec], Spec], redraw: bool = False) -> None:
@@ -115,7 +115,7 @@ class Workspace(Keeper):
         from gravida.spec.spec import Source
         from gravida_dashboard.state.new_work import from_file
 
-        refuse_in_classroom("Uploading")
+        require(context().may_use_real_data, "Uploading")
         self._collect_fit()
         source = Source.of(name, content, (choices or ReadingChoices()).lenient())
         self._read("Reading the file", partial(from_file, source, content, self.work))
@@ -128,10 +128,10 @@ class Workspace(Keeper):
         self.choose(second=source)
 
     def carry_on(self, kept: str) -> None:
-        from gravida_dashboard.state.new_work import from_kept
+        from gravida_dashboard.state.new_work import from_autosave
 
-        refuse_in_classroom("Kept work")
-        self._read("Opening your work", partial(from_kept, kept))
+        require(context().may_use_real_data, "Kept work")
+        self._read("Opening your work", partial(from_autosave, kept))
 
     def load_example(self, name: str) -> None:
         """Opens an example and fits it."""
@@ -146,8 +146,8 @@ class Workspace(Keeper):
 
         self._take(work := from_saved(saved), redraw=True)
         self.opening = None
-        if work.keeping:
-            work.keeping.keep_saved(partial(to_bytes, saved.results))
+        if work.autosave:
+            work.autosave.keep_saved(partial(to_bytes, saved.results))
 
     def put_away(self) -> None:
         """Leaves her with nothing in hand."""
@@ -155,7 +155,7 @@ class Workspace(Keeper):
         self.forget_all()
 
     def fit(self, fitting: Fitting) -> None:
-        refuse_in_classroom("Fitting")
+        require(context().may_start_heavy_work, "Fitting")
         self._collect_fit()
         self._take(replace(self.work, asked=fitting))
 

@@ -9,12 +9,13 @@ from gravida.assessment.uncertainty import Jackknife, jackknife
 from gravida.assessment.visit import assess_locally, assess_visit
 from gravida.reporting.clinic.visit_wording import visit_words
 from gravida.validation.analysis import ValidatedModel
-from gravida_dashboard.context import is_classroom
+from gravida_dashboard.context import context
+from gravida_dashboard.state.form_state import Entered
 from gravida_dashboard.state.jobs import Job
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.clinic.invented_women import offer_invented_women
 from gravida_dashboard.widgets.clinic.local_model import choose_local_model, ready_model
-from gravida_dashboard.widgets.clinic.visit_form import Entered, choose_units, show_form
+from gravida_dashboard.widgets.clinic.visit_form import choose_units, show_form, was_asked_for
 from gravida_dashboard.widgets.clinic.visit_result import offer_print, show_result
 from gravida_dashboard.widgets.progress import show_until_done
 from gravida_dashboard.widgets.text import plain, show_simulated
@@ -24,20 +25,20 @@ def show() -> None:
     form = workspace().form
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
-        st.title("Assess")
+        st.title("Assess", anchor=False)
         choice = choose_local_model()
     with st.container():
         validated = ready_model(choice)
     cohort = validated.model.cohort if validated else None
-    if form.entered and form.entered.serves(cohort):
-        if is_classroom() or form.invented:
+    if form.entered and was_asked_for(form.entered, cohort):
+        if not context().may_use_real_data or form.invented:
             offer_invented_women()
         _show_result(bar, form.entered, validated)
         return
     if form.entered:
         form.entered, form.asked_more = None, True
-    with st.container() if is_classroom() else bar:
-        offer_invented_women(folded=not is_classroom())
+    with bar if context().may_use_real_data else st.container():
+        offer_invented_women(folded=context().may_use_real_data)
     with bar:
         choose_units()
         st.button("Next woman", on_click=form.next_woman)

@@ -29,7 +29,7 @@ HOW_TO_FILL = (
 
 
 def show() -> None:
-    st.title("Clinic list")
+    st.title("Clinic list", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         way = st.radio(
             "Score it by",

@@ -28,7 +28,7 @@ from gravida_dashboard.widgets.text import plain, show_error, show_simulated
 
 
 def show() -> None:
-    st.title("Cohort")
+    st.title("Cohort", anchor=False)
     space = workspace()
     choose_source()
     if (table := space.work.table) is None:
@@ -58,7 +58,7 @@ def show() -> None:
     # Below the questions, so that nobody passes them by unseen.
     unconfirmed = bool(to_confirm(table))
     with st.container() if unconfirmed else summary:
-        label = "Go on to the models" + " without confirming" * unconfirmed
+        label = "Go on to the models" + (" without confirming" if unconfirmed else "")
         if space.work.cohort and st.button(label, type="secondary" if unconfirmed else "primary"):
             go_to("models")
     with st.container(), waiting():

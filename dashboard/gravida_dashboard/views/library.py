@@ -17,7 +17,7 @@ from gravida_dashboard.widgets.text import plain
 
 
 def show() -> None:
-    st.title("Library")
+    st.title("Library", anchor=False)
     st.markdown(
         "A saved analysis holds its cohort's values, without identifiers, so **it is patient data**. "
         "It is kept on this computer, where anyone who uses your account can open it."
@@ -57,11 +57,13 @@ def _describe(contents: library.Contents | None) -> str:
     if contents is None:
         return "This file is damaged, or was not saved by this Gravida or an earlier one."
     model = CATALOGUE[contents.kind].label if contents.kind in CATALOGUE else contents.kind
-    women = f"{contents.women:,} {'SIMULATED ' * contents.simulated}women (counting any with no outcome)"
+    who = "SIMULATED women" if contents.simulated else "women"
+    women = f"{contents.women:,} {who} (counting any with no outcome)"
     flags = f"It flags from a risk of {percent(contents.threshold)}."
     if contents.prevalence:
         flags += f" Its risks are for a prevalence of {percent(contents.prevalence)}."
-    saved = f"Saved on {contents.saved_on}" + f", as one of {contents.models} models" * (contents.models > 1)
+    among = f", as one of {contents.models} models" if contents.models > 1 else ""
+    saved = f"Saved on {contents.saved_on}{among}"
     return f"{contents.outcome}. {model}, from {women}, {contents.events:,} affected. {flags} {saved}."
 
 

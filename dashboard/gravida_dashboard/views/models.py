@@ -9,8 +9,8 @@ from gravida.progress import Progress
 from gravida.reporting.models.model_tables import model_table
 from gravida.reporting.models.model_wording import comparison_verdict, describe_held_out, describe_prevalence
 from gravida.validation.findings import analysis_findings, comparator_findings
-from gravida.validation.screeners import Contender, all_contenders
-from gravida_dashboard.context import is_classroom
+from gravida.validation.screeners import Screener, all_screeners
+from gravida_dashboard.context import context
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.fold import fold
@@ -32,7 +32,7 @@ AUROC = "AUROC is the chance that an affected woman is ranked above an unaffecte
 
 
 def show() -> None:
-    st.title("Models")
+    st.title("Models", anchor=False)
     if not (cohort := need_cohort()):
         return
     space = workspace()
@@ -59,7 +59,7 @@ def show() -> None:
     with st.container():
         if space.work.analysis:
             show_details(space.work.analysis)
-    if is_classroom():
+    if not context().may_start_heavy_work:
         return
     if space.work.analysis:
         fold("Fit other models, or in another way", show_fit_form)
@@ -71,17 +71,17 @@ def show() -> None:
     offer_last_fitted()
 
 
-def _show_results(cohort: Cohort, others: list[Contender]) -> None:
+def _show_results(cohort: Cohort, others: list[Screener]) -> None:
     space = workspace()
     analysis, prevalence = space.work.analysis, space.work.stated_prevalence
     models = list(analysis.models.values()) if analysis else []
 
-    def compare(_: Progress) -> tuple[tuple[Contender, ...], str, pd.DataFrame]:
-        contenders = all_contenders(analysis, others, prevalence)
-        return contenders, comparison_verdict(contenders), model_table(contenders)
+    def compare(_: Progress) -> tuple[tuple[Screener, ...], str, pd.DataFrame]:
+        screeners = all_screeners(analysis, others, prevalence)
+        return screeners, comparison_verdict(screeners), model_table(screeners)
 
-    contenders, verdict, table = space.wait_for(
-        "contenders", (analysis, *others, prevalence), "Comparing the models", compare
+    screeners, verdict, table = space.wait_for(
+        "screeners", (analysis, *others, prevalence), "Comparing the models", compare
     )
     st.markdown(f"## {plain(verdict)}", anchors=False, help=AUROC)
     show_table(table)
@@ -89,7 +89,7 @@ def _show_results(cohort: Cohort, others: list[Contender]) -> None:
         describe_held_out(models[0]) if models else "No model is fitted: these scores are tested as given."
     )
     st.caption(f"{source} {describe_prevalence(prevalence)}")
-    show_evidence(contenders, cohort)
+    show_evidence(screeners, cohort)
     of_models = analysis_findings(analysis) if analysis else []
     show_findings([*repeat_findings(cohort), *of_models, *comparator_findings(others)])
     if analysis:

@@ -13,8 +13,8 @@ from gravida.reporting.network.wording import (
     women_table,
 )
 from gravida.validation.analysis import ValidatedModel
+from gravida_dashboard.assets import asset
 from gravida_dashboard.state.workspace import widget_value, workspace
-from gravida_dashboard.widgets.assets import asset
 from gravida_dashboard.widgets.network import show_network
 from gravida_dashboard.widgets.prerequisites import need_model
 from gravida_dashboard.widgets.results import show_table
@@ -27,7 +27,7 @@ METHOD = (
 
 
 def show() -> None:
-    st.title("Network")
+    st.title("Network", anchor=False)
     if not (validated := need_model()):
         return
     space, cohort = workspace(), validated.model.cohort

@@ -22,7 +22,7 @@ WRITING = "Writing the report"
 
 
 def show() -> None:
-    st.title("Report")
+    st.title("Report", anchor=False)
     with st.container():
         chosen = need_model()
     if chosen is None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from gravida.storage.autosave.kept import Kept
 from gravida_dashboard.app import wait_for_libraries
-from gravida_dashboard.context import is_classroom
+from gravida_dashboard.context import context
 from gravida_dashboard.navigation import PAGES, go_to
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.kept_work import is_in_hand, show_kept_work
@@ -41,10 +41,9 @@ EXAMPLES = (
 
 
 def show() -> None:
-    tasks = CLASS_TASKS if is_classroom() else TASKS
-    data = "In class, enter no real patient." if is_classroom() else "Nothing leaves this computer."
-    st.title("Gravida")
-    st.markdown(f"Predict pregnancy complications from first-trimester values. {data}")
+    tasks = TASKS if context().may_use_real_data else CLASS_TASKS
+    st.title("Gravida", anchor=False)
+    st.markdown(f"Predict pregnancy complications from first-trimester values. {context().about_data}")
     for column, (page, heading, about, action) in zip(
         st.columns(len(tasks), border=True), tasks, strict=True
     ):
@@ -52,7 +51,7 @@ def show() -> None:
         column.container(height="stretch").markdown(about)
         if column.button(action, type="primary"):
             go_to(page)
-    if not is_classroom():
+    if context().may_use_real_data:
         with st.container():
             show_kept_work(_carry_on)
     st.header("Or try an example", anchor=False)

@@ -8,7 +8,8 @@ import streamlit as st
 from gravida.reading.choices import ColumnChoices
 from gravida.reporting.exhibits import beside_published, describe_run, exhibit_figure, in_words
 from gravida.reporting.wording import percent
-from gravida.spec.spec import Source, content_key
+from gravida.spec.serialising import content_key
+from gravida.spec.spec import Source
 from gravida.studies.runner import STUDIES, StudyRun, run_study
 from gravida.studies.study import Exhibit, Study
 from gravida_dashboard.navigation import link_to
@@ -22,7 +23,7 @@ SIMULATED, OWN, PAPERS = "Its simulated cohort", "My cohort", "My file, by the p
 
 
 def show() -> None:
-    st.title("Studies")
+    st.title("Studies", anchor=False)
     name = st.selectbox(
         "Study",
         list(STUDIES),
@@ -40,7 +41,7 @@ def show() -> None:
 
 def _offer_run(study: Study) -> StudyRun | None:
     space, work = workspace(), workspace().work
-    sources = [SIMULATED, *[OWN] * bool(work.cohort and work.table), *[PAPERS] * work.is_own]
+    sources = [SIMULATED, *([OWN] if work.cohort and work.table else []), *([PAPERS] if work.is_own else [])]
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         source = st.segmented_control(
             "Run it on", sources, default=SIMULATED, required=True, label_visibility="collapsed",
@@ -79,7 +80,7 @@ def _content(source: Source | None) -> str:
     assert source is not None
     unnamed = {name: replace(column, label=None) for name, column in source.choices.columns.items()}
     columns = {name: column for name, column in unnamed.items() if column != ColumnChoices()}
-    return content_key(source.name, source.digest, replace(source.choices, columns=columns))
+    return content_key(replace(source, choices=replace(source.choices, columns=columns)))
 
 
 def _show_run(run: StudyRun) -> None:

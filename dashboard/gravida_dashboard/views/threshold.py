@@ -12,8 +12,8 @@ from gravida.reporting.wording import describe_split
 from gravida.validation.comparators import PUBLISHED
 from gravida.validation.evaluation import evaluate, operating_point
 from gravida.validation.findings import comparator_findings
-from gravida.validation.screeners import Contender, model_contender
-from gravida_dashboard.context import is_classroom
+from gravida.validation.screeners import Screener, model_screener
+from gravida_dashboard.context import context
 from gravida_dashboard.navigation import go_to, link_to
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.models.comparators import choose_comparators, comparators
@@ -43,7 +43,7 @@ TERMS = """
 
 def show() -> None:
     heading = st.container(horizontal=True, vertical_alignment="center", gap="medium")
-    heading.title("Threshold", width="content")
+    heading.title("Threshold", anchor=False, width="content")
     # In containers, what comes or goes does not move the explorer and so restart it.
     subject, explorer, space = st.container(), st.container(), workspace()
     others = _comparators() if space.work.cohort else []
@@ -59,11 +59,11 @@ def show() -> None:
         if own and not validated:
             _introduce(own)
     if validated:
-        exploration = _exploration(model_contender(validated), others, validated.held_out.prevalence)
+        exploration = _exploration(model_screener(validated), others, validated.held_out.prevalence)
         point = validated.operating_point
     elif own:
         exploration = _exploration(own, others, space.work.stated_prevalence)
-        point = operating_point(exploration.contenders[0], space.work.rule or DEFAULT_RULE)
+        point = operating_point(exploration.screeners[0], space.work.rule or DEFAULT_RULE)
     else:
         return
     with heading:
@@ -83,7 +83,7 @@ def show() -> None:
         _offer_next_steps()
 
 
-def _show_as_given(others: list[Contender]) -> None:
+def _show_as_given(others: list[Screener]) -> None:
     """Guidelines and markers have no threshold of risk to move."""
     space = workspace()
     rule, prevalence = space.work.rule or DEFAULT_RULE, space.work.stated_prevalence
@@ -114,24 +114,24 @@ def _offer_next_steps() -> None:
         if st.button("Assess a woman at this threshold"):
             workspace().send_to_clinic()
             go_to("assess")
-        if not is_classroom():
+        if context().may_use_real_data:
             link_to("report", "Write the report")
             link_to("library", "Save the analysis with this threshold")
 
 
-def _comparators() -> list[Contender]:
+def _comparators() -> list[Screener]:
     problems = st.container()
     with st.expander("Compare with a guideline, or your own risk or marker"):
         choose_comparators()
         with problems:
             chosen = comparators()
-        for contender in chosen:
-            if contender.note:
-                st.caption(f"**{plain(contender.label)}.** {plain(contender.note)}")
+        for screener in chosen:
+            if screener.note:
+                st.caption(f"**{plain(screener.label)}.** {plain(screener.note)}")
     return chosen
 
 
-def _introduce(own: Contender) -> None:
+def _introduce(own: Screener) -> None:
     space = workspace()
     assert space.work.cohort is not None
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -142,14 +142,14 @@ def _introduce(own: Contender) -> None:
         show_simulated(space.work.cohort.simulated)
 
 
-def _exploration(first: Contender, others: list[Contender], prevalence: float | None) -> Exploration:
+def _exploration(first: Screener, others: list[Screener], prevalence: float | None) -> Exploration:
     space = workspace()
     kinds = list(space.work.analysis.models) if space.work.analysis else []
     names = [*kinds, *(other.name for other in others)]
     place_of = dict(zip(names, places(names), strict=True))
-    drawn = {contender: place_of[contender.name] for contender in (first, *others)}
+    drawn = {screener: place_of[screener.name] for screener in (first, *others)}
     return space.keep(
         "exploration",
         (first.held_out, *others, prevalence),
-        lambda: Exploration([contender.weighted_to(prevalence) for contender in drawn], [*drawn.values()]),
+        lambda: Exploration([screener.weighted_to(prevalence) for screener in drawn], [*drawn.values()]),
     )

@@ -25,8 +25,8 @@ def show_kept_work(carry_on: Callable[[kept.Kept], None]) -> None:
 
 
 def is_in_hand(work: kept.Kept) -> bool:
-    keeping = workspace().work.keeping
-    return bool(keeping and keeping.name == work.name)
+    autosave = workspace().work.autosave
+    return bool(autosave and autosave.name == work.name)
 
 
 def _show(work: kept.Kept, carry_on: Callable[[kept.Kept], None]) -> None:
@@ -43,8 +43,8 @@ def _show(work: kept.Kept, carry_on: Callable[[kept.Kept], None]) -> None:
 def _describe(summary: kept.Summary | None) -> str:
     if summary is None:
         return "This work is damaged, or was kept by a newer Gravida."
-    fitted = (
-        f"{summary.models} model{'s' * (summary.models > 1)} fitted" if summary.models else "no model fitted"
+    fitted = {0: "no model fitted", 1: "1 model fitted"}.get(
+        summary.models, f"{summary.models} models fitted"
     )
     state = f"{plain(summary.outcome)}, with {'a fit begun' if summary.is_fitting else fitted}"
     return f"**{plain(summary.file)}**  \n{state if summary.outcome else 'No outcome is chosen yet'}."

@@ -7,8 +7,8 @@ import streamlit as st
 from gravida.lessons.course import LESSONS, drawn
 from gravida.lessons.lesson import Lesson
 from gravida.reporting.style import SIMULATED_MARK
-from gravida_dashboard import context as classroom
-from gravida_dashboard.widgets.assets import asset
+from gravida_dashboard.assets import asset
+from gravida_dashboard.context import context
 
 PLAYER = st.components.v2.component(
     "lesson", html=asset("scripts/lesson.html"), css=asset("styles/lesson.css"), js=asset("scripts/lesson.js")
@@ -39,7 +39,7 @@ def show_lesson(lesson: Lesson, link: Mapping[str, str]) -> None:
             "question": lesson.question,
             "basis": lesson.basis,
             "mark": SIMULATED_MARK,
-            "host": next(iter(classroom.ADDRESSES), None),
+            "host": next(iter(context().addresses), None),
             "controls": controls,
             "frames": drawn(lesson),
         },

@@ -11,7 +11,7 @@ from gravida.assessment.network import surroundings
 from gravida.reporting.network.figures import Drawing, surroundings_drawing
 from gravida.reporting.network.wording import describe_similar
 from gravida.validation.analysis import ValidatedModel
-from gravida_dashboard.widgets.assets import asset
+from gravida_dashboard.assets import asset
 
 HTML = """
 <div class="network">

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from gravida.storage.autosave import kept
-from gravida_dashboard.context import is_classroom
+from gravida_dashboard.context import context
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.state.workspace import widget_value, workspace
 from gravida_dashboard.widgets.progress import show_until_done
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def need_cohort() -> Cohort | None:
     workspace().wait_for_reading()
     cohort = workspace().work.cohort
-    if cohort is None and is_classroom():
+    if cohort is None and not context().may_use_real_data:
         st.info("This page shows one of the examples.")
         link_to("start", "Pick an example")
     elif cohort is None and (table := workspace().work.table) is not None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gravida_dashboard.context import is_classroom
+from gravida_dashboard.context import context
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.widgets.window import mend_controls
@@ -20,10 +20,9 @@ def show_work_in_hand(in_clinic: bool) -> None:
                     f"**{plain(cohort.name)}**  \n{plain(cohort.outcome_title)}  \n"
                     f"{cohort.events:,} affected, of {cohort.labelled.sum():,} followed up"
                 )
-            if work.keeping and work.keeping.problem:
-                st.warning(f"Your work is not being kept on disk. {plain(work.keeping.problem)}")
-        data = "In class, enter no real patient." if is_classroom() else "Your data stay on this computer."
-        st.caption(f"Gravida is not a certified medical device. {data}")
+            if work.autosave and work.autosave.problem:
+                st.warning(f"Your work is not being kept on disk. {plain(work.autosave.problem)}")
+        st.caption(f"Gravida is not a certified medical device. {context().about_data}")
         mend_controls()
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gravida_dashboard.widgets.assets import asset
+from gravida_dashboard.assets import asset
 
 
 def scroll_to_top(occasion: object = "") -> None:

@@ -7,7 +7,7 @@ import pytest
 from gravida.reporting.threshold.curves import NET_BENEFIT, curves
 from gravida.reporting.threshold.figures import cost_figure, decision_figure, decision_table
 from gravida.validation.held_out import HeldOutPredictions
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 # From `dca` in dcurves 1.1.7, on the reference predictions, with `prevalence` unset and at 0.02.
 # It needs pandas 2, so it cannot be installed beside Gravida.
@@ -30,14 +30,14 @@ DCURVES = {
 }
 
 
-def contender(label, scale, outcome, scores):
+def screener(label, scale, outcome, scores):
     scores = np.array([scores], float)
     rows = np.arange(scores.size)
     held_out = HeldOutPredictions(rows, np.array(outcome, float), 0 * rows[None], scores, scores < 0, ())
-    return Contender(label, label, scale, held_out)
+    return Screener(label, label, scale, held_out)
 
 
-EXTREME = contender("<b>own</b>", "risk", [0, 0, 1, 1], [0, 0.2, 0.2, 1])
+EXTREME = screener("<b>own</b>", "risk", [0, 0, 1, 1], [0, 0.2, 0.2, 1])
 
 
 @pytest.mark.parametrize("prevalence", DCURVES)
@@ -49,10 +49,8 @@ def test_net_benefit_agrees_with_dcurves_and_a_marker_has_none(prevalence):
         ("marker", "marker", women.risk_b),
         ("rule", "rule", women.risk_b >= 0.1),
     ]
-    contenders = [
-        contender(*names, women.outcome, values).weighted_to(prevalence) for *names, values in scores
-    ]
-    ours = {curve.label: curve.values / 1000 for curve in curves(NET_BENEFIT, contenders, THRESHOLDS)}
+    screeners = [screener(*names, women.outcome, values).weighted_to(prevalence) for *names, values in scores]
+    ours = {curve.label: curve.values / 1000 for curve in curves(NET_BENEFIT, screeners, THRESHOLDS)}
     assert ours == {label: pytest.approx(values, abs=1e-9) for label, values in DCURVES[prevalence].items()}
 
 
@@ -66,12 +64,12 @@ def test_risks_of_0_and_1_give_finite_curves(draw, at_a_fifth):
 
 
 def test_a_rare_outcome_is_zoomed_to_but_never_past_the_threshold():
-    rare = [contender("rare", "risk", [1] + [0] * 99, np.linspace(0.02, 0, 100))]
+    rare = [screener("rare", "risk", [1] + [0] * 99, np.linspace(0.02, 0, 100))]
     assert decision_figure(rare, None, False).layout.xaxis.range == (0, 5)
     assert decision_figure(rare, 0.12, False).layout.xaxis.range == (0, 15)
 
 
 def test_the_table_says_when_a_comparator_is_of_fewer_women():
-    table = decision_table([EXTREME, contender("Rule", "rule", [0, 1, 1], [0, 0, 1])])
+    table = decision_table([EXTREME, screener("Rule", "rule", [0, 1, 1], [0, 0, 1])])
     assert table.iloc[1, 0] == "Rule (in 3 women)"
     assert table["20%"].tolist() == ["437.5", "333.3", "375.0", "0.0"]

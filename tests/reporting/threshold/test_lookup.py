@@ -9,7 +9,7 @@ from gravida.decisions.rules import Rule
 from gravida.metrics.confusion import Confusion
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.validation.held_out import HeldOutPredictions
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 
 def held_out(women=600, centre=-2.5):
@@ -21,7 +21,7 @@ def held_out(women=600, centre=-2.5):
 
 
 def explored(women, *others):
-    return Exploration([Contender("model", "Model", "risk", women), *others])
+    return Exploration([Screener("model", "Model", "risk", women), *others])
 
 
 def threshold_lookup(women):
@@ -132,8 +132,8 @@ def test_curves_points_and_words_agree_with_the_axes_and_the_definitions(prevale
 def test_a_guideline_is_a_point_and_its_preset_flags_as_many_in_the_population(prevalence):
     women = replace(held_out(4000, centre=0), prevalence=prevalence)
     flags = 1.0 * (np.arange(4000) % 5 == 0)[None]
-    rule = Contender("rule", "Rule", "rule", replace(women, risk=flags))
-    silent = Contender("silent", "Silent", "rule", replace(women, risk=0 * flags))
+    rule = Screener("rule", "Rule", "rule", replace(women, risk=flags))
+    silent = Screener("silent", "Silent", "rule", replace(women, risk=0 * flags))
     exploration = explored(women, rule, silent)
     (preset,) = exploration.presets
     flagged = women.risk >= Rule("flagged-share", preset.share).threshold(women.curve)

@@ -1,4 +1,4 @@
-"""What each contender does at its threshold."""
+"""What each screener does at its threshold."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ from gravida.metrics.estimate import Estimate
 from gravida.reporting.wording import UNDEFINED, describe_rule, figure, percent, with_interval
 from gravida.validation.evaluation import Evaluation, evaluate_external
 from gravida.validation.external import ExternalValidation
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 FLAGGING = (
     "With 95% intervals. G-mean is the geometric mean of sensitivity and specificity, and weighted accuracy "
@@ -21,16 +21,16 @@ CROSS_FITTED = (
 )
 
 
-def evaluation_table(results: Mapping[Contender, Evaluation]) -> pd.DataFrame:
-    """A column for each contender."""
+def evaluation_table(results: Mapping[Screener, Evaluation]) -> pd.DataFrame:
+    """A column for each screener."""
     cost_at = next((result.point.threshold for c, result in results.items() if c.scale == "risk"), None)
     columns = {c.label: _overall(result) | _at_threshold(c, result, cost_at) for c, result in results.items()}
     return pd.DataFrame(columns).reset_index(names="Measure")
 
 
-def flagging_table(results: Mapping[Contender, Evaluation], cost_at: float | None) -> pd.DataFrame:
+def flagging_table(results: Mapping[Screener, Evaluation], cost_at: float | None) -> pd.DataFrame:
     columns = {
-        contender.label: _at_threshold(contender, result, cost_at) for contender, result in results.items()
+        screener.label: _at_threshold(screener, result, cost_at) for screener, result in results.items()
     }
     return pd.DataFrame(columns).reset_index(names="Measure")
 
@@ -40,7 +40,7 @@ def external_table(external: ExternalValidation) -> pd.DataFrame:
     result = evaluate_external(external)
     column = (
         _overall(result)
-        | _at_threshold(external.contender, result, external.threshold)
+        | _at_threshold(external.screener, result, external.threshold)
         | {"Set by": "the first cohort"}
     )
     return pd.DataFrame({f"In {external.cohort.name}": column}).reset_index(names="Measure")
@@ -56,7 +56,7 @@ def _overall(result: Evaluation) -> dict[str, str]:
     }
 
 
-def _at_threshold(contender: Contender, result: Evaluation, cost_at: float | None) -> dict[str, str]:
+def _at_threshold(screener: Screener, result: Evaluation, cost_at: float | None) -> dict[str, str]:
     """Net benefits can be compared only at one cost of a false alarm, which the risk `cost_at` sets."""
     point, counts, rates = result.point, result.population, result.rates
     benefit = {}
@@ -68,9 +68,9 @@ def _at_threshold(contender: Contender, result: Evaluation, cost_at: float | Non
     basis += f"; missed, at {percent(point.missed_target)}" if point.missed_target is not None else ""
     return {
         "Set by": "its own criteria"
-        if contender.scale == "rule"
+        if screener.scale == "rule"
         else f"{describe_rule(point.rule)} ({basis})",
-        "Flags new women at": _cut(contender, point.threshold),
+        "Flags new women at": _cut(screener, point.threshold),
         "Women": f"{point.counts.women:,.0f}",
         "Flagged per 1,000": figure(1000 * counts.flagged_share, 0),
         "Missed per 1,000": figure(1000 * counts.missed_share, 1),
@@ -86,11 +86,11 @@ def _at_threshold(contender: Contender, result: Evaluation, cost_at: float | Non
     }
 
 
-def _cut(contender: Contender, threshold: float) -> str:
-    if contender.scale == "marker" and contender.cut_form:
-        value = contender.in_own_values(threshold)
-        return contender.cut_form.replace("{value}", f"{value:.4g}").replace("{risk}", f"{value:.2%}")
-    return f"a risk of {percent(threshold)}" if contender.scale == "risk" else UNDEFINED
+def _cut(screener: Screener, threshold: float) -> str:
+    if screener.scale == "marker" and screener.cut_form:
+        value = screener.in_own_values(threshold)
+        return screener.cut_form.replace("{value}", f"{value:.4g}").replace("{risk}", f"{value:.2%}")
+    return f"a risk of {percent(threshold)}" if screener.scale == "risk" else UNDEFINED
 
 
 def _share(estimate: Estimate) -> str:

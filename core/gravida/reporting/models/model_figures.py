@@ -18,7 +18,7 @@ from gravida.reporting.style import COLOURS, GUIDE, SHAPES, blank_figure, line, 
 from gravida.reporting.wording import describe_tuned
 from gravida.validation.analysis import Analysis
 from gravida.validation.own_point import own_point
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 SENSITIVITY = "Affected women flagged (sensitivity)"
 GRID = np.linspace(0, 1, 401)
@@ -27,36 +27,36 @@ BIN_WIDTHS = np.outer([1e-5, 1e-4, 1e-3, 1e-2], [1, 2, 5]).ravel()
 MOST_BINS = 25
 
 
-def roc_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+def roc_figure(screeners: Sequence[Screener], simulated: bool) -> go.Figure:
     plot = blank_figure("Unaffected women flagged (false-positive rate)", SENSITIVITY, simulated=simulated)
     _guide(plot, [0, 1], [0, 1])
-    for position, contender in placed(contenders):
-        if contender.scale == "rule":
-            own = own_point(contender.held_out)
+    for position, screener in placed(screeners):
+        if screener.scale == "rule":
+            own = own_point(screener.held_out)
             x, y = np.array([[own.false_positive_rate], [own.sensitivity.value]])
         else:
-            x, y = np.append(0, GRID), np.append(0, contender.held_out.sensitivity_at(GRID))
-        _draw(plot, position, contender, x, y, "Finds %{y:.0%}, with %{x:.1%} false positives")
+            x, y = np.append(0, GRID), np.append(0, screener.held_out.sensitivity_at(GRID))
+        _draw(plot, position, screener, x, y, "Finds %{y:.0%}, with %{x:.1%} false positives")
     return plot.update_xaxes(SHARE_AXIS).update_yaxes(SHARE_AXIS)
 
 
-def precision_recall_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+def precision_recall_figure(screeners: Sequence[Screener], simulated: bool) -> go.Figure:
     """The dotted line is what flagging at random gives."""
     plot = blank_figure(SENSITIVITY, "Flagged women affected (precision)", simulated=simulated)
-    _guide(plot, [0, 1], [_prevalence(contenders[0])] * 2)
-    for position, contender in placed(contenders):
-        if contender.scale == "rule":
-            counts = contender.own_flags
+    _guide(plot, [0, 1], [_prevalence(screeners[0])] * 2)
+    for position, screener in placed(screeners):
+        if screener.scale == "rule":
+            counts = screener.own_flags
             found, false = np.array([[counts.sensitivity], [counts.false_positive_rate]])
         else:
             # Precision is not linear between two thresholds, but the false-positive rate is.
-            curve, found = contender.held_out.curve.counts, GRID[4::4]
+            curve, found = screener.held_out.curve.counts, GRID[4::4]
             false = np.interp(-found, -curve.sensitivity, curve.false_positive_rate)
-        precision = Confusion(found, false, 1 - found, 1 - false).at_prevalence(_prevalence(contender)).ppv
+        precision = Confusion(found, false, 1 - found, 1 - false).at_prevalence(_prevalence(screener)).ppv
         _draw(
             plot,
             position,
-            contender,
+            screener,
             found,
             precision,
             "Finds %{x:.0%}; %{y:.1%} of those flagged are affected",
@@ -64,14 +64,14 @@ def precision_recall_figure(contenders: Sequence[Contender], simulated: bool) ->
     return plot.update_xaxes(SHARE_AXIS).update_yaxes(rangemode="tozero", tickformat="~%")
 
 
-def calibration_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+def calibration_figure(screeners: Sequence[Screener], simulated: bool) -> go.Figure:
     """Of those that give risks, each with its 95% band. On the dotted line, risks are true to their word."""
     plot = blank_figure("Predicted risk", "Observed share affected", simulated=simulated)
     _guide(plot, [0, 1], [0, 1])
     widest, highest = 0.0, 0.0
-    for position, contender in placed(contenders):
-        held_out = contender.held_out
-        if contender.scale != "risk":
+    for position, screener in placed(screeners):
+        held_out = screener.held_out
+        if screener.scale != "risk":
             continue
         curve = calibration_curve(held_out.outcome, held_out.risk, held_out.prevalence, held_out.mothers)
         if curve is None:
@@ -82,7 +82,7 @@ def calibration_figure(contenders: Sequence[Contender], simulated: bool) -> go.F
             plot.add_scatter(
                 x=curve.predicted.round(6),
                 y=y.round(6),
-                name=plain(f"{contender.label}, {edge} 95% limit"),
+                name=plain(f"{screener.label}, {edge} 95% limit"),
                 legendgroup=str(position),
                 fill=fill,
                 fillcolor=f"rgba({red},{green},{blue},0.14)",
@@ -91,7 +91,7 @@ def calibration_figure(contenders: Sequence[Contender], simulated: bool) -> go.F
         _draw(
             plot,
             position,
-            contender,
+            screener,
             curve.predicted,
             curve.observed,
             "Predicted %{x:.1%}, observed %{y:.1%}",
@@ -103,25 +103,25 @@ def calibration_figure(contenders: Sequence[Contender], simulated: bool) -> go.F
     return plot.update_yaxes(range=[0, min(1.25 * max(widest, highest), 1) or 1], tickformat="~%")
 
 
-def risk_distribution_figure(contenders: Sequence[Contender], simulated: bool) -> go.Figure:
+def risk_distribution_figure(screeners: Sequence[Screener], simulated: bool) -> go.Figure:
     """A panel for each that gives risks. The last bar holds all higher risks too."""
-    risks = [contender for contender in contenders if contender.scale == "risk"]
+    risks = [screener for screener in screeners if screener.scale == "risk"]
     plot = blank_figure("", "", simulated=simulated, height=max(400, 100 + 150 * len(risks)))
     if not risks:
         return plot
     plot.update_annotations(y=1, yanchor="top")
     plot.set_subplots(len(risks), 1, shared_xaxes=True, vertical_spacing=0.2 / len(risks))
-    top = max(np.quantile(contender.held_out.risk, 0.99) for contender in risks)
+    top = max(np.quantile(screener.held_out.risk, 0.99) for screener in risks)
     width = BIN_WIDTHS[top <= MOST_BINS * BIN_WIDTHS][0]
     starts = width * np.arange(max(np.ceil(top / width), 1))
-    for row, contender in enumerate(risks, 1):
+    for row, screener in enumerate(risks, 1):
         for outcome, name, shape in ((0, "Unaffected", ""), (1, "Affected", "/")):
-            risk = contender.held_out.risk[:, contender.held_out.outcome == outcome]
+            risk = screener.held_out.risk[:, screener.held_out.outcome == outcome]
             plot.add_bar(
                 x=(starts + width / 2).round(6),
                 y=(np.histogram(risk, np.append(starts, np.inf))[0] / risk.size).round(4),
                 name=name,
-                meta=plain(contender.label),
+                meta=plain(screener.label),
                 legendgroup=name,
                 showlegend=row == 1,
                 marker={"color": COLOURS[outcome], "pattern": {"shape": shape, "solidity": 0.7}},
@@ -137,7 +137,7 @@ def risk_distribution_figure(contenders: Sequence[Contender], simulated: bool) -
             "yanchor": "top",
             "showarrow": False,
         }
-        plot.add_annotation(text=plain(contender.label), row=row, col=1, **above)
+        plot.add_annotation(text=plain(screener.label), row=row, col=1, **above)
     plot.update_xaxes(tickformat="~%").update_yaxes(tickformat=".0%", title="Share of group")
     return plot.update_xaxes(title="Predicted risk", row=len(risks), col=1)
 
@@ -146,23 +146,23 @@ def _guide(plot: go.Figure, x: Sequence[float], y: Sequence[float]) -> None:
     plot.add_scatter(x=x, y=y, mode="lines", line=GUIDE, showlegend=False, hoverinfo="skip")
 
 
-def _draw(plot: go.Figure, position: int, contender: Contender, x: Floats, y: Floats, hover: str) -> None:
-    """A contender keeps its colour and dash from one figure to the next."""
+def _draw(plot: go.Figure, position: int, screener: Screener, x: Floats, y: Floats, hover: str) -> None:
+    """A screener keeps its colour and dash from one figure to the next."""
     plot.add_scatter(
         x=x.round(6),
         y=y.round(6),
-        name=plain(contender.label),
+        name=plain(screener.label),
         legendgroup=str(position),
         showlegend=True,
-        mode="markers" if contender.scale == "rule" else "lines",
+        mode="markers" if screener.scale == "rule" else "lines",
         line=line(position),
         marker={"color": line(position)["color"], "size": 12, "symbol": SHAPES[position % len(SHAPES)]},
         hovertemplate=hover,
     )
 
 
-def _prevalence(contender: Contender) -> float:
-    return contender.held_out.prevalence or float(contender.held_out.outcome.mean())
+def _prevalence(screener: Screener) -> float:
+    return screener.held_out.prevalence or float(screener.held_out.outcome.mean())
 
 
 def settings_table(analysis: Analysis) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from gravida.metrics.estimate import Estimate
 from gravida.progress import Progress, no_progress, stage
 from gravida.reporting.wording import UNDEFINED, figure, with_interval
 from gravida.validation.comparison import Difference, differences
-from gravida.validation.screeners import Contender, best_first
+from gravida.validation.screeners import Screener, best_first
 from gravida.validation.subgroups import subgroups
 
 AUROC = "AUROC (95% interval)"
@@ -22,16 +22,16 @@ NO_GROUP_PREVALENCE = (
 INTERVALS = "With 95% intervals: DeLong's for the AUROC, and from 2,000 resamples of the women for the rest."
 
 
-def model_table(contenders: Sequence[Contender]) -> pd.DataFrame:
+def model_table(screeners: Sequence[Screener]) -> pd.DataFrame:
     """A row each, the best first. Women are counted where a comparator lacks a value for some."""
-    return _as_far_as_applies(pd.DataFrame(map(_model_row, best_first(contenders))), contenders)
+    return _as_far_as_applies(pd.DataFrame(map(_model_row, best_first(screeners))), screeners)
 
 
-def _model_row(contender: Contender) -> dict[str, str]:
-    held_out, fit = contender.held_out, contender.calibration
+def _model_row(screener: Screener) -> dict[str, str]:
+    held_out, fit = screener.held_out, screener.calibration
     precision = [average_precision(held_out.outcome, risk, held_out.prevalence) for risk in held_out.risk]
     return {
-        "Model": contender.label,
+        "Model": screener.label,
         "Women": f"{len(held_out.rows):,}",
         AUROC: with_interval(held_out.auroc),
         "Average precision": figure(float(np.mean(precision)), 3),
@@ -42,22 +42,22 @@ def _model_row(contender: Contender) -> dict[str, str]:
     }
 
 
-def interval_table(contenders: Sequence[Contender], progress: Progress = no_progress) -> pd.DataFrame:
+def interval_table(screeners: Sequence[Screener], progress: Progress = no_progress) -> pd.DataFrame:
     """The measures of `model_table`, with 95% intervals: but for the AUROC's, from 2,000 resamples."""
     rows = []
-    for done, contender in enumerate(best_first(contenders)):
-        held_out = contender.held_out
+    for done, screener in enumerate(best_first(screeners)):
+        held_out = screener.held_out
         found = bootstrap(
             held_out.outcome,
             held_out.risk,
             held_out.prevalence,
             mothers=held_out.mothers,
-            are_risks=contender.scale == "risk",
-            progress=stage(progress, done / len(contenders), (done + 1) / len(contenders)),
+            are_risks=screener.scale == "risk",
+            progress=stage(progress, done / len(screeners), (done + 1) / len(screeners)),
         )
         rows.append(
             {
-                "Model": contender.label,
+                "Model": screener.label,
                 "Women": f"{len(held_out.rows):,}",
                 "AUROC": with_interval(held_out.auroc),
                 "Average precision": _shown(found.average_precision, 3),
@@ -67,18 +67,18 @@ def interval_table(contenders: Sequence[Contender], progress: Progress = no_prog
                 "Brier score": _shown(found.brier, 4),
             }
         )
-    return _as_far_as_applies(pd.DataFrame(rows), contenders)
+    return _as_far_as_applies(pd.DataFrame(rows), screeners)
 
 
-def _as_far_as_applies(table: pd.DataFrame, contenders: Sequence[Contender]) -> pd.DataFrame:
+def _as_far_as_applies(table: pd.DataFrame, screeners: Sequence[Screener]) -> pd.DataFrame:
     table = table if table["Women"].nunique() > 1 else table.drop(columns="Women")
-    has_risks = any(contender.scale == "risk" for contender in contenders)
+    has_risks = any(screener.scale == "risk" for screener in screeners)
     return table if has_risks else table.iloc[:, : list(table).index("Average precision") + 1]
 
 
-def difference_table(contenders: Sequence[Contender]) -> pd.DataFrame:
-    """Empty for a single contender. DeLong's p is given only between fixed scores."""
-    found = differences(contenders)
+def difference_table(screeners: Sequence[Screener]) -> pd.DataFrame:
+    """Empty for a single screener. DeLong's p is given only between fixed scores."""
+    found = differences(screeners)
     table = pd.DataFrame(
         {
             "Comparison": [f"{gap.first.label} minus {gap.second.label}" for gap in found],
@@ -91,12 +91,12 @@ def difference_table(contenders: Sequence[Contender]) -> pd.DataFrame:
     return table.drop(columns="DeLong's p") if all(np.isnan(gap.p) for gap in found) else table
 
 
-def describe_differences(contenders: Sequence[Contender]) -> str:
+def describe_differences(screeners: Sequence[Screener]) -> str:
     rule = " A yes-or-no rule that flags few women has a low AUROC, however good it is."
     return (
         "Each pair is compared on the women whom both have scored. DeLong's p holds only for fixed scores on "
         "one test set, so a cross-validated model has none. Nothing is adjusted for making many comparisons."
-    ) + rule * any(contender.scale == "rule" for contender in contenders)
+    ) + (rule if any(screener.scale == "rule" for screener in screeners) else "")
 
 
 def _reading(gap: Difference) -> str:
@@ -105,7 +105,7 @@ def _reading(gap: Difference) -> str:
     return f"{gap.better.label} ranks better" if gap.better else "no clear difference"
 
 
-def subgroup_table(contender: Contender, groups: pd.Series, cohort: Cohort) -> pd.DataFrame:
+def subgroup_table(screener: Screener, groups: pd.Series, cohort: Cohort) -> pd.DataFrame:
     """`groups` is indexed like the cohort's values."""
     return pd.DataFrame(
         {
@@ -115,13 +115,13 @@ def subgroup_table(contender: Contender, groups: pd.Series, cohort: Cohort) -> p
             AUROC: with_interval(group.auroc) if group.auroc else "too few to say",
             "Observed / expected (95% interval)": _shown(group.observed_expected),
         }
-        for group in subgroups(contender, groups, cohort)
+        for group in subgroups(screener, groups, cohort)
     )
 
 
-def centre_table(contender: Contender, cohort: Cohort) -> pd.DataFrame:
+def centre_table(screener: Screener, cohort: Cohort) -> pd.DataFrame:
     centres = pd.Series(cohort.centres, index=cohort.values.index)
-    return subgroup_table(contender, centres, cohort).rename(columns={"Group": "Centre"})
+    return subgroup_table(screener, centres, cohort).rename(columns={"Group": "Centre"})
 
 
 def _shown(estimate: Estimate | None, decimals: int = 2) -> str:

@@ -13,17 +13,17 @@ from gravida.validation.analysis import ValidatedModel
 from gravida.validation.comparison import Difference, difference
 from gravida.validation.external import ExternalValidation
 from gravida.validation.own_point import own_point, sensitivity_beside
-from gravida.validation.screeners import Contender, best_first
+from gravida.validation.screeners import Screener, best_first
 from gravida.wording import quoted
 
 
-def comparison_verdict(contenders: Sequence[Contender]) -> str:
+def comparison_verdict(screeners: Sequence[Screener]) -> str:
     """Which ranks women best, and whether the difference is real."""
     # An AUROC from only some of the women cannot lead: it is compared on the women that it has.
-    ranked = best_first(contenders)
-    best = max(ranked, key=lambda contender: len(contender.held_out.rows))
-    others = [contender for contender in ranked if contender is not best]
-    if all(contender.scale == "rule" for contender in ranked):
+    ranked = best_first(screeners)
+    best = max(ranked, key=lambda screener: len(screener.held_out.rows))
+    others = [screener for screener in ranked if screener is not best]
+    if all(screener.scale == "rule" for screener in ranked):
         return " ".join(f"{_finds(rule)}." for rule in ranked)
     auroc = with_interval(best.held_out.auroc)
     gaps = [difference(best, other) for other in others]
@@ -41,7 +41,7 @@ def comparison_verdict(contenders: Sequence[Contender]) -> str:
     return _by_auroc(best, graded) + beside
 
 
-def _by_auroc(best: Contender, gaps: Sequence[Difference]) -> str:
+def _by_auroc(best: Screener, gaps: Sequence[Difference]) -> str:
     auroc = with_interval(best.held_out.auroc)
     if not gaps:
         return f"{best.label} has an AUROC of {auroc}."
@@ -60,17 +60,17 @@ def _by_auroc(best: Contender, gaps: Sequence[Difference]) -> str:
     return text
 
 
-def _beside_rule(best: Contender, rule: Contender) -> str:
+def _beside_rule(best: Screener, rule: Screener) -> str:
     found, theirs = sensitivity_beside(best.held_out, rule.held_out), own_point(rule.held_out).sensitivity
-    alike = "about as many, " * bool(theirs.low <= found <= theirs.high)
+    alike = "about as many, " if theirs.low <= found <= theirs.high else ""
     return f"{_finds(rule)}, and {best.label} {alike}{percent(found)}."
 
 
-def _finds(rule: Contender) -> str:
+def _finds(rule: Screener) -> str:
     own = own_point(rule.held_out)
     theirs, (known, of) = own.sensitivity, rule.factors or (0, 0)
     opening = "At" if rule.held_out.centres is None else "Within centres, at"
-    part = f", with only {known} of its {of} factors," * (known < of)
+    part = f", with only {known} of its {of} factors," if known < of else ""
     return (
         f"{opening} a false-positive rate of {percent(own.false_positive_rate)}, {rule.label}{part} finds "
         f"{percent(theirs.value)} of affected women ({percent(theirs.low)} to {percent(theirs.high)})"
@@ -108,7 +108,7 @@ def describe_date_cut(validated: ValidatedModel) -> str:
     by_day = (cohort.dates % 1 > 0).any()
     text = f"The test begins {f'on {first.day} {first:%B %Y}' if by_day else f'in {first.year}'}."
     undated = int((np.isnan(cohort.dates) & ~split.later(cohort)).sum())
-    return text + f" Women with no date ({undated:,}) were among the training women." * bool(undated)
+    return text + (f" Women with no date ({undated:,}) were among the training women." if undated else "")
 
 
 def describe_prevalence(prevalence: float | None) -> str:
@@ -122,7 +122,7 @@ def describe_prevalence(prevalence: float | None) -> str:
 
 
 def external_verdict(external: ExternalValidation) -> str:
-    held_out = external.contender.held_out
+    held_out = external.screener.held_out
     return (
         f"In {external.cohort.name or 'the second cohort'}, the AUROC is {with_interval(held_out.auroc)}. "
         f"Of {len(held_out.rows):,} women, {external.cohort.events:,} were affected, "
@@ -146,7 +146,7 @@ def describe_external(external: ExternalValidation) -> str:
 
 
 def describe_second_women(external: ExternalValidation) -> str:
-    cohort, unlike, sentences = external.cohort, external.contender.held_out.unlike_women, []
+    cohort, unlike, sentences = external.cohort, external.screener.held_out.unlike_women, []
     if gaps := cohort.take(cohort.labelled).women_with_gaps:
         sentences.append(f"Gaps, in {gaps:,} women, were filled as learned from the first cohort.")
     stay = {"with a value that cannot be used, taken as a gap": external.unreadable}

@@ -3,10 +3,10 @@
 from typing import Any
 
 from gravida.validation.evaluation import Evaluation
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 
-def figures(contender: Contender, result: Evaluation) -> dict[str, Any]:
+def figures(screener: Screener, result: Evaluation) -> dict[str, Any]:
     counts, calibration = result.point.counts, result.calibration
     estimates = {"auroc": result.auroc, **vars(result.rates)}
     infix = {"sensitivity": "_wilson", "specificity": "_wilson"}
@@ -22,7 +22,7 @@ def figures(contender: Contender, result: Evaluation) -> dict[str, Any]:
         "calibration_intercept": calibration.intercept,
         "calibration_slope": calibration.slope,
         "youden_j": result.youden_j,
-        "threshold": contender.in_own_values(result.point.threshold),
+        "threshold": screener.in_own_values(result.point.threshold),
         **{name: int(count) if count.is_integer() else count for name, count in vars(counts).items()},
         "flagged_share": result.population.flagged_share,
         "net_benefit": result.net_benefit,

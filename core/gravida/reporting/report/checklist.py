@@ -81,7 +81,7 @@ def tripod_checklist(results: Results, titles: Collection[str]) -> pd.DataFrame:
         (
             "25–26",
             "Interpretation and limitations",
-            YOURS + "; see the findings" * bool(all_findings(results)),
+            YOURS + ("; see the findings" if all_findings(results) else ""),
         ),
         (
             "27a",

@@ -21,7 +21,7 @@ from gravida.reporting.threshold.figures import cost_figure, decision_figure, de
 from gravida.reporting.wording import percent
 from gravida.spec.results import Results
 from gravida.validation.analysis import ValidatedModel
-from gravida.validation.screeners import Contender, best_first
+from gravida.validation.screeners import Screener, best_first
 
 RANKS = (
     "1 is the most useful. RFE drops the weakest in turn, from a support vector machine (SVM) or a "
@@ -92,17 +92,17 @@ def _women(results: Results) -> list[Item]:
 
 
 def _performance(results: Results, progress: Progress) -> list[Item]:
-    cohort, contenders = results.cohort, results.contenders
+    cohort, screeners = results.cohort, results.screeners
     drawn, chosen = (
-        (contenders, cohort.simulated),
-        next(c for c in contenders if c.name == results.chosen.model.recipe.name),
+        (screeners, cohort.simulated),
+        next(c for c in screeners if c.name == results.chosen.model.recipe.name),
     )
     items = [
-        Item("In held-out women", _with_intervals(contenders, progress), model_tables.INTERVALS),
+        Item("In held-out women", _with_intervals(screeners, progress), model_tables.INTERVALS),
         Item(
             "Paired differences",
-            model_tables.difference_table(contenders),
-            model_tables.describe_differences(contenders),
+            model_tables.difference_table(screeners),
+            model_tables.describe_differences(screeners),
         ),
         Item("ROC curves", model_figures.roc_figure(*drawn), "The grey diagonal is chance."),
         Item(
@@ -129,7 +129,7 @@ def _performance(results: Results, progress: Progress) -> list[Item]:
             roc,
             *_noting(_adjusted(results), rest),
         ]
-    by_group = model_tables.NO_GROUP_PREVALENCE * bool(stated)
+    by_group = model_tables.NO_GROUP_PREVALENCE if stated else ""
     if cohort.centres is not None:
         items.append(Item(f"{chosen.label}, by centre", model_tables.centre_table(chosen, cohort), by_group))
     for column in results.subgroups:
@@ -143,21 +143,23 @@ def _performance(results: Results, progress: Progress) -> list[Item]:
     return items
 
 
-def _with_intervals(contenders: Sequence[Contender], progress: Progress) -> pd.DataFrame:
-    table = model_tables.interval_table(contenders, progress)
+def _with_intervals(screeners: Sequence[Screener], progress: Progress) -> pd.DataFrame:
+    table = model_tables.interval_table(screeners, progress)
     return table.set_index("Model").T.rename_axis(columns=None).reset_index(names="Measure")
 
 
 def _at_threshold(results: Results) -> list[Item]:
-    contenders = list(results.evaluations)
-    ranked = {contender: results.evaluations[contender] for contender in best_first(contenders)}
-    drawn = (contenders, results.chosen.operating_point.threshold, results.cohort.simulated)
-    note = FLAGGING + f" {CROSS_FITTED}" * any(result.point.cross_fitted for result in ranked.values())
+    screeners = list(results.evaluations)
+    ranked = {screener: results.evaluations[screener] for screener in best_first(screeners)}
+    drawn = (screeners, results.chosen.operating_point.threshold, results.cohort.simulated)
+    note = FLAGGING + (
+        f" {CROSS_FITTED}" if any(result.point.cross_fitted for result in ranked.values()) else ""
+    )
     return [
         Item("Who is flagged", flagging_table(ranked, drawn[1]), note),
         Item("Decision curves", decision_figure(*drawn), f"Higher is better. {UPRIGHT}"),
         Item("Expected cost", cost_figure(*drawn), f"Lower is better. {UPRIGHT}"),
-        Item("Net benefit", decision_table(contenders)),
+        Item("Net benefit", decision_table(screeners)),
     ]
 
 
@@ -165,9 +167,9 @@ def _second_cohort(results: Results) -> list[Item]:
     if (external := results.external) is None:
         return []
     note = f"{external_verdict(external)} {describe_unapplied(external)}"
-    calibration = model_figures.calibration_figure([external.contender], external.cohort.simulated)
+    calibration = model_figures.calibration_figure([external.screener], external.cohort.simulated)
     return [
-        Item(f"{external.contender.label}, before any recalibration", external_table(external), note),
+        Item(f"{external.screener.label}, before any recalibration", external_table(external), note),
         Item("Calibration in the second cohort", calibration),
     ]
 
@@ -183,7 +185,7 @@ def _levels(validated: ValidatedModel) -> str:
         return ""
     shares = " Where it is missing, each level takes its share of the cohort."
     reference = "A category's reference level has a coefficient of 0."
-    return reference + shares * (validated.model.recipe.imputation == "mean")
+    return reference + (shares if validated.model.recipe.imputation == "mean" else "")
 
 
 def _recounted(results: Results) -> list[str]:

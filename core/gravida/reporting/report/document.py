@@ -87,7 +87,7 @@ def _summary(results: Results) -> str:
         ""
         if results.tested_on_all
         else f"The figures that follow are from a test on {tested_women(results)}.",
-        comparison_verdict(results.contenders),
+        comparison_verdict(results.screeners),
         f"Risks are adjusted to a prevalence of {percent(chosen.adjustment.prevalence)}."
         if chosen.adjustment
         else "",

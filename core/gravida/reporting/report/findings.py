@@ -15,8 +15,8 @@ def all_findings(results: Results) -> list[Finding]:
         *(external_findings(external) if external else ()),
         *comparator_findings(results.comparators),
         *(
-            Finding("missed_target", f"{contender.label}: {miss}", "Compare it by its ROC curve instead.")
-            for contender, result in results.evaluations.items()
+            Finding("missed_target", f"{screener.label}: {miss}", "Compare it by its ROC curve instead.")
+            for screener, result in results.evaluations.items()
             if (miss := describe_miss(result.point))
         ),
     ]

@@ -19,7 +19,7 @@ from gravida.reporting.wording import describe_rule, describe_split, describe_tu
 from gravida.spec.results import Results
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.external import ExternalValidation
-from gravida.validation.screeners import model_contender
+from gravida.validation.screeners import model_screener
 from gravida.wording import quoted
 
 CLUSTERED = (
@@ -160,9 +160,9 @@ def _validation(results: Results) -> str:
 
 
 def _external(external: ExternalValidation) -> str:
-    clustered = "" if external.contender.held_out.mothers is None else "Intervals are clustered by mother. "
+    clustered = "" if external.screener.held_out.mothers is None else "Intervals are clustered by mother. "
     return (
-        f"{external.contender.label} was applied, with its threshold and without refitting, to the "
+        f"{external.screener.label} was applied, with its threshold and without refitting, to the "
         f"{external.cohort.labelled.sum():,} women with a known outcome in {external.cohort.name}. "
         f"{clustered}{describe_second_women(external)} {describe_unapplied(external)}"
     ).strip()
@@ -176,7 +176,7 @@ def tested_women(results: Results) -> str:
 def _threshold(results: Results) -> str:
     chosen, point = results.chosen, results.chosen.operating_point
     how = f"set by {describe_rule(point.rule)}" if point.cross_fitted else "as chosen by the authors"
-    for label, rule in matching_rules(model_contender(chosen), results.comparators).items():
+    for label, rule in matching_rules(model_screener(chosen), results.comparators).items():
         if point.rule == rule:
             how = f"set to flag as many women as the {label} does"
     text = (

@@ -30,9 +30,7 @@ def _held_out(results: Results) -> pd.DataFrame:
         "fold": tested.folds.ravel() + 1,
         "outcome": np.tile(tested.outcome.astype(int), repeats),
         **{
-            contender.name: contender.held_out.risk.ravel()
-            for contender in results.contenders
-            if contender.fitted
+            screener.name: screener.held_out.risk.ravel() for screener in results.screeners if screener.fitted
         },
     }
     if results.is_recalibrated:
@@ -45,7 +43,7 @@ def _held_out(results: Results) -> pd.DataFrame:
 
 
 def _second(results: Results, external: ExternalValidation) -> pd.DataFrame:
-    tested, chosen = external.contender.held_out, results.chosen
+    tested, chosen = external.screener.held_out, results.chosen
     name = chosen.model.recipe.name
     risks: dict[str, Floats] = {name: tested.risk[0]}
     if results.is_recalibrated and chosen.adjustment:

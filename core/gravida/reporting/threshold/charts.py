@@ -10,7 +10,7 @@ from gravida.metrics.confusion import Confusion
 from gravida.reporting.style import GUIDE, line, placed
 from gravida.reporting.threshold.curves import THRESHOLD_TITLE, Plot, as_it_flags, label_beside
 from gravida.reporting.threshold.scales import Tick, round_ticks
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 # A curve that only rises crosses at most twice this many cells, however large the cohort.
 CURVE_CELLS = 400
@@ -61,13 +61,13 @@ def roc_line(label: str, counts: Confusion[Floats], position: int = 0) -> Series
     return Series(label, _polyline(np.abs(cells) * 100 / CURVE_CELLS), **line(position))
 
 
-def roc_series(contenders: Sequence[Contender], places: Sequence[int]) -> list[Series]:
+def roc_series(screeners: Sequence[Screener], places: Sequence[int]) -> list[Series]:
     """A rule flags in one way only, so it is a point."""
     series = []
-    for position, contender in placed(contenders, places):
-        label, counts = label_beside(contenders[0], contender), contender.held_out.curve.counts
-        if contender.scale == "rule":
-            point = _roc_points(as_it_flags(contender.held_out))
+    for position, screener in placed(screeners, places):
+        label, counts = label_beside(screeners[0], screener), screener.held_out.curve.counts
+        if screener.scale == "rule":
+            point = _roc_points(as_it_flags(screener.held_out))
             shape = SHAPES[position % len(SHAPES)]
             series.append(Series(label, _polyline(point), **line(position), shape=shape))
         else:

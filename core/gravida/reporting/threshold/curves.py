@@ -12,7 +12,7 @@ from gravida.metrics.confusion import Confusion, count_at
 from gravida.reporting.style import GUIDE, line, placed
 from gravida.validation.evaluation import AS_IT_FLAGS
 from gravida.validation.held_out import HeldOutPredictions
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 STEPS = 200
 # Each is five round steps from zero.
@@ -60,37 +60,37 @@ class Plot:
 
 
 def plot(
-    measure: Measure, contenders: Sequence[Contender], threshold: float = 0.0, places: Sequence[int] = ()
+    measure: Measure, screeners: Sequence[Screener], threshold: float = 0.0, places: Sequence[int] = ()
 ) -> Plot:
     """Zoomed to the thresholds that matter, and to the values that could be the best choice."""
-    reach = reach_of(contenders, threshold)
+    reach = reach_of(screeners, threshold)
     thresholds = reach * np.arange(1, STEPS + 1) / STEPS
     thresholds = thresholds[thresholds < 1]
-    drawn = curves(measure, contenders, thresholds, places)
+    drawn = curves(measure, screeners, thresholds, places)
     # Flagging all costs the same at any threshold, and at the lowest it has the most benefit there can be.
-    high = 1.1 * float(np.max(measure.of(_flag_all(contenders[0].held_out), thresholds[:1] / STEPS)))
+    high = 1.1 * float(np.max(measure.of(_flag_all(screeners[0].held_out), thresholds[:1] / STEPS)))
     return Plot(measure, thresholds, drawn, reach, measure.floor * high, high)
 
 
-def reach_of(contenders: Sequence[Contender], threshold: float = 0.0) -> float:
+def reach_of(screeners: Sequence[Screener], threshold: float = 0.0) -> float:
     """Past the threshold, three times the prevalence, and the first risk model's risks for 97% of women."""
-    everyone = _flag_all(contenders[0].held_out)
-    risks = [np.quantile(c.held_out.risk, 0.97) for c in contenders if c.scale == "risk"][:1]
+    everyone = _flag_all(screeners[0].held_out)
+    risks = [np.quantile(c.held_out.risk, 0.97) for c in screeners if c.scale == "risk"][:1]
     wanted = max(1.1 * threshold, 3 * float(everyone.ppv[0]), *risks)
     return float(REACHES[np.searchsorted(REACHES[:-1], wanted)])
 
 
 def curves(
-    measure: Measure, contenders: Sequence[Contender], thresholds: Floats, places: Sequence[int] = ()
+    measure: Measure, screeners: Sequence[Screener], thresholds: Floats, places: Sequence[int] = ()
 ) -> list[Curve]:
     """A marker has no threshold of risk, and so no curve. Flagging all or none is of the first's women."""
-    first = contenders[0]
+    first = screeners[0]
     everyone = _flag_all(first.held_out)
     nobody = Confusion(everyone.fn, everyone.tn, everyone.tp, everyone.fp)
     return [
         *(
             Curve(label_beside(first, c), measure.of(_counts(c, thresholds), thresholds), line(position))
-            for position, c in placed(contenders, places)
+            for position, c in placed(screeners, places)
             if c.scale != "marker"
         ),
         Curve("Flag all", measure.of(everyone, thresholds), GUIDE | {"width": 1.3, "dash": "solid"}),
@@ -98,9 +98,9 @@ def curves(
     ]
 
 
-def label_beside(first: Contender, contender: Contender) -> str:
-    women = len(contender.held_out.rows)
-    return contender.label if women == len(first.held_out.rows) else f"{contender.label} (in {women:,} women)"
+def label_beside(first: Screener, screener: Screener) -> str:
+    women = len(screener.held_out.rows)
+    return screener.label if women == len(first.held_out.rows) else f"{screener.label} (in {women:,} women)"
 
 
 def as_it_flags(rule: HeldOutPredictions) -> Confusion[Floats]:
@@ -111,9 +111,9 @@ def population_at(held_out: HeldOutPredictions, thresholds: Floats) -> Confusion
     return count_at(held_out.outcome, held_out.risk, thresholds).at_prevalence(held_out.prevalence)
 
 
-def _counts(contender: Contender, thresholds: Floats) -> Confusion[Floats]:
-    held_out = contender.held_out
-    return as_it_flags(held_out) if contender.scale == "rule" else population_at(held_out, thresholds)
+def _counts(screener: Screener, thresholds: Floats) -> Confusion[Floats]:
+    held_out = screener.held_out
+    return as_it_flags(held_out) if screener.scale == "rule" else population_at(held_out, thresholds)
 
 
 def _flag_all(held_out: HeldOutPredictions) -> Confusion[Floats]:

@@ -17,33 +17,33 @@ from gravida.reporting.threshold.curves import (
     reach_of,
 )
 from gravida.reporting.wording import figure, percent
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 TABLE_STEPS = np.array([0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8])
 
 
-def decision_figure(contenders: Sequence[Contender], threshold: float | None, simulated: bool) -> go.Figure:
-    return _figure(NET_BENEFIT, contenders, threshold, simulated)
+def decision_figure(screeners: Sequence[Screener], threshold: float | None, simulated: bool) -> go.Figure:
+    return _figure(NET_BENEFIT, screeners, threshold, simulated)
 
 
-def cost_figure(contenders: Sequence[Contender], threshold: float | None, simulated: bool) -> go.Figure:
-    return _figure(EXPECTED_COST, contenders, threshold, simulated)
+def cost_figure(screeners: Sequence[Screener], threshold: float | None, simulated: bool) -> go.Figure:
+    return _figure(EXPECTED_COST, screeners, threshold, simulated)
 
 
-def decision_table(contenders: Sequence[Contender]) -> pd.DataFrame:
+def decision_table(screeners: Sequence[Screener]) -> pd.DataFrame:
     """Net benefit per 1,000 women: a row for each way of flagging, and a column for each threshold."""
-    thresholds = (reach_of(contenders) * TABLE_STEPS).round(6)
+    thresholds = (reach_of(screeners) * TABLE_STEPS).round(6)
     rows = [
         [curve.label, *(figure(value, 1) for value in curve.values)]
-        for curve in curves(NET_BENEFIT, contenders, thresholds)
+        for curve in curves(NET_BENEFIT, screeners, thresholds)
     ]
     return pd.DataFrame(rows, columns=["Net benefit per 1,000, at", *(f"{100 * t:g}%" for t in thresholds)])
 
 
 def _figure(
-    measure: Measure, contenders: Sequence[Contender], threshold: float | None, simulated: bool
+    measure: Measure, screeners: Sequence[Screener], threshold: float | None, simulated: bool
 ) -> go.Figure:
-    drawn = plot(measure, contenders, threshold or 0.0)
+    drawn = plot(measure, screeners, threshold or 0.0)
     chart = blank_figure(THRESHOLD_TITLE, measure.title, simulated=simulated)
     for curve in drawn.curves:
         chart.add_scatter(

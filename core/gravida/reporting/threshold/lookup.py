@@ -25,7 +25,7 @@ from gravida.reporting.threshold.scales import Scale, Tick, cost_ratio_scale, de
 from gravida.reporting.threshold.wording import basis, full_consequences, headline
 from gravida.reporting.wording import percent
 from gravida.validation.own_point import matched_share
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 
 BY_HAND = Rule("risk")
 # A user's own risks may be exactly 0 or 1, and such a threshold has no cost ratio.
@@ -70,16 +70,16 @@ class Preset:
 
 @dataclass(frozen=True, eq=False)
 class Exploration:
-    """Of the first contender's risks, with the others on the same axes."""
+    """Of the first screener's risks, with the others on the same axes."""
 
-    contenders: Sequence[Contender]
+    screeners: Sequence[Screener]
     places: Sequence[int] = ()
     """Their places in the whole comparison, by which each keeps its colour."""
 
     @cached_property
     def lookup(self) -> Lookup:
         """The apparent figures at every stop of either slider."""
-        held_out = self.contenders[0].held_out
+        held_out = self.screeners[0].held_out
         thresholds = np.unique(np.concatenate([scale.thresholds for scale in self._scales.values()]))
         sliders = {
             name: Slider(np.searchsorted(thresholds, scale.thresholds).tolist(), scale.ticks)
@@ -88,15 +88,15 @@ class Exploration:
         charts = {name: zoomed_chart(drawn) for name, drawn in self._plots.items()}
         counts = count_at(held_out.outcome, held_out.risk, thresholds)
         rows = self._rows(thresholds, counts, BY_HAND, held_out.effects_at)
-        roc = roc_chart(roc_series(self.contenders, self.places))
+        roc = roc_chart(roc_series(self.screeners, self.places))
         return Lookup(sliders, {"roc": roc, **charts}, rows)
 
     @cached_property
     def presets(self) -> list[Preset]:
         """To flag as many women as each rule does, in the population that the figures are for."""
         presets = []
-        for rule in (contender for contender in self.contenders if contender.scale == "rule"):
-            if share := matched_share(self.contenders[0].held_out, rule.held_out):
+        for rule in (screener for screener in self.screeners if screener.scale == "rule"):
+            if share := matched_share(self.screeners[0].held_out, rule.held_out):
                 own = as_it_flags(rule.held_out)
                 does = (
                     f"flags {1000 * own.flagged_share[0]:,.0f} per 1,000, finds {percent(own.sensitivity[0])}"
@@ -113,13 +113,13 @@ class Exploration:
 
     @cached_property
     def _scales(self) -> dict[str, Scale]:
-        decades = decades_for(self.contenders[0].held_out.risk)
+        decades = decades_for(self.screeners[0].held_out.risk)
         return {"cost-ratio": cost_ratio_scale(decades), "shift": shift_scale(decades)}
 
     @cached_property
     def _plots(self) -> dict[str, Plot]:
         return {
-            name: plot(measure, self.contenders, places=self.places)
+            name: plot(measure, self.screeners, places=self.places)
             for name, measure in (("decision", NET_BENEFIT), ("cost", EXPECTED_COST))
         }
 
@@ -130,20 +130,20 @@ class Exploration:
         rule: Rule,
         effects: Callable[[float], DesignEffects],
     ) -> Rows:
-        prevalence = self.contenders[0].held_out.prevalence
+        prevalence = self.screeners[0].held_out.prevalence
 
         def wording(threshold: float, table: Confusion[float]) -> dict[str, str]:
             return full_consequences(threshold, table, prevalence, effects(threshold))
 
         rows = rows_at(thresholds, counts, self._scales, wording, rule)
-        if (repeats := len(self.contenders[0].held_out.risk)) > 1:
+        if (repeats := len(self.screeners[0].held_out.risk)) > 1:
             rows.captions["basis"] += f" Counts are means of {repeats} repeats, rounded."
         population = counts.at_prevalence(prevalence)
         markers = {name: zoomed_marker(drawn, thresholds, population) for name, drawn in self._plots.items()}
         return replace(rows, markers=rows.markers | markers)
 
 
-def matching_rules(first: Contender, comparators: Sequence[Contender]) -> dict[str, Rule]:
+def matching_rules(first: Screener, comparators: Sequence[Screener]) -> dict[str, Rule]:
     """By each guideline's label, the rule by which `first` flags as many women as it does."""
     weighted = (comparator.weighted_to(first.held_out.prevalence) for comparator in comparators)
     return {p.label: Rule("flagged-share", p.share) for p in Exploration([first, *weighted]).presets}

@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,8 +17,9 @@ from gravida.reading.columns.derived import pressure_halves
 from gravida.reading.formats.grid import TEXT, Declared, Grid
 from gravida.reading.formats.layout import Layout
 from gravida.reading.notation import find_name
-from gravida.reading.questions import Answer, Change, Question
+from gravida.reading.questions import Change, Question
 from gravida.reading.table import Table, Untyped
+from gravida.spec.serialising import from_json
 from gravida.storage.saved.archive import Archive
 
 LONG_NUMBER = 1e6
@@ -77,20 +77,14 @@ def store_table(untyped: Untyped, withheld: Mapping[str, bool], notes: Mapping[s
 
 
 def restore_table(archive: Archive) -> Untyped:
-    described, stored = (
-        _with_tuples(archive.manifest),
-        pq.read_table(pa.BufferReader(archive.arrays["cells"])),
-    )
+    described, stored = archive.manifest, pq.read_table(pa.BufferReader(archive.arrays["cells"]))
     layout = Layout(
         {header: stored[header].combine_chunks().cast(TEXT) for header in stored.column_names},
         archive.arrays["rows"],
         described["units"],
-        tuple(Change(**change) for change in described["changes"]),
-        tuple(
-            Question(**{**q, "answers": tuple(Answer(**a) for a in q["answers"])})
-            for q in described["questions"]
-        ),
-        {header: Declared(**declared) for header, declared in described["declared"].items()},
+        from_json(tuple[Change, ...], described["changes"]),
+        from_json(tuple[Question, ...], described["questions"]),
+        from_json(dict[str, Declared], described["declared"]),
     )
     return Untyped("", layout, Grid([], **described["grid"]), withheld=described["withheld"])
 
@@ -118,9 +112,3 @@ def _numbered(cells: pa.Array) -> pa.Array:
     return pc.if_else(
         codes < 0, pa.scalar("", TEXT), pc.binary_join_element_wise(ranks, marks, pa.scalar("", TEXT))
     )
-
-
-def _with_tuples(saved: Any) -> Any:
-    if isinstance(saved, dict):
-        return {key: _with_tuples(value) for key, value in saved.items()}
-    return tuple(map(_with_tuples, saved)) if isinstance(saved, list) else saved

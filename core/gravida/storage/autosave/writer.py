@@ -19,8 +19,10 @@ from gravida.reading.notation import find_name
 from gravida.reading.table import Table, Untyped
 from gravida.spec.fits import Fit
 from gravida.spec.history import History
-from gravida.spec.run import Run, layout_key
-from gravida.spec.spec import Fitting, Source, as_json, fitting_from
+from gravida.spec.keys import layout_key
+from gravida.spec.run import Run
+from gravida.spec.serialising import as_json, from_json
+from gravida.spec.spec import Fitting, Source
 from gravida.spec.store import MOST_KEPT, Store
 from gravida.storage.autosave import kept
 from gravida.storage.autosave.deidentifying import discreet, mothers, withheld_from
@@ -39,7 +41,7 @@ _ONE_TAB_AT_A_TIME = Lock()
 
 @dataclass(frozen=True, eq=False)
 class Reopened:
-    keeping: "Keeping"
+    autosave: "Autosave"
     history: History
     store: Store
     example: str
@@ -48,7 +50,7 @@ class Reopened:
 
 
 @dataclass(eq=False)
-class Keeping:
+class Autosave:
     name: str = ""
     """That of the folder, once there is one."""
     problem: str = ""
@@ -74,11 +76,11 @@ class Keeping:
             "version": kept.VERSION,
             "summary": asdict(kept.Summary(source.name, outcome, models, bool(asked))),
             "example": example,
-            "asked": as_json(asked),
-            "history": discreet(history, run.attempt("table")).to_json(),
+            "asked": asked and as_json(asked),
+            "history": as_json(discreet(history, run.attempt("table"))),
         }
         with _ONE_TAB_AT_A_TIME, self._writing():
-            if self._write_record(json.loads(json.dumps(record))):
+            if self._write_record(record):
                 self._later(partial(self._write_tables, history, run))
                 self.keep_fits(run)
 
@@ -161,9 +163,8 @@ class Keeping:
             if fit and not (path.exists() and (was_read or self._written.get(path.name) == id(fit))):
                 write_files({path: pack(store_fit(fit))})
                 self._written[path.name] = id(fit)
-        for path in sorted(self.folder.glob("*.fit"), key=lambda path: -path.stat().st_mtime)[
-            MOST_KEPT["fit"] :
-        ]:
+        latest_first = sorted(self.folder.glob("*.fit"), key=lambda path: -path.stat().st_mtime)
+        for path in latest_first[MOST_KEPT["fit"] :]:
             path.unlink()
 
     def _write_table(self, path: Path, table: Table, withheld: dict[str, bool]) -> None:
@@ -212,15 +213,19 @@ def reopen(name: str) -> Reopened:
         raise InputError("That work has been deleted.")
     with damage_explained():
         record = kept.read_record(name) or {}
-        keeping, history, store = Keeping(name, _record=record), History.from_json(record["history"]), Store()
-        if (saved := keeping.folder / SAVED).exists():
+        autosave, history, store = (
+            Autosave(name, _record=record),
+            from_json(History, record["history"]),
+            Store(),
+        )
+        if (saved := autosave.folder / SAVED).exists():
             store.stand_ins |= restore_run(unpack(saved.read_bytes())).store.stand_ins
-        for suffix, read in ((".table", keeping._read_table), (".fit", keeping._read_fit)):
+        for suffix, read in ((".table", autosave._read_table), (".fit", autosave._read_fit)):
             store.stand_ins |= {
-                path.stem: partial(read, path.stem) for path in keeping.folder.glob(f"*{suffix}")
+                path.stem: partial(read, path.stem) for path in autosave.folder.glob(f"*{suffix}")
             }
-        asked = record["asked"] and fitting_from(record["asked"])
-        return Reopened(keeping, history, store, record["example"], asked)
+        asked = record["asked"] and from_json(Fitting, record["asked"])
+        return Reopened(autosave, history, store, record["example"], asked)
 
 
 def _same_work(name: str, record: dict[str, Any]) -> bool:

@@ -9,9 +9,11 @@ from typing import Any
 
 from gravida.models.recipe import disambiguated
 from gravida.spec import fits
+from gravida.spec.keys import cohort_key, scores_key, second_key
 from gravida.spec.results import Results
-from gravida.spec.run import Run, cohort_key, scores_key, second_key
-from gravida.spec.spec import Spec, as_json
+from gravida.spec.run import Run
+from gravida.spec.serialising import as_json, from_json
+from gravida.spec.spec import Spec
 from gravida.spec.store import Store
 from gravida.storage.saved import cohort_layout as layout
 from gravida.storage.saved.archive import Archive
@@ -25,7 +27,7 @@ def store_results(results: Results) -> Archive:
     manifest = {
         "saved_on": date.today().isoformat(),
         "libraries": {name: version(name) for name in LIBRARIES},
-        "spec": results.spec.to_json(),
+        "spec": as_json(results.spec),
         "models": len(analysis.models),
         "recipe": as_json(chosen.model.recipe),
         "adjustment": chosen.adjustment and asdict(chosen.adjustment),
@@ -42,7 +44,7 @@ def store_results(results: Results) -> Archive:
 
 def restore_run(archive: Archive, in_place: Mapping[str, fits.Fit] | None = None) -> Run:
     """`in_place` are fits, by name, that replace the stored ones."""
-    spec, cohort = Spec.from_json(archive.manifest["spec"]), layout.restore_cohort(archive)
+    spec, cohort = from_json(Spec, archive.manifest["spec"]), layout.restore_cohort(archive)
     stand_ins: dict[str, Callable[..., Any]] = {cohort_key(spec): lambda: cohort}
     names = [recipe.name for recipe in disambiguated(spec.fitting.recipes)]
     stored = {name: restore_fit(archive.part("fits").part(name), cohort) for name in names}

@@ -1,15 +1,16 @@
 """Where each part of a cohort goes in an archive, and the way back."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gravida.cohorts.cohort import Cohort, Excluded
-from gravida.cohorts.columns import Columns, Exclusion
+from gravida.cohorts.columns import Columns
 from gravida.cohorts.exclusions import stated_as_read
 from gravida.reading.choices import ReadingChoices
+from gravida.spec.serialising import from_json
 from gravida.storage.saved.archive import Archive
 from gravida.validation.comparators import Scores
 from gravida.validation.second_cohort import SecondCohort
@@ -46,7 +47,7 @@ def store_cohort(cohort: Cohort) -> Archive:
 
 def restore_cohort(archive: Archive) -> Cohort:
     described = archive.manifest["cohort"]
-    variables = tuple(map(_variable, described["variables"]))
+    variables = from_json(tuple[Variable, ...], described["variables"])
     columns = {
         v.name: pd.Categorical.from_codes(column.astype(int), v.levels) if v.kind == "category" else column
         for v, column in zip(variables, archive.arrays["values"], strict=True)
@@ -72,17 +73,13 @@ def restore_cohort(archive: Archive) -> Cohort:
     )
 
 
-def _variable(described: dict[str, Any]) -> Variable:
-    codes = tuple((code, label) for code, label in described.get("codes", ()))
-    return Variable(**{**described, "levels": tuple(described["levels"]), "codes": codes})
-
-
-def _excluded(step: dict[str, Any], choices: ReadingChoices) -> Excluded:
-    variable = _variable(step["variable"]) if step.get("variable") else None
-    exclusion = Exclusion(**step["exclusion"])
-    if "as_read" not in step["exclusion"] and variable:
-        exclusion = stated_as_read(exclusion, variable, choices.column(variable.name))
-    return Excluded(exclusion, int(step["women"]), int(step["unknown"]), variable)
+def _excluded(saved: dict[str, Any], choices: ReadingChoices) -> Excluded:
+    step: Excluded = from_json(Excluded, saved)
+    if "as_read" in saved["exclusion"] or step.variable is None:
+        return step
+    return replace(
+        step, exclusion=stated_as_read(step.exclusion, step.variable, choices.column(step.variable.name))
+    )
 
 
 def store_second(second: SecondCohort) -> Archive:

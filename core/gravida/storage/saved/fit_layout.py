@@ -17,7 +17,7 @@ from gravida.models.recipe import Recipe
 from gravida.models.selection import Selection
 from gravida.models.splits import Split
 from gravida.spec.fits import Fit
-from gravida.spec.spec import as_json, split_from
+from gravida.spec.serialising import as_json, from_json
 from gravida.storage.saved.archive import Archive
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.held_out import HeldOutPredictions
@@ -60,7 +60,7 @@ def restore_fit(archive: Archive, cohort: Cohort) -> Fit:
     described, arrays = archive.manifest, archive.arrays
     if "failure" in described:
         return described["failure"]
-    ranks, split = described["ranks"], split_from(described["split"])
+    ranks, split = described["ranks"], from_json(Split, described["split"])
     selection = ranks and Selection(pd.DataFrame(**ranks), pd.Series(dict(described["elimination"])))
     recipe, risk_map = Recipe(**described["recipe"]), RiskMap(**described["risk_map"])
 

@@ -19,13 +19,13 @@ SWEPT = (
 )
 
 
-def best_network(best: Finalist, contenders: pd.DataFrame, women: Women) -> Exhibit:
+def best_network(best: Finalist, entrants: pd.DataFrame, women: Women) -> Exhibit:
     rows = [
         {"Women": name, "Number": len(raw.outcome)} | shifted(raw, PAPERS_SHIFT)
         for name, raw in ((CHOSEN_ON, best.chosen_on), (UNTOUCHED, best.untouched))
     ]
     note = (
-        f"The best of {len(contenders):,} networks, of which {(~contenders['converged']).sum():,} did not "
+        f"The best of {len(entrants):,} networks, of which {(~entrants['converged']).sum():,} did not "
         "converge, with the threshold shifted by 25%. Only the untouched women test it fairly."
     )
     if women.left_out:

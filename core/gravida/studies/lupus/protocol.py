@@ -22,8 +22,8 @@ STEPS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 SIZES = (4, 6, 8, 10, 12, 14, 16, 18, 20)
 FIRST_SIZE, PAPERS_SIZE, PAPERS_STEP = 8, 14, 0.2
 # For each network of a sweep's setting.
-CONTENDERS_EACH = 25
-MOST_CONTENDERS = 5000
+ENTRANTS_EACH = 25
+MOST_ENTRANTS = 5000
 NETWORKS_A_TRAINING_SET = 6
 QUICK_WOMEN, FULL_WOMEN = 1000, 5000
 # Networks x women in one stack: about a second's work.
@@ -45,7 +45,7 @@ def protocol(run: Run) -> Results:
     }
     done = dict(zip(tasks, run_all(list(tasks.values()), run.progress), strict=True))
     networks = pd.concat([done[trial].networks for trial in trials], ignore_index=True)
-    rates, sizes, contenders = (networks[networks["purpose"] == part] for part in ("rate", "size", "contest"))
+    rates, sizes, entrants = (networks[networks["purpose"] == part] for part in ("rate", "size", "contest"))
     fits = pd.DataFrame([{"kind": recipe.kind, "smote": recipe.smote, **done[recipe]} for recipe in recipes])
     best = winner([done[trial] for trial in trials if trial.purpose == "contest"])
     best_per_sample = winner([done[trial] for trial in trials if trial.kind == PER_SAMPLE])
@@ -55,18 +55,18 @@ def protocol(run: Run) -> Results:
         **fits[~fits["smote"]].drop(columns="smote").groupby("kind", sort=False).mean().to_dict("index"),
     }
     shown = (
-        exhibits.best_network(best, contenders, women),
+        exhibits.best_network(best, entrants, women),
         exhibits.shift_table(best),
         exhibits.rate_sweep(rates),
         exhibits.size_sweep(sizes),
         exhibits.comparators(fits, models[FOCUSED]["auroc"]),
     )
-    return Results(_headline(best, len(contenders), women), models, shown, best.untouched)
+    return Results(_headline(best, len(entrants), women), models, shown, best.untouched)
 
 
 def _trials(repeats: int, most_networks: int, seed: int) -> Iterator[Trial]:
     groups = [
-        ("contest", FOCUSED, PAPERS_SIZE, (PAPERS_STEP,) * min(CONTENDERS_EACH * repeats, MOST_CONTENDERS)),
+        ("contest", FOCUSED, PAPERS_SIZE, (PAPERS_STEP,) * min(ENTRANTS_EACH * repeats, MOST_ENTRANTS)),
         *(("rate", kind, FIRST_SIZE, STEPS * repeats) for kind in (FOCUSED, PER_SAMPLE)),
         *(("size", FOCUSED, size, (PAPERS_STEP,) * repeats) for size in SIZES),
     ]
@@ -76,11 +76,11 @@ def _trials(repeats: int, most_networks: int, seed: int) -> Iterator[Trial]:
             yield Trial(purpose, kind, hidden, steps[start : start + most_networks], int(rng.integers(2**31)))
 
 
-def _headline(best: Finalist, contenders: int, women: Women) -> str:
+def _headline(best: Finalist, entrants: int, women: Women) -> str:
     raw, who = best.untouched, "later" if women.dated else "untouched"
     found = shifted(raw, PAPERS_SHIFT)
     return (
-        f"In {len(raw.outcome):,} {who} women, the best of {contenders:,} networks finds "
+        f"In {len(raw.outcome):,} {who} women, the best of {entrants:,} networks finds "
         f"{flags_in_words(found)}: AUROC {found['auroc']:.2f} ({found['auroc_low']:.2f} to "
         f"{found['auroc_high']:.2f})."
     )
@@ -107,7 +107,7 @@ STUDY = Study(
         "per-sample network), or at 200, and the best epoch is kept.",
         "A network has not converged if it does no better than giving every woman the same output. The paper "
         "discards such networks; we also count them.",
-        f"The contest has {CONTENDERS_EACH} times as many networks as a setting, all with the paper's "
+        f"The contest has {ENTRANTS_EACH} times as many networks as a setting, all with the paper's "
         "14 units and step of 0.2. The winner has the highest 0.7 × sensitivity + 0.3 × specificity with no "
         "shift. The per-sample network shown is the best of its sweep. Both are reported at a shift of 25%.",
         "The shift table is that of the one winner; the paper's is a mean over several.",

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from gravida.clinical.invented import INVENTED_WOMEN
-from gravida_dashboard.context import is_classroom
+from gravida_dashboard.context import context
 from gravida_dashboard.state.workspace import workspace
 
 
 def offer_invented_women(folded: bool = False) -> None:
     """A click shows her result."""
     form = workspace().form
-    if is_classroom() and not form.entered:
+    if not context().may_use_real_data and not form.entered:
         st.warning("This is a classroom. Real patients do not belong here: start from an invented woman.")
         if not form.women_seen:
             form.start_from(*next(iter(INVENTED_WOMEN.items())))

@@ -5,7 +5,7 @@ import streamlit as st
 from gravida.storage import library
 from gravida.storage.saved.files import SavedAnalysis, open_analysis
 from gravida.validation.analysis import ValidatedModel
-from gravida_dashboard.context import is_classroom
+from gravida_dashboard.context import context
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.progress import redraw_when_done, waiting
 from gravida_dashboard.widgets.text import plain
@@ -27,7 +27,7 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
             offered[label] = chosen if is_chosen else model
             if is_chosen and (not cohort.simulated or space.sent_to_clinic is space.work.analysis):
                 default = label
-    for entry in () if is_classroom() else library.entries():
+    for entry in library.entries() if context().may_use_real_data else ():
         if entry.contents:
             offered[_marked(f"Saved: {entry.name}", entry.contents.simulated)] = entry
     lacking = NONE_AT_HAND
@@ -39,7 +39,7 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
         "Local model",
         list(offered),
         index=list(offered).index(space.saved_for_clinic if space.saved_for_clinic in offered else default),
-        format_func=str if len(offered) > 1 or is_classroom() else lambda _: lacking,
+        format_func=str if len(offered) > 1 or not context().may_use_real_data else lambda _: lacking,
         key=f"local-model-{space.edition}-{space.model_edition}-{default}",
         persist_state="session",
         label_visibility="collapsed",

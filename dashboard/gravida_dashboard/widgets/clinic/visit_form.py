@@ -1,7 +1,6 @@
 """The one form for a clinic visit. It starts blank, and every value is typed as text and read in core."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
 
@@ -16,12 +15,11 @@ from gravida.clinical.visits import Visits, read_visits
 from gravida.cohorts.cohort import Cohort
 from gravida.matching.columns import ALERTING, match_columns
 from gravida.matching.match import field
-from gravida.reading.table import Table
 from gravida.reporting.clinic.visit_wording import summary
 from gravida.variables.known import BOXES, MEASURES, level_label, on_form
 from gravida.variables.variable import Variable
 from gravida.wording import in_natural_order
-from gravida_dashboard.state.form_state import UNKNOWN
+from gravida_dashboard.state.form_state import UNKNOWN, Entered
 from gravida_dashboard.state.workspace import widget_value, workspace
 from gravida_dashboard.widgets.choice import one_or_none
 from gravida_dashboard.widgets.clinic.visit_result import show_alerts
@@ -38,18 +36,10 @@ GRID_COLUMNS = 3
 Answers = dict[str, str | None]
 
 
-@dataclass(frozen=True, eq=False)
-class Entered:
-    woman: Visits
-    table: Table
-    """Her answers as a list of one, with those that only the local model asks for."""
-    asked: frozenset[Variable | str]
-    """What the form asked for the local model's sake."""
-
-    def serves(self, model_cohort: Cohort | None) -> bool:
-        """Whether she has been asked all that this model needs."""
-        own, extra = _more_to_ask(model_cohort, self.woman["parity"][0] > 0)
-        return self.asked >= {*own, *extra}
+def was_asked_for(entered: Entered, model_cohort: Cohort | None) -> bool:
+    """Whether she has been asked all that this model needs."""
+    own, extra = _more_to_ask(model_cohort, entered.woman["parity"][0] > 0)
+    return entered.asked >= {*own, *extra}
 
 
 def _more_to_ask(model_cohort: Cohort | None, has_given_birth: bool) -> tuple[list[Variable], list[str]]:

@@ -9,8 +9,8 @@ from gravida.clinical.alerts import Alert
 from gravida.reporting.clinic.visit_wording import VisitWords
 from gravida.reporting.network.wording import women_table
 from gravida.reporting.templates import render
+from gravida_dashboard.assets import asset
 from gravida_dashboard.state.workspace import workspace
-from gravida_dashboard.widgets.assets import asset
 from gravida_dashboard.widgets.network import show_her_place
 from gravida_dashboard.widgets.results import show_table
 from gravida_dashboard.widgets.window import scroll_to_top

@@ -12,7 +12,7 @@ from gravida.reading.questions import Answer, OpenQuestion
 from gravida.reading.summary import numeric_columns
 from gravida.reading.table import Table
 from gravida.validation.comparators import OF_PRETERM, PUBLISHED, Comparators, Direction, OwnColumn
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.state.workspace import widget_value, workspace
 from gravida_dashboard.widgets.files.matching import show_matching
@@ -100,7 +100,7 @@ def _match_columns(table: Table) -> None:
         show_matching(matching, matching.known, correct, more=True)
 
 
-def comparators() -> list[Contender]:
+def comparators() -> list[Screener]:
     """The chosen ones, or none and the reason."""
     try:
         return list(workspace().result("comparators", "Scoring the comparators"))

@@ -13,7 +13,7 @@ from gravida.reporting.models.model_figures import (
 )
 from gravida.validation.analysis import Analysis
 from gravida.validation.held_out_importance import held_out_importance
-from gravida_dashboard.context import is_classroom
+from gravida_dashboard.context import context
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.fold import fold
 from gravida_dashboard.widgets.progress import show_job
@@ -21,7 +21,7 @@ from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
 
 
 def show_details(analysis: Analysis) -> None:
-    if not is_classroom():
+    if context().may_start_heavy_work:
         fold("Which variables matter", lambda: _show_importance(analysis))
     fold("What tuning chose", lambda: show_table(settings_table(analysis)))
     if selection := analysis[analysis.ranking[0]].model.selection:

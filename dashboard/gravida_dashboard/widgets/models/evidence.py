@@ -27,22 +27,22 @@ from gravida.reporting.models.model_tables import (
     subgroup_table,
 )
 from gravida.validation.comparison import is_fitted
-from gravida.validation.screeners import Contender, best_first
+from gravida.validation.screeners import Screener, best_first
 from gravida.validation.subgroups import grouping_columns
-from gravida_dashboard.context import is_classroom, refuse_in_classroom
+from gravida_dashboard.context import context, require
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.models.second_cohort import show_second_cohort
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
 from gravida_dashboard.widgets.text import plain
 
-Contenders = tuple[Contender, ...]
-NOT_IN_CLASSROOM = ("Intervals", "Second cohort")
+Screeners = tuple[Screener, ...]
+HEAVY = ("Intervals", "Second cohort")
 
 
 @dataclass(frozen=True)
 class Chart:
-    draw: Callable[[Sequence[Contender], bool], go.Figure]
+    draw: Callable[[Sequence[Screener], bool], go.Figure]
     reading: str
     needs_risks: bool = False
 
@@ -74,14 +74,14 @@ CHARTS = {
 }
 
 
-def show_evidence(contenders: Contenders, cohort: Cohort) -> None:
-    has_risks = any(contender.scale == "risk" for contender in contenders)
+def show_evidence(screeners: Screeners, cohort: Cohort) -> None:
+    has_risks = any(screener.scale == "risk" for screener in screeners)
     views = [name for name, chart in CHARTS.items() if has_risks or not chart.needs_risks]
-    views += ["Differences"] * (len(contenders) > 1) + ["Intervals", "Subgroups"]
-    views += ["Second cohort"] * bool(workspace().work.chosen)
+    views += (["Differences"] if len(screeners) > 1 else []) + ["Intervals", "Subgroups"]
+    views += ["Second cohort"] if workspace().work.chosen else []
     view = st.segmented_control(
         "Evidence",
-        [name for name in views if not (is_classroom() and name in NOT_IN_CLASSROOM)],
+        [name for name in views if name not in HEAVY or context().may_start_heavy_work],
         default="ROC",
         required=True,
         key="evidence",
@@ -91,21 +91,21 @@ def show_evidence(contenders: Contenders, cohort: Cohort) -> None:
     )
     with st.container(), waiting():
         if view == "Differences":
-            _show_differences(contenders, cohort)
+            _show_differences(screeners, cohort)
         elif view == "Intervals":
-            _show_intervals(contenders, cohort)
+            _show_intervals(screeners, cohort)
         elif view == "Subgroups":
-            _show_subgroups(contenders, cohort)
+            _show_subgroups(screeners, cohort)
         elif view == "Second cohort":
             show_second_cohort()
         else:
-            _show_chart(view, contenders, cohort)
+            _show_chart(view, screeners, cohort)
 
 
-def _show_chart(name: str, contenders: Contenders, cohort: Cohort) -> None:
+def _show_chart(name: str, screeners: Screeners, cohort: Cohort) -> None:
     space, chart = workspace(), CHARTS[name]
     plot = space.wait_for(
-        name, contenders, "Drawing the chart", lambda _: chart.draw(contenders, cohort.simulated)
+        name, screeners, "Drawing the chart", lambda _: chart.draw(screeners, cohort.simulated)
     )
     picture, notes = st.columns([2, 1], gap="large")
     with notes:
@@ -114,28 +114,28 @@ def _show_chart(name: str, contenders: Contenders, cohort: Cohort) -> None:
     with picture:
         if as_table:
             _show_numbers(
-                space.keep("drawn-table", (name, contenders), lambda: drawn_table(plot)), name, cohort
+                space.keep("drawn-table", (name, screeners), lambda: drawn_table(plot)), name, cohort
             )
         else:
             show_figure(plot, f"{name} chart")
 
 
-def _show_differences(contenders: Contenders, cohort: Cohort) -> None:
-    st.caption(describe_differences(contenders))
+def _show_differences(screeners: Screeners, cohort: Cohort) -> None:
+    st.caption(describe_differences(screeners))
     table = workspace().wait_for(
-        "differences", contenders, "Comparing each pair", lambda _: difference_table(contenders)
+        "differences", screeners, "Comparing each pair", lambda _: difference_table(screeners)
     )
     _show_numbers(table, "Differences", cohort)
 
 
-def _show_intervals(contenders: Contenders, cohort: Cohort) -> None:
+def _show_intervals(screeners: Screeners, cohort: Cohort) -> None:
     st.caption(f"{INTERVALS} The models are not refitted.")
-    refuse_in_classroom("Resampling")
-    table = workspace().wait_for("intervals", contenders, "Resampling", partial(interval_table, contenders))
+    require(context().may_start_heavy_work, "Resampling")
+    table = workspace().wait_for("intervals", screeners, "Resampling", partial(interval_table, screeners))
     _show_numbers(table, "Intervals", cohort)
 
 
-def _show_subgroups(contenders: Contenders, cohort: Cohort) -> None:
+def _show_subgroups(screeners: Screeners, cohort: Cohort) -> None:
     space = workspace()
     table, chosen = space.work.table, space.work.chosen
     columns = grouping_columns(table, cohort)
@@ -146,22 +146,22 @@ def _show_subgroups(contenders: Contenders, cohort: Cohort) -> None:
         column = st.selectbox(
             "Group the women by", columns, start, key=key, persist_state="session", width=300
         )
-        ranked = sorted(best_first(contenders), key=lambda contender: not is_fitted(contender))
+        ranked = sorted(best_first(screeners), key=lambda screener: not is_fitted(screener))
         position = st.selectbox("Results of", range(len(ranked)), 0, lambda at: ranked[at].label, width=300)
     if column is None:
         return
     values = table.values[table.settled(column).name] if table else cohort.values[column]
-    contender = ranked[position]
+    screener = ranked[position]
     found = space.wait_for(
         "subgroups",
-        (contender, column),
+        (screener, column),
         "Testing each group",
-        lambda _: subgroup_table(contender, values, cohort),
+        lambda _: subgroup_table(screener, values, cohort),
     )
     _show_numbers(found, "Subgroups", cohort)
     alike = "Women within a group are more alike, so its AUROC is often lower than the whole cohort's."
     st.caption(plain(f"{describe_recount(table, column)} {alike}"))
-    if contender.held_out.prevalence:
+    if screener.held_out.prevalence:
         st.caption(NO_GROUP_PREVALENCE)
 
 

@@ -24,7 +24,7 @@ from gravida.storage.matchings import recall, remember
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.external import ExternalValidation, Recalibration, recalibrate
 from gravida.validation.findings import external_findings
-from gravida.validation.screeners import Contender
+from gravida.validation.screeners import Screener
 from gravida.validation.second_cohort import second_cohort
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.files.matching import ask_about_columns, show_matching
@@ -117,14 +117,14 @@ def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
     recalibration = space.wait_for(
         "recalibration", external, "Recalibrating", lambda _: _recalibration(external)
     )
-    contenders: Sequence[Contender] = [external.contender]
+    screeners: Sequence[Screener] = [external.screener]
     if isinstance(recalibration, Recalibration):
-        contenders = [*contenders, recalibration.contender]
+        screeners = [*screeners, recalibration.screener]
     table, plot = space.wait_for(
         "external-results",
         external,
         "Drawing the chart",
-        lambda _: (model_table(contenders), calibration_figure(contenders, simulated)),
+        lambda _: (model_table(screeners), calibration_figure(screeners, simulated)),
     )
     show_simulated(external.cohort.simulated)
     st.markdown(f"**{plain(external_verdict(external))}**")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from gravida_dashboard.widgets.assets import asset
+from gravida_dashboard.assets import asset
 
 
 def explorer(name: str) -> Callable[..., object]:

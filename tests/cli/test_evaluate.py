@@ -7,7 +7,7 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from gravida.cohorts.examples import EXAMPLES
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.metrics.test_against_r import EXPECTED, REFERENCE
 
 

@@ -10,7 +10,7 @@ from gravida.errors import InputError
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.table import read_table
 from gravida.variables.variable import Variable
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.matching.women import read_women
 
 CHOICES = ReadingChoices().with_sum("Illness", ["cold", "Fever"])

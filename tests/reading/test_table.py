@@ -9,7 +9,7 @@ from gravida.errors import InputError
 from gravida.reading.choices import ColumnChoices, ReadingChoices
 from gravida.reading.questions import OpenQuestion
 from gravida.reading.table import read_table
-from tests.cohorts.small import answered, table_of
+from tests.reading.small import answered, table_of
 
 GAP = np.nan
 

@@ -8,9 +8,9 @@ import pytest
 
 from gravida import InputError, ReadingChoices, read_table
 from gravida.reading.questions import OpenQuestion
-from tests.cohorts.redcap import DICTIONARY, export
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.matching.women import read_women
+from tests.reading.redcap import DICTIONARY, export
 from tests.reporting.test_report import as_read
 from tests.shared_files import shared
 

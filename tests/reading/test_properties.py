@@ -12,8 +12,8 @@ from gravida.errors import InputError
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.table import read_table
 from gravida.variables.known import MEASURES
-from tests.cohorts.test_formats import FORMS
 from tests.matching.women import read_woman, read_women
+from tests.reading.test_formats import FORMS
 
 seeded = settings(
     max_examples=60, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -15,7 +15,7 @@ from gravida.errors import InputError
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.questions import OpenQuestion
 from gravida.reading.table import read_table
-from tests.cohorts.small import HEADER, ROWS, with_column, written
+from tests.reading.small import HEADER, ROWS, with_column, written
 
 EXPECTED = pd.DataFrame(
     {

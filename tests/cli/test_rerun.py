@@ -15,7 +15,7 @@ from gravida.spec.command_line import command_line
 from gravida.storage.saved.files import save
 from gravida.validation.comparators import Comparators, OwnColumn
 from gravida_cli import destinations
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.dashboard.working import FILE, SECOND, THIRD, file_of, fitted_workspace, recalibrate, women
 
 

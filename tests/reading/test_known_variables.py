@@ -3,8 +3,8 @@ import pytest
 from gravida import ReadingChoices, read_table
 from gravida.reading.questions import OpenQuestion
 from gravida.variables.known import MEASURES
-from tests.cohorts.small import table_of
 from tests.matching.women import read_women
+from tests.reading.small import table_of
 from tests.shared_files import shared
 
 BIRTHS = [MEASURES["parity"].variable("parity")]

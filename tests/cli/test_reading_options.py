@@ -6,9 +6,10 @@ from dataclasses import fields, replace
 from gravida import Columns, Exclusion, ReadingChoices
 from gravida.reading.choices import ColumnChoices
 from gravida.reading.redcap.dictionary import read_dictionary
+from gravida.spec.command_line import column_arguments, reading_arguments
 from gravida_cli import reading
-from tests.cohorts.redcap import DICTIONARY
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
+from tests.reading.redcap import DICTIONARY
 from tests.shared_files import shared
 
 
@@ -48,7 +49,7 @@ def test_every_choice_comes_back_from_its_arguments(tmp_path, monkeypatch):
     comparisons = [("is", "-Yes"), ("is not", "not known"), ("above", "-1.5"), ("is missing",)]
     exclusions = tuple(Exclusion("Twins?", *comparison) for comparison in comparisons)
     columns = Columns("GDM?", "-Yes", ("Age", "Body mass"), "Year", "ID", "Clinic", exclusions)
-    options = parsed([*reading.reading_arguments(choices), *reading.column_arguments(columns)])
+    options = parsed([*reading_arguments(choices), *column_arguments(columns)])
     assert reading.chosen_reading(options) == choices
     assert reading.chosen_columns(options) == columns
 

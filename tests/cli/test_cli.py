@@ -5,7 +5,7 @@ import shlex
 import pandas as pd
 import pytest
 
-from tests.dashboard.commands import gravida
+from tests.cli.commands import gravida
 from tests.real_cohorts import OPT
 from tests.shared_files import shared
 
