@@ -103,7 +103,7 @@ def whole_study():
         return selection, tune([Entry(PROPOSED, "", cohort.only(selection.kept))], design, no_progress)[0]
 
     (selection, tuned), ours_seconds = timed(ours)
-    women, training = tuned.entry.cohort, cohort.labelled & ~design.test
+    women, training = tuned.cohort, cohort.labelled & ~design.test
     y = np.where(design.test, np.nan, cohort.outcome)
     system = laplacian_system(learn_preparation(women)(women.values), tuned.setting)
     part = design.folds[:5]

@@ -14,7 +14,7 @@ from gravida.models.preparation import learn_preparation
 from gravida.models.recipe import Recipe
 from gravida.reading.table import read_table
 from gravida.studies.hypertension.comparators import find_guideline
-from gravida.studies.hypertension.exhibits import Scored, against_plgf
+from gravida.studies.hypertension.exhibits import Scores, against_plgf
 from gravida.studies.hypertension.protocol import STUDY
 from gravida.studies.hypertension.trials import (
     PROPOSED,
@@ -162,7 +162,7 @@ def test_delongs_p_value_agrees_with_its_interval_and_is_one_for_equal_scores():
     rng = np.random.default_rng(0)
     outcome = (np.arange(200) < 40).astype(float)
     marker, better = outcome * [[0.5], [1.0]] + rng.normal(size=(2, 200))
-    same, other = against_plgf("", "", outcome, [Scored("", marker), Scored("", better)], marker).table.iloc
+    same, other = against_plgf("", "", outcome, [Scores("", marker), Scores("", better)], marker).table.iloc
     assert same["P value"] == 1
     error = (other["Difference to"] - other["Difference"]) / norm.ppf(0.975)
     assert other["P value"] == pytest.approx(2 * norm.sf(abs(other["Difference"]) / error))

@@ -13,7 +13,7 @@ from gravida.models.splits import CrossValidation
 from gravida.progress import no_progress
 from gravida.reading.table import read_table
 from gravida.studies.lupus.protocol import STUDY
-from gravida.studies.lupus.trials import Trial, shifted, try_networks
+from gravida.studies.lupus.trials import Trial, measures_at, try_networks
 from gravida.studies.lupus.women import papers_cohort, set_apart, with_excess_protein
 from gravida.studies.runner import run_study
 from gravida.studies.study import Run
@@ -70,8 +70,8 @@ def test_on_noise_the_best_network_flatters_itself_and_the_untouched_women_show_
     cohort = cohort_of(rng.normal(size=(6000, 10)), rng.random(6000) < 0.4)
     trial = Trial("contest", "focused-network", 14, (0.2,) * 300, seed=0)
     best = try_networks(set_apart(cohort, 100, seed=0), trial).finalist
-    assert shifted(best.chosen_on, 0)["auroc"] > 0.65
-    assert shifted(best.untouched, 0)["auroc"] == pytest.approx(0.5, abs=0.05)
+    assert measures_at(best.chosen_on, 0)["auroc"] > 0.65
+    assert measures_at(best.untouched, 0)["auroc"] == pytest.approx(0.5, abs=0.05)
 
 
 def test_a_cohort_with_no_dates_and_some_gaps_gives_up_a_random_part():

@@ -51,7 +51,7 @@ def auroc_measures(outcome: Floats, score: Floats, mothers: Ints | None) -> dict
     return {"auroc": area.value, "auroc_low": area.low, "auroc_high": area.high}
 
 
-def flag_evidence(outcome: Floats, flagged: Flags, mothers: Ints | None) -> dict[str, float]:
+def flag_measures(outcome: Floats, flagged: Flags, mothers: Ints | None) -> dict[str, float]:
     """The counts behind the rates, and their 95% intervals. A rate alone hides how few women gave it."""
     counts = count_flags(outcome, flagged)
     found = rates(counts, effects=design_effects(outcome, flagged, clusters(mothers)))
@@ -75,7 +75,7 @@ def count_words(count: float) -> str:
 
 
 def flags_in_words(measures: Mapping[str, float]) -> str:
-    """From `flag_evidence`, to follow "it finds"."""
+    """From `flag_measures`, to follow "it finds"."""
     affected, found, unaffected, false_alarms = (count_words(measures[name]) for name in COUNTS)
     return (
         f"{found} of {affected} affected (95% interval {measures['sensitivity_low']:.0%} to "

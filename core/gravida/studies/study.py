@@ -10,6 +10,9 @@ from gravida.arrays import Floats, Ints
 from gravida.cohorts.building import cohort_of, make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Columns
+from gravida.errors import InputError
+from gravida.models.recipe import Recipe
+from gravida.models.training import require_feasible
 from gravida.progress import Progress
 from gravida.reading.notation import find_name
 from gravida.reading.table import Table
@@ -106,3 +109,12 @@ class Study:
         rows = table.values.index.get_indexer(cohort.values.index)
         cohort = cohort.only(v.name for v in cohort.variables if not find_name(columns.mother, [v.name]))
         return replace(cohort, mothers=named.take(rows).mothers, mothers_sign="")
+
+
+def why_left_out(kind: str, cohort: Cohort) -> str:
+    """Why this kind of model cannot be fitted to the cohort. Empty if it can."""
+    try:
+        require_feasible(cohort, Recipe(kind))
+    except InputError as reason:
+        return str(reason).removesuffix(" Choose another model.")
+    return ""

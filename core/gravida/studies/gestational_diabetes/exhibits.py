@@ -20,11 +20,11 @@ from gravida.studies.gestational_diabetes.trials import (
     SWEEP,
     TEST,
     TRAINING,
-    Calls,
     Method,
+    Predictions,
     Trials,
 )
-from gravida.studies.measures import COUNTS, count_measures, flag_evidence, headers, with_intervals
+from gravida.studies.measures import COUNTS, count_measures, flag_measures, headers, with_intervals
 from gravida.studies.study import Chart, Exhibit
 
 STAGES = (TRAINING, FOLDS, TEST)
@@ -57,7 +57,7 @@ PUBLISHED_GAIN = {
 }
 
 
-def measures(fits: Sequence[Calls], folds: int = 1) -> dict[str, float]:
+def measures(fits: Sequence[Predictions], folds: int = 1) -> dict[str, float]:
     """The fits' mean AUROC, and the rates of their summed 2x2 tables. Each split has so many of the fits.
 
     Splits share their women, so the counts and the intervals are those of one split, on average.
@@ -75,21 +75,18 @@ def measures(fits: Sequence[Calls], folds: int = 1) -> dict[str, float]:
     }
 
 
-def _evidence(fits: Sequence[Calls]) -> dict[str, float]:
+def _evidence(fits: Sequence[Predictions]) -> dict[str, float]:
     mothers = [fit.mothers for fit in fits if fit.mothers is not None]
     outcome, flagged = np.hstack([fit.outcome for fit in fits]), np.hstack([fit.flagged for fit in fits])
-    return flag_evidence(outcome, flagged, np.hstack(mothers) if mothers else None)
+    return flag_measures(outcome, flagged, np.hstack(mothers) if mothers else None)
 
 
 def auroc_gain(trials: Trials, first: Method, second: Method) -> Estimate:
     pairs = zip(trials.of(first, TEST), trials.of(second, TEST), strict=True)
-    return delong_interval(
-        [
-            placements(a.outcome, a.score, mothers=a.mothers) - placements(b.outcome, b.score)
-            for a, b in pairs
-        ],
-        floor=-1.0,
-    )
+    gains = [
+        placements(a.outcome, a.score, mothers=a.mothers) - placements(b.outcome, b.score) for a, b in pairs
+    ]
+    return delong_interval(gains, floor=-1.0)
 
 
 def exhibits(trials: Trials) -> tuple[Exhibit, ...]:
@@ -103,10 +100,8 @@ def exhibits(trials: Trials) -> tuple[Exhibit, ...]:
             pd.DataFrame([{"Method": m.label, **_row(trials, m, stage)} for m in SIX for stage in STAGES]),
             Chart("dot", "Method", "AUROC", by="Women"),
         ),
-        *(
-            _curves(f"ROC curves, {stage.lower()} (Figure 2)", trials, SIX, stage)
-            for stage in (TRAINING, TEST)
-        ),
+        _curves("ROC curves, training (Figure 2)", trials, SIX, TRAINING),
+        _curves("ROC curves, test (Figure 2)", trials, SIX, TEST),
         Exhibit(
             "The hybrid at each training weight (Figure 3)",
             "The weight is how many unaffected women an affected one counts for. Thick lines are the "
@@ -128,12 +123,10 @@ def exhibits(trials: Trials) -> tuple[Exhibit, ...]:
 
 def sensitivity_along_curve(outcome: Floats, score: Floats) -> Floats:
     """At each of `RATES`. Tied women make a sloping line, as they do in the AUROC."""
-    counts = roc_curve(outcome, score).counts
-    rate, sensitivity = counts.false_positive_rate[::-1], counts.sensitivity[::-1]
-    return np.interp(RATES + 1e-12, rate, sensitivity).round(6)
+    return roc_curve(outcome, score).sensitivity_at(RATES + 1e-12).round(6)
 
 
-def _mean_curve(fits: Sequence[Calls]) -> Floats:
+def _mean_curve(fits: Sequence[Predictions]) -> Floats:
     return np.mean([sensitivity_along_curve(fit.outcome, fit.score) for fit in fits], axis=0)
 
 

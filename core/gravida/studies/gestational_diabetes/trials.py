@@ -43,7 +43,7 @@ ALL = (*SIX, *SWEEP[1:])
 
 
 @dataclass(frozen=True, eq=False)
-class Calls:
+class Predictions:
     """What one fit said of one group of women."""
 
     stage: str
@@ -61,12 +61,12 @@ class Calls:
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    calls: Sequence[Calls]
+    fits: Sequence[Predictions]
     notice: str
     """The hybrid's, if in any split none of its members was good enough."""
 
-    def of(self, method: Method, stage: str) -> list[Calls]:
-        return [calls for calls in self.calls if (calls.method, calls.stage) == (method, stage)]
+    def of(self, method: Method, stage: str) -> list[Predictions]:
+        return [fit for fit in self.fits if (fit.method, fit.stage) == (method, stage)]
 
 
 def run_trials(cohort: Cohort, repeats: int, folds: int, seed: int, progress: Progress) -> Trials:
@@ -82,7 +82,7 @@ def run_trials(cohort: Cohort, repeats: int, folds: int, seed: int, progress: Pr
     # A task is two weights' fits: few enough to cancel promptly, and enough to be worth preparing the women.
     pairs = [SWEEP[start : start + 2] for start in range(0, len(SWEEP), 2)]
     parts = run_all([partial(_fit, cohort, *plan, pair, seed) for plan in plans for pair in pairs], progress)
-    return Trials([calls for part in parts for calls in part.calls], max(part.notice for part in parts))
+    return Trials([fit for part in parts for fit in part.fits], max(part.notice for part in parts))
 
 
 def _fit(
@@ -90,23 +90,21 @@ def _fit(
 ) -> Trials:
     recipe = Recipe(HYBRID.kind, seed, imputation="mean-matching", discretise=True)
     X = prepare(cohort.take(training), recipe)(cohort.values)
-    X = MinMaxScaler().fit(X[training]).transform(X)
+    X, y = MinMaxScaler().fit(X[training]).transform(X), cohort.outcome
 
     def fitted(method: Method) -> Any:
-        return train(
-            Recipe(method.kind, seed, weight=method.weight), {}, X[training], cohort.outcome[training]
-        )
+        return train(Recipe(method.kind, seed, weight=method.weight), {}, X[training], y[training])
 
     models, notice = {method: fitted(method) for method in hybrids}, ""
     if hybrid := models.get(HYBRID):
         models |= {LOGISTIC: hybrid.logistic_, SVM: hybrid.svm_, TREE: hybrid.tree_}
         models |= {method: fitted(method) for method in (NETWORK, PERCEPTRON)}
         notice = hybrid.notice_ if TEST in stages else ""
-    calls = []
+    fits = []
     for method, model in models.items():
         for stage, women in stages.items():
             mothers = None if cohort.mothers is None else cohort.mothers[women]
             score = model.decision_function(X[women])
             confidence = model.confidence(X[women]) if isinstance(model, Hybrid) else expit(np.abs(score))
-            calls.append(Calls(stage, method, cohort.outcome[women], score, confidence, mothers))
-    return Trials(calls, notice)
+            fits.append(Predictions(stage, method, y[women], score, confidence, mothers))
+    return Trials(fits, notice)

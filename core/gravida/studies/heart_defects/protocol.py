@@ -20,7 +20,7 @@ from gravida.parallel import run_all
 from gravida.reading.notation import find_name
 from gravida.reading.table import Table
 from gravida.studies.heart_defects.exhibits import PUBLISHED, results
-from gravida.studies.measures import auroc_measures, flag_evidence
+from gravida.studies.measures import auroc_measures, count_measures, flag_measures
 from gravida.studies.study import Results, Run, Study
 
 TEST_SHARE = 1 / 3
@@ -64,14 +64,11 @@ def one_split(cohort: Cohort, seed: int, split: int) -> pd.DataFrame:
 def _measures(test: Cohort, score: Floats, flagged: Flags) -> dict[str, float]:
     counts = count_flags(test.outcome, flagged)
     return {
-        "sensitivity": counts.sensitivity,
-        "specificity": counts.specificity,
-        "accuracy": counts.accuracy,
+        **count_measures(counts, "sensitivity", "specificity", "accuracy"),
         "weighted_accuracy": counts.weighted_accuracy(SENSITIVITY_WEIGHT),
-        "balanced_accuracy": counts.balanced_accuracy,
-        "g_mean": counts.g_mean,
+        **count_measures(counts, "balanced_accuracy", "g_mean"),
         **auroc_measures(test.outcome, score, test.mothers),
-        **flag_evidence(test.outcome, flagged, test.mothers),
+        **flag_measures(test.outcome, flagged, test.mothers),
     }
 
 

@@ -10,19 +10,14 @@ from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.metrics.clusters import clusters
 from gravida.metrics.confusion import count_flags
-from gravida.metrics.discrimination import (
-    auroc,
-    auroc_difference,
-    delong_test,
-    roc_curve,
-)
+from gravida.metrics.discrimination import auroc, auroc_difference, delong_test, roc_curve
 from gravida.models.selection import POOLED, Selection
 from gravida.studies.hypertension.trials import Tuned
 from gravida.studies.measures import (
     COUNTS,
     auroc_measures,
     count_measures,
-    flag_evidence,
+    flag_measures,
     headers,
     with_intervals,
 )
@@ -35,7 +30,7 @@ ACOG, PLGF = "ACOG rule", "PlGF"
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class Scores:
     """Scores are NaN for women who take no part."""
 
     label: str
@@ -46,13 +41,13 @@ class Scored:
         return ~np.isnan(self.scores + outcome)
 
 
-def measures(outcome: Floats, scored: Scored, cut: float) -> dict[str, float]:
+def measures(outcome: Floats, scored: Scores, cut: float) -> dict[str, float]:
     women = scored.among(outcome)
     outcome, scores, mothers = outcome[women], scored.scores[women], clusters(scored.mothers, women)
     return {
         **auroc_measures(outcome, scores, mothers),
         **count_measures(count_flags(outcome, scores >= cut), *COUNTED),
-        **flag_evidence(outcome, scores >= cut, mothers),
+        **flag_measures(outcome, scores >= cut, mothers),
     }
 
 
@@ -77,13 +72,8 @@ def elimination(selection: Selection) -> Exhibit:
 
 
 def cross_validation(tuned: Sequence[Tuned]) -> Exhibit:
-    table = pd.DataFrame(
-        [
-            (t.entry.model.label, t.entry.variables, t.aurocs.mean(), t.aurocs.min(), t.aurocs.max())
-            for t in tuned
-        ],
-        columns=["Model", "Variables", "AUROC", "Lowest repeat", "Highest repeat"],
-    )
+    rows = [(t.model.label, t.variables, t.aurocs.mean(), t.aurocs.min(), t.aurocs.max()) for t in tuned]
+    table = pd.DataFrame(rows, columns=["Model", "Variables", "AUROC", "Lowest repeat", "Highest repeat"])
     note = (
         "Five folds of the training women, as in the paper's Table 4. It flatters the selected "
         "variables, which were chosen with these women's outcomes before the folds were made, and each model "
@@ -100,7 +90,7 @@ def held_out_test(rows: Mapping[tuple[str, str], Mapping[str, float]], note: str
     return Exhibit("The test", note, table[["Model", "Variables", *HEADERS]].rename(columns=HEADERS))
 
 
-def roc(title: str, note: str, outcome: Floats, scored: Sequence[Scored]) -> Exhibit:
+def roc(title: str, note: str, outcome: Floats, scored: Sequence[Scores]) -> Exhibit:
     curves = []
     for one in scored:
         counts = roc_curve(outcome[one.among(outcome)], one.scores[one.among(outcome)]).counts
@@ -114,17 +104,10 @@ def roc(title: str, note: str, outcome: Floats, scored: Sequence[Scored]) -> Exh
 
 def acog_rule(cohort: Cohort, flagged: Flags, test: Flags, absent: Sequence[str]) -> Exhibit:
     rows = []
-    for name, women, published in (("Test women", test, (0.455, 0.805)), ("All women", True, (0.424, 0.857))):
-        rates = measures(cohort.outcome, Scored(ACOG, np.where(women, flagged, np.nan), cohort.mothers), 1)
-        ours = {HEADERS[key]: rates[key] for key in RATES}
-        rows.append(
-            {
-                "Women": name,
-                **ours,
-                "Published sensitivity": published[0],
-                "Published specificity": published[1],
-            }
-        )
+    for name, women in (("Test women", test), ("All women", True)):
+        rates = measures(cohort.outcome, Scores(ACOG, np.where(women, flagged, np.nan), cohort.mothers), 1)
+        rows.append({"Women": name, **{HEADERS[key]: rates[key] for key in RATES}})
+    published = {"Published sensitivity": (0.455, 0.424), "Published specificity": (0.805, 0.857)}
     note = (
         "The paper's list. One of previous pre-eclampsia, chronic hypertension, diabetes, kidney disease "
         "and lupus or antiphospholipid syndrome; or two of nulliparity, age 35 or more and BMI over 30. "
@@ -132,10 +115,10 @@ def acog_rule(cohort: Cohort, flagged: Flags, test: Flags, absent: Sequence[str]
     )
     if absent:
         note += f" No usable column was found for {', '.join(absent)}, so the rule flags too few women."
-    return Exhibit("The ACOG rule", note, pd.DataFrame(rows))
+    return Exhibit("The ACOG rule", note, pd.DataFrame(rows).assign(**published))
 
 
-def against_plgf(title: str, note: str, outcome: Floats, scored: Sequence[Scored], plgf: Floats) -> Exhibit:
+def against_plgf(title: str, note: str, outcome: Floats, scored: Sequence[Scores], plgf: Floats) -> Exhibit:
     rows = []
     for one in scored:
         women = one.among(outcome) & ~np.isnan(plgf)
@@ -159,7 +142,7 @@ def against_plgf(title: str, note: str, outcome: Floats, scored: Sequence[Scored
     return Exhibit(title, note, pd.DataFrame(rows))
 
 
-def aurocs(title: str, note: str, outcome: Floats, scored: Sequence[Scored]) -> Exhibit:
+def aurocs(title: str, note: str, outcome: Floats, scored: Sequence[Scores]) -> Exhibit:
     rows = []
     for one in scored:
         women = one.among(outcome)

@@ -10,21 +10,17 @@ from gravida.arrays import Flags, Floats
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.simulated import hypertension as simulated
-from gravida.errors import InputError
-from gravida.models.recipe import Recipe
 from gravida.models.splits import LEAST_EVENTS_A_SIDE, DateSplit, random_test, smaller_class
-from gravida.models.training import require_feasible
 from gravida.parallel import run_all
 from gravida.progress import stage
 from gravida.reading.table import Table
 from gravida.studies.hypertension import exhibits as draw
 from gravida.studies.hypertension.comparators import find_guideline, find_plgf
-from gravida.studies.hypertension.exhibits import ACOG, PLGF, Scored
+from gravida.studies.hypertension.exhibits import ACOG, PLGF, Scores
 from gravida.studies.hypertension.trials import (
     PROPOSED,
     SHARE,
     Entry,
-    Model,
     Tuned,
     design_for,
     eliminate,
@@ -32,7 +28,7 @@ from gravida.studies.hypertension.trials import (
     papers_models,
     tune,
 )
-from gravida.studies.study import Exhibit, Results, Run, Study
+from gravida.studies.study import Exhibit, Results, Run, Study, why_left_out
 
 TEST_SHARE = 376 / 1347
 FEW_SHARE = 92 / 1347
@@ -62,12 +58,15 @@ def papers_cohort(table: Table) -> Cohort:
 
 def protocol(run: Run) -> Results:
     cohort, outcome = run.cohort, run.cohort.outcome
-    guideline, plgf, test = find_guideline(cohort, run.table), find_plgf(cohort, run.table), _test(run)
+    guideline, plgf, test = find_guideline(cohort, run.table), find_plgf(cohort, run.table), _test_women(run)
     design = design_for(cohort, test.women, run.repeats, run.seed)
     selection = eliminate(cohort, design, stage(run.progress, 0, 0.2))
 
     sets = {SELECTED: cohort.only(selection.kept), ALL: cohort}
-    models, left_out = _feasible_models(cohort)
+    models = [*papers_models(), SHARE]
+    too_slow = [model for model in models if why_left_out(model.kind, cohort)]
+    models = [model for model in models if model not in too_slow]
+    left_out = [f"{model.label} is left out: it is too slow for so many women." for model in too_slow]
     if guideline:
         sets = {GUIDELINE: guideline.cohort, **sets}
         if guideline.absent:
@@ -77,25 +76,17 @@ def protocol(run: Run) -> Results:
             "The guideline's variables and rule are left out: too few columns are known to hold its factors. "
             "Use headers such as Age (years), BMI (kg/m²) and Chronic hypertension."
         )
-    tuned = tune(
-        [Entry(m, *named) for m in models for named in sets.items()], design, stage(run.progress, 0.2, 0.9)
-    )
-    scores = run_all(
-        [partial(hidden_scores, one, test.women, run.seed) for one in tuned], stage(run.progress, 0.9, 0.97)
-    )
-    scored = {
-        one: Scored(one.entry.model.label, own, cohort.mothers)
-        for one, own in zip(tuned, scores, strict=True)
-    }
+    entries = [Entry(model, name, women) for model in models for name, women in sets.items()]
+    tuned = tune(entries, design, stage(run.progress, 0.2, 0.9))
+    tasks = [partial(_scores, one, test.women, run.seed) for one in tuned]
+    scored = dict(zip(tuned, run_all(tasks, stage(run.progress, 0.9, 0.97)), strict=True))
     tested = {one: draw.measures(outcome, scored[one], one.cut) for one in tuned}
 
-    selected = [one for one in tuned if one.entry.variables == SELECTED]
-    shown = [
-        one for one in selected if one.entry.model in (PROPOSED, SHARE) or one.entry.model.kind == "logistic"
-    ]
+    selected = [one for one in tuned if one.variables == SELECTED]
+    shown = [one for one in selected if one.model in (PROPOSED, SHARE) or one.model.kind == "logistic"]
     curves = [scored[one] for one in shown]
     if guideline:
-        curves.append(Scored(ACOG, np.where(test.women, guideline.flagged, np.nan)))
+        curves.append(Scores(ACOG, np.where(test.women, guideline.flagged, np.nan)))
     with_plgf = _enough(cohort, test.women & ~np.isnan(plgf))
     if not with_plgf:
         why = (
@@ -103,7 +94,7 @@ def protocol(run: Run) -> Results:
         )
         left_out.append(f"PlGF is left out of the test: {why}.")
 
-    rows = {(one.entry.model.label, one.entry.variables): tested[one] for one in tuned}
+    rows = {(one.model.label, one.variables): tested[one] for one in tuned}
     exhibits = [
         draw.held_out_test(rows, " ".join([test.note, SHARE_READOUT, *left_out])),
         draw.roc(
@@ -122,9 +113,9 @@ def protocol(run: Run) -> Results:
     run.progress(1.0)
 
     measures = {
-        one.entry.model.kind: {**tested[one], "training_auroc": float(one.aurocs.mean())}
+        one.model.kind: {**tested[one], "training_auroc": float(one.aurocs.mean())}
         for one in selected
-        if one.entry.model != SHARE
+        if one.model != SHARE
     }
     graph = measures["graph"]
     headline = (
@@ -136,35 +127,28 @@ def protocol(run: Run) -> Results:
     return Results(headline, measures, tuple(exhibits))
 
 
+def _scores(tuned: Tuned, hidden: Flags, seed: int) -> Scores:
+    return Scores(tuned.model.label, hidden_scores(tuned, hidden, seed), tuned.cohort.mothers)
+
+
 def _enough(cohort: Cohort, women: Flags, least: int = LEAST_EVENTS_A_SIDE) -> bool:
     return smaller_class(cohort.take(women)) >= least
 
 
-def _test(run: Run) -> Hidden:
+def _test_women(run: Run) -> Hidden:
     cohort, why = run.cohort, "the cohort names no dates"
     if cohort.dates is not None and not np.isnan(cohort.dates).all():
         later = DateSplit(TEST_SHARE).later(cohort)
         if _enough(cohort, later) and _enough(cohort, ~later):
-            return Hidden(later, f"The test holds the latest {_count(cohort, later)}.")
+            return Hidden(later, f"The test holds the latest {_in_words(cohort, later)}.")
         why = f"a split by date leaves under {LEAST_EVENTS_A_SIDE} affected women on one side"
     test = random_test(cohort, TEST_SHARE, np.random.default_rng([run.seed, 1]))
-    return Hidden(test, f"The test holds {_count(cohort, test)}, drawn at random because {why}.")
+    return Hidden(test, f"The test holds {_in_words(cohort, test)}, drawn at random because {why}.")
 
 
-def _count(cohort: Cohort, women: Flags) -> str:
+def _in_words(cohort: Cohort, women: Flags) -> str:
     known = cohort.take(women & cohort.labelled)
     return f"{len(known):,} women with a known outcome, {known.events:,} of them affected"
-
-
-def _feasible_models(cohort: Cohort) -> tuple[list[Model], list[str]]:
-    models, reasons = [], []
-    for model in (*papers_models(), SHARE):
-        try:
-            require_feasible(cohort, Recipe(model.kind))
-            models.append(model)
-        except InputError:
-            reasons.append(f"{model.label} is left out: it is too slow for so many women.")
-    return models, reasons
 
 
 def _all_but_a_few(run: Run, plgf: Floats) -> Hidden:
@@ -175,15 +159,12 @@ def _all_but_a_few(run: Run, plgf: Floats) -> Hidden:
     if not (few.mean() < TEST_SHARE and _enough(cohort, few, FEW_EVENTS) and _enough(cohort, ~few)):
         share = max(FEW_SHARE, (FEW_EVENTS + 0.5) / smaller_class(cohort))
         few, who = random_test(cohort, share, np.random.default_rng([run.seed, 2])), "drawn at random"
-    return Hidden(~few, f"The models learn from only {_count(cohort, few)} ({who}), and score the rest.")
+    return Hidden(~few, f"The models learn from only {_in_words(cohort, few)} ({who}), and score the rest.")
 
 
 def _few_labels(run: Run, tuned: Sequence[Tuned], plgf: Floats) -> list[Exhibit]:
     hidden, outcome, title = _all_but_a_few(run, plgf), run.cohort.outcome, "Learning from few outcomes"
-    scored = [
-        Scored(one.entry.model.label, hidden_scores(one, hidden.women, run.seed), run.cohort.mothers)
-        for one in tuned
-    ]
+    scored = [_scores(one, hidden.women, run.seed) for one in tuned]
     note = (
         f"{hidden.note} This flatters them, as in the paper: their variables and settings were chosen with "
         "the outcomes of most of the women whom they score. With so few labels, the paper's readout "
@@ -193,7 +174,7 @@ def _few_labels(run: Run, tuned: Sequence[Tuned], plgf: Floats) -> list[Exhibit]
     if not _enough(run.cohort, measured):
         return [draw.aurocs(title, f"{note} PlGF is left out: too few women have it.", outcome, scored)]
     curves = [
-        Scored(one.label, np.where(measured, one.scores, np.nan)) for one in (*scored, Scored(PLGF, plgf))
+        Scores(one.label, np.where(measured, one.scores, np.nan)) for one in (*scored, Scores(PLGF, plgf))
     ]
     return [
         draw.against_plgf(title, note, outcome, scored, plgf),

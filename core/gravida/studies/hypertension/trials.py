@@ -63,13 +63,14 @@ class Design:
 
 def design_for(cohort: Cohort, test: Flags, repeats: int, seed: int) -> Design:
     rng, shown = np.random.default_rng(seed), np.where(test, np.nan, cohort.outcome)
-    return Design(
-        test, np.array([assign_folds(shown, cohort.mothers, FOLDS, rng) for _ in range(repeats)]), seed
-    )
+    folds = np.array([assign_folds(shown, cohort.mothers, FOLDS, rng) for _ in range(repeats)])
+    return Design(test, folds, seed)
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
+    """A model on one set of variables."""
+
     model: Model
     variables: str
     """The name of the set."""
@@ -77,8 +78,7 @@ class Entry:
 
 
 @dataclass(frozen=True, eq=False)
-class Tuned:
-    entry: Entry
+class Tuned(Entry):
     setting: Setting
     aurocs: Floats
     """Of the training women's held-out scores, one a repeat."""
@@ -94,7 +94,8 @@ def tune(entries: Sequence[Entry], design: Design, progress: Progress) -> list[T
     for entry, own in zip(entries, tasks, strict=True):
         aurocs, cuts = np.concatenate(list(islice(results, len(own))), axis=1).transpose(2, 0, 1)
         best = int(aurocs.mean(axis=1).argmax())
-        tuned.append(Tuned(entry, entry.model.grid[best], aurocs[best], float(np.median(cuts[best]))))
+        setting, cut = entry.model.grid[best], float(np.median(cuts[best]))
+        tuned.append(Tuned(entry.model, entry.variables, entry.cohort, setting, aurocs[best], cut))
     return tuned
 
 
@@ -110,7 +111,7 @@ def eliminate(cohort: Cohort, design: Design, progress: Progress) -> Selection:
 
 def hidden_scores(tuned: Tuned, hidden: Flags, seed: int) -> Floats:
     """Scores for the hidden women whose outcome is known, from the others' outcomes. NaN for the rest."""
-    model, cohort = tuned.entry.model, tuned.entry.cohort
+    model, cohort = tuned.model, tuned.cohort
     recipe, scores = Recipe(model.kind, seed), np.full(len(cohort), np.nan)
     wanted = hidden & cohort.labelled
     if model.transductive:
@@ -146,20 +147,18 @@ def _trials(entry: Entry, design: Design) -> list[Callable[[], Floats]]:
 
 def _trial(entry: Entry, design: Design) -> Floats:
     """By setting and repeat, the AUROC and Youden's cut."""
-    recipe, training = Recipe(entry.model.kind, design.seed), entry.cohort.labelled & ~design.test
-    women = entry.cohort.take(training)
-    if entry.model.transductive:
-        scores = masked_scores(recipe, entry.cohort, design.test, design.folds, entry.model.grid)[
-            ..., training
-        ]
+    model, cohort = entry.model, entry.cohort
+    recipe, training = Recipe(model.kind, design.seed), cohort.labelled & ~design.test
+    women = cohort.take(training)
+    if model.transductive:
+        scores = masked_scores(recipe, cohort, design.test, design.folds, model.grid)[..., training]
     else:
         X = prepare(women, recipe)(women.values)
         repeats = [out_of_fold_scores(recipe, X, women.outcome, folds) for folds in design.folds[:, training]]
         scores = np.stack(repeats, axis=1)
 
     def summarise(score: Floats) -> Floats:
-        return np.array(
-            [auroc(women.outcome, score), Rule("youden").threshold(roc_curve(women.outcome, score))]
-        )
+        cut = Rule("youden").threshold(roc_curve(women.outcome, score))
+        return np.array([auroc(women.outcome, score), cut])
 
     return np.apply_along_axis(summarise, 2, scores)

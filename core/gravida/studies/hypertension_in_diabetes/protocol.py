@@ -12,19 +12,16 @@ from gravida.cohorts.building import make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.models.catalogue import model_kind
-from gravida.models.recipe import Recipe
-from gravida.models.training import require_feasible
 from gravida.parallel import run_all
 from gravida.reading.table import Table
 from gravida.studies.hypertension_in_diabetes.trials import (
     CLASSIFIERS,
     SHUFFLES,
-    Classifier,
     forest_importance,
     tune_and_test,
 )
 from gravida.studies.measures import COUNTS, headers
-from gravida.studies.study import Chart, Exhibit, Results, Run, Study
+from gravida.studies.study import Chart, Exhibit, Results, Run, Study, why_left_out
 from gravida.validation.importance import Importance
 from gravida.variables.variable import Variable
 
@@ -64,19 +61,15 @@ def papers_cohort(table: Table) -> Cohort:
             "This study reads 'Diabetes_binary' as 0 or 1, and 'BMI' as a number in kg/m². "
             "Correct those columns, or choose the outcome and predictors yourself."
         )
-    values = cohort.values.copy()
-    values[bmi.name] = (
-        pd.cut(values[bmi.name], [-np.inf, *BMI_CLASSES, np.inf], right=False, labels=False) + 1.0
-    )
+    classes = pd.cut(cohort.values[bmi.name], [-np.inf, *BMI_CLASSES, np.inf], right=False, labels=False)
     variables = tuple(Variable(v.name, "number") if v == bmi else v for v in cohort.variables)
-    return replace(cohort, variables=variables, values=values).take(
-        table.values[diabetes.name].to_numpy() == 1
-    )
+    cohort = replace(cohort, variables=variables, values=cohort.values.assign(**{bmi.name: classes + 1.0}))
+    return cohort.take(table.values[diabetes.name].to_numpy() == 1)
 
 
 def protocol(run: Run) -> Results:
     cohort = run.cohort.take(run.cohort.labelled)
-    obstacles = {classifier.kind: _obstacle(classifier, cohort) for classifier in CLASSIFIERS}
+    obstacles = {classifier.kind: why_left_out(classifier.kind, cohort) for classifier in CLASSIFIERS}
     classifiers = [classifier for classifier in CLASSIFIERS if not obstacles[classifier.kind]]
     works: list[Callable[[Cohort, int], Any]] = [forest_importance]
     works += [partial(tune_and_test, classifier) for classifier in classifiers]
@@ -89,15 +82,6 @@ def protocol(run: Run) -> Results:
     by_accuracy, by_auroc = (_importance_exhibit(by, [i[by] for i in importances]) for by in importances[0])
     exhibits = (_models_exhibit(table, cohort, list(filter(None, obstacles.values()))), by_accuracy, by_auroc)
     return Results(_headline(table["auroc"], by_accuracy, by_auroc), table.to_dict("index"), exhibits)
-
-
-def _obstacle(classifier: Classifier, cohort: Cohort) -> str:
-    """Why this model is left out, if it is."""
-    try:
-        require_feasible(cohort, Recipe(classifier.kind))
-    except InputError as reason:
-        return str(reason).removesuffix(" Choose another model.")
-    return ""
 
 
 def _headline(aurocs: pd.Series, by_accuracy: Exhibit, by_auroc: Exhibit) -> str:

@@ -17,7 +17,7 @@ from gravida.models.kind import Setting, grid
 from gravida.models.preparation import Preparation, learn_preparation
 from gravida.models.splits import inner_folds, random_test
 from gravida.models.training import choose_setting, raw_score
-from gravida.studies.measures import auroc_measures, flag_evidence
+from gravida.studies.measures import auroc_measures, flag_measures
 from gravida.validation.importance import Importance, permutation_importance
 
 TEST_SHARE = 0.3
@@ -63,24 +63,24 @@ CLASSIFIERS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Sides:
+class TrainTestSplit:
     training: Cohort
     test: Cohort
     preparation: Preparation
 
 
-def split_women(cohort: Cohort, seed: int) -> Sides:
+def split_women(cohort: Cohort, seed: int) -> TrainTestSplit:
     test = random_test(cohort, TEST_SHARE, np.random.default_rng(seed))
     training = cohort.take(~test)
     imputation = "regression" if cohort.women_with_gaps else "mean"
-    return Sides(training, cohort.take(test), learn_preparation(training, imputation, seed=seed))
+    return TrainTestSplit(training, cohort.take(test), learn_preparation(training, imputation, seed=seed))
 
 
 def tune_and_test(classifier: Classifier, cohort: Cohort, seed: int) -> dict[str, float]:
     """The model's row of the paper's Table 2, on the split of this seed."""
-    sides = split_women(cohort, seed)
-    X, y = sides.preparation(sides.training.values), sides.training.outcome
-    folds = inner_folds(sides.training, seed)
+    split = split_women(cohort, seed)
+    X, y = split.preparation(split.training.values), split.training.outcome
+    folds = inner_folds(split.training, seed)
     held_out = [folds == fold for fold in range(folds.max() + 1)]
     scores = np.empty((len(classifier.grid), len(y)))
     for row, setting in zip(scores, classifier.grid, strict=True):
@@ -89,29 +89,27 @@ def tune_and_test(classifier: Classifier, cohort: Cohort, seed: int) -> dict[str
     chosen = choose_setting(y, scores).position
     accuracies = [accuracy(y[held], scores[chosen, held]) for held in held_out]
 
-    score = _score(
-        classifier.train(classifier.grid[chosen], X, y, seed), sides.preparation(sides.test.values)
-    )
-    counts = count_flags(sides.test.outcome, score > 0)
+    estimator = classifier.train(classifier.grid[chosen], X, y, seed)
+    score = _score(estimator, split.preparation(split.test.values))
+    counts = count_flags(split.test.outcome, score > 0)
     return {
-        **auroc_measures(sides.test.outcome, score, sides.test.mothers),
+        **auroc_measures(split.test.outcome, score, split.test.mothers),
         "precision": counts.ppv,
         "recall": counts.sensitivity,
         "f1": counts.f1,
         "cv_accuracy": float(np.mean(accuracies)),
         "cv_accuracy_sd": float(np.std(accuracies)),
-        **flag_evidence(sides.test.outcome, score > 0, sides.test.mothers),
+        **flag_measures(split.test.outcome, score > 0, split.test.mothers),
     }
 
 
 def forest_importance(cohort: Cohort, seed: int) -> dict[str, Importance]:
-    sides = split_women(cohort, seed)
-    forest = FOREST.train(
-        FOREST.grid[0], sides.preparation(sides.training.values), sides.training.outcome, seed
-    )
+    split = split_women(cohort, seed)
+    X, y = split.preparation(split.training.values), split.training.outcome
+    forest = FOREST.train(FOREST.grid[0], X, y, seed)
     measures = {"accuracy": accuracy, "AUROC": auroc}
     return permutation_importance(
-        lambda values: raw_score(forest, sides.preparation(values)), sides.test, measures, SHUFFLES, seed
+        lambda values: raw_score(forest, split.preparation(values)), split.test, measures, SHUFFLES, seed
     )
 
 

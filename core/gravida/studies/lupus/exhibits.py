@@ -3,7 +3,7 @@
 import pandas as pd
 
 from gravida.models.catalogue import model_kind
-from gravida.studies.lupus.trials import COUNTED, Finalist, shifted
+from gravida.studies.lupus.trials import COUNTED, Finalist, measures_at
 from gravida.studies.lupus.women import Women
 from gravida.studies.measures import COUNTS, headers, with_intervals
 from gravida.studies.study import Chart, Exhibit
@@ -21,7 +21,7 @@ SWEPT = (
 
 def best_network(best: Finalist, entrants: pd.DataFrame, women: Women) -> Exhibit:
     rows = [
-        {"Women": name, "Number": len(raw.outcome)} | shifted(raw, PAPERS_SHIFT)
+        {"Women": name, "Number": len(raw.outcome)} | measures_at(raw, PAPERS_SHIFT)
         for name, raw in ((CHOSEN_ON, best.chosen_on), (UNTOUCHED, best.untouched))
     ]
     note = (
@@ -41,7 +41,7 @@ def best_network(best: Finalist, entrants: pd.DataFrame, women: Women) -> Exhibi
 
 def shift_table(best: Finalist) -> Exhibit:
     rows = [
-        {"Women": name, "Threshold shift (%)": shift, **shifted(raw, shift / 100)}
+        {"Women": name, "Threshold shift (%)": shift, **measures_at(raw, shift / 100)}
         for name, raw in ((UNTOUCHED, best.untouched), (CHOSEN_ON, best.chosen_on))
         for shift in SHIFTS
     ]

@@ -11,7 +11,7 @@ from gravida.models.recipe import Recipe
 from gravida.parallel import run_all
 from gravida.studies.lupus import exhibits
 from gravida.studies.lupus.exhibits import PAPERS_SHIFT
-from gravida.studies.lupus.trials import Finalist, Trial, shifted, try_comparator, try_networks, winner
+from gravida.studies.lupus.trials import Finalist, Trial, measures_at, try_comparator, try_networks, winner
 from gravida.studies.lupus.women import Women, papers_cohort, set_apart
 from gravida.studies.measures import flags_in_words
 from gravida.studies.study import Results, Run, Study
@@ -50,8 +50,8 @@ def protocol(run: Run) -> Results:
     best = winner([done[trial] for trial in trials if trial.purpose == "contest"])
     best_per_sample = winner([done[trial] for trial in trials if trial.kind == PER_SAMPLE])
     models = {
-        FOCUSED: shifted(best.untouched, PAPERS_SHIFT),
-        PER_SAMPLE: shifted(best_per_sample.untouched, PAPERS_SHIFT),
+        FOCUSED: measures_at(best.untouched, PAPERS_SHIFT),
+        PER_SAMPLE: measures_at(best_per_sample.untouched, PAPERS_SHIFT),
         **fits[~fits["smote"]].drop(columns="smote").groupby("kind", sort=False).mean().to_dict("index"),
     }
     shown = (
@@ -78,7 +78,7 @@ def _trials(repeats: int, most_networks: int, seed: int) -> Iterator[Trial]:
 
 def _headline(best: Finalist, entrants: int, women: Women) -> str:
     raw, who = best.untouched, "later" if women.dated else "untouched"
-    found = shifted(raw, PAPERS_SHIFT)
+    found = measures_at(raw, PAPERS_SHIFT)
     return (
         f"In {len(raw.outcome):,} {who} women, the best of {entrants:,} networks finds "
         f"{flags_in_words(found)}: AUROC {found['auroc']:.2f} ({found['auroc_low']:.2f} to "

@@ -17,7 +17,7 @@ from gravida.models.catalogue import model_kind
 from gravida.models.recipe import Recipe
 from gravida.models.training import raw_score, train
 from gravida.studies.lupus.women import Women
-from gravida.studies.measures import auroc_measures, count_measures, flag_evidence
+from gravida.studies.measures import auroc_measures, count_measures, flag_measures
 from gravida.studies.study import RawOutputs
 
 COUNTED = ("sensitivity", "specificity", "accuracy", "f1", "mcc")
@@ -45,13 +45,13 @@ class Finalist:
 
 
 @dataclass(frozen=True, eq=False)
-class Tried:
+class TrialResult:
     networks: pd.DataFrame
     """A row a network: its setting, and how it did on its own validation women, with no shift."""
     finalist: Finalist
 
 
-def try_networks(women: Women, trial: Trial) -> Tried:
+def try_networks(women: Women, trial: Trial) -> TrialResult:
     model: FocusedNetwork = model_kind(trial.kind).build({"hidden": trial.hidden}, trial.seed)
     everyone = [np.arange(len(women.y))] * len(trial.steps)
     trained = model.train(women.X, women.y, everyone, np.array(trial.steps))
@@ -72,10 +72,10 @@ def try_networks(women: Women, trial: Trial) -> Tried:
         RawOutputs(outcome[best], output[best], clusters(women.mothers, trained.split.validation[best])),
         RawOutputs(women.untouched_y, untouched, women.untouched_mothers),
     )
-    return Tried(networks, finalist)
+    return TrialResult(networks, finalist)
 
 
-def winner(tried: Sequence[Tried]) -> Finalist:
+def winner(tried: Sequence[TrialResult]) -> Finalist:
     return max((part.finalist for part in tried), key=lambda finalist: finalist.merit)
 
 
@@ -85,9 +85,8 @@ def try_comparator(women: Women, recipe: Recipe) -> dict[str, float]:
     rows = validation_split(women.y, [np.arange(len(women.y))], VALIDATION_SHARE, rng).training[0]
     estimator = train(recipe, UNRESTRAINED.get(recipe.kind, recipe.grid[-1]), women.X[rows], women.y[rows])
     X = women.untouched_X
-    return measures(
-        women.untouched_y, raw_score(estimator, X), estimator.predict(X) == 1, women.untouched_mothers
-    )
+    score, flagged = raw_score(estimator, X), estimator.predict(X) == 1
+    return measures(women.untouched_y, score, flagged, women.untouched_mothers)
 
 
 def measures(outcome: Floats, score: Floats, flagged: Flags, mothers: Ints | None) -> dict[str, float]:
@@ -95,9 +94,9 @@ def measures(outcome: Floats, score: Floats, flagged: Flags, mothers: Ints | Non
         **auroc_measures(outcome, score, mothers),
         "average_precision": average_precision(outcome, score),
         **count_measures(count_flags(outcome, flagged), *COUNTED),
-        **flag_evidence(outcome, flagged, mothers),
+        **flag_measures(outcome, flagged, mothers),
     }
 
 
-def shifted(raw: RawOutputs, shift: float) -> dict[str, float]:
+def measures_at(raw: RawOutputs, shift: float) -> dict[str, float]:
     return measures(raw.outcome, raw.output, raw.output >= 0.5 - shift, raw.mothers)
