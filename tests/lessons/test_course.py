@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gravida.lessons.course import LESSONS, drawn, lesson_named
+from gravida.lessons.course import LESSONS, frames_html, lesson_named
 from gravida.lessons.pictures import Icons, found_and_missed
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
@@ -15,7 +15,7 @@ EACH = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name
 @EACH
 def test_visitors_share_one_drawing_with_a_frame_for_each_stop(lesson):
     with ThreadPoolExecutor(3) as visitors:
-        first, *others = visitors.map(drawn, [lesson] * 3)
+        first, *others = visitors.map(frames_html, [lesson] * 3)
     assert all(other is first for other in others)
     assert len(set(first)) == math.prod(len(control.stops) for control in lesson.controls)
     assert not re.search(r"nan(?![a-z])", "".join(first))
@@ -24,7 +24,7 @@ def test_visitors_share_one_drawing_with_a_frame_for_each_stop(lesson):
 @EACH
 def test_the_guides_bold_figures_are_on_the_screen(lesson):
     row = next(line for line in GUIDE.splitlines() if f"| {lesson.title} |" in line)
-    text = re.sub(r"<[^>]+>", " ", "".join(drawn(lesson)))
+    text = re.sub(r"<[^>]+>", " ", "".join(frames_html(lesson)))
     figures = re.findall(r"\*\*(.+?)\*\*", row)
     assert figures
     assert [figure for figure in figures if figure not in text] == []

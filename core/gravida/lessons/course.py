@@ -18,12 +18,12 @@ def lesson_named(name: str | None) -> Lesson:
     return next((lesson for lesson in LESSONS if lesson.name == name), LESSONS[0])
 
 
-def drawn(lesson: Lesson) -> tuple[str, ...]:
+def frames_html(lesson: Lesson) -> tuple[str, ...]:
     """The HTML of each of its frames."""
     with _DRAWING[lesson]:
-        return _drawn(lesson)
+        return _frames_html(lesson)
 
 
 @cache
-def _drawn(lesson: Lesson) -> tuple[str, ...]:
+def _frames_html(lesson: Lesson) -> tuple[str, ...]:
     return tuple(render("lesson_frame.html", frame=frame) for frame in lesson.frames(SEED))

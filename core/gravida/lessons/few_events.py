@@ -40,15 +40,11 @@ def _frame(found: Ints, truth: float) -> Frame:
         if np.ptp(y)
         else "Would you publish it? Draw again."
     )
+    groups = found_and_missed(found[-1], EVENTS)
+    icons = Icons(f"The {EVENTS} affected women of sample {len(found)}", groups, columns=4)
+    plot = Plot(caption, marks, (), Axis("Sample, with its 95% interval", ticks), percent_axis("Sensitivity"))
     return Frame(
-        [
-            Icons(
-                f"The {EVENTS} affected women of sample {len(found)}", found_and_missed(found[-1], EVENTS), 4
-            ),
-            Plot(
-                caption, marks, (), Axis("Sample, with its 95% interval", ticks), percent_axis("Sensitivity")
-            ),
-        ],
+        [icons, plot],
         f"This sample says {latest.value:.0%} (95% interval {latest.low:.0%} to {latest.high:.0%}). {swing}",
     )
 

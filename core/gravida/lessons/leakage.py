@@ -3,8 +3,6 @@
 The wrong way exists in this file alone, and only its picture leaves it.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from gravida.arrays import Floats, Ints
@@ -24,13 +22,6 @@ COHORTS = 12
 OUTCOME = (np.arange(WOMEN) < AFFECTED).astype(float)
 
 
-@dataclass(frozen=True, eq=False)
-class _Scores:
-    wrong_way: Floats
-    right_way: Floats
-    new_women: Floats
-
-
 def _differences(X: Floats, outcome: Floats) -> Floats:
     """How far apart the two groups' means lie, for each variable."""
     return np.abs((outcome / outcome.sum() - (1 - outcome) / (1 - outcome).sum()) @ X)
@@ -40,8 +31,8 @@ def _best(differences: Floats, offered: int) -> Ints:
     return np.sort(np.argpartition(differences[:offered], -KEPT)[-KEPT:])
 
 
-def _one_cohort(rng: np.random.Generator) -> list[_Scores]:
-    """For each number of variables offered."""
+def _one_cohort(rng: np.random.Generator) -> Floats:
+    """For each number of variables offered, the scores of the wrong way, the right way and new women."""
     X, folds = rng.standard_normal((WOMEN, OFFERED[-1])), assign_folds(OUTCOME, None, FOLDS, rng)
     new = rng.standard_normal((WOMEN, KEPT))
     tests = [folds == fold for fold in range(FOLDS)]
@@ -54,15 +45,15 @@ def _one_cohort(rng: np.random.Generator) -> list[_Scores]:
             score[test] = RidgeLogistic().fit(kept[~test], OUTCOME[~test]).decision_function(kept[test])
         return score
 
-    def scores(offered: int) -> _Scores:
+    def scores(offered: int) -> tuple[Floats, Floats, Floats]:
         leaked = _best(in_everyone, offered)
-        return _Scores(
+        return (
             cross_validate([leaked] * FOLDS),
             cross_validate([_best(differences, offered) for differences in in_training]),
             RidgeLogistic().fit(X[:, leaked], OUTCOME).decision_function(new),
         )
 
-    return [scores(offered) for offered in OFFERED]
+    return np.array([scores(offered) for offered in OFFERED])
 
 
 def _roc(scores: Floats, style: str) -> Marks:
@@ -71,8 +62,8 @@ def _roc(scores: Floats, style: str) -> Marks:
     return line_through(counts.false_positive_rate, counts.sensitivity, style)
 
 
-def _frame(offered: int, cohorts: list[_Scores]) -> Frame:
-    ways = np.stack([[each.wrong_way, each.right_way, each.new_women] for each in cohorts], axis=1)
+def _frame(offered: int, ways: Floats) -> Frame:
+    """`ways` holds scores by way, cohort and woman."""
     wrong, right, new = (float(np.mean([auroc(OUTCOME, score) for score in way])) for way in ways)
     curves = [_roc(ways[0], "orange"), _roc(ways[1], "blue")]
     labels = [Label("Wrong way", 0, 1, "orange"), Label("Right way", 0.5, 0.42, "blue")]
@@ -88,19 +79,14 @@ def _frame(offered: int, cohorts: list[_Scores]) -> Frame:
         if offered > KEPT
         else f"With all {KEPT} kept, nothing is chosen and nothing leaks: both ways give {figure(right)}."
     )
-    return Frame(
-        [
-            roc_plot("Cross-validated ROC curves", curves, labels),
-            Bars("AUROC: 0.5 is chance, 1 is perfect", bars),
-        ],
-        takeaway,
-    )
+    plot = roc_plot("Cross-validated ROC curves", curves, labels)
+    return Frame([plot, Bars("AUROC: 0.5 is chance, 1 is perfect", bars)], takeaway)
 
 
 def _frames(seed: int) -> list[Frame]:
     rng = np.random.default_rng(seed)
-    cohorts = [_one_cohort(rng) for _ in range(COHORTS)]
-    return [_frame(offered, [each[stop] for each in cohorts]) for stop, offered in enumerate(OFFERED)]
+    scores = np.stack([_one_cohort(rng) for _ in range(COHORTS)], axis=2)
+    return [_frame(offered, ways) for offered, ways in zip(OFFERED, scores, strict=True)]
 
 
 LESSON = Lesson(

@@ -25,12 +25,9 @@ WORTH_HAVING = 0.02
 
 def sample(women: Women, rng: np.random.Generator) -> Women:
     """The affected, then the unaffected. More are affected than in clinic, so that there are some to see."""
-    rows = np.concatenate(
-        [
-            rng.choice(np.flatnonzero(women.outcome == outcome), count, replace=False)
-            for outcome, count in ((1, AFFECTED), (0, UNAFFECTED))
-        ]
-    )
+    affected = rng.choice(np.flatnonzero(women.outcome == 1), AFFECTED, replace=False)
+    unaffected = rng.choice(np.flatnonzero(women.outcome == 0), UNAFFECTED, replace=False)
+    rows = np.append(affected, unaffected)
     return Women(women.X[rows], women.outcome[rows])
 
 

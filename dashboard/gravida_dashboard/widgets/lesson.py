@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from gravida.lessons.course import LESSONS, drawn
+from gravida.lessons.course import LESSONS, frames_html
 from gravida.lessons.lesson import Lesson
 from gravida.reporting.style import SIMULATED_MARK
 from gravida_dashboard.assets import asset
@@ -18,7 +18,7 @@ PLAYER = st.components.v2.component(
 def warm_up() -> None:
     """Draws every lesson before a class asks for one."""
     for lesson in LESSONS:
-        drawn(lesson)
+        frames_html(lesson)
 
 
 def show_lesson(lesson: Lesson, link: Mapping[str, str]) -> None:
@@ -41,6 +41,6 @@ def show_lesson(lesson: Lesson, link: Mapping[str, str]) -> None:
             "mark": SIMULATED_MARK,
             "host": next(iter(context().addresses), None),
             "controls": controls,
-            "frames": drawn(lesson),
+            "frames": frames_html(lesson),
         },
     )
