@@ -99,7 +99,7 @@ class SortedWomen:
 
     def _ranking(self, weights: Floats) -> Floats:
         own = weights[:, self.cases]
-        flagged, found = _running(weights), _running(own)
+        flagged, found = _cumulative(weights), _cumulative(own)
         at_her_score, true = flagged[:, self.through], found[:, self.cases_through]
         false = (at_her_score - true + flagged[:, self.above] - found[:, self.cases_above]) / 2
         affected, unaffected = found[:, -1], flagged[:, -1] - found[:, -1]
@@ -131,7 +131,7 @@ class _CalibrationStep:
         return np.array([squares / women, observed / expected, self.intercept + pull / hold, slope])
 
 
-def _running(weights: Floats) -> Floats:
+def _cumulative(weights: Floats) -> Floats:
     sums = np.zeros((len(weights), weights.shape[1] + 1))
     np.cumsum(weights, axis=1, out=sums[:, 1:])
     return sums

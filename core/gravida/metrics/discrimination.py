@@ -150,10 +150,8 @@ def auroc_difference(
 ) -> Estimate:
     """The first's AUROC minus the second's, paired by woman and by repeat."""
     pairs = zip(*np.broadcast_arrays(np.atleast_2d(first), np.atleast_2d(second)), strict=True)
-    return delong_interval(
-        [placements(outcome, a, centres, mothers) - placements(outcome, b, centres) for a, b in pairs],
-        floor=-1.0,
-    )
+    gains = [placements(outcome, a, centres, mothers) - placements(outcome, b, centres) for a, b in pairs]
+    return delong_interval(gains, floor=-1.0)
 
 
 @dataclass(frozen=True)

@@ -62,26 +62,20 @@ def rates(
     """Wilson's intervals. At a stated prevalence, the predictive values have the logit intervals of
     Mercaldo, Lau and Zhou (Statistics in Medicine 2007;26:2170), with a half added to each count."""
     tp, fp, fn, tn = counts.tp, counts.fp, counts.fn, counts.tn
-    sensitivity, specificity = (
-        wilson(tp, tp + fn, effects.sensitivity),
-        wilson(tn, tn + fp, effects.specificity),
-    )
+    sensitivity = wilson(tp, tp + fn, effects.sensitivity)
+    specificity = wilson(tn, tn + fp, effects.specificity)
     if prevalence is None:
         ppv, npv = wilson(tp, tp + fp, effects.ppv), wilson(tn, tn + fn, effects.npv)
-        return Rates(sensitivity, specificity, ppv, npv)
-    tp, fn = tp / effects.sensitivity, fn / effects.sensitivity
-    fp, tn = fp / effects.specificity, tn / effects.specificity
-    corrected = counts.at_prevalence(prevalence)
-    ppv = _predictive(corrected.ppv, prevalence, (tp, tp + fn), (fp, fp + tn))
-    return Rates(
-        sensitivity,
-        specificity,
-        ppv,
-        _predictive(corrected.npv, 1 - prevalence, (tn, fp + tn), (fn, tp + fn)),
-    )
+    else:
+        tp, fn = tp / effects.sensitivity, fn / effects.sensitivity
+        fp, tn = fp / effects.specificity, tn / effects.specificity
+        corrected = counts.at_prevalence(prevalence)
+        ppv = _logit_interval(corrected.ppv, prevalence, (tp, tp + fn), (fp, fp + tn))
+        npv = _logit_interval(corrected.npv, 1 - prevalence, (tn, fp + tn), (fn, tp + fn))
+    return Rates(sensitivity, specificity, ppv, npv)
 
 
-def _predictive(
+def _logit_interval(
     value: float, prior: float, right: tuple[float, float], wrong: tuple[float, float]
 ) -> Estimate:
     parts, wholes = np.transpose([right, wrong]) + np.array([[0.5], [1.0]])

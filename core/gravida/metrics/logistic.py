@@ -20,8 +20,6 @@ KEPT_CURVATURE_GAIN = 0.05
 @dataclass(frozen=True, eq=False)
 class LogisticFit:
     coefficients: Floats
-    loss: float
-    """The negative log-likelihood, plus the penalty."""
     converged: bool
 
 
@@ -67,8 +65,8 @@ def fit_logistic(
         # A last step by the old curvature gains fewer digits.
         if (gain := gradient @ step) < (1e-9 if renewed else 1e-13):
             # Under separation the loss flattens while the steps stay long.
-            return LogisticFit(coefficients - step, loss, converged=bool(np.abs(step).max() < 1e-2))
+            return LogisticFit(coefficients - step, converged=bool(np.abs(step).max() < 1e-2))
         while (trial := evaluate(coefficients - step))[1] > loss * (1 + 1e-12):
             step /= 2
         coefficients, (log_odds, loss) = coefficients - step, trial
-    return LogisticFit(coefficients, loss, converged=False)
+    return LogisticFit(coefficients, converged=False)
