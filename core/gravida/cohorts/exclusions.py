@@ -14,14 +14,7 @@ from gravida.cohorts.columns import Exclusion
 from gravida.errors import InputError
 from gravida.reading.choices import ColumnChoices
 from gravida.reading.headers import header_words, hinted_measure, read_header
-from gravida.reading.notation import (
-    YES_NO_OR_DIGIT,
-    amount_of,
-    date_of,
-    find_name,
-    folded,
-    number_text,
-)
+from gravida.reading.notation import YES_NO_OR_DIGIT, amount_of, date_of, find_name, folded, number_text
 from gravida.reading.table import Table
 from gravida.variables.variable import Kind, Variable
 from gravida.wording import listed, quoted

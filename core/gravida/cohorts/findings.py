@@ -1,10 +1,7 @@
 """What a user should know before she trusts a result. Each finding has a code and a remedy."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -15,11 +12,9 @@ from gravida.cohorts.exclusions import usual_exclusions
 from gravida.cohorts.far_values import far_rows
 from gravida.reading.headers import header_words
 from gravida.reading.notation import folded
+from gravida.reading.table import Table
 from gravida.variables.variable import Variable
 from gravida.wording import in_rows, listed, quoted
-
-if TYPE_CHECKING:
-    from gravida.reading.table import Table
 
 STEADY_EVENTS = 100
 MANY_GAPS = 0.5
@@ -86,7 +81,7 @@ def _leaks(cohort: Cohort) -> list[Finding]:
     for variable in cohort.variables:
         column = known.values[variable.name]
         signs = {
-            "identifier_predictor": leaks.counts_the_rows(variable, cohort.values[variable.name]),
+            "identifier_predictor": leaks.is_running_number(variable, cohort.values[variable.name]),
             "after_outcome": leaks.named_as_late(variable),
             "gives_away": leaks.values_give_away(variable, column, affected),
             "gaps_give_away": leaks.gaps_give_away(column, affected),
@@ -95,9 +90,9 @@ def _leaks(cohort: Cohort) -> list[Finding]:
         for code in (code for code in signs if signs[code]):
             found[code].append(quoted(variable.name))
     return [
-        Finding(code, _LEAKS[code][0].format(listed(names, 30)), _LEAKS[code][1])
-        for code, names in found.items()
-        if names
+        Finding(code, message.format(listed(found[code], 30)), remedy)
+        for code, (message, remedy) in _LEAKS.items()
+        if found[code]
     ]
 
 

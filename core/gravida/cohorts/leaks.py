@@ -36,7 +36,7 @@ def named_as_late(variable: Variable) -> bool:
     return not variable.measure and bool(_LATE.search(words)) and not _EARLY.search(words)
 
 
-def counts_the_rows(variable: Variable, column: pd.Series) -> bool:
+def is_running_number(variable: Variable, column: pd.Series) -> bool:
     """Whole numbers that never repeat, and either rise down the file or leave few holes."""
     known = column.dropna()
     if variable.kind != "number" or len(known) < 30 or (known % 1).any() or not known.is_unique:
@@ -52,20 +52,22 @@ def values_give_away(variable: Variable, column: pd.Series, affected: Flags) -> 
         return False
     if variable.kind == "category":
         levels = [(column == level).to_numpy() for level in variable.levels]
-        if any(_only(level, affected) for level in levels):
+        if any(_all_among(level, affected) for level in levels):
             return True
         return any(_separates(level, affected) for level in levels)
     values = column.to_numpy()
     ends = (values > values[~affected].max(), values < values[~affected].min())
     # Any strong marker has a top end of affected women alone, so a measurement must hold most of them there.
     least = 0 if variable.kind == "binary" else 0.8 * affected.sum()
-    return any(end.sum() >= least and _only(end, affected) for end in ends) or _separates(values, affected)
+    return any(end.sum() >= least and _all_among(end, affected) for end in ends) or _separates(
+        values, affected
+    )
 
 
 def rules_out(variable: Variable, column: pd.Series, affected: Flags) -> bool:
     """None of the minority who answer yes is affected, as when the outcome cannot apply to them."""
     yes = (column == 1).to_numpy() if variable.kind == "binary" else np.zeros(len(column), bool)
-    return bool(yes.mean() < 0.5) and _only(yes, ~affected, 100 * BY_CHANCE)
+    return bool(yes.mean() < 0.5) and _all_among(yes, ~affected, 100 * BY_CHANCE)
 
 
 def gaps_give_away(column: pd.Series, affected: Flags) -> bool:
@@ -79,10 +81,10 @@ def gaps_give_away(column: pd.Series, affected: Flags) -> bool:
         return bool(
             stats.fisher_exact(stats.contingency.crosstab(gap, affected).count).pvalue < 100 * BY_CHANCE
         )
-    return _only(gap, affected) or _only(~gap, affected)
+    return _all_among(gap, affected) or _all_among(~gap, affected)
 
 
-def _only(group: Flags, among: Flags, chance: float = BY_CHANCE) -> bool:
+def _all_among(group: Flags, among: Flags, chance: float = BY_CHANCE) -> bool:
     """The whole group lies among the others, and not by chance."""
     if not group.any() or not among[group].all():
         return False

@@ -79,10 +79,8 @@ class DataDictionary:
 
     def check(self, headers: Iterable[str]) -> None:
         """Any two projects may share the name of their first field."""
-        if (
-            sum(self.column(header) is not None for header in headers) < min(2, len(self.fields))
-            or not self.fields
-        ):
+        described = sum(self.column(header) is not None for header in headers)
+        if not self.fields or described < min(2, len(self.fields)):
             raise InputError(
                 f"{self.name} does not describe this file's columns. "
                 "Give the dictionary of the same project, and export raw data, not labels."

@@ -20,7 +20,7 @@ from gravida.reading.columns.column import Column, read_column, text_column
 from gravida.reading.columns.derived import (
     check_pressures,
     derive_columns,
-    part_readings,
+    move_diastolic_halves,
     split_pressures,
     with_halves,
 )
@@ -55,8 +55,6 @@ class Untyped:
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
-    variables: tuple[Variable, ...]
-    """The file's columns, and those made from them: the halves of 120/80, BMI and sums."""
     values: pd.DataFrame
     """Indexed by the row's number as a spreadsheet shows it. A cell that cannot be read yet is a gap."""
     cells: pd.DataFrame
@@ -82,6 +80,11 @@ class Table:
         return len(self.values)
 
     @cached_property
+    def variables(self) -> tuple[Variable, ...]:
+        """The file's columns, and those made from them: the halves of 120/80, BMI and sums."""
+        return tuple(column.variable for column in self.columns.values())
+
+    @cached_property
     def simulated(self) -> bool:
         name = find_name("simulated", self.columns)
         return bool(name and self.variable(name).kind == "binary" and (self.values[name] == 1).all())
@@ -103,11 +106,9 @@ class Table:
     def settled(self, name: str) -> Variable:
         """A column that is about to be used. Raises the first question that stands in its way."""
         variable = self.variable(name)
-        for question in (
-            *(q for q in self.questions if not q.column),
-            *self.columns[variable.name].questions,
-        ):
-            raise OpenQuestion(question)
+        of_file = [question for question in self.questions if not question.column]
+        if questions := [*of_file, *self.columns[variable.name].questions]:
+            raise OpenQuestion(questions[0])
         return variable
 
     @cached_property
@@ -142,14 +143,8 @@ class Table:
                 values[name] = values[name].cat.remove_unused_categories()
                 variable = replace(variable, levels=tuple(values[name].cat.categories))
             columns[name] = column.take(kept, variable, still_open(column.questions))
-        return replace(
-            self,
-            variables=tuple(column.variable for column in columns.values()),
-            values=values,
-            cells=self.cells[kept],
-            questions=still_open(self.questions),
-            columns=columns,
-        )
+        questions = still_open(self.questions)
+        return replace(self, values=values, cells=self.cells[kept], questions=questions, columns=columns)
 
     def with_sums(self, sums: Mapping[str, Sequence[str]]) -> "Table":
         """This table with a column more for each of these sums of its columns."""
@@ -159,7 +154,6 @@ class Table:
         values = pd.DataFrame({name: column.values for name, column in made.items()}, self.values.index)
         return replace(
             self,
-            variables=(*self.variables, *(column.variable for column in made.values())),
             values=pd.concat([self.values, values], axis=1),
             choices=replace(self.choices, sums={**self.choices.sums, **{n: tuple(sums[n]) for n in sums}}),
             changes=(*self.changes, *(change for column in made.values() for change in column.changes)),
@@ -197,7 +191,7 @@ def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress =
     grid, as_typed, named = untyped.grid, untyped.layout, choices.columns.keys() - choices.optional
     if choices.dictionary and choices.dictionary.name not in choices.optional:
         choices.dictionary.check(as_typed.cells)
-    layout = part_readings(settle_unfilled_forms(as_typed, choices))
+    layout = move_diastolic_halves(settle_unfilled_forms(as_typed, choices))
     conventions = _conventions(layout.cells, grid, choices)
     withheld = untyped.withheld or {}
     identifiers = tuple(h for h in layout.cells if withheld.get(h, _identifies(h, layout, choices)))
@@ -224,7 +218,6 @@ def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress =
     index = pd.Index(layout.rows, name="row")
     table = Table(
         name=untyped.name,
-        variables=tuple(column.variable for column in columns.values()),
         values=pd.DataFrame({key: column.values for key, column in columns.items()}, index, copy=False),
         cells=pd.DataFrame(
             {key: pd.array(cells, "str") for key, cells in as_typed.cells.items()}, index, copy=False

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Ints
-from gravida.cohorts.leaks import counts_the_rows
+from gravida.cohorts.leaks import is_running_number
 from gravida.reading.table import Table
 
 # Strict, because columns that depend on each other make a match likelier than their product says.
@@ -20,7 +20,7 @@ def copied_rows(table: Table) -> Ints:
     for variable in table.variables:
         column = table.values[variable.name]
         # A copy may have been given a number of its own.
-        if (variable.kind == "text" and column.is_unique) or counts_the_rows(variable, column):
+        if (variable.kind == "text" and column.is_unique) or is_running_number(variable, column):
             continue
         codes = pd.factorize(column)[0] + 1
         log_chance[rows] += np.log(np.bincount(codes)[codes[rows]] / len(table))

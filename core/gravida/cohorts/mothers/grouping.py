@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Floats, Ints
-from gravida.cohorts.leaks import counts_the_rows
+from gravida.cohorts.leaks import is_running_number
 from gravida.cohorts.mothers.copies import copied_rows
 from gravida.cohorts.mothers.identifier import find_mother_column, identifier_codes
 from gravida.cohorts.mothers.near_copies import alike_rows, find_likeness
@@ -46,7 +46,7 @@ def named_mothers(table: Table, name: str, values: pd.DataFrame, outcome: Floats
     name = table.variable(name).name
     codes = identifier_codes(table.cells.get(name, table.values[name]))
     unknown = np.flatnonzero(codes < 0)
-    order = np.lexsort((outcome[unknown], _content(values.iloc[unknown])))
+    order = np.lexsort((outcome[unknown], _row_hashes(values.iloc[unknown])))
     codes[unknown[order]] = codes.max() + 1 + np.arange(len(unknown))
     return Mothers(codes)
 
@@ -58,12 +58,11 @@ def found_mothers(table: Table, values: pd.DataFrame, outcome: Floats, centre: s
     links = [link for link in links if _joins_any(link.codes[rows])]
     if not links:
         return Mothers()
-    women = _joined([link.codes for link in links])[rows]
+    women = _connected_rows([link.codes for link in links])[rows]
     # Numbered by their values, so that the order of the rows changes nothing.
-    content = pd.Series(_content(values.assign(**{" outcome": outcome}))).groupby(women).sum()
-    codes = np.argsort(np.argsort(content.to_numpy(), kind="stable"))[
-        content.index.get_indexer(pd.Index(women))
-    ]
+    content = pd.Series(_row_hashes(values.assign(**{" outcome": outcome}))).groupby(women).sum()
+    ranks = np.argsort(np.argsort(content.to_numpy(), kind="stable"))
+    codes = ranks[content.index.get_indexer(pd.Index(women))]
     return Mothers(codes, ", or ".join(link.sign for link in links))
 
 
@@ -84,7 +83,7 @@ def _links(table: Table) -> list[Link]:
     every = _measurements(table)
     # Without the copies, which would make any column look like an identifier.
     rows = np.flatnonzero(~pd.Index(copies).duplicated())
-    rows = rows[np.argsort(_content(every)[rows])]
+    rows = rows[np.argsort(_row_hashes(every)[rows])]
     evidence = every.iloc[rows]
     numbers = [name for name in every if table.variable(name).kind == "number"]
     name, codes = "", np.full(len(table), -1)
@@ -121,13 +120,13 @@ def _measurements(table: Table) -> pd.DataFrame:
             and counts.iloc[0] < counts.sum() / 3
             and counts.sum() > len(sample) / 2
         )
-        if varied and not counts_the_rows(variable, column):
+        if varied and not is_running_number(variable, column):
             is_date = variable.kind == "date"
             found[variable.name] = (column - column.min()) / pd.Timedelta(days=1) if is_date else column
     return pd.DataFrame(found, table.values.index)
 
 
-def _content(values: pd.DataFrame) -> np.ndarray:
+def _row_hashes(values: pd.DataFrame) -> np.ndarray:
     if not values.shape[1]:
         return np.zeros(len(values), np.uint64)
     return pd.util.hash_pandas_object(values, index=False).to_numpy()
@@ -137,7 +136,7 @@ def _joins_any(codes: Ints) -> bool:
     return clusters(codes[codes >= 0]) is not None
 
 
-def _joined(links: list[Ints]) -> Ints:
+def _connected_rows(links: list[Ints]) -> Ints:
     """Rows that any chain of links joins."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components

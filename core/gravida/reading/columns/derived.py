@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from gravida.arrays import Floats, Ints
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.columns.column import Column
-from gravida.reading.columns.numbers import impossible
+from gravida.reading.columns.numbers import answers_to_impossible
 from gravida.reading.formats.grid import TEXT
 from gravida.reading.formats.layout import Layout
 from gravida.reading.headers import read_header
@@ -35,7 +35,7 @@ def split_pressures(name: str, cells: pa.Array) -> dict[str, pa.Array]:
     return {half: pc.replace_substring_regex(cells, PRESSURES, group) for half, group in halves}
 
 
-def part_readings(layout: Layout) -> Layout:
+def move_diastolic_halves(layout: Layout) -> Layout:
     """Where the systolic column holds 120/80, the 80 goes to the diastolic one, unless that differs."""
     cells, changes = dict(layout.cells), list(layout.changes)
     measures = {name: read_header(name).measure for name in cells}
@@ -70,7 +70,7 @@ def with_halves(choices: ReadingChoices, cells: Mapping[str, pa.Array]) -> Readi
     return choices
 
 
-def sole(columns: Mapping[str, Column], measure: str) -> Column | None:
+def _sole_column(columns: Mapping[str, Column], measure: str) -> Column | None:
     found = [column for column in columns.values() if column.variable.measure == measure]
     return found[0] if len(found) == 1 else None
 
@@ -86,7 +86,7 @@ def check_pressures(columns: Mapping[str, Column], rows: Ints, choices: ReadingC
     """The columns, with a question on both pressures wherever the diastolic is not the lower."""
     checked = dict(columns)
     for diastolic, systolic in SYSTOLIC_OF.items():
-        if not (low := sole(columns, diastolic)) or not (high := sole(columns, systolic)):
+        if not (low := _sole_column(columns, diastolic)) or not (high := _sole_column(columns, systolic)):
             continue
         wrong = _in_own_unit(low) >= _in_own_unit(high)
         rules = {choices.column(column.variable.name).impossible for column in (low, high)}
@@ -103,7 +103,7 @@ def check_pressures(columns: Mapping[str, Column], rows: Ints, choices: ReadingC
                 f"{quoted(low.variable.name)} is not below {quoted(high.variable.name)} in {in_rows(where)}. "
                 "They may be swapped. Say how to read them, or correct the file."
             )
-            question = Question("impossible", name, message, where, impossible(name))
+            question = Question("impossible", name, message, where, answers_to_impossible(name))
             fault = "the diastolic pressure is not below the systolic; they may be swapped"
             faults = column.faults | dict.fromkeys(np.flatnonzero(wrong).tolist(), fault)
             checked[name] = replace(column, questions=(*column.questions, question), faults=faults)
@@ -116,7 +116,7 @@ def derive_columns(columns: Mapping[str, Column]) -> dict[str, Column]:
     present = {column.variable.measure for column in columns.values()}
     present |= {measure.key for name in columns if (measure := read_header(name).measure)}
     for key, measure in MEASURES.items():
-        parts = {source: column for source in measure.sources if (column := sole(columns, source))}
+        parts = {source: column for source in measure.sources if (column := _sole_column(columns, source))}
         if key in present or not (measure.derivation and measure.unit and measure.sources_among(parts)):
             continue
         with np.errstate(all="ignore"):

@@ -90,13 +90,12 @@ def read_numbers(
             words.drop(wrong, "impossible values, as chosen,")
             values[wrong] = np.nan
         else:
-            words.ask(
-                "impossible", wrong, lambda at: measure.refusal(values[at], unit), *impossible(words.name)
-            )
+            answers = answers_to_impossible(words.name)
+            words.ask("impossible", wrong, lambda at: measure.refusal(values[at], unit), *answers)
     return Numbers(values, unit, measure, likely)
 
 
-def impossible(column: str) -> tuple[Answer, ...]:
+def answers_to_impossible(column: str) -> tuple[Answer, ...]:
     return (
         Answer("Read impossible values as missing", "impossible", "missing", column),
         Answer("They are right: keep them", "impossible", "keep", column),

@@ -12,7 +12,7 @@ from gravida.arrays import Ints
 from gravida.errors import InputError
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.formats.grid import MARGIN, TEXT, Declared, Grid, check_size, filled
-from gravida.reading.formats.merged_cells import foot_of_header, spread_merges
+from gravida.reading.formats.merged_cells import fill_merged_cells, last_header_row
 from gravida.reading.notation import amount_of, folded, is_value, unit_of
 from gravida.reading.questions import Answer, Change, OpenQuestion, Question
 from gravida.wording import in_rows, quoted
@@ -49,9 +49,9 @@ def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
     if not len(filled_rows):
         raise InputError("The file is empty.")
     header = _header_row(grid, filled_rows, choices.header_row)
-    if choices.header_row is None and not _is_units(_row(grid, lowest := foot_of_header(grid, header))):
+    if choices.header_row is None and not _is_units(_row(grid, lowest := last_header_row(grid, header))):
         header = lowest
-    grid = spread_merges(grid, header, used)
+    grid = fill_merged_cells(grid, header, used)
     names = [" ".join(column[header].as_py().split()) if header >= 0 else "" for column in grid.columns]
     body = filled_rows[np.searchsorted(filled_rows, header, "right") :]
     changes = list(grid.changes)
@@ -70,10 +70,10 @@ def find_table(grid: Grid, choices: ReadingChoices) -> Layout:
     if len(body) and not grid.named and _is_units(below := _row(grid, body[0])):
         units, body = [unit_of(word) for word in below], leave_out(body[:1], "the row of units, once read")
     if not grid.named and header >= 0:
-        body = leave_out(_repeats(grid, header), "repeats of the header")
+        body = leave_out(_repeated_headers(grid, header), "repeats of the header")
     if not grid.named and not choices.keep_foot:
         body = leave_out(
-            _foot(grid, body, sum(map(bool, names))), "totals and notes at the foot", may_be_women=True
+            _footer_rows(grid, body, sum(map(bool, names))), "totals and notes at the foot", may_be_women=True
         )
     hidden = body[np.isin(body, grid.hidden)] if grid.hidden else body[:0]
     questions = (_hidden_rows(hidden),) if len(hidden) and choices.hidden_rows is None else ()
@@ -160,9 +160,8 @@ def _header_row(grid: Grid, filled_rows: Ints, chosen: int | None) -> int:
     if place and 2 * sum(map(is_value, top[place])) >= widths[place] and widths[place - 1] > 1:
         place -= 1
     row = int(filled_rows[place])
-    if 2 * sum(is_value(word) for word in top[place] if word not in ("y", "n", "no")) > widths[place] - 1 + (
-        widths[place] < 3
-    ):
+    values = sum(is_value(word) for word in top[place] if word not in ("y", "n", "no"))
+    if 2 * values > widths[place] - 1 + (widths[place] < 3):
         answers = (
             Answer("There is no header", "header_row", 0),
             Answer("It is the header", "header_row", row + 1),
@@ -180,7 +179,7 @@ def _groups(grid: Grid, header: int) -> list[str]:
     return list(above.ffill().fillna("")) if header > 0 and above.count() > 1 else [""] * len(above)
 
 
-def _repeats(grid: Grid, header: int) -> Ints:
+def _repeated_headers(grid: Grid, header: int) -> Ints:
     first, *others = grid.columns
     rows = np.flatnonzero(pc.equal(first[header + 1 :], first[header]).to_numpy(False)) + header + 1
     for column in others:
@@ -188,7 +187,7 @@ def _repeats(grid: Grid, header: int) -> Ints:
     return rows if others else rows[:0]
 
 
-def _foot(grid: Grid, body: Ints, width: int) -> Ints:
+def _footer_rows(grid: Grid, body: Ints, width: int) -> Ints:
     end = len(body)
     tail = body[-2 * MARGIN :]
     breaks = tail[1:][np.diff(tail) > 1]
@@ -242,12 +241,10 @@ def _check_lengths(grid: Grid, header: int, body: Ints) -> list[Change]:
         )
     short = np.array([row for row, n in grid.lengths.items() if n < length], int)
     short = short[np.isin(short, body, kind="table")] if len(short) else short
+    if not len(short):
+        return []
     where = in_rows((short + 1).tolist())
-    return (
-        [Change("", f"Read the cells that short rows lack as missing ({where})", len(short))]
-        if len(short)
-        else []
-    )
+    return [Change("", f"Read the cells that short rows lack as missing ({where})", len(short))]
 
 
 def _settle_visits(layout: Layout, choices: ReadingChoices) -> Layout:

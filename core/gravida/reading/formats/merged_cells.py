@@ -10,7 +10,7 @@ from gravida.reading.formats.grid import Grid, filled, with_text
 from gravida.reading.questions import Change
 
 
-def foot_of_header(grid: Grid, header: int) -> int:
+def last_header_row(grid: Grid, header: int) -> int:
     """Of a header in two tiers, where some names are merged down and others across finer ones."""
     merges = [merge for merge in grid.merges if merge.top == header]
     if any(merge.bottom == header and merge.right > merge.left for merge in merges):
@@ -18,7 +18,7 @@ def foot_of_header(grid: Grid, header: int) -> int:
     return header
 
 
-def spread_merges(grid: Grid, header: int, used: Flags) -> Grid:
+def fill_merged_cells(grid: Grid, header: int, used: Flags) -> Grid:
     """A header names each column of values under it, and a value belongs to each woman beside it.
 
     A row that holds nothing else is no woman. A value is not copied across, since it may be a remark.

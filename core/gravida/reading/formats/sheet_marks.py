@@ -21,7 +21,7 @@ _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 @dataclass
-class Marks:
+class SheetMarks:
     """Rows and columns are counted from 0."""
 
     errors: int = 0
@@ -32,7 +32,7 @@ class Marks:
     merges: list[Merge] = field(default_factory=list)
 
 
-def survey_sheets(workbook: ZipFile) -> dict[str, Marks] | None:
+def survey_sheets(workbook: ZipFile) -> dict[str, SheetMarks] | None:
     """By the sheet's name. None for a workbook that is not XML."""
     names = workbook.namelist()
     if "content.xml" in names:
@@ -49,16 +49,16 @@ def survey_sheets(workbook: ZipFile) -> dict[str, Marks] | None:
     links = fromstring(workbook.read("xl/_rels/workbook.xml.rels"))
     files = {link.attrib["Id"]: Path(link.attrib["Target"]).name for link in links}
     return {
-        sheet.attrib["name"]: marks.get(files.get(link, ""), Marks())
+        sheet.attrib["name"]: marks.get(files.get(link, ""), SheetMarks())
         for sheet in book.iterfind(".//{*}sheet")
         for key, link in sheet.items()
         if key.endswith("}id")
     }
 
 
-def _survey_xlsx(file: IO[bytes], stale: bool) -> Marks:
+def _survey_xlsx(file: IO[bytes], stale: bool) -> SheetMarks:
     """Also refuses a cell in a far corner, for which calamine would allocate the whole rectangle."""
-    marks, rows, letters = Marks(), 0, set()
+    marks, rows, letters = SheetMarks(), 0, set()
     results: dict[bytes, dict[int, bytes]] = defaultdict(dict)
     for part in _whole_cells(file):
         letters |= set(re.findall(rb'<c r="([A-Z]+)\d+"[^>]*(?<!/)>', part))
@@ -99,11 +99,11 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _survey_ods(workbook: ZipFile) -> dict[str, Marks]:
-    sheets: dict[str, Marks] = {}
+def _survey_ods(workbook: ZipFile) -> dict[str, SheetMarks]:
+    sheets: dict[str, SheetMarks] = {}
     if not re.search(rb"table:visibility|-spanned=", workbook.read("content.xml")):
         return sheets
-    marks, row = Marks(), 0
+    marks, row = SheetMarks(), 0
     with workbook.open("content.xml") as file:
         for _, element in iterparse(file):
             if element.tag == f"{_ODS}table-row":
@@ -114,7 +114,7 @@ def _survey_ods(workbook: ZipFile) -> dict[str, Marks]:
                 row = end
                 element.clear()
             elif element.tag == f"{_ODS}table":
-                sheets[element.get(f"{_ODS}name", "")], marks, row = marks, Marks(), 0
+                sheets[element.get(f"{_ODS}name", "")], marks, row = marks, SheetMarks(), 0
     return sheets
 
 

@@ -28,7 +28,7 @@ from gravida.reading.formats.grid import (
     check_size,
     with_text,
 )
-from gravida.reading.formats.sheet_marks import Marks, survey_sheets
+from gravida.reading.formats.sheet_marks import SheetMarks, survey_sheets
 from gravida.reading.formats.value_labels import doubtful_codes, names_categories
 from gravida.reading.notation import find_name, name_key
 from gravida.reading.questions import Answer, Change, OpenQuestion, Question
@@ -123,7 +123,7 @@ def _chosen(sheet: str | None, names: Sequence[str]) -> str:
     raise OpenQuestion(Question("sheet", "", f"{problem}. Choose one of: {listed(names)}.", (), answers))
 
 
-def _from_workbook(data: bytes, wanted: str | None, surveyed: Mapping[str, Marks] | None) -> Grid:
+def _from_workbook(data: bytes, wanted: str | None, surveyed: Mapping[str, SheetMarks] | None) -> Grid:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -148,9 +148,9 @@ def _from_workbook(data: bytes, wanted: str | None, surveyed: Mapping[str, Marks
         read = f"Read the sheet {quoted(sheet.name)}, one of {len(names)}{unread}"
         changes.append(Change("", read, 0, may_be_women=bool(alike or wanted)))
     if surveyed is None:
-        marks = Marks(merges=[Merge(*start, *end) for start, end in sheet.merged_cell_ranges])
+        marks = SheetMarks(merges=[Merge(*start, *end) for start, end in sheet.merged_cell_ranges])
     else:
-        marks = surveyed.get(sheet.name, Marks())
+        marks = surveyed.get(sheet.name, SheetMarks())
     if count := marks.errors + sum(map(len, marks.uncalculated.values())):
         changes.append(
             Change("", "Read cells with a formula error, such as #DIV/0!, or no result, as missing", count)

@@ -33,10 +33,8 @@ def settle_unfilled_forms(layout: Layout, choices: ReadingChoices) -> Layout:
         chosen = choices.column(name).unfilled
         if chosen == "no" or not unfilled.any():
             continue
-        cells[name], rows = (
-            with_text(cells[name], np.flatnonzero(unfilled), ""),
-            layout.rows[unfilled].tolist(),
-        )
+        cells[name] = with_text(cells[name], np.flatnonzero(unfilled), "")
+        rows = layout.rows[unfilled].tolist()
         if chosen:
             changes.append(Change(name, "Read the boxes of unfilled forms as missing, as chosen", len(rows)))
             continue
