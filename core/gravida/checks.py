@@ -1,4 +1,4 @@
-"""A caller's slip in a type becomes an `InputError` that names the argument, and never quotes its value."""
+"""A caller's slip in an argument becomes an `InputError` that names it, and never quotes its value."""
 
 import inspect
 from collections.abc import Callable
@@ -20,7 +20,15 @@ _hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     @wraps(function)
     def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        for name, value in inspect.signature(function).bind(*args, **kwargs).arguments.items():
+        signature = inspect.signature(function)
+        try:
+            # A misspelt name is reported before the argument that it leaves missing.
+            signature.bind_partial(*args, **kwargs)
+            given = signature.bind(*args, **kwargs).arguments
+        except TypeError as error:
+            names = ", ".join(name for name in signature.parameters if name != "self")
+            raise InputError(f"In {function.__name__}: {error}. Its arguments are {names}.") from None
+        for name, value in given.items():
             require_type(value, _hints(function).get(name, Any), f"In {function.__name__}, `{name}`")
         return function(*args, **kwargs)
 
@@ -42,9 +50,10 @@ def require_type(value: Any, hint: Any, what: str) -> None:
     try:
         check_type(value, hint, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
     except TypeCheckError:
-        raise InputError(
-            f"{what} takes {_in_words(hint)}. This {type(value).__name__} will not do."
-        ) from None
+        slip = f"This {type(value).__name__} will not do."
+        if isinstance(value, type):
+            slip = f"{value.__name__} is a class: call it, as in {value.__name__}()."
+        raise InputError(f"{what} takes {_in_words(hint)}. {slip}") from None
 
 
 def _in_words(hint: Any) -> str:

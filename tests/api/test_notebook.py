@@ -159,6 +159,7 @@ MISUSES = [
     lambda a: Rule("cost_ratio", 0),
     lambda a: Recipe("logistic", weight="5"),
     lambda a: CrossValidation("5"),
+    lambda a: gravida.make_cohort(women(), "ill"),
 ]
 
 
@@ -168,6 +169,32 @@ def test_misuse_is_an_input_error_that_quotes_no_woman(analysis, misuse):
         misuse(analysis)
     assert len(str(refusal.value)) < 600
     assert "Surname" not in str(refusal.value)
+
+
+def test_a_misspelt_argument_or_an_uncalled_class_is_named(analysis):
+    with pytest.raises(InputError, match=r"'data'\. Its arguments are women, outcome"):
+        gravida.make_cohort(data=women(), outcome="ill", predictors=PREDICTORS)
+    with pytest.raises(InputError, match=r"as in CrossValidation\(\)"):
+        gravida.validate(analysis.cohort, split=CrossValidation)
+
+
+def test_arguments_have_the_names_that_the_manual_gives_them(analysis):
+    cohort = gravida.make_cohort(women=gravida.read_table(file=FILE), outcome="ill", predictors=PREDICTORS)
+    assert len(gravida.score(model=analysis["logistic"], women=women())) == len(cohort)
+
+
+@pytest.mark.parametrize("kind", ["tree", "hybrid", "logistic"])
+def test_a_number_too_large_to_compute_with_is_unreadable(analysis, kind):
+    model = gravida.validate(analysis.cohort, kind, SPLIT)[kind]
+    usual = analysis.cohort.values.median().to_dict()
+    for huge in (1e200, -1e39, 1.7e308):
+        her = gravida.assess(model, usual | {"marker": huge})
+        assert her.risk is None
+        assert "too large to be a measurement" in her.note
+        rows = gravida.score(model, pd.DataFrame([usual | {"marker": huge}, usual]))
+        assert rows["note"][0].endswith(her.note)
+        assert np.isnan(rows["risk"][0])
+        assert rows["risk"][1] == gravida.assess(model, usual).risk
 
 
 def test_numpys_numbers_will_do_and_the_version_is_the_installed_one():

@@ -19,6 +19,8 @@ from gravida.wording import listed, quoted
 NOT_YET = ("unknown", "not known", "not done", "not taken", "awaited", "pending", "declined", "dna", "?")
 # Their units convert alike whatever is measured; those of a concentration do not.
 _OF_ANYTHING = ("weight", "height", "systolic", "interval", "gestation")
+# No measurement comes near it. Far beyond it, a model's arithmetic overflows: trees use single precision.
+LARGEST_NUMBER = 1e20
 
 
 def read_as(variable: Variable, table: Table, source: Column, unit: str) -> Column:
@@ -44,6 +46,8 @@ def read_as(variable: Variable, table: Table, source: Column, unit: str) -> Colu
     column = read_column(variable.name, source.cells, rows, choices, table.conventions)
     if variable.kind == "category":
         return _in_levels(column, variable)
+    if variable.kind == "number":
+        column = _without_huge_numbers(column)
     values, written, wanted = column.values, column.variable.unit, variable.unit or chosen.model_unit
     if variable.kind == "number" and written and wanted and written != wanted:
         measure = scale_for(variable, name, written)
@@ -60,6 +64,15 @@ def scale_for(variable: Variable, header: str, unit: str) -> Measure | None:
     if not unit:
         return next(iter(likely), None)
     return next((m for m in (*likely, *(MEASURES[key] for key in _OF_ANYTHING)) if unit in m.units), None)
+
+
+def _without_huge_numbers(column: Column) -> Column:
+    huge = np.abs(column.values) > LARGEST_NUMBER
+    faults = {
+        at: f"{quoted(column.cells[at].as_py())} is too large to be a measurement"
+        for at in np.flatnonzero(huge).tolist()
+    }
+    return replace(column, values=np.where(huge, np.nan, column.values), faults=faults | column.faults)
 
 
 def _read_item(table: Table, name: str) -> Column:
