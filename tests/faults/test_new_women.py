@@ -12,7 +12,7 @@ from gravida import CrossValidation, Exclusion, ReadingChoices, assess, make_coh
 from gravida.assessment.visit import assess_locally
 from gravida.clinical.form import form_table
 from gravida.reading.questions import OpenQuestion
-from tests.dashboard import commands
+from tests.cli import commands
 from tests.faults import FAULTS
 from tests.invented import validate_externally
 from tests.matching.answering import first_answers
