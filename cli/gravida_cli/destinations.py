@@ -23,10 +23,6 @@ class Destinations:
     inputs: tuple[str, ...]
 
     @property
-    def wanted(self) -> bool:
-        return bool(self.save or self.report)
-
-    @property
     def folder(self) -> Path | None:
         return Path(self.report) if self.report else None
 
@@ -49,7 +45,7 @@ class Destinations:
     def deliver(self, results: Results, forward: str, as_json: bool) -> None:
         """The results are printed even if they cannot be written."""
         try:
-            if self.wanted and forward in results.analysis.failures:
+            if (self.save or self.report) and forward in results.analysis.failures:
                 raise InputError(f"Nothing was written. {results.analysis.failures[forward]}")
             # First, since printing fails if its reader has gone.
             self._write(results)

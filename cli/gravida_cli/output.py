@@ -7,6 +7,7 @@ import math
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import asdict, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -20,7 +21,9 @@ def print_json(result: Mapping[str, Any]) -> None:
 
 
 def _defined(value: Any) -> Any:
-    """JSON has no NaN: an undefined figure is null."""
+    """JSON has no NaN: an undefined figure is null. A record, such as a finding, is an object."""
+    if is_dataclass(value) and not isinstance(value, type):
+        value = asdict(value)
     if isinstance(value, Mapping):
         return {key: _defined(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

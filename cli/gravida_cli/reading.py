@@ -47,14 +47,10 @@ def add_reading(parser: ArgumentParser) -> None:
     )
 
 
-def add_outcome(parser: ArgumentParser, required: bool = True) -> None:
-    parser.add_argument("--outcome", required=required, metavar="COL")
-    parser.add_argument("--event", metavar="VALUE", help="the outcome's value for an affected woman")
-
-
 def add_columns(parser: ArgumentParser, required: bool = True) -> None:
     """A command that takes --predictors, --date or --centre adds them itself."""
-    add_outcome(parser, required)
+    parser.add_argument("--outcome", required=required, metavar="COL")
+    parser.add_argument("--event", metavar="VALUE", help="the outcome's value for an affected woman")
     parser.add_argument("--mother", metavar="COL", help="her identifier, to keep her pregnancies together")
     parser.add_argument(
         "--exclude",

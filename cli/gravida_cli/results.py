@@ -1,12 +1,11 @@
 """Printing an analysis: the report's own numbers, as text or as JSON."""
 
-from dataclasses import asdict
 from typing import Any
 
 from gravida.reporting.models.evaluation_tables import external_table, flagging_table
 from gravida.reporting.models.model_tables import model_table
 from gravida.reporting.models.model_wording import comparison_verdict, describe_external, external_verdict
-from gravida.reporting.models.numbers import figures
+from gravida.reporting.models.numbers import metrics_by_key
 from gravida.reporting.report.findings import all_findings
 from gravida.reporting.wording import describe_split
 from gravida.spec.results import Results
@@ -36,13 +35,13 @@ def print_analysis(results: Results, as_json: bool) -> None:
 def _as_json(results: Results) -> dict[str, Any]:
     cohort, models = results.cohort, results.analysis.models
     measured = [
-        (screener.name, figures(screener, result)) for screener, result in results.evaluations.items()
+        (screener.name, metrics_by_key(screener, result)) for screener, result in results.evaluations.items()
     ]
     return {
         "rows": len(cohort),
         "events": cohort.events,
         "unknown_outcomes": cohort.unknown_outcomes,
-        "findings": [asdict(finding) for finding in all_findings(results)],
+        "findings": all_findings(results),
         "models": {
             kind: {
                 **result,
@@ -55,5 +54,5 @@ def _as_json(results: Results) -> dict[str, Any]:
         },
         "comparators": dict(measured[len(models) :]),
         "second_cohort": results.external
-        and figures(results.external.screener, evaluate_external(results.external)),
+        and metrics_by_key(results.external.screener, evaluate_external(results.external)),
     }

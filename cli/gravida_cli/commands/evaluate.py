@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from gravida.errors import InputError
@@ -28,7 +27,7 @@ def run(options: Namespace) -> None:
     from gravida.cohorts.findings import repeat_findings
     from gravida.metrics.discrimination import delong_test
     from gravida.reporting.models.evaluation_tables import evaluation_table
-    from gravida.reporting.models.numbers import figures
+    from gravida.reporting.models.numbers import metrics_by_key
     from gravida.validation.evaluation import evaluate_given
     from gravida.validation.findings import comparator_findings
     from gravida.validation.screeners import paired
@@ -57,11 +56,13 @@ def run(options: Namespace) -> None:
         "unknown_outcomes": cohort.unknown_outcomes,
         "delong_z": test and test.z,
         "delong_p": test and test.p,
-        "findings": [asdict(finding) for finding in findings],
+        "findings": findings,
     }
     if taken := overall.keys() & {screener.name for screener in screeners}:
         raise InputError(f"A column called '{taken.pop()}' would hide a key of the JSON. Rename it.")
-    print_json(overall | {screener.name: figures(screener, result) for screener, result in results.items()})
+    print_json(
+        overall | {screener.name: metrics_by_key(screener, result) for screener, result in results.items()}
+    )
 
 
 def _rule(options: Namespace) -> Rule:

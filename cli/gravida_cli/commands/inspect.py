@@ -1,7 +1,7 @@
 """Show how a file is read: its women, its columns and its gaps."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from gravida_cli.output import print_findings, print_json, print_table
 from gravida_cli.reading import (
@@ -47,10 +47,10 @@ def run(options: Namespace) -> None:
                 "events": events,
                 "unknown_outcomes": unknown,
                 "columns": columns.to_dict("records"),
-                "findings": [asdict(finding) for finding in findings],
-                "suggestions": [asdict(suggestion) for suggestion in suggestions],
-                "excluded": [asdict(step) for step in eligible.excluded],
-                "changes": [asdict(change) for change in table.changes],
+                "findings": findings,
+                "suggestions": suggestions,
+                "excluded": eligible.excluded,
+                "changes": table.changes,
             }
         )
         return

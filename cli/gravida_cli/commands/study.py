@@ -1,7 +1,6 @@
 """Run a paper's own protocol, on its simulated cohort or on a file."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 
 from gravida.errors import InputError
 from gravida.study_names import STUDY_NAMES
@@ -50,7 +49,7 @@ def run(options: Namespace) -> None:
                 "simulated": done.cohort.simulated,
                 "rows": len(done.cohort),
                 "events": done.cohort.events,
-                "findings": [asdict(finding) for finding in repeat_findings(done.cohort)],
+                "findings": repeat_findings(done.cohort),
                 "repeats": done.repeats,
                 "models": results.models,
                 "published": study.published,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gravida.errors import InputError
 from gravida.reporting.models.model_tables import model_table
-from gravida.reporting.models.numbers import figures
+from gravida.reporting.models.numbers import metrics_by_key
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -21,7 +21,9 @@ class Displayed:
 
     def summary(self) -> pd.DataFrame:
         """A row a model, with the columns that `gravida validate --json` gives."""
-        rows = {screener.name: figures(screener, result) for screener, result in self.evaluations.items()}
+        rows = {
+            screener.name: metrics_by_key(screener, result) for screener, result in self.evaluations.items()
+        }
         return pd.DataFrame.from_dict(rows, "index").rename_axis("model")
 
     def plot(self, name: str = "roc") -> "Figure":

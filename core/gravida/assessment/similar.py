@@ -36,9 +36,9 @@ class SimilarWomen:
         return int(np.isnan(self.outcome).sum())
 
 
-def similar_women(model: FittedModel, values: pd.DataFrame, count: int = NEIGHBOURS) -> SimilarWomen:
+def similar_women(model: FittedModel, values: pd.DataFrame) -> SimilarWomen:
     """For one row of values. Women who tie for the last places fill them in proportion to their outcomes."""
-    cohort, count = model.cohort, min(count, len(model.cohort))
+    cohort, count = model.cohort, min(NEIGHBOURS, len(model.cohort))
     distances = cdist(model.preparation(values), model.preparation(cohort.values))[0]
     reach = np.partition(distances, count - 1)[count - 1]
     near = np.flatnonzero(distances <= reach * TIE)
@@ -46,11 +46,11 @@ def similar_women(model: FittedModel, values: pd.DataFrame, count: int = NEIGHBO
     nearer = distances[near] < reach / TIE
     tied = near[~nearer]
     tied = tied[np.argsort(cohort.outcome[tied], kind="stable")]
-    chosen = np.append(near[nearer], evenly_spaced(tied, count - int(nearer.sum())))
+    chosen = np.append(near[nearer], _systematic_sample(tied, count - int(nearer.sum())))
     chosen = chosen[np.argsort(distances[chosen].round(9), kind="stable")]
     return SimilarWomen(chosen, distances[chosen], cohort.outcome[chosen])
 
 
-def evenly_spaced(women: Ints, count: int) -> Ints:
-    """A systematic sample, in which each run of the list has its share."""
+def _systematic_sample(women: Ints, count: int) -> Ints:
+    """Evenly spaced, so that each run of the list has its share."""
     return women[((np.arange(count) + 0.5) * len(women) / count).astype(int)]

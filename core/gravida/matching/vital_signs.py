@@ -46,7 +46,7 @@ ENOUGH_TO_JUDGE = 30
 
 
 @dataclass(frozen=True)
-class Scale:
+class VitalScale:
     """Where a clinic's values of one vital sign lie, in one unit."""
 
     key: str
@@ -83,16 +83,16 @@ def _share_within(values: Floats, span: tuple[float, float]) -> float:
 
 
 SCALES = (
-    Scale("systolic", "mmHg", (90, 149), (70, 250)),
-    Scale("diastolic", "mmHg", (50, 95), (35, 160), shared=True),
-    Scale("haemoglobin", "g/dL", (9.5, 15), (3, 19), decimals=True),
-    Scale("haemoglobin", "g/L", (95, 150), (45, 180)),
-    Scale("haemoglobin", "mmol/L", (6, 9.3), (2, 12), decimals=True),
-    Scale("fasting_glucose", "mmol/L", (3.3, 6), (2.5, 30), decimals=True),
-    Scale("fasting_glucose", "mg/dL", (70, 125), (50, 500), shared=True),
-    Scale("fasting_glucose", "g/L", (0.65, 0.95), (0.55, 3), decimals=True, shared=True),
-    Scale("hba1c", "%", (4.5, 6.4), (4, 16), decimals=True),
-    Scale("hba1c", "mmol/mol", (28, 47), (22, 150), shared=True),
+    VitalScale("systolic", "mmHg", (90, 149), (70, 250)),
+    VitalScale("diastolic", "mmHg", (50, 95), (35, 160), shared=True),
+    VitalScale("haemoglobin", "g/dL", (9.5, 15), (3, 19), decimals=True),
+    VitalScale("haemoglobin", "g/L", (95, 150), (45, 180)),
+    VitalScale("haemoglobin", "mmol/L", (6, 9.3), (2, 12), decimals=True),
+    VitalScale("fasting_glucose", "mmol/L", (3.3, 6), (2.5, 30), decimals=True),
+    VitalScale("fasting_glucose", "mg/dL", (70, 125), (50, 500), shared=True),
+    VitalScale("fasting_glucose", "g/L", (0.65, 0.95), (0.55, 3), decimals=True, shared=True),
+    VitalScale("hba1c", "%", (4.5, 6.4), (4, 16), decimals=True),
+    VitalScale("hba1c", "mmol/mol", (28, 47), (22, 150), shared=True),
 )
 
 
@@ -193,7 +193,7 @@ def _is_high_pressure(high: Floats, low: Floats) -> bool:
 
 def _likely_scales(
     table: Table, name: str, values: Floats, half: str | None, sure: Collection[str], held: Mapping[str, str]
-) -> list[Scale]:
+) -> list[VitalScale]:
     """The likeliest first. `sure` are the vital signs that a header gives, and `held` adds the rest."""
     variable, header = table.variable(name), header_of(table, name)
     if header != name:
@@ -233,7 +233,7 @@ def _likely_scales(
 
 
 def _is_wanted(
-    scale: Scale, name: str, values: Floats, sure: Collection[str], held: Mapping[str, str]
+    scale: VitalScale, name: str, values: Floats, sure: Collection[str], held: Mapping[str, str]
 ) -> bool:
     """Whether values that fit this scale are enough to ask."""
     stem, beside = (re.sub(r"[\W\d]", "", header.casefold()) for header in (name, held.get(scale.key, "")))
@@ -277,7 +277,7 @@ def _is_whole_pressure(cell: str) -> bool:
     return in_centimetres or (80 <= high <= 260 and 40 <= low <= high - 15)
 
 
-def _question(table: Table, name: str, scales: list[Scale], held: Mapping[str, str]) -> Question:
+def _question(table: Table, name: str, scales: list[VitalScale], held: Mapping[str, str]) -> Question:
     """One for both halves of a column of readings such as 120/80."""
     header = header_of(table, name)
     whole = header != name or (table.variable(name).kind != "number" and scales[0].key in PRESSURE)

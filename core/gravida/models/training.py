@@ -28,7 +28,7 @@ REFERENCE_WOMEN = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class TunedSetting:
     position: int
     """In the grid."""
     risk_map: RiskMap
@@ -121,7 +121,7 @@ def held_out_scores(recipe: Recipe, X: Floats, y: Floats, held: Flags) -> Floats
     return np.array([train_scorer(recipe, setting, X[~held], y[~held])(X[held]) for setting in recipe.grid])
 
 
-def choose_setting(y: Floats, scores: Floats) -> Choice:
+def choose_setting(y: Floats, scores: Floats) -> TunedSetting:
     """The first, and so plainest, setting whose calibrated out-of-fold risks are about as likely as any.
 
     With few events this is steadier than the highest AUROC, which mostly picks noise.
@@ -130,7 +130,7 @@ def choose_setting(y: Floats, scores: Floats) -> Choice:
     maps = [fit_risk_map(y, score) for score in scores]
     losses = np.array([log_loss(y, log_odds(risk(s))) for risk, s in zip(maps, scores, strict=True)])
     position = int(np.flatnonzero(losses <= losses.min() + CLEARLY_BETTER)[0])
-    return Choice(position, maps[position])
+    return TunedSetting(position, maps[position])
 
 
 def _scores_by_setting(estimator: Any, recipe: Recipe, X: Floats, y: Floats, new: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Numbers in a clinician's words."""
 
 import math
+from collections.abc import Mapping, Sequence
 
 from gravida.decisions.rules import Rule
 from gravida.metrics.estimate import Estimate
@@ -47,6 +48,11 @@ def four_figures(value: float) -> str:
 def with_interval(estimate: Estimate, decimals: int = 2) -> str:
     value, low, high = (figure(part, decimals) for part in (estimate.value, estimate.low, estimate.high))
     return f"{value} ({low} to {high})"
+
+
+def headed_lists(parts: Mapping[str, Sequence[str]], separator: str = "; ") -> list[str]:
+    """A sentence for each heading that has any items."""
+    return [f"{heading}: {separator.join(items)}." for heading, items in parts.items() if items]
 
 
 def describe_rule(rule: Rule) -> str:

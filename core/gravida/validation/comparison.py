@@ -31,12 +31,9 @@ def difference(first: Screener, second: Screener) -> Difference:
     both = paired(first, second)
     if not both.can_be_compared:
         return Difference(first, second, len(both.outcome), Estimate(np.nan, np.nan, np.nan), np.nan)
-    fixed = _is_fixed(first) and _is_fixed(second)
-    p = (
-        delong_test(both.outcome, both.first[0], both.second[0], both.centres, both.mothers).p
-        if fixed
-        else np.nan
-    )
+    p = np.nan
+    if _is_fixed(first) and _is_fixed(second):
+        p = delong_test(both.outcome, both.first[0], both.second[0], both.centres, both.mothers).p
     gap = auroc_difference(both.outcome, both.first, both.second, both.centres, both.mothers)
     return Difference(first, second, len(both.outcome), gap, p)
 
@@ -44,18 +41,14 @@ def difference(first: Screener, second: Screener) -> Difference:
 def differences(screeners: Sequence[Screener]) -> list[Difference]:
     """The best model against each other one, and every comparator against all."""
     ranked = best_first(screeners)
-    best = next(filter(is_fitted, ranked), None)
+    best = next((screener for screener in ranked if screener.fitted), None)
     return [
         difference(first, second)
         for first, second in combinations(ranked, 2)
-        if first is best or not (is_fitted(first) and is_fitted(second))
+        if first is best or not (first.fitted and second.fitted)
     ]
-
-
-def is_fitted(screener: Screener) -> bool:
-    return screener.fitted
 
 
 def _is_fixed(screener: Screener) -> bool:
     """One function scored all the women, and it learned from none of them."""
-    return not (is_fitted(screener) and screener.held_out.folds.any())
+    return not (screener.fitted and screener.held_out.folds.any())

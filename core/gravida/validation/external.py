@@ -13,7 +13,6 @@ from gravida.metrics.confusion import Confusion, count_flags
 from gravida.models.splits import require_events
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
-from gravida.validation.held_out import HeldOutPredictions
 from gravida.validation.screeners import Screener, given_predictions
 from gravida.validation.second_cohort import SecondCohort
 from gravida.wording import quoted
@@ -77,7 +76,11 @@ def recalibrate(external: ExternalValidation) -> Recalibration:
     """A new intercept and slope for the model's log-odds. The women keep their order."""
     held_out, risk, name = external.screener.held_out, external.unadjusted_risk, external.cohort.name
     require_events(external.cohort, LEAST_EVENTS_TO_RECALIBRATE, "to recalibrate", "Use a larger cohort.")
-    _require_ranking(held_out, name)
+    if held_out.may_be_chance:
+        raise InputError(
+            f"The model is not shown to beat chance in {quoted(name)}, and recalibration cannot mend that. "
+            "Check which outcome is the event, or fit a new model to that cohort."
+        )
     crossed, [folds] = np.empty(len(risk)), held_out.folds
     for held in (folds == fold for fold in range(folds.max() + 1)):
         crossed[held] = _fitted(held_out.outcome[~held], risk[~held], name)(risk[held])
@@ -98,11 +101,3 @@ def _fitted(outcome: Floats, risk: Floats, name: str) -> Adjustment:
             "Fit a new model to that cohort."
         )
     return Adjustment(intercept, slope, float(outcome.mean()), name or "a second cohort")
-
-
-def _require_ranking(held_out: HeldOutPredictions, name: str) -> None:
-    if held_out.may_be_chance:
-        raise InputError(
-            f"The model is not shown to beat chance in {quoted(name)}, and recalibration cannot mend that. "
-            "Check which outcome is the event, or fit a new model to that cohort."
-        )

@@ -90,11 +90,9 @@ class HeldOutPredictions:
         return OperatingPoint(rule, threshold, self.counts_under(rule), effects)
 
     def effects_at(self, threshold: float) -> DesignEffects:
-        return (
-            INDEPENDENT
-            if self.mothers is None
-            else design_effects(self.outcome, self.risk >= threshold, self.mothers)
-        )
+        if self.mothers is None:
+            return INDEPENDENT
+        return design_effects(self.outcome, self.risk >= threshold, self.mothers)
 
     def _flagged(self, rule: Rule) -> Flags:
         """Each fold is flagged by the threshold that the rule gives in its own training women."""

@@ -16,7 +16,7 @@ from gravida.progress import Progress, no_progress
 
 Model = Callable[[pd.DataFrame], Floats]
 """A score for each row of values, from that row alone."""
-Measure = Callable[[Floats, Floats], float]
+Metric = Callable[[Floats, Floats], float]
 """Of outcomes and scores. Higher is better."""
 
 ROWS_AT_ONCE = 400_000
@@ -39,7 +39,7 @@ class Importance:
 def permutation_importance(
     model: Model,
     women: Cohort,
-    measures: Mapping[str, Measure],
+    measures: Mapping[str, Metric],
     shuffles: int = 30,
     seed: int = 0,
     progress: Progress = no_progress,

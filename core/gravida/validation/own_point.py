@@ -15,6 +15,8 @@ from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import design_effects, rates
 from gravida.validation.held_out import HeldOutPredictions
 
+EVERYONE = slice(None)
+
 
 @dataclass(frozen=True)
 class OwnPoint:
@@ -24,12 +26,12 @@ class OwnPoint:
 
 def own_point(rule: HeldOutPredictions) -> OwnPoint:
     strata = rule.strata or [np.ones(len(rule.outcome), bool)]
-    tables, counted = [_counts(rule, here) for here in strata], np.any(strata, axis=0)
+    tables, counted = [rule_counts(rule, here) for here in strata], np.any(strata, axis=0)
     false = np.average([t.false_positive_rate for t in tables], weights=[t.tp + t.fn for t in tables])
     effects = design_effects(
         rule.outcome[counted], rule.risk[:, counted] == 1, clusters(rule.mothers, counted)
     )
-    return OwnPoint(float(false), rates(_counts(rule, counted), effects=effects).sensitivity)
+    return OwnPoint(float(false), rates(rule_counts(rule, counted), effects=effects).sensitivity)
 
 
 def sensitivity_beside(model: HeldOutPredictions, rule: HeldOutPredictions) -> float:
@@ -38,7 +40,7 @@ def sensitivity_beside(model: HeldOutPredictions, rule: HeldOutPredictions) -> f
         return float(model.sensitivity_at(np.array([own_point(rule).false_positive_rate]))[0])
     found, cases = [], []
     for here in rule.strata:
-        theirs, same = _counts(rule, here), model.centres == rule.centres[here][0]
+        theirs, same = rule_counts(rule, here), model.centres == rule.centres[here][0]
         curve = roc_curve(model.outcome[same], model.risk[:, same])
         found.append(curve.sensitivity_at(np.array([theirs.false_positive_rate]))[0])
         cases.append(theirs.tp + theirs.fn)
@@ -47,7 +49,7 @@ def sensitivity_beside(model: HeldOutPredictions, rule: HeldOutPredictions) -> f
 
 def matched_share(model: HeldOutPredictions, rule: HeldOutPredictions) -> float | None:
     """The share of the cohort for a model to flag, so as to flag as many in its population as the rule."""
-    wanted = count_flags(rule.outcome, rule.risk == 1).at_prevalence(model.prevalence).flagged_share
+    wanted = rule_counts(rule).at_prevalence(model.prevalence).flagged_share
     if not 0 < wanted < 1:
         return None
     counts = model.curve.counts
@@ -55,5 +57,6 @@ def matched_share(model: HeldOutPredictions, rule: HeldOutPredictions) -> float 
     return round(float(np.interp(wanted, in_population[::-1], counts.flagged_share[::-1])), 9)
 
 
-def _counts(rule: HeldOutPredictions, women: Flags) -> Confusion[float]:
+def rule_counts(rule: HeldOutPredictions, women: Flags | slice = EVERYONE) -> Confusion[float]:
+    """A rule's 2x2 table, by its own criteria."""
     return count_flags(rule.outcome[women], rule.risk[:, women] == 1)

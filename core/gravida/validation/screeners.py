@@ -11,7 +11,6 @@ from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.metrics.calibration import Calibration
 from gravida.metrics.clusters import clusters
-from gravida.metrics.confusion import Confusion, count_flags
 from gravida.metrics.discrimination import roc_curve
 from gravida.models.splits import INNER_FOLDS, assign_folds, smaller_class
 from gravida.validation.analysis import Analysis, ValidatedModel
@@ -42,11 +41,6 @@ class Screener:
     @property
     def calibration(self) -> Calibration:
         return self.held_out.calibration if self.scale == "risk" else Calibration(*[np.nan] * 4)
-
-    @property
-    def own_flags(self) -> Confusion[float]:
-        """For a rule: its 2x2 table, by its own criteria."""
-        return count_flags(self.held_out.outcome, self.held_out.risk == 1)
 
     def in_own_values(self, score: float) -> float:
         return self.sign * score + 0.0

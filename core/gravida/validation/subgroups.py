@@ -50,11 +50,8 @@ def subgroups(screener: Screener, groups: pd.Series, cohort: Cohort) -> list[Sub
             share = share_affected(outcome, mothers)
             ratio = Estimate(share.value / expected, share.low / expected, share.high / expected)
         enough = min(events, women - events) >= LEAST_EVENTS_A_SIDE
-        results.append(
-            Subgroup(
-                name, women, events, auroc_interval(outcome, risk, mothers=mothers) if enough else None, ratio
-            )
-        )
+        auroc = auroc_interval(outcome, risk, mothers=mothers) if enough else None
+        results.append(Subgroup(name, women, events, auroc, ratio))
     return results
 
 

@@ -1,6 +1,5 @@
 """One result of a visit, and the phrases that all its kinds share."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from gravida.reporting.wording import one_in, percent
@@ -17,10 +16,6 @@ class Card:
     lines: tuple[str, ...]
     risk: float | None = None
     warning: str = ""
-
-
-def listing(parts: Mapping[str, Sequence[str]]) -> list[str]:
-    return [f"{heading}: {'; '.join(items)}." for heading, items in parts.items() if items]
 
 
 def percent_and_one_in(risk: float) -> str:

@@ -21,7 +21,7 @@ from gravida.notes import Note
 from gravida.reading.summary import rows_set_aside
 from gravida.reporting.clinic.local_wording import describe_predictors
 from gravida.reporting.clinic.visit_wording import VERDICTS
-from gravida.reporting.wording import one_in, percent
+from gravida.reporting.wording import headed_lists, one_in, percent
 from gravida.validation.analysis import ValidatedModel
 from gravida.wording import listed, quoted
 
@@ -86,8 +86,7 @@ def describe_checks(checked: Triage, women: Flags | None = None) -> str:
     readings = {name: read if women is None else read[women] for name, read in checked.checked.items()}
     done = [name if r.all() else f"{name} (in {r.sum():,})" for name, r in readings.items() if r.any()]
     undone = [name for name, read in readings.items() if not read.any()]
-    parts = {"Checked": done, "Not checked": undone}
-    return " ".join(f"{heading}: {', '.join(names)}." for heading, names in parts.items() if names)
+    return " ".join(headed_lists({"Checked": done, "Not checked": undone}, ", "))
 
 
 def describe_unused(matching: Matching, most: int = MOST_NAMED) -> str:

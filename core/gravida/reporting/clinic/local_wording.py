@@ -15,9 +15,9 @@ from gravida.clinical.visits import Visits
 from gravida.cohorts.cohort import Cohort
 from gravida.models.fitting import FittedModel
 from gravida.notes import Note
-from gravida.reporting.clinic.card_wording import Card, listing, percent_and_one_in
+from gravida.reporting.clinic.card_wording import Card, percent_and_one_in
 from gravida.reporting.network.wording import describe_similar
-from gravida.reporting.wording import percent, with_interval
+from gravida.reporting.wording import headed_lists, percent, with_interval
 from gravida.storage.saved.files import model_version
 from gravida.variables.known import MEASURES
 from gravida.variables.variable import Variable
@@ -78,12 +78,12 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         lines.append(
             f"Not given, so filled in: {listed(gaps, MOST_NAMED)}. The interval does not allow for that."
         )
-    lines += listing({"Raised by": _reasons(local, True), "Lowered by": _reasons(local, False)})
+    lines += headed_lists({"Raised by": _reasons(local, True), "Lowered by": _reasons(local, False)})
     if local.reasons:
         lines.append("Those describe the model, and are not causes.")
     if not assessment.flagged:
         lines.append(describe_predictors(variables))
-    lines += listing({"Outside the cohort's range": [_label(v) for v in variables if v.name in outside]})
+    lines += headed_lists({"Outside the cohort's range": [_label(v) for v in variables if v.name in outside]})
     if local.similar:
         lines.append(describe_similar(local.similar) + (BY_OUTCOME if validated.stated_prevalence else ""))
     tone, warning = POSITIVE if assessment.flagged else "none", "\n".join(filter(None, [*warnings, standing]))

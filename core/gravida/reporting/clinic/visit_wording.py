@@ -14,9 +14,9 @@ from gravida.clinical.note_wording import in_words
 from gravida.clinical.published.kinds import NEGATIVE, NOT_APPLICABLE, POSITIVE, UNDETERMINED, RiskModel
 from gravida.clinical.published.registry import FACTORS
 from gravida.clinical.visits import Visits
-from gravida.reporting.clinic.card_wording import Card, listing, percent_and_one_in
+from gravida.reporting.clinic.card_wording import Card, percent_and_one_in
 from gravida.reporting.clinic.local_wording import local_card
-from gravida.reporting.wording import figure, one_in
+from gravida.reporting.wording import figure, headed_lists, one_in
 from gravida.variables.known import MEASURES, level_label
 
 VERDICTS = {
@@ -120,8 +120,8 @@ def _queries(woman: Visits) -> tuple[str, ...]:
 def _checklist_card(checklist: Checklist) -> Card:
     guideline, verdict = checklist.guideline, checklist.verdict
     high = "High risk" if guideline.moderate else "Risk factors"
-    lines = listing({high: checklist.high, "Moderate": checklist.moderate})
-    lines += listing({"To settle it": checklist.questions})
+    lines = headed_lists({high: checklist.high, "Moderate": checklist.moderate})
+    lines += headed_lists({"To settle it": checklist.questions})
     if verdict == POSITIVE:
         lines.insert(0, f"The guideline advises {guideline.advice}.")
     elif verdict == NOT_APPLICABLE:

@@ -38,11 +38,8 @@ def flagging_table(results: Mapping[Screener, Evaluation], cost_at: float | None
 def external_table(external: ExternalValidation) -> pd.DataFrame:
     """The model unchanged, at the threshold that was set before it met these women."""
     result = evaluate_external(external)
-    column = (
-        _overall(result)
-        | _at_threshold(external.screener, result, external.threshold)
-        | {"Set by": "the first cohort"}
-    )
+    column = _overall(result) | _at_threshold(external.screener, result, external.threshold)
+    column["Set by"] = "the first cohort"
     return pd.DataFrame({f"In {external.cohort.name}": column}).reset_index(names="Measure")
 
 

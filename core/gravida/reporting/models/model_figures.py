@@ -17,7 +17,7 @@ from gravida.reporting.cohort_tables import titles_by_name
 from gravida.reporting.style import COLOURS, GUIDE, SHAPES, blank_figure, line, placed, plain
 from gravida.reporting.wording import describe_tuned
 from gravida.validation.analysis import Analysis
-from gravida.validation.own_point import own_point
+from gravida.validation.own_point import own_point, rule_counts
 from gravida.validation.screeners import Screener
 
 SENSITIVITY = "Affected women flagged (sensitivity)"
@@ -46,7 +46,7 @@ def precision_recall_figure(screeners: Sequence[Screener], simulated: bool) -> g
     _guide(plot, [0, 1], [_prevalence(screeners[0])] * 2)
     for position, screener in placed(screeners):
         if screener.scale == "rule":
-            counts = screener.own_flags
+            counts = rule_counts(screener.held_out)
             found, false = np.array([[counts.sensitivity], [counts.false_positive_rate]])
         else:
             # Precision is not linear between two thresholds, but the false-positive rate is.

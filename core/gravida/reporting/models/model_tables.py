@@ -1,12 +1,13 @@
 """Models and comparators side by side, in numbers. No table holds a row for a woman."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from gravida.cohorts.cohort import Cohort
-from gravida.metrics.bootstrap import bootstrap
+from gravida.metrics.bootstrap import Bootstrap, bootstrap
+from gravida.metrics.calibration import Calibration
 from gravida.metrics.discrimination import average_precision
 from gravida.metrics.estimate import Estimate
 from gravida.progress import Progress, no_progress, stage
@@ -24,22 +25,12 @@ INTERVALS = "With 95% intervals: DeLong's for the AUROC, and from 2,000 resample
 
 def model_table(screeners: Sequence[Screener]) -> pd.DataFrame:
     """A row each, the best first. Women are counted where a comparator lacks a value for some."""
-    return _as_far_as_applies(pd.DataFrame(map(_model_row, best_first(screeners))), screeners)
-
-
-def _model_row(screener: Screener) -> dict[str, str]:
-    held_out, fit = screener.held_out, screener.calibration
-    precision = [average_precision(held_out.outcome, risk, held_out.prevalence) for risk in held_out.risk]
-    return {
-        "Model": screener.label,
-        "Women": f"{len(held_out.rows):,}",
-        AUROC: with_interval(held_out.auroc),
-        "Average precision": figure(float(np.mean(precision)), 3),
-        "Calibration intercept": figure(fit.intercept),
-        "Calibration slope": figure(fit.slope),
-        "Observed / expected": figure(fit.observed_expected),
-        "Brier score": figure(fit.brier, 4),
-    }
+    rows = []
+    for screener in best_first(screeners):
+        held_out = screener.held_out
+        precision = [average_precision(held_out.outcome, risk, held_out.prevalence) for risk in held_out.risk]
+        rows.append(_row(screener, float(np.mean(precision)), screener.calibration, figure))
+    return _as_far_as_applies(pd.DataFrame(rows), screeners)
 
 
 def interval_table(screeners: Sequence[Screener], progress: Progress = no_progress) -> pd.DataFrame:
@@ -55,19 +46,23 @@ def interval_table(screeners: Sequence[Screener], progress: Progress = no_progre
             are_risks=screener.scale == "risk",
             progress=stage(progress, done / len(screeners), (done + 1) / len(screeners)),
         )
-        rows.append(
-            {
-                "Model": screener.label,
-                "Women": f"{len(held_out.rows):,}",
-                "AUROC": with_interval(held_out.auroc),
-                "Average precision": _shown(found.average_precision, 3),
-                "Calibration intercept": _shown(found.intercept),
-                "Calibration slope": _shown(found.slope),
-                "Observed / expected": _shown(found.observed_expected),
-                "Brier score": _shown(found.brier, 4),
-            }
-        )
-    return _as_far_as_applies(pd.DataFrame(rows), screeners)
+        rows.append(_row(screener, found.average_precision, found, _shown))
+    return _as_far_as_applies(pd.DataFrame(rows).rename(columns={AUROC: "AUROC"}), screeners)
+
+
+def _row(
+    screener: Screener, precision: float | Estimate, fit: Calibration | Bootstrap, written: Callable[..., str]
+) -> dict[str, str]:
+    return {
+        "Model": screener.label,
+        "Women": f"{len(screener.held_out.rows):,}",
+        AUROC: with_interval(screener.held_out.auroc),
+        "Average precision": written(precision, 3),
+        "Calibration intercept": written(fit.intercept),
+        "Calibration slope": written(fit.slope),
+        "Observed / expected": written(fit.observed_expected),
+        "Brier score": written(fit.brier, 4),
+    }
 
 
 def _as_far_as_applies(table: pd.DataFrame, screeners: Sequence[Screener]) -> pd.DataFrame:

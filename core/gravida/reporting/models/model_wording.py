@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from gravida.models.splits import DateSplit
-from gravida.reporting.wording import describe_split, figure, percent, with_interval
+from gravida.reporting.wording import describe_split, figure, headed_lists, percent, with_interval
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.comparison import Difference, difference
@@ -153,15 +153,10 @@ def describe_second_women(external: ExternalValidation) -> str:
     stay["unlike anyone in the first cohort"] = unlike
     left = {f"where {step.exclusion}": step.women for step in cohort.excluded}
     left["with no outcome"] = cohort.unknown_outcomes
-    for opening, groups in (
-        ("Counted, though they would get no estimate in clinic", stay),
-        ("Left out", left),
-    ):
-        if said := [f"{women:,} {why}" for why, women in groups.items() if women]:
-            sentences.append(f"{opening}: {'; '.join(said)}.")
-    if renamed := [f"{quoted(theirs)} as {quoted(ours)}" for ours, theirs in external.renamed.items()]:
-        sentences.append(f"Read: {'; '.join(renamed)}.")
-    return " ".join(sentences)
+    groups = {"Counted, though they would get no estimate in clinic": stay, "Left out": left}
+    said = {heading: [f"{n:,} {why}" for why, n in women.items() if n] for heading, women in groups.items()}
+    said["Read"] = [f"{quoted(theirs)} as {quoted(ours)}" for ours, theirs in external.renamed.items()]
+    return " ".join(sentences + headed_lists(said))
 
 
 def describe_unapplied(external: ExternalValidation) -> str:
@@ -171,8 +166,8 @@ def describe_unapplied(external: ExternalValidation) -> str:
         "column here, or would leave nobody": [step for step in external.unapplied if step not in dated],
         "The first cohort's dates do not limit this one, so this exclusion was not applied": dated,
     }
-    stated = {reason: "; ".join(str(step.exclusion) for step in steps) for reason, steps in reasons.items()}
-    return " ".join(f"{reason}: {exclusions}." for reason, exclusions in stated.items() if exclusions)
+    stated = {reason: [str(step.exclusion) for step in steps] for reason, steps in reasons.items()}
+    return " ".join(headed_lists(stated))
 
 
 def describe_recalibration(adjustment: Adjustment) -> str:

@@ -6,7 +6,7 @@ from gravida.validation.evaluation import Evaluation
 from gravida.validation.screeners import Screener
 
 
-def figures(screener: Screener, result: Evaluation) -> dict[str, Any]:
+def metrics_by_key(screener: Screener, result: Evaluation) -> dict[str, Any]:
     counts, calibration = result.point.counts, result.calibration
     estimates = {"auroc": result.auroc, **vars(result.rates)}
     infix = {"sensitivity": "_wilson", "specificity": "_wilson"}

@@ -62,7 +62,7 @@ def describe_marks(validated: ValidatedModel, mark_test: bool) -> str:
     test = f" {TRIANGLES[type(validated.split)]} Women lost to follow-up are never tested."
     return (
         "Each risk was estimated without knowing that woman’s outcome, and she is flagged from "
-        f"{percent(validated.operating_point.threshold)}.{test * mark_test}"
+        f"{percent(validated.operating_point.threshold)}.{test if mark_test else ''}"
     )
 
 

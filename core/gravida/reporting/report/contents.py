@@ -28,6 +28,17 @@ RANKS = (
     "logistic model."
 )
 UPRIGHT = "The upright dotted line is the chosen threshold."
+# Only the first is the same at any prevalence.
+PERFORMANCE_FIGURES = (
+    ("ROC curves", model_figures.roc_figure, "The grey diagonal is chance."),
+    ("Precision and recall", model_figures.precision_recall_figure, "The level grey line is chance."),
+    (
+        "Calibration",
+        model_figures.calibration_figure,
+        "Smoothed, with 95% bands. The grey diagonal is ideal.",
+    ),
+    ("Risks by outcome", model_figures.risk_distribution_figure, "The last bar holds all higher risks."),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,43 +103,19 @@ def _women(results: Results) -> list[Item]:
 
 
 def _performance(results: Results, progress: Progress) -> list[Item]:
-    cohort, screeners = results.cohort, results.screeners
-    drawn, chosen = (
-        (screeners, cohort.simulated),
-        next(c for c in screeners if c.name == results.chosen.model.recipe.name),
+    cohort, screeners, stated = results.cohort, results.screeners, results.chosen.stated_prevalence
+    chosen = next(c for c in screeners if c.name == results.chosen.model.recipe.name)
+    intervals = Item("In held-out women", _with_intervals(screeners, progress), model_tables.INTERVALS)
+    differences = model_tables.difference_table(screeners)
+    roc, *by_prevalence = (
+        Item(title, draw(screeners, cohort.simulated), note) for title, draw, note in PERFORMANCE_FIGURES
     )
     items = [
-        Item("In held-out women", _with_intervals(screeners, progress), model_tables.INTERVALS),
-        Item(
-            "Paired differences",
-            model_tables.difference_table(screeners),
-            model_tables.describe_differences(screeners),
-        ),
-        Item("ROC curves", model_figures.roc_figure(*drawn), "The grey diagonal is chance."),
-        Item(
-            "Precision and recall",
-            model_figures.precision_recall_figure(*drawn),
-            "The level grey line is chance.",
-        ),
-        Item(
-            "Calibration",
-            model_figures.calibration_figure(*drawn),
-            "Smoothed, with 95% bands. The grey diagonal is ideal.",
-        ),
-        Item(
-            "Risks by outcome",
-            model_figures.risk_distribution_figure(*drawn),
-            "The last bar holds all higher risks.",
-        ),
+        *_noting(describe_prevalence(stated), [intervals]),
+        Item("Paired differences", differences, model_tables.describe_differences(screeners)),
+        roc,
+        *_noting(_adjusted(results) if stated else "", by_prevalence),
     ]
-    if stated := results.chosen.stated_prevalence:
-        first, differences, roc, *rest = items
-        items = [
-            *_noting(describe_prevalence(stated), [first]),
-            differences,
-            roc,
-            *_noting(_adjusted(results), rest),
-        ]
     by_group = model_tables.NO_GROUP_PREVALENCE if stated else ""
     if cohort.centres is not None:
         items.append(Item(f"{chosen.label}, by centre", model_tables.centre_table(chosen, cohort), by_group))

@@ -21,7 +21,7 @@ THRESHOLD_TITLE = "Risk threshold"
 
 
 @dataclass(frozen=True)
-class Measure:
+class CurveKind:
     """Per 1,000 women."""
 
     name: str
@@ -31,10 +31,10 @@ class Measure:
     """Where its axis starts, as a share of where it ends."""
 
 
-NET_BENEFIT = Measure(
+NET_BENEFIT = CurveKind(
     "Decision curve", "Net benefit per 1,000 women", lambda counts, t: 1000 * counts.net_benefit(t), -0.15
 )
-EXPECTED_COST = Measure(
+EXPECTED_COST = CurveKind(
     "Expected-cost curve",
     "Cost per 1,000 women, in false alarms",
     lambda counts, t: 1000 * expected_cost(counts, t),
@@ -51,7 +51,7 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    measure: Measure
+    measure: CurveKind
     thresholds: Floats
     curves: list[Curve]
     reach: float
@@ -60,7 +60,7 @@ class Plot:
 
 
 def plot(
-    measure: Measure, screeners: Sequence[Screener], threshold: float = 0.0, places: Sequence[int] = ()
+    measure: CurveKind, screeners: Sequence[Screener], threshold: float = 0.0, places: Sequence[int] = ()
 ) -> Plot:
     """Zoomed to the thresholds that matter, and to the values that could be the best choice."""
     reach = reach_of(screeners, threshold)
@@ -81,7 +81,7 @@ def reach_of(screeners: Sequence[Screener], threshold: float = 0.0) -> float:
 
 
 def curves(
-    measure: Measure, screeners: Sequence[Screener], thresholds: Floats, places: Sequence[int] = ()
+    measure: CurveKind, screeners: Sequence[Screener], thresholds: Floats, places: Sequence[int] = ()
 ) -> list[Curve]:
     """A marker has no threshold of risk, and so no curve. Flagging all or none is of the first's women."""
     first = screeners[0]

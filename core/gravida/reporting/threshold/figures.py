@@ -11,7 +11,7 @@ from gravida.reporting.threshold.curves import (
     EXPECTED_COST,
     NET_BENEFIT,
     THRESHOLD_TITLE,
-    Measure,
+    CurveKind,
     curves,
     plot,
     reach_of,
@@ -41,7 +41,7 @@ def decision_table(screeners: Sequence[Screener]) -> pd.DataFrame:
 
 
 def _figure(
-    measure: Measure, screeners: Sequence[Screener], threshold: float | None, simulated: bool
+    measure: CurveKind, screeners: Sequence[Screener], threshold: float | None, simulated: bool
 ) -> go.Figure:
     drawn = plot(measure, screeners, threshold or 0.0)
     chart = blank_figure(THRESHOLD_TITLE, measure.title, simulated=simulated)

@@ -21,7 +21,7 @@ from gravida.reporting.threshold.charts import (
     zoomed_marker,
 )
 from gravida.reporting.threshold.curves import EXPECTED_COST, NET_BENEFIT, Plot, as_it_flags, plot
-from gravida.reporting.threshold.scales import Scale, Tick, cost_ratio_scale, decades_for, shift_scale
+from gravida.reporting.threshold.scales import SliderScale, Tick, cost_ratio_scale, decades_for, shift_scale
 from gravida.reporting.threshold.wording import basis, full_consequences, headline
 from gravida.reporting.wording import percent
 from gravida.validation.own_point import matched_share
@@ -112,7 +112,7 @@ class Exploration:
         )
 
     @cached_property
-    def _scales(self) -> dict[str, Scale]:
+    def _scales(self) -> dict[str, SliderScale]:
         decades = decades_for(self.screeners[0].held_out.risk)
         return {"cost-ratio": cost_ratio_scale(decades), "shift": shift_scale(decades)}
 
@@ -152,7 +152,7 @@ def matching_rules(first: Screener, comparators: Sequence[Screener]) -> dict[str
 def rows_at(
     thresholds: Floats,
     counts: Confusion[Floats],
-    scales: Mapping[str, Scale],
+    scales: Mapping[str, SliderScale],
     wording: Callable[[float, Confusion[float]], dict[str, str]],
     rule: Rule = BY_HAND,
 ) -> Rows:

@@ -20,7 +20,7 @@ class Tick:
 
 
 @dataclass(frozen=True, eq=False)
-class Scale:
+class SliderScale:
     thresholds: Floats
     """Falling, so that a move to the right flags more women."""
     ticks: list[Tick]
@@ -34,20 +34,20 @@ def decades_for(risk: Floats) -> int:
     return 4 if np.quantile(risk, 0.01) < 0.001 else 3
 
 
-def cost_ratio_scale(decades: int) -> Scale:
+def cost_ratio_scale(decades: int) -> SliderScale:
     stops = 1 / (1 + _round_numbers(-1, decades))
     marked = 1 / (1 + 10.0 ** np.arange(-1, decades + 1))
     return _scale(stops, {threshold: cost_ratio_words(threshold) for threshold in marked})
 
 
-def shift_scale(decades: int) -> Scale:
+def shift_scale(decades: int) -> SliderScale:
     risks = _round_numbers(-decades, 0)[::-1]
     marked = [HIGH_RISKS[0], 0.5, *10.0 ** -np.arange(1, decades + 1)]
     stops = np.append(HIGH_RISKS, risks[risks <= 0.5])
     return _scale(stops, {threshold: shift_words(threshold) for threshold in marked})
 
 
-def raw_shift_scale() -> Scale:
+def raw_shift_scale() -> SliderScale:
     """Ma's range for a network's raw output: shifts from -20% to 25%, evenly spaced."""
     stops = np.arange(70, 24, -1) / 100
     return _scale(stops, {threshold: shift_words(threshold) for threshold in (0.7, 0.6, 0.5, 0.4, 0.25)})
@@ -67,9 +67,9 @@ def _round_numbers(low: int, high: int) -> Floats:
     return np.array([*spelt, f"1e{high}"], dtype=float)
 
 
-def _scale(stops: Floats, labels: dict[float, str]) -> Scale:
+def _scale(stops: Floats, labels: dict[float, str]) -> SliderScale:
     percents = 100 * _nearest(stops, np.array(list(labels))) / (len(stops) - 1)
-    return Scale(stops, list(map(Tick, percents.tolist(), labels.values())))
+    return SliderScale(stops, list(map(Tick, percents.tolist(), labels.values())))
 
 
 def _nearest(stops: Floats, thresholds: Floats) -> Ints:

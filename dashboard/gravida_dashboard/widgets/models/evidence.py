@@ -26,7 +26,6 @@ from gravida.reporting.models.model_tables import (
     interval_table,
     subgroup_table,
 )
-from gravida.validation.comparison import is_fitted
 from gravida.validation.screeners import Screener, best_first
 from gravida.validation.subgroups import grouping_columns
 from gravida_dashboard.context import context, require
@@ -146,7 +145,7 @@ def _show_subgroups(screeners: Screeners, cohort: Cohort) -> None:
         column = st.selectbox(
             "Group the women by", columns, start, key=key, persist_state="session", width=300
         )
-        ranked = sorted(best_first(screeners), key=lambda screener: not is_fitted(screener))
+        ranked = sorted(best_first(screeners), key=lambda screener: not screener.fitted)
         position = st.selectbox("Results of", range(len(ranked)), 0, lambda at: ranked[at].label, width=300)
     if column is None:
         return
