@@ -172,15 +172,15 @@ def test_misuse_is_an_input_error_that_quotes_no_woman(analysis, misuse):
 
 
 def test_a_misspelt_argument_or_an_uncalled_class_is_named(analysis):
-    with pytest.raises(InputError, match=r"'data'\. Its arguments are women, outcome"):
+    with pytest.raises(InputError, match=r"'data'\. Its arguments are table, outcome"):
         gravida.make_cohort(data=women(), outcome="ill", predictors=PREDICTORS)
     with pytest.raises(InputError, match=r"as in CrossValidation\(\)"):
         gravida.validate(analysis.cohort, split=CrossValidation)
 
 
 def test_arguments_have_the_names_that_the_manual_gives_them(analysis):
-    cohort = gravida.make_cohort(women=gravida.read_table(file=FILE), outcome="ill", predictors=PREDICTORS)
-    assert len(gravida.score(model=analysis["logistic"], women=women())) == len(cohort)
+    cohort = gravida.make_cohort(table=gravida.read_table(source=FILE), outcome="ill", predictors=PREDICTORS)
+    assert len(gravida.score(validated=analysis["logistic"], women=women())) == len(cohort)
 
 
 @pytest.mark.parametrize("kind", ["tree", "hybrid", "logistic"])

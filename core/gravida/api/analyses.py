@@ -92,7 +92,7 @@ def validate(
 
 @checked
 def evaluate(
-    women: Data,
+    table: Data,
     outcome: str,
     risks: Collection[str] = (),
     *,
@@ -106,7 +106,7 @@ def evaluate(
     exclusions: Sequence[Exclusion] = (),
 ) -> Evaluated:
     """Tests risks, markers (of which "higher" or "lower" is worse) and published models, fitting nothing."""
-    table = read_table(women)
+    table = read_table(table)
     cohort = make_cohort(table, outcome, None, event, mother=mother, exclusions=exclusions)
     own = (*map(OwnColumn, as_list(risks)), *(OwnColumn(*marker) for marker in (markers or {}).items()))
     compared = Comparators(tuple(as_list(published)), own, preterm)
@@ -114,21 +114,21 @@ def evaluate(
 
 
 @checked
-def save(model: analysis.Analysis | ValidatedModel | Results, path: str | PathLike) -> None:
+def save(validated: analysis.Analysis | ValidatedModel | Results, path: str | PathLike) -> None:
     """In place of an earlier saved analysis, and of no other file."""
-    saved.save(model, Path(path))
+    saved.save(validated, Path(path))
 
 
 @checked
-def open_analysis(path: File, model: str | None = None) -> saved.SavedAnalysis:
+def open_analysis(source: File, model: str | None = None) -> saved.SavedAnalysis:
     """`model` names the one to score with. Left out, it is the one that was taken forward."""
-    return saved.open_analysis(content_of(path), model)
+    return saved.open_analysis(content_of(source), model)
 
 
 @checked
 def run_study(
     name: str,
-    women: Data | None = None,
+    table: Data | None = None,
     columns: Columns | None = None,
     *,
     repeats: int | None = None,
@@ -136,6 +136,6 @@ def run_study(
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> runner.StudyRun:
-    """With no women, on the simulated cohort. With no columns, their table must have the paper's own."""
-    own = None if women is None else read_table(women)
+    """With no table, on the simulated cohort. With no columns, the table must have the paper's own."""
+    own = None if table is None else read_table(table)
     return runner.run_study(name, own, columns, repeats=repeats, full=full, seed=seed, progress=progress)

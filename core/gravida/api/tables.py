@@ -35,7 +35,7 @@ Data: TypeAlias = Table | pd.DataFrame | File
 
 @checked
 def read_table(
-    file: Data,
+    source: Data,
     name: str = "",
     choices: ReadingChoices = AS_FOUND,
     progress: Progress = no_progress,
@@ -45,16 +45,16 @@ def read_table(
 
     `dictionary` is the data dictionary of a REDCap export. What it settles is kept in the table's choices.
     """
-    if isinstance(file, Table):
-        return file if choices == AS_FOUND else file.read_with(choices)
-    name = name or table.file_name(getattr(file, "name", None) if isinstance(file, OpenFile) else file)
+    if isinstance(source, Table):
+        return source if choices == AS_FOUND else source.read_with(choices)
+    name = name or table.file_name(getattr(source, "name", None) if isinstance(source, OpenFile) else source)
     described = None if dictionary is None else content_of(dictionary)
-    return table.read_table(content_of(file), name, choices, progress, described)
+    return table.read_table(content_of(source), name, choices, progress, described)
 
 
 @checked
 def make_cohort(
-    women: Data,
+    table: Data,
     outcome: str,
     predictors: Collection[str] | None,
     event: str | float | None = None,
@@ -72,7 +72,7 @@ def make_cohort(
         None if predictors is None else as_list(predictors),
         None if event is None else str(event),
     )
-    return building.make_cohort(read_table(women), outcome, names, affected, date, mother, centre, left_out)
+    return building.make_cohort(read_table(table), outcome, names, affected, date, mother, centre, left_out)
 
 
 def as_list(names: Collection[str]) -> list[str]:

@@ -13,17 +13,17 @@ from gravida.validation.analysis import ValidatedModel
 
 
 @checked
-def assess(model: ValidatedModel, answers: Mapping[str, object] | pd.Series) -> scoring.Assessment:
+def assess(validated: ValidatedModel, answers: Mapping[str, object] | pd.Series) -> scoring.Assessment:
     """One woman, from her values as numbers or as typed. A value left out is a gap."""
-    return scoring.assess(model, dict(answers))
+    return scoring.assess(validated, dict(answers))
 
 
 @checked
-def score(model: ValidatedModel, women: Data) -> pd.DataFrame:
+def score(validated: ValidatedModel, women: Data) -> pd.DataFrame:
     """A row a woman. `risk` and `flagged` are missing where no risk is given, and her `note` says why."""
     if not isinstance(women, Table | pd.DataFrame):
-        women = read_table(women, choices=model.model.cohort.choices.for_another_file())
-    rows = scoring.score(model, women)
+        women = read_table(women, choices=validated.model.cohort.choices.for_another_file())
+    rows = scoring.score(validated, women)
     return rows.assign(flagged=rows["flagged"].map({"yes": True, "no": False}).astype("boolean"))
 
 

@@ -66,8 +66,14 @@ def _explain_correction() -> None:
         return
     afresh = Spec(replace(source, choices=ReadingChoices()))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"Your choices for {plain(before.source.name)} were kept for this file.", width="content")
-        st.button("Start afresh", type="tertiary", on_click=space.edit, args=(lambda _: afresh, True))
+        st.caption("Your choices for the earlier file were kept for this one.", width="content")
+        st.button(
+            "Start afresh",
+            type="tertiary",
+            icon=":material/restart_alt:",
+            on_click=space.edit,
+            args=(lambda _: afresh, True),
+        )
 
 
 def choose_columns(table: Table) -> None:
