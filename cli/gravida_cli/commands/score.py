@@ -21,7 +21,7 @@ def run(options: Namespace) -> None:
     from gravida.assessment.scoring import score_women
     from gravida.matching.columns import match_columns, require_answers
     from gravida.reading.summary import rows_set_aside
-    from gravida.reporting.clinic.list_wording import describe_checks
+    from gravida.reporting.clinic.file_wording import describe_checks
     from gravida.storage.saved.files import open_analysis
 
     saved = open_analysis(options.saved, options.model)

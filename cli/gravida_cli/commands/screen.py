@@ -17,7 +17,7 @@ def run(options: Namespace) -> None:
     from gravida.clinical.screening import absent_measures, screening
     from gravida.matching.columns import match_columns
     from gravida.reading.summary import rows_set_aside
-    from gravida.reporting.clinic.list_wording import describe_checks, describe_unused
+    from gravida.reporting.clinic.file_wording import describe_checks, describe_unused
 
     screened = screening(matching := match_columns(read_file(options)))
     print_csv(screened.rows())

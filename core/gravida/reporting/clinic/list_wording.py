@@ -19,14 +19,13 @@ from gravida.matching.columns import Matching, require_answers
 from gravida.matching.identity import identifying_columns
 from gravida.notes import Note
 from gravida.reading.summary import rows_set_aside
+from gravida.reporting.clinic.file_wording import describe_checks, describe_unused
 from gravida.reporting.clinic.local_wording import describe_predictors
 from gravida.reporting.clinic.visit_wording import VERDICTS
-from gravida.reporting.wording import headed_lists, one_in, percent
+from gravida.reporting.wording import one_in, percent
 from gravida.validation.analysis import ValidatedModel
-from gravida.wording import listed, quoted
 
 MOST_SHOWN = 1000
-MOST_NAMED = 6
 BESIDE_GUIDELINES = "A low risk here does not overrule the guidelines, so score the list by them too."
 
 
@@ -79,20 +78,6 @@ def scored_list(validated: ValidatedModel, matching: Matching) -> ClinicList:
     }
     about = f"{BESIDE_GUIDELINES} {describe_predictors(model.cohort.variables)}"
     return _clinic_list(scored.triage, results, counts, about)
-
-
-def describe_checks(checked: Triage, women: Flags | None = None) -> str:
-    """No alert means nothing for a vital sign that was not read."""
-    readings = {name: read if women is None else read[women] for name, read in checked.checked.items()}
-    done = [name if r.all() else f"{name} (in {r.sum():,})" for name, r in readings.items() if r.any()]
-    undone = [name for name, read in readings.items() if not read.any()]
-    return " ".join(headed_lists({"Checked": done, "Not checked": undone}, ", "))
-
-
-def describe_unused(matching: Matching, most: int = MOST_NAMED) -> str:
-    named = identifying_columns(matching)
-    unused = [quoted(name) for name in matching.unused if name not in named]
-    return f"Not used: {listed(unused, most)}." if unused else ""
 
 
 def _verdicts(guideline: Guideline, codes: np.ndarray, women: Visits) -> np.ndarray:
