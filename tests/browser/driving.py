@@ -182,6 +182,8 @@ def choose(page, label, *options):
     """Picks options in a select box or a multiselect."""
     for option in options:
         box = page.get_by_role("combobox", name=label)
+        # A list of options closes when a fold that is still opening moves its box.
+        expect(page.locator("details[style*=height]")).to_have_count(0)
         box.click()
         box.fill(option)
         page.get_by_role("option", name=option, exact=True).click()
@@ -225,7 +227,7 @@ def kept_work(page, file):
     return (
         page.get_by_test_id("stHorizontalBlock")
         .filter(has_text=words(file))
-        .filter(has_text="Changed on")
+        .filter(has_text="Last used on")
         .first
     )
 

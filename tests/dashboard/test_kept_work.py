@@ -278,3 +278,14 @@ def test_a_folder_that_cannot_be_written_is_said_and_stops_nothing(tmp_path, mon
     work = fitted_workspace().work
     assert work.autosave.problem
     assert work.chosen is not None
+
+
+def test_work_that_is_opened_again_is_listed_first(space):
+    first = space.work.autosave.name
+    upload(Workspace(), file_of(women(250)), "later.csv")
+    written()
+    os.utime(kept.folder() / first, (0, 0))
+    assert kept.listing()[-1].name == first
+    restarted(space).work.autosave.keep_page("models")
+    written()
+    assert kept.listing()[0].name == first

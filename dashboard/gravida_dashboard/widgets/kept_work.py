@@ -31,8 +31,8 @@ def is_in_hand(work: kept.Kept) -> bool:
 
 def _show(work: kept.Kept, carry_on: Callable[[kept.Kept], None]) -> None:
     about, actions = st.container(border=True).columns([5, 2], vertical_alignment="center")
-    when = f"{work.changed:%d %B %Y at %H:%M}".lstrip("0")
-    about.markdown(f"{_describe(work.summary)} :gray[Changed on {when}.]")
+    when = f"{work.used:%d %B %Y at %H:%M}".lstrip("0")
+    about.markdown(f"{_describe(work.summary)} :gray[Last used on {when}.]")
     with actions.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         if work.summary and st.button("Carry on", key=f"carry-on-{work.name}"):
             carry_on(work)

@@ -27,7 +27,7 @@ class Summary:
 class Kept:
     name: str
     """That of its folder."""
-    changed: datetime
+    used: datetime
     summary: Summary | None
     """None for work that is damaged, or from a newer release."""
     page: str
@@ -43,9 +43,9 @@ def listing() -> list[Kept]:
     for path in folder().glob(f"*/{RECORD}"):
         # Another tab may be deleting it.
         with suppress(OSError):
-            name, changed = path.parent.name, datetime.fromtimestamp(path.stat().st_mtime)
-            found.append(Kept(name, changed, _summary(name), _page(name)))
-    return sorted(found, key=lambda kept: kept.changed, reverse=True)
+            name, used = path.parent.name, datetime.fromtimestamp(path.parent.stat().st_mtime)
+            found.append(Kept(name, used, _summary(name), _page(name)))
+    return sorted(found, key=lambda kept: kept.used, reverse=True)
 
 
 def read_record(name: str) -> dict[str, Any] | None:
