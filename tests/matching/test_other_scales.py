@@ -55,3 +55,14 @@ def test_units_that_cannot_be_converted_are_not_taken_for_the_same(model):
     with pytest.raises(OpenQuestion) as asked:
         score(model, read_table(renamed, choices=choices))
     assert (asked.value.question.code, asked.value.question.column) == ("scale", "sFlt (pmol/L)")
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_of_two_columns_under_one_header_she_says_which_is_the_models(model, place):
+    twice = pd.concat([NEW[["masa"]] + 9, NEW][:: 1 if place else -1], axis=1).to_csv(index=False).encode()
+    choices = ReadingChoices().with_column("Parity", from_one=True)
+    with pytest.raises(OpenQuestion) as asked:
+        score(model, read_table(twice, choices=choices))
+    answered = read_table(twice, choices=choices.answer(asked.value.question.answers[place]))
+    plain = score(model, read_table(NEW, choices=choices))
+    assert score(model, answered)["risk"].tolist() == plain["risk"].tolist()

@@ -96,7 +96,8 @@ def match_columns(table: Table, cohort: Cohort | None = None, outcome: str | Non
     wanted = [Match(table, step.variable, "exclusion") for step in cohort.excluded if step.variable]
     wanted += [Match(table, v, "predictor", learned=cohort.values[v.name]) for v in cohort.variables]
     wanted += [Match(table, Variable(outcome, "category"), "outcome")] if outcome else []
-    own = {match.variable: _by_name(match) for match in wanted}
+    names = [match.variable.name for match in wanted]
+    own = {match.variable: _asking_among_namesakes(_by_name(match), names) for match in wanted}
     claims = Counter(variable.measure for variable in cohort.variables)
     alone = {v: match for v, match in own.items() if v.measure and claims[v.measure] <= 1}
     said = {v.measure: m.column for v, m in alone.items() if m.column and m.choices.stands_for}
@@ -212,6 +213,17 @@ def _by_name(match: Match) -> Match:
     # Under the model's own header, bare numbers are in the model's own unit.
     question = named.question if named.question and named.question.code == "from_one" else None
     return replace(named, question=next((q for q in column.questions if q.code == "sum"), question))
+
+
+def _asking_among_namesakes(match: Match, needed: Collection[str]) -> Match:
+    """The reader numbers a repeated header, and nothing says that the first is the model's."""
+    name, second = match.variable.name, find_name(f"{match.column} (2)", match.table.columns)
+    if not (match.column and second) or match.choices.stands_for or find_name(second, needed):
+        return match
+    message = f"Several columns are headed {quoted(match.column)}. Say which one the model is to use."
+    alike = [header for header in match.table.columns if header.startswith(f"{match.column} (")]
+    answers = tuple(Answer(header, "stands_for", name, header) for header in (match.column, *alike))
+    return replace(match, question=Question("column", name, message, (), answers))
 
 
 def _by_measure(match: Match, known: Mapping[str, Match]) -> Match:
