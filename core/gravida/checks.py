@@ -18,9 +18,10 @@ _hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 
 
 def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    signature = inspect.signature(function)
+
     @wraps(function)
     def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        signature = inspect.signature(function)
         try:
             # A misspelt name is reported before the argument that it leaves missing.
             signature.bind_partial(*args, **kwargs)

@@ -23,14 +23,14 @@ def on_its_files(saved: Run, files: Sequence[tuple[str, bytes]]) -> Run:
         spec = replace(spec, source=replace(spec.source, digest=next(iter(by_digest))))
     sources = {source.digest: source for source in (spec.source, spec.second) if source}
     lacking = [quoted(source.name) for digest, source in sources.items() if digest not in by_digest]
-    for name in (quoted(name) for digest, (name, _) in by_digest.items() if digest not in sources):
+    if strangers := [quoted(name) for digest, (name, _) in by_digest.items() if digest not in sources]:
         theirs = (
             f"that of the saved analysis's {' or '.join(lacking)}"
             if lacking
             else "every file of the saved analysis"
         )
         raise InputError(
-            f"The content of {name} differs from {theirs}. To analyse it, use `gravida validate`."
+            f"The content of {strangers[0]} differs from {theirs}. To analyse it, use `gravida validate`."
         )
     if lacking:
         raise InputError(f"This analysis also needs its file {lacking[0]}.")

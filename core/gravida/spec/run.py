@@ -105,7 +105,9 @@ class Run(Steps):
         fitting = self.spec.fitting
         if (cohort := self.cohort) is None or not (cohort.variables and fitting.recipes):
             return {}
-        return fits.fit_keys(self.women, fits.folds_digest(cohort, fitting.split), fitting)
+        key = content_key(self._key, fitting.split)
+        folds = self.store.cached("folds", key, lambda: fits.folds_digest(cohort, fitting.split))
+        return fits.fit_keys(self.women, folds, fitting)
 
     @property
     def women(self) -> str:

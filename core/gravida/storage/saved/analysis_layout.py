@@ -53,8 +53,9 @@ def restore_run(archive: Archive, in_place: Mapping[str, fits.Fit] | None = None
     assert not isinstance(tested, str)
     # The saved cohort has lost its dates, and her own file will bring them back.
     by_file = fits.saved_folds_digest(cohort, tested.held_out.rows, tested.held_out.folds)
+    women = fits.women_digest(cohort)
     for folds in (fits.folds_digest(cohort, spec.fitting.split), by_file):
-        for name, key in fits.fit_keys(fits.women_digest(cohort), folds, spec.fitting).items():
+        for name, key in fits.fit_keys(women, folds, spec.fitting).items():
             stand_ins[key] = partial(_given, stored[name])
     if "scores" in archive.manifest:
         stand_ins[scores_key(spec)] = partial(_given, layout.restore_scores(archive.part("scores")))

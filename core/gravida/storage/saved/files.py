@@ -73,7 +73,7 @@ def open_analysis(source: str | Path | bytes, model: str | None = None) -> Saved
     except OSError as error:
         raise InputError(f"'{error.filename}' could not be opened: {error.strerror}.") from None
     with damage_explained():
-        archive, moved = unpack(packed), 0.0
+        archive = unpack(packed)
         saved_on = archive.manifest["saved_on"]
         if archive.manifest["version"] == 1:
             results, moved = migrate(archive)
