@@ -49,7 +49,6 @@ def test_a_tree_on_counts_is_scikit_learns_on_rows(levels, settings):
     trees = [DecisionTreeClassifier(random_state=seed, **settings).fit(X, y, weight) for seed in range(6)]
     theirs = min(trees, key=lambda tree: np.abs(share(tree, X) - share(ours, X)).max())
     assert share(ours, X) == pytest.approx(share(theirs, X), abs=1e-6)
-    assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_, abs=0.005)
 
 
 def test_a_forest_on_counts_is_the_forest_on_rows():

@@ -6,7 +6,6 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.preprocessing import normalize
 from sklearn.utils.class_weight import compute_sample_weight
 
 from gravida.arrays import Flags, Floats
@@ -39,7 +38,6 @@ class Forest(WeightedClassifier):
         *columns, outcome, weight = np.ascontiguousarray(distinct.rows.T)
         codes, levels = _rank_codes(columns)
         tried = int(np.sqrt(len(columns))) if self.max_features == "sqrt" else self.max_features
-        gains = np.zeros((self.n_estimators, len(columns)))
         trees = grow_trees(
             codes,
             levels,
@@ -53,12 +51,10 @@ class Forest(WeightedClassifier):
             self.min_samples_leaf,
             self.max_depth or -1,
             self.criterion == "entropy",
-            gains,
             np.random.default_rng(self.random_state),
         )
         self.nodes_ = np.frombuffer(bytearray().join(tree.data for tree in trees), trees[0].dtype)
         self.roots_ = np.cumsum([0, *map(len, trees[:-1])])
-        self.feature_importances_ = normalize([normalize(gains, "l1").sum(axis=0)], "l1")[0]
 
     def pruned(self, min_samples_split: int) -> Self:
         """The predictions of a forest that stopped at this larger node size, without growing it."""

@@ -36,10 +36,9 @@ def grow_trees(
     least_leaf: int,
     most_depth: int,
     entropy: bool,
-    importance: Floats,
     rng: np.random.Generator,
 ) -> list[np.ndarray]:
-    """`levels[v, codes[v, r]]` is variable v of distinct row r. Each tree's gains go to `importance`."""
+    """`levels[v, codes[v, r]]` is variable v of distinct row r."""
     variables, distinct = codes.shape
     nodes = np.zeros(2 * distinct, NODE)
     spans = np.zeros((2 * distinct, 3), np.int64)
@@ -47,7 +46,7 @@ def grow_trees(
     rows, spare = np.zeros(distinct, np.uint32), np.zeros(distinct + 1, np.uint32)
     order, drawn = np.arange(variables), np.zeros(distinct, np.int32)
     grown = []
-    for tree in range(trees):
+    for _ in range(trees):
         for woman in range(len(row_of_woman)):
             drawn[row_of_woman[int(rng.random() * len(row_of_woman)) if bootstrap else woman]] += 1
         present = 0
@@ -85,7 +84,6 @@ def grow_trees(
                     nodes[node]["threshold"] = (levels[v, below] + levels[v, above]) / 2
             if chosen < 0:
                 continue
-            importance[tree, chosen] += _impurity(total, affected, entropy) - least
             middle = start + _partition(codes[chosen], members, cut, spare)
             nodes[node]["variable"], nodes[node]["left"] = chosen, made
             spans[made, 0], spans[made, 1], spans[made, 2] = start, middle, depth + 1
