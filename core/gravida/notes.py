@@ -38,6 +38,10 @@ class Notes:
             places[note].append(place)
         return cls(women, tuple((note, np.array(whom)) for note, whom in places.items()))
 
+    @classmethod
+    def unreadable(cls, women: int, variable: str, faults: Mapping[int, str]) -> "Notes":
+        return cls.at(women, {at: Note("unreadable", variable, detail=why) for at, why in faults.items()})
+
     def __add__(self, other: "Notes") -> "Notes":
         return Notes(self.women, self.marks + other.marks)
 

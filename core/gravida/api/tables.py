@@ -68,10 +68,8 @@ def make_cohort(
     With no `mother`, repeated women are found from the values; `mother="none"` says that there are none.
     """
     require_type(left_out := list(exclusions), list[Exclusion], "In make_cohort, `exclusions`")
-    names, affected = (
-        None if predictors is None else as_list(predictors),
-        None if event is None else str(event),
-    )
+    names = None if predictors is None else as_list(predictors)
+    affected = None if event is None else str(event)
     return building.make_cohort(read_table(table), outcome, names, affected, date, mother, centre, left_out)
 
 

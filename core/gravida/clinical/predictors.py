@@ -13,7 +13,7 @@ from gravida.cohorts.exclusions import would_leave_out
 from gravida.matching.columns import Matching
 from gravida.matching.doubts import doubt_about
 from gravida.matching.match import Match
-from gravida.notes import Note, Notes
+from gravida.notes import Notes
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.columns.column import Column
 from gravida.reading.columns.derived import check_pressures, inherited_faults
@@ -41,9 +41,7 @@ def read_women(matching: Matching, visits: Visits, variables: Sequence[Variable]
     for name, column in check_pressures(columns, index.to_numpy(), ReadingChoices()).items():
         values[name] = column.values.copy()
         values[name][list(column.faults)] = None
-        notes += Notes.at(
-            len(index), {at: Note("unreadable", name, detail=why) for at, why in column.faults.items()}
-        )
+        notes += Notes.unreadable(len(index), name, column.faults)
     return Women(pd.DataFrame(values, index), notes)
 
 

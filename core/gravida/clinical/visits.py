@@ -9,7 +9,7 @@ import numpy as np
 from gravida.arrays import Flags, Floats, Ints
 from gravida.matching.columns import Matching
 from gravida.matching.match import Match
-from gravida.notes import Note, Notes
+from gravida.notes import Notes
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.columns.derived import check_pressures
 from gravida.reading.notation import amount_of, folded
@@ -70,10 +70,7 @@ class Visits:
     def unreadable(self, keys: Iterable[str]) -> Notes:
         notes = Notes(len(self))
         for key in keys:
-            name, faults = MEASURES[key].label, self.faults.get(key, {})
-            notes += Notes.at(
-                len(self), {at: Note("unreadable", name, detail=why) for at, why in faults.items()}
-            )
+            notes += Notes.unreadable(len(self), MEASURES[key].label, self.faults.get(key, {}))
         return notes
 
     def reading_behind(self, key: str, at: int) -> Reading | None:

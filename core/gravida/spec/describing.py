@@ -1,6 +1,5 @@
 """The spec and results of models that were validated without a spec: by a library call, or in format 1."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from gravida.models.recipe import disambiguated
@@ -14,19 +13,17 @@ def results_of(validated: Analysis | ValidatedModel, chosen: ValidatedModel | No
     """Of several models, the one that ranks women best is taken forward, unless one is `chosen`."""
     if isinstance(validated, Analysis):
         chosen = chosen or validated[validated.ranking[0]]
-        return _described({**validated.models, chosen.model.recipe.name: chosen}, chosen.model.recipe.name)
-    return _described({"": validated}, "")
-
-
-def _described(models: Mapping[str, ValidatedModel], forward: str) -> Results:
-    chosen = models[forward]
+        models = {**validated.models, chosen.model.recipe.name: chosen}
+    else:
+        chosen, models = validated, {validated.model.recipe.name: validated}
     cohort, adjustment = chosen.model.candidates, chosen.adjustment
     recipes = disambiguated(
         [replace(v.model.recipe, tuned=None) if v.was_tuned else v.model.recipe for v in models.values()]
     )
     names = dict(zip(models, (recipe.name for recipe in recipes), strict=True))
     fitting = Fitting(tuple(recipes), chosen.split, chosen.seed)
-    spec = Spec(Source(cohort.name, choices=cohort.choices), cohort.columns, fitting, names[forward])
+    forward = names[chosen.model.recipe.name]
+    spec = Spec(Source(cohort.name, choices=cohort.choices), cohort.columns, fitting, forward)
     spec = spec.with_flagging(rule=chosen.chosen_rule, prevalence=chosen.stated_prevalence)
     if adjustment and adjustment.recalibrated_to:
         key = model_key(women_digest(cohort), chosen)

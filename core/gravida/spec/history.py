@@ -1,6 +1,6 @@
 """The specs that a piece of work has been through, for Undo."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 from gravida.spec.spec import Spec
@@ -45,7 +45,5 @@ class History:
     def subject(self, steps: int) -> str:
         """What would change, in words."""
         other = self.neighbour(steps) or self.spec
-        changed = {
-            part.name for part in fields(Spec) if getattr(other, part.name) != getattr(self.spec, part.name)
-        }
-        return next((words for name, words in SUBJECTS.items() if name in changed), "")
+        changed = (name for name in SUBJECTS if getattr(other, name) != getattr(self.spec, name))
+        return next((SUBJECTS[name] for name in changed), "")

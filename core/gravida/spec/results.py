@@ -75,8 +75,7 @@ class Results:
         compared = {comparator.name for comparator in self.comparators}
         needed = {key for name in compared & {*MODELS} for key in MODELS[name].inputs}
         known = match_columns(self.table).known
-        keys = [key for key in known if key in needed]
-        named = {known[key].column: MEASURES[key].in_sentence for key in keys}
+        named = {match.column: MEASURES[key].in_sentence for key, match in known.items() if key in needed}
         return {name: label for name, label in named.items() if name and name != self.cohort.outcome_name}
 
     def groups(self, column: str) -> pd.Series:

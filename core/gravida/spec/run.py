@@ -89,11 +89,9 @@ class Run(Steps):
         table, columns = self.table, self.applied.columns
         if table is None:
             return self._stand_in("cohort", cohort_key(self.spec))
-        return (
-            self.store.cached("cohort", self._key, lambda: cohort_of(table, columns))
-            if columns.outcome
-            else None
-        )
+        if not columns.outcome:
+            return None
+        return self.store.cached("cohort", self._key, lambda: cohort_of(table, columns))
 
     def _stand_in(self, name: str, key: str) -> Any | None:
         return (
@@ -272,10 +270,10 @@ class Run(Steps):
             flagging = replace(flagging, saved_recalibration=None, saved_for="")
         effective = replace(
             spec,
-            source=_discreet(spec.source, self.table),
+            source=without_identifiers(spec.source, self.table),
             chosen=chosen.model.recipe.name,
             comparators=spec.comparators if comparators else Spec().comparators,
-            second=_discreet(spec.second, self.second_table) if external else None,
+            second=without_identifiers(spec.second, self.second_table) if external else None,
             by_outcome=(flagging,),
             subgroups=tuple(name for name in spec.subgroups if self._can_group_by(name)),
         )
@@ -321,7 +319,7 @@ def complete(started: Run, progress: Progress = no_progress) -> Results:
     return done.results
 
 
-def _discreet(source: Source | None, table: Table | None) -> Source | None:
+def without_identifiers(source: Source | None, table: Table | None) -> Source | None:
     if source is None or table is None:
         return source
     return replace(source, choices=source.choices.without_values_of(table.identifiers))

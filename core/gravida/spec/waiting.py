@@ -45,6 +45,5 @@ def applied_to(spec: Spec, table: Table) -> tuple[Spec, tuple[Waiting, ...]]:
     )
     own = tuple(column for column in compared.own if has(column.name, "a comparator"))
     subgroups = present(spec.subgroups, "a subgroup")
-    return replace(spec, columns=columns, comparators=replace(compared, own=own), subgroups=subgroups), tuple(
-        waiting
-    )
+    applied = replace(spec, columns=columns, comparators=replace(compared, own=own), subgroups=subgroups)
+    return applied, tuple(waiting)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from secrets import token_hex
 
@@ -50,7 +51,7 @@ def drafted(destination: Path, content: bytes) -> Iterator[Draft]:
     unnamed = _open_unnamed(destination.parent)
     try:
         target = temporary if unnamed is None else os.dup(unnamed)
-        with open(target, "xb", opener=_open_privately) as file:
+        with open(target, "xb", opener=partial(os.open, mode=OWNER_ONLY)) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
@@ -76,10 +77,6 @@ def _open_unnamed(folder: Path) -> int | None:
         with suppress(OSError):
             return os.open(folder, os.O_TMPFILE | os.O_WRONLY, OWNER_ONLY)
     return None
-
-
-def _open_privately(path: str, flags: int) -> int:
-    return os.open(path, flags, OWNER_ONLY)
 
 
 def _link(descriptor: int, path: Path) -> None:

@@ -6,7 +6,8 @@ from gravida.cohorts.columns import Exclusion
 from gravida.reading.notation import find_name
 from gravida.reading.table import Table
 from gravida.spec.history import History
-from gravida.spec.spec import Source, Spec
+from gravida.spec.run import without_identifiers
+from gravida.spec.spec import Spec
 from gravida.storage.autosave.kept_table import to_withhold
 
 BY_VALUE = ("is", "is not")
@@ -35,9 +36,6 @@ def discreet(history: History, table: Table | None) -> History:
     by_value = any(e.comparison in BY_VALUE for spec in history.specs for e in spec.columns.exclusions)
     withheld = withheld_from(table, history) if by_value else {}
 
-    def source(given: Source | None) -> Source | None:
-        return given and replace(given, choices=given.choices.without_values_of(table.identifiers))
-
     def exclusion(number: int, given: Exclusion) -> Exclusion:
         # It stays, and is refused until she gives the value again, so no woman comes back in unseen.
         names_her = given.comparison in BY_VALUE and find_name(given.column, withheld)
@@ -45,8 +43,8 @@ def discreet(history: History, table: Table | None) -> History:
 
     def scrubbed(spec: Spec) -> Spec:
         exclusions = tuple(exclusion(*numbered) for numbered in enumerate(spec.columns.exclusions, 1))
-        spec = replace(spec, source=source(spec.source), second=source(spec.second))
-        return spec.with_columns(exclusions=exclusions)
+        source, second = without_identifiers(spec.source, table), without_identifiers(spec.second, table)
+        return replace(spec, source=source, second=second).with_columns(exclusions=exclusions)
 
     return History(
         tuple(map(scrubbed, history.specs)), history.position, history.fitted and scrubbed(history.fitted)

@@ -213,11 +213,8 @@ def reopen(name: str) -> Reopened:
         raise InputError("That work has been deleted.")
     with damage_explained():
         record = kept.read_record(name) or {}
-        autosave, history, store = (
-            Autosave(name, _record=record),
-            from_json(History, record["history"]),
-            Store(),
-        )
+        history = from_json(History, record["history"])
+        autosave, store = Autosave(name, _record=record), Store()
         if (saved := autosave.folder / SAVED).exists():
             store.stand_ins |= restore_run(unpack(saved.read_bytes())).store.stand_ins
         for suffix, read in ((".table", autosave._read_table), (".fit", autosave._read_fit)):
