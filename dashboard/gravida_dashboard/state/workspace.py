@@ -256,11 +256,6 @@ def take_over(space: Workspace) -> None:
     space.form.put_back()
 
 
-def start_widget_at(key: str, value: object) -> None:
-    """Gives a widget its first value, without making that the value it clears to."""
-    st.session_state.setdefault(key, value)
-
-
 def widget_value(key: str) -> Any:
     """For a callback, which runs before its widget returns."""
     return st.session_state.get(key)

@@ -15,6 +15,7 @@ from gravida.reporting.network.wording import (
 from gravida.validation.analysis import ValidatedModel
 from gravida_dashboard.assets import asset
 from gravida_dashboard.state.workspace import widget_value, workspace
+from gravida_dashboard.widgets.choice import switch
 from gravida_dashboard.widgets.network import show_network
 from gravida_dashboard.widgets.prerequisites import need_model
 from gravida_dashboard.widgets.results import show_table
@@ -79,15 +80,7 @@ def _show_woman(network: PatientNetwork, validated: ValidatedModel, node: int) -
 
 def _show_picture(network: PatientNetwork, validated: ValidatedModel, node: int | None, key: str) -> None:
     with st.container(horizontal=True):
-        colour = st.segmented_control(
-            "Colour by",
-            ("Outcome", "Risk"),
-            default="Outcome",
-            required=True,
-            key="network-colour",
-            persist_state="session",
-            label_visibility="collapsed",
-        )
+        colour = switch("Colour by", ("Outcome", "Risk"), "network-colour")
         marks = st.pills(
             "Mark",
             MARKS,

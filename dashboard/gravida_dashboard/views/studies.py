@@ -14,6 +14,7 @@ from gravida.studies.runner import STUDIES, StudyRun, run_study
 from gravida.studies.study import Exhibit, Study
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.choice import switch
 from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
@@ -43,10 +44,7 @@ def _offer_run(study: Study) -> StudyRun | None:
     space, work = workspace(), workspace().work
     sources = [SIMULATED, *([OWN] if work.cohort and work.table else []), *([PAPERS] if work.is_own else [])]
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        source = st.segmented_control(
-            "Run it on", sources, default=SIMULATED, required=True, label_visibility="collapsed",
-            key=f"study-source-{len(sources)}", persist_state="session",
-        )  # fmt: skip
+        source = switch("Run it on", sources, f"study-source-{len(sources)}")
         full = st.toggle(
             "Full size",
             help=f"{study.full_repeats:,} {study.repeats_of} instead of {study.quick_repeats:,}. "

@@ -1,17 +1,31 @@
-"""A select box that may be left unanswered."""
+"""The controls by which several pages ask for a choice."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
 
-NO_ANSWER = ""
-
 
 def one_or_none(
-    label: str, options: Sequence[str], blank: str, shown: Callable[[str], str] = str, **settings: Any
+    label: str,
+    options: Sequence[str],
+    blank: str,
+    shown: Callable[[str], str] = str,
+    chosen: str | None = None,
+    **settings: Any,
 ) -> str | None:
-    """No answer is an option like the others. In Streamlit's own clearable box, Escape erases the answer."""
+    """No answer is an option like the others. In Streamlit's own clearable box, Escape erases the answer.
+
+    With no `blank`, one of the options must stay chosen.
+    """
     labels = {option: shown(option) for option in options}
-    labels = {NO_ANSWER: f"({blank})" if blank in labels.values() else blank, **labels}
-    return st.selectbox(label, labels, format_func=labels.__getitem__, **settings) or None
+    if blank:
+        labels = {"": f"({blank})" if blank in labels.values() else blank, **labels}
+    at = list(labels).index(chosen) if chosen in labels else 0
+    return st.selectbox(label, labels, at, labels.__getitem__, **settings) or None
+
+
+def switch(label: str, options: Sequence[str], key: str, **settings: Any) -> str:
+    """Buttons in a row, of which one is always pressed. It opens on the first, and keeps her choice."""
+    settings |= {"key": key, "persist_state": "session", "label_visibility": "collapsed"}
+    return st.segmented_control(label, options, default=options[0], required=True, **settings)

@@ -16,8 +16,8 @@ from gravida.reading.questions import Answer, OpenQuestion
 from gravida.reading.summary import rows_set_aside, two_valued_columns, usable_columns
 from gravida.reading.table import Table
 from gravida.spec.spec import Spec
-from gravida_dashboard.state.workspace import start_widget_at, widget_value, workspace
-from gravida_dashboard.widgets.choice import NO_ANSWER, one_or_none
+from gravida_dashboard.state.workspace import widget_value, workspace
+from gravida_dashboard.widgets.choice import one_or_none
 from gravida_dashboard.widgets.cohort.exclusions import choose_exclusions
 from gravida_dashboard.widgets.files.data_dictionary import choose_dictionary, offers_dictionary_above
 from gravida_dashboard.widgets.files.questions import ask
@@ -183,11 +183,11 @@ def _one_of(
 ) -> str | None:
     """Opens on what the spec holds, even where that would not be offered anew."""
     key, chosen = f"{label}-{scope}-{workspace().edition}", chosen and (find_name(chosen, options) or chosen)
-    start_widget_at(key, chosen or NO_ANSWER)
     return one_or_none(
         label,
         list(dict.fromkeys([*options, *filter(None, [chosen])])),
         "Not chosen",
+        chosen=chosen,
         key=key,
         width=width or "stretch",
         on_change=lambda: choose(widget_value(key) or None),

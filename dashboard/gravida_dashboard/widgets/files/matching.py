@@ -15,7 +15,7 @@ from gravida.reading.questions import Answer, Question
 from gravida.reading.table import Table
 from gravida.variables.known import MEASURES
 from gravida_dashboard.state.workspace import widget_value
-from gravida_dashboard.widgets.choice import NO_ANSWER, one_or_none
+from gravida_dashboard.widgets.choice import one_or_none
 from gravida_dashboard.widgets.files.questions import ask
 from gravida_dashboard.widgets.text import plain
 
@@ -61,9 +61,12 @@ def show_matching(matching: Matching, known: Iterable[str], correct: Correct, mo
             *_, match = (m for m in corrections.rows(matching, [added]) if m.role == "known")
             _show_row(match, f"{key}-{added}", correct)
         if more:
-            others = sorted(MEASURES.keys() - set(known), key=lambda other: MEASURES[other].label)
+            labels = {name: measure.label for name, measure in MEASURES.items() if name not in known}
+            others, add = sorted(labels, key=labels.__getitem__), "Add a variable"
             with st.columns(WIDTHS)[0]:
-                _choose("Add a variable", others, None, "Add a variable", f"{key}-more", shown=_measure_label)
+                one_or_none(
+                    add, others, add, labels.__getitem__, key=f"{key}-more", label_visibility="collapsed"
+                )
 
 
 def _show_row(match: Match, key: str, correct: Correct) -> None:
@@ -73,17 +76,13 @@ def _show_row(match: Match, key: str, correct: Correct) -> None:
     with column:
         chosen, options = corrections.shown_column(match), corrections.possible_columns(match)
         blank = f"From {parts}" if parts else "No column"
-        on_column = partial(corrections.choose_column, match)
-        _choose(f"Column for {label}", options, chosen, blank, f"{key}-column", on_column, correct)
+        box = _correcting(f"{key}-column", partial(corrections.choose_column, match), correct)
+        one_or_none(plain(f"Column for {label}"), options, blank, chosen=chosen, **box)
     with unit:
         if len(units := corrections.possible_units(match)) > 1:
-            on_unit, stated = (
-                partial(corrections.choose_unit, match),
-                match.unit if match.is_readable else None,
-            )
-            _choose(
-                f"Unit of {label}", units, stated, "" if stated else "Unit", f"{key}-unit", on_unit, correct
-            )
+            stated = match.unit if match.is_readable else None
+            box = _correcting(f"{key}-unit", partial(corrections.choose_unit, match), correct)
+            one_or_none(plain(f"Unit of {label}"), units, "" if stated else "Unit", chosen=stated, **box)
         elif match.column:
             st.text(match.unit)
     if texts := corrections.levels(match):
@@ -101,45 +100,15 @@ def _show_levels(match: Match, texts: dict[str, str], key: str, correct: Correct
     with st.popover(plain(summary), type="tertiary", key=f"{key}-levels"):
         for text, level in texts.items():
             st.text(f"{text} is")
-            levels, on_level = (
-                match.variable.levels or ("no", "yes"),
-                partial(corrections.choose_level, match, text),
-            )
-            blank = "" if level else "Not read"
-            _choose(
-                f"{text} is", levels, level or None, blank, f"{key}-level-{text}", on_level, correct, named
-            )
+            levels = match.variable.levels or ("no", "yes")
+            box = _correcting(f"{key}-level-{text}", partial(corrections.choose_level, match, text), correct)
+            one_or_none(plain(f"{text} is"), levels, "" if level else "Not read", named, level, **box)
 
 
-def _choose(
-    label: str,
-    options: Sequence[str],
-    chosen: str | None,
-    blank: str,
-    key: str,
-    answers: Callable[[Any], list[Answer]] | None = None,
-    correct: Correct | None = None,
-    shown: Callable[[str], str] = str,
-) -> None:
-    """With no `blank`, one of the options must stay chosen."""
+def _correcting(key: str, answers: Callable[[Any], list[Answer]], correct: Correct) -> dict[str, Any]:
+    """The settings of a box whose choice corrects the matching."""
 
     def changed() -> None:
-        if answers and correct:
-            correct(answers(widget_value(key) or None))
+        correct(answers(widget_value(key) or None))
 
-    offered = [NO_ANSWER, *options] if blank else list(options)
-    at = offered.index(chosen) if chosen in offered else 0
-    settings: dict[str, Any] = {
-        "key": key,
-        "index": at,
-        "on_change": changed,
-        "label_visibility": "collapsed",
-    }
-    if blank:
-        one_or_none(plain(label), options, blank, shown, **settings)
-    else:
-        st.selectbox(plain(label), options, format_func=shown, **settings)
-
-
-def _measure_label(key: str) -> str:
-    return MEASURES[key].label
+    return {"key": key, "on_change": changed, "label_visibility": "collapsed"}

@@ -1,6 +1,6 @@
 """The reader's questions and suggestions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import reduce
 from typing import NoReturn
 
@@ -24,35 +24,21 @@ def read_again(choices: ReadingChoices) -> NoReturn:
 
 def ask(question: Question, answer_with: Callable[[Answer], None] | None = None) -> None:
     st.warning(plain(question.message))
+    answer_with = answer_with or workspace().answer
     if question.code == "column":
-        pick("Its column", question.answers, answer_with or workspace().answer, question.message)
+        # Too many answers for buttons.
+        offered, key = {answer.label: answer for answer in question.answers}, f"pick-{question.message}"
+
+        def pick() -> None:
+            if label := widget_value(key):
+                answer_with(offered[label])
+
+        st.selectbox("Its column", offered, None, key=key, placeholder="Choose", width=400, on_change=pick)
         return
     with st.container(horizontal=True):
         for answer in question.answers:
             key = f"answer-{question.message}-{answer.label}"
-            st.button(
-                plain(answer.label), key=key, on_click=answer_with or workspace().answer, args=(answer,)
-            )
-
-
-def pick(
-    label: str,
-    answers: Sequence[Answer],
-    answer_with: Callable[[Answer], None],
-    about: str = "",
-    width: int = 400,
-) -> None:
-    """For answers that are too many for buttons."""
-    offered, key = {answer.label: answer for answer in answers}, f"pick-{label}-{about}"
-    st.selectbox(
-        label,
-        list(offered),
-        None,
-        key=key,
-        placeholder="Choose",
-        width=width,
-        on_change=lambda: answer_with(offered[widget_value(key)]) if widget_value(key) else None,
-    )
+            st.button(plain(answer.label), key=key, on_click=answer_with, args=(answer,))
 
 
 def choose_sums(table: Table) -> None:

@@ -30,6 +30,7 @@ from gravida.validation.screeners import Screener, best_first
 from gravida.validation.subgroups import grouping_columns
 from gravida_dashboard.context import context, require
 from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.choice import switch
 from gravida_dashboard.widgets.models.second_cohort import show_second_cohort
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
@@ -78,16 +79,8 @@ def show_evidence(screeners: Screeners, cohort: Cohort) -> None:
     views = [name for name, chart in CHARTS.items() if has_risks or not chart.needs_risks]
     views += (["Differences"] if len(screeners) > 1 else []) + ["Intervals", "Subgroups"]
     views += ["Second cohort"] if workspace().work.chosen else []
-    view = st.segmented_control(
-        "Evidence",
-        [name for name in views if name not in HEAVY or context().may_start_heavy_work],
-        default="ROC",
-        required=True,
-        key="evidence",
-        persist_state="session",
-        label_visibility="collapsed",
-        wrap=True,
-    )
+    allowed = [name for name in views if name not in HEAVY or context().may_start_heavy_work]
+    view = switch("Evidence", allowed, "evidence", wrap=True)
     with st.container(), waiting():
         if view == "Differences":
             _show_differences(screeners, cohort)
