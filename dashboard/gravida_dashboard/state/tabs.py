@@ -10,7 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gravida.storage.autosave import kept
 from gravida_dashboard.assets import asset
-from gravida_dashboard.state.workspace import Workspace, take_over, widget_value, workspace
+from gravida_dashboard.state.workspace import Workspace, widget_value, workspace
 
 KEY = "tab-memory"
 MEMORY = st.components.v2.component("tab_memory", js=asset("scripts/tab.js"))
@@ -38,8 +38,8 @@ def earlier_work() -> str | None:
     # A tab that is still connected was duplicated, and stays its own.
     if (last := _TABS.get(tab.after)) and not runtime.get_instance().is_active_session(last.session):
         del _TABS[last.name]
-        tab.space = last.space
-        take_over(last.space)
+        st.session_state["workspace"] = tab.space = last.space
+        last.space.form.put_back()
         return None
     return next((work.name for work in kept.listing() if work.name == earlier["work"]), None)
 

@@ -250,12 +250,6 @@ def workspace() -> Workspace:
     return space
 
 
-def take_over(space: Workspace) -> None:
-    """That of this tab's last session, after a reload."""
-    st.session_state["workspace"] = space
-    space.form.put_back()
-
-
 def widget_value(key: str) -> Any:
     """For a callback, which runs before its widget returns."""
     return st.session_state.get(key)

@@ -97,5 +97,5 @@ def _show_picture(network: PatientNetwork, validated: ValidatedModel, node: int 
         lambda: network_drawing(network, validated, by_risk=by_risk, mark_flagged=flagged, mark_test=test),
     )
     chosen = [] if node is None else [node, *network.neighbours[node, :LINKS].tolist()]
-    show_network(drawing, chosen, f"Network of similar women. {describe_drawn(network)}", key)
+    show_network(drawing, f"Network of similar women. {describe_drawn(network)}", key, chosen)
     st.caption(f"{describe_drawn(network)} {describe_marks(validated, test)}")

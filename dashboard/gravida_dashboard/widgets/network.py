@@ -4,13 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
-import pandas as pd
 import streamlit as st
 
-from gravida.assessment.network import surroundings
-from gravida.reporting.network.figures import Drawing, surroundings_drawing
-from gravida.reporting.network.wording import describe_similar
-from gravida.validation.analysis import ValidatedModel
+from gravida.reporting.network.figures import Drawing
 from gravida_dashboard.assets import asset
 
 HTML = """
@@ -26,21 +22,12 @@ HTML = """
 """
 
 
-def show_network(drawing: Drawing, chosen: Sequence[int], description: str, key: str) -> None:
+def show_network(
+    drawing: Drawing, description: str, key: str, chosen: Sequence[int] = (), explorable: bool = True
+) -> None:
     """Rings the first of `chosen` and joins her to the rest. The widget's value holds the last `click`."""
-    _mount(drawing, key, chosen=chosen, description=description, height=450, explorable=True)
-
-
-def show_her_place(validated: ValidatedModel, values: pd.DataFrame, key: str) -> None:
-    """One woman among those most like her, with their outcomes and none of their records."""
-    around = surroundings(validated.model, values)
-    description = describe_similar(around.similar)
-    _mount(
-        surroundings_drawing(around), key, chosen=[], description=description, height=290, explorable=False
-    )
-
-
-def _mount(drawing: Drawing, key: str, **display: object) -> None:
+    height = 450 if explorable else 290
+    display = {"chosen": chosen, "description": description, "height": height, "explorable": explorable}
     component = st.components.v2.component(
         "network", html=HTML, css=asset("styles/network.css"), js=_script()
     )

@@ -1,21 +1,15 @@
 """For a page that lacks its input: what to do, and the way there."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
+from gravida.cohorts.cohort import Cohort
 from gravida.storage.autosave import kept
+from gravida.validation.analysis import ValidatedModel
 from gravida_dashboard.context import context
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.state.workspace import widget_value, workspace
 from gravida_dashboard.widgets.progress import show_until_done
 from gravida_dashboard.widgets.text import plain, show_simulated
-
-if TYPE_CHECKING:
-    from gravida.cohorts.cohort import Cohort
-    from gravida.validation.analysis import ValidatedModel
 
 
 def need_cohort() -> Cohort | None:

@@ -9,7 +9,7 @@ import numpy as np
 from pyvis.network import Network
 from scipy.special import expit, logit
 
-from gravida.arrays import Flags, Floats, Ints
+from gravida.arrays import Floats, Ints
 from gravida.assessment.layout import Places
 from gravida.assessment.network import PatientNetwork, Surroundings, in_first_test
 from gravida.reporting.network.wording import OUTCOMES, outcome_codes
@@ -74,13 +74,12 @@ def network_drawing(
     kinds = np.digitize(risk, edges) if by_risk else outcome_codes(network.outcome)
     flagged = (risk >= validated.operating_point.threshold) & mark_flagged
     tested = in_first_test(validated)[network.positions] & mark_test
-    return _drawing(
-        network.places,
-        network.links,
-        _symbols(palette, kinds, flagged, tested),
-        network.names,
-        [*palette, *([FLAGGED] if mark_flagged else []), *([TRAINING, TEST] if mark_test else [])],
-    )
+    symbols = [
+        replace(palette[kind], ringed=bool(ringed), shape=(TEST if test else TRAINING).shape)
+        for kind, ringed, test in zip(kinds, flagged, tested, strict=True)
+    ]
+    legend = [*palette, *([FLAGGED] if mark_flagged else []), *([TRAINING, TEST] if mark_test else [])]
+    return _drawing(network.places, network.links, symbols, network.names, legend)
 
 
 def surroundings_drawing(around: Surroundings) -> Drawing:
@@ -100,13 +99,6 @@ def _risk_bands(edges: Floats) -> tuple[Symbol, ...]:
         Symbol(f"{middle} to {high}", ORANGE, 10),
         Symbol(f"{high} or more", VERMILION, 13),
     )
-
-
-def _symbols(palette: Sequence[Symbol], kinds: Ints, flagged: Flags, tested: Flags) -> list[Symbol]:
-    return [
-        replace(palette[kind], ringed=bool(ringed), shape=(TEST if test else TRAINING).shape)
-        for kind, ringed, test in zip(kinds, flagged, tested, strict=True)
-    ]
 
 
 def _drawing(

@@ -75,7 +75,8 @@ def show_form(model_cohort: Cohort | None) -> Entered | None:
     with right.container(gap=None):
         history = _ask_history(["diabetes"])
         with st.container(gap=None):
-            diabetes = _ask_type() if history["diabetes"] == "yes" else history["diabetes"]
+            if (diabetes := history["diabetes"]) == "yes":
+                diabetes = DIABETES_TYPES.get(_radio("diabetes-type", "Its type", [*DIABETES_TYPES]), "yes")
         questions = on_form("history", "previous_pregnancy") if has_given_birth else on_form("history")
         history |= _ask_history([key for key in questions if key not in history])
     typed, units = answers | history | {"diabetes": diabetes}, {key: _unit(key) for key in answers}
@@ -219,10 +220,6 @@ def _ask_risk_again() -> None:
 def _ask_history(keys: Sequence[str]) -> Answers:
     answers = {key: _radio(key, _label(key), ("no", "yes"), BOXES[key].help) for key in keys}
     return {key: None if answer == UNKNOWN else answer for key, answer in answers.items()}
-
-
-def _ask_type() -> str:
-    return DIABETES_TYPES.get(_radio("diabetes-type", "Its type", [*DIABETES_TYPES]), "yes")
 
 
 def _radio(name: str, label: str, answers: Sequence[str], hint: str = "") -> str:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from gravida.assessment.network import surroundings
 from gravida.assessment.visit import LocalResult
 from gravida.clinical.alerts import Alert
 from gravida.reporting.clinic.visit_wording import VisitWords
-from gravida.reporting.network.wording import women_table
+from gravida.reporting.network.figures import surroundings_drawing
+from gravida.reporting.network.wording import describe_similar, women_table
 from gravida.reporting.templates import render
 from gravida_dashboard.assets import asset
 from gravida_dashboard.state.workspace import workspace
-from gravida_dashboard.widgets.network import show_her_place
+from gravida_dashboard.widgets.network import show_network
 from gravida_dashboard.widgets.results import show_table
 from gravida_dashboard.widgets.window import scroll_to_top
 
@@ -46,7 +48,9 @@ def show_result(words: VisitWords, local: LocalResult | None) -> None:
     if local and local.similar:
         with st.container(key="similar"):
             st.header("Her place among the most similar women", anchor=False)
-            show_her_place(local.validated, local.assessment.values, key="her-place")
+            around = surroundings(local.validated.model, local.assessment.values)
+            description = describe_similar(around.similar)
+            show_network(surroundings_drawing(around), description, "her-place", explorable=False)
             if st.toggle("Show their records", key=workspace().form.key("records")):
                 show_table(women_table(local.validated, local.similar.positions))
     # On a phone the button is far down the form, and the alerts would open above the screen.

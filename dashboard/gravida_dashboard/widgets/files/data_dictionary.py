@@ -12,7 +12,8 @@ from gravida.reading.redcap.forms import is_redcap_export
 from gravida.reading.table import Table
 from gravida_dashboard.state.workspace import widget_value, workspace
 from gravida_dashboard.widgets.files.questions import read_again
-from gravida_dashboard.widgets.text import plain, show_error
+from gravida_dashboard.widgets.progress import waiting
+from gravida_dashboard.widgets.text import plain
 
 
 def offers_dictionary_above(table: Table) -> bool:
@@ -49,7 +50,5 @@ def choose_dictionary(table: Table) -> None:
 
     with st.expander("Add a REDCap data dictionary"):
         st.file_uploader("It gives codes their labels, and marks the identifiers.", key=key, on_change=use)
-        try:
+        with waiting():
             uploaded()
-        except InputError as error:
-            show_error(error)

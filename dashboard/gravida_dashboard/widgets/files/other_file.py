@@ -49,14 +49,12 @@ class OtherFile:
         """Without those that it has from the model's file."""
         return reduce(ReadingChoices.answer, [*self.layout, *self.answers], ReadingChoices())
 
-    def answered(self) -> Table:
-        return self.table.read_with(reduce(ReadingChoices.answer, self.answers, self.table.choices).lenient())
-
     def matching(self, name: str, outcome: str | None = None) -> tuple[Matching, tuple[Question, ...]]:
         """With the questions that are still open."""
 
         def match(_: Progress) -> tuple[Matching, tuple[Question, ...]]:
-            matching = match_columns(self.answered(), self.cohort, outcome)
+            choices = reduce(ReadingChoices.answer, self.answers, self.table.choices).lenient()
+            matching = match_columns(self.table.read_with(choices), self.cohort, outcome)
             return matching, matching.model_questions if outcome else matching.questions
 
         return workspace().wait_for(f"{name}-matching", (self, *self.answers), "Matching the columns", match)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -18,7 +18,9 @@ from gravida_dashboard.widgets.results import show_table
 
 Choice = TypeVar("Choice")
 MOST_QUESTIONS = 3
-HIDDEN_ROWS: dict[Literal["read", "skip"], str] = {"read": "Read them", "skip": "Leave them out"}
+DAY_FIRST = {True: "1 February", False: "2 January"}
+VISITS = {"rows": "A row each", "columns": "Side by side"}
+HIDDEN_ROWS = {"read": "Read them", "skip": "Leave them out"}
 YES_NO = {True: "Yes", False: "No"}
 
 
@@ -67,36 +69,27 @@ def _show_questions(table: Table) -> None:
 
 def _overrule_layout(table: Table) -> None:
     given, grid, key = table.choices, table.untyped.grid, f"layout-{workspace().edition}"
-    encoding, hidden = given.encoding, given.hidden_rows
+    chosen: dict[str, Any] = {}
     with st.form(key, border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            sheets = {name: name for name in table.sheets}
-            sheet = _setting("Sheet", sheets, given.sheet) if len(sheets) > 1 else given.sheet
-            header = st.number_input(
+            if len(table.sheets) > 1:
+                chosen["sheet"] = _setting("Sheet", {name: name for name in table.sheets}, given.sheet)
+            chosen["header_row"] = st.number_input(
                 "Header row", 0, value=given.header_row, placeholder="As found", help="0 for none.", width=180
             )
-            day_first = _setting("01/02 is", {True: "1 February", False: "2 January"}, given.day_first)
-            decimal = _setting("A half is written", {".": "0.5", ",": "0,5"}, given.decimal)
-            visits = given.visits and _setting(
-                "Visits", {"rows": "A row each", "columns": "Side by side"}, given.visits
-            )
+            chosen["day_first"] = _setting("01/02 is", DAY_FIRST, given.day_first)
+            chosen["decimal"] = _setting("A half is written", {".": "0.5", ",": "0,5"}, given.decimal)
+            if given.visits:
+                chosen["visits"] = _setting("Visits", VISITS, given.visits)
             if grid.encoding:
-                names = dict.fromkeys((*ENCODINGS, encoding or grid.encoding))
-                encoding = _setting("Encoding", {name: encoding_label(name) for name in names}, encoding)
+                names = {name: encoding_label(name) for name in (*ENCODINGS, given.encoding or grid.encoding)}
+                chosen["encoding"] = _setting("Encoding", names, given.encoding)
             if grid.hidden:
-                hidden = _setting("Hidden rows", HIDDEN_ROWS, hidden)
-        keep_foot = st.checkbox("The last rows are women, and not totals or notes", given.keep_foot)
-        if not st.form_submit_button("Read again"):
-            return
-    changed: dict[str, Any] = {
-        "sheet": sheet,
-        "header_row": header,
-        "day_first": day_first,
-        "decimal": decimal,
-        "encoding": encoding,
-        "hidden_rows": hidden,
-    }
-    read_again(replace(given, **changed, visits=visits, keep_foot=keep_foot))
+                chosen["hidden_rows"] = _setting("Hidden rows", HIDDEN_ROWS, given.hidden_rows)
+        chosen["keep_foot"] = st.checkbox("The last rows are women, and not totals or notes", given.keep_foot)
+        asked = st.form_submit_button("Read again")
+    if asked:
+        read_again(replace(given, **chosen))
 
 
 def _overrule_column(table: Table) -> None:
@@ -114,13 +107,14 @@ def _overrule_column(table: Table) -> None:
         if measure.kind == kind or (key, kind) == ("diabetes", "binary")
     }
     known = given.measure and f"{given.measure}:{given.unit or ''}"
+    settings: dict[str, Any] = {}
     with st.form(f"column-{name}-{workspace().edition}", border=False):
         chosen = _setting("Known variable", measures, known)
         with st.container(horizontal=True):
-            holds = _setting("It holds", KINDS, given.kind)
-            identifier = _setting("It identifies her", YES_NO, given.identifier)
-        missing = _codes("Values that mean missing", given.missing, "Such as 999")
-        genuine = _codes("Values that only look missing", given.genuine, "Such as NA")
+            settings["kind"] = _setting("It holds", KINDS, given.kind)
+            settings["identifier"] = _setting("It identifies her", YES_NO, given.identifier)
+        settings["missing"] = _codes("Values that mean missing", given.missing, "Such as 999")
+        settings["genuine"] = _codes("Values that only look missing", given.genuine, "Such as NA")
         with st.container(horizontal=True):
             apply = st.form_submit_button("Apply")
             undo = st.form_submit_button(
@@ -129,12 +123,6 @@ def _overrule_column(table: Table) -> None:
     if undo:
         read_again(table.choices.with_column(name, **vars(ColumnChoices())))
     elif apply:
-        settings: dict[str, Any] = {
-            "kind": holds,
-            "identifier": identifier,
-            "missing": missing,
-            "genuine": genuine,
-        }
         if chosen != known:
             measure, _, unit = (chosen or "").partition(":")
             settings |= {"measure": None if chosen is None else measure, "unit": unit or None}
