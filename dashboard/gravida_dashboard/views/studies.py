@@ -18,7 +18,7 @@ from gravida_dashboard.widgets.choice import switch
 from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
-from gravida_dashboard.widgets.threshold.shift import show_shift
+from gravida_dashboard.widgets.threshold.slider import show_shift
 
 SIMULATED, OWN, PAPERS = "Its simulated cohort", "My cohort", "My file, by the paper's columns"
 

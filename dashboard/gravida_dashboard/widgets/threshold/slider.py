@@ -1,22 +1,50 @@
-"""The live threshold explorer. It moves in the browser, and reports a choice once it is made."""
+"""The sliders with a 2x2 table and a chart, which move in the browser."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
+
+import streamlit as st
 
 from gravida.decisions.operating_point import OperatingPoint
 from gravida.decisions.rules import Rule
 from gravida.errors import InputError
 from gravida.reporting.threshold.lookup import Exploration
+from gravida.reporting.threshold.shift_lookup import opening_row, shift_lookup
 from gravida.reporting.threshold.wording import typed_rule
+from gravida.studies.study import RawOutputs
+from gravida_dashboard.assets import asset
 from gravida_dashboard.state.workspace import widget_value, workspace
-from gravida_dashboard.widgets.threshold.explorer import explorer
 
 KEY = "threshold-explorer"
-EXPLORER = explorer("threshold")
+
+
+def _explorer(name: str) -> Callable[..., object]:
+    """The component whose markup is in `scripts/NAME.html`."""
+    parts = {part: asset(f"scripts/{part}.html") for part in ("confusion", "chart")}
+    return st.components.v2.component(
+        f"{name}_explorer",
+        html=asset(f"scripts/{name}.html").format(**parts),
+        css=asset("styles/threshold.css"),
+        js=asset("scripts/threshold.js"),
+    )
+
+
+EXPLORER, SHIFT = _explorer("threshold"), _explorer("shift")
+
+
+def show_shift(raw: RawOutputs) -> None:
+    """Ma's threshold shift on a network's raw outputs. It tells the server nothing."""
+    lookup, chosen = asdict(shift_lookup(raw)), asdict(opening_row(raw))
+    SHIFT(
+        key="shift-explorer",
+        data={"lookup": lookup, "chosen": chosen, "texts": {}, "presets": [], "turn": 0, "local": True},
+    )
 
 
 def show_explorer(exploration: Exploration, point: OperatingPoint) -> None:
+    """It reports a choice once that is made."""
     rule, request = point.rule, _last_request()
     lookup = workspace().wait_for(
         KEY, exploration, "Trying every threshold", lambda _: asdict(exploration.lookup)
