@@ -46,11 +46,10 @@ def earlier_work() -> str | None:
 
 def remember_tab() -> None:
     tab, space = _tab(), workspace()
+    work = space.work.autosave.name if space.work.autosave else ""
     if space.reading and space.reading.awaited and not space.work.autosave:
         # Her work is still being opened, and another reload must find it again.
         work = ((widget_value(KEY) or {}).get("earlier") or {}).get("work", "")
-    else:
-        work = space.work.autosave.name if space.work.autosave else ""
     data = {"tab": tab.name, "after": tab.after, "work": work}
     MEMORY(key=KEY, data=data, on_earlier_change=lambda: None, on_reconnected_change=lambda: None)
 

@@ -52,7 +52,7 @@ def show() -> None:
     if others and not (space.work.chosen or fitting or own):
         with subject:
             _show_as_given(others)
-        _offer_prevalence()
+        choose_prevalence()
         return
     with subject:
         validated = need_model() if space.work.chosen or fitting or not own else None
@@ -72,7 +72,7 @@ def show() -> None:
         show_explorer(exploration, point)
         if miss := describe_miss(point):
             st.warning(miss)
-    _offer_prevalence()
+    choose_prevalence()
     with st.expander("What these figures mean"):
         st.markdown(TERMS)
         if validated:
@@ -102,11 +102,6 @@ def _show_as_given(others: list[Screener]) -> None:
         st.caption(f"{FLAGGING} {describe_prevalence(prevalence)}")
     link_to("models", "To move a threshold, fit a model or add a column of risks")
     offer_last_fitted()
-
-
-def _offer_prevalence() -> None:
-    with st.expander("Prevalence, for a case-control sample"):
-        choose_prevalence()
 
 
 def _offer_next_steps() -> None:

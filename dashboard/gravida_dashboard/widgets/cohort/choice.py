@@ -115,13 +115,9 @@ def _choose_outcome(outcome: str | None) -> None:
 def _choose_predictors(table: Table, usable: Sequence[str]) -> list[str]:
     """One that can no longer be used stays on offer, so that she can take it out."""
     space = workspace()
-    key, chosen = (
-        f"predictors-{space.edition}",
-        [table.variable(name).name for name in space.work.columns.predictors],
-    )
-    waiting = [
-        name for name in space.work.spec.columns.predictors if name not in space.work.columns.predictors
-    ]
+    key, present = f"predictors-{space.edition}", space.work.columns.predictors
+    chosen = [table.variable(name).name for name in present]
+    waiting = [name for name in space.work.spec.columns.predictors if name not in present]
     return st.multiselect(
         "Predictors",
         list(dict.fromkeys([*usable, *chosen])),

@@ -63,9 +63,8 @@ def _choose_options(kinds: list[str], start: Recipe) -> dict[str, Any]:
         "model, and the risks are calibrated afterwards. To flag more women, move the threshold instead.",
         **_kept("weight"),
     )
-    if weight != 1 and (
-        deaf := [CATALOGUE[kind].label for kind in kinds if not CATALOGUE[kind].takes_weight]
-    ):
+    deaf = [CATALOGUE[kind].label for kind in kinds if not CATALOGUE[kind].takes_weight]
+    if weight != 1 and deaf:
         left.caption(f"No weight applies to: {plain('; '.join(deaf))}.")
     return {
         "weight": float(weight),

@@ -28,25 +28,26 @@ def choose_prevalence() -> None:
             prevalence = typed_prevalence(widget_value(key))
             space.edit(lambda spec: spec.not_recalibrated().with_flagging(prevalence=prevalence))
 
-    typed = st.text_input(
-        "Prevalence in your population, per cent",
-        f"{100 * stated:g}" if stated else "",
-        key=key,
-        on_change=state,
-        width=300,
-    )
-    try:
-        typed_prevalence(typed)
-    except InputError as error:
-        show_error(InputError(f"{error} Nothing has changed."))
-    st.caption(
-        f"In this cohort {percent(space.work.cohort.prevalence)} are affected. Leave this blank unless "
-        "women were sampled by their outcome. It corrects a model's risks, here and on Assess, and all "
-        "predictive values, figures per 1,000 and net benefit. A comparator's risks stay as given."
-    )
-    if _recalibrated_to():
-        st.caption("A prevalence typed here takes the place of the recalibration.")
-        st.button("Remove the recalibration", on_click=space.edit, args=(Spec.not_recalibrated,))
+    with st.expander("Prevalence, for a case-control sample"):
+        typed = st.text_input(
+            "Prevalence in your population, per cent",
+            f"{100 * stated:g}" if stated else "",
+            key=key,
+            on_change=state,
+            width=300,
+        )
+        try:
+            typed_prevalence(typed)
+        except InputError as error:
+            show_error(InputError(f"{error} Nothing has changed."))
+        st.caption(
+            f"In this cohort {percent(space.work.cohort.prevalence)} are affected. Leave this blank unless "
+            "women were sampled by their outcome. It corrects a model's risks, here and on Assess, and all "
+            "predictive values, figures per 1,000 and net benefit. A comparator's risks stay as given."
+        )
+        if _recalibrated_to():
+            st.caption("A prevalence typed here takes the place of the recalibration.")
+            st.button("Remove the recalibration", on_click=space.edit, args=(Spec.not_recalibrated,))
 
 
 def _prevalence() -> float | None:
