@@ -124,6 +124,24 @@ def test_what_a_doubtful_cell_could_mean(cell, key, unit, worst):
     [
         ("RR 170/112 bei Kontrolle", {"systolic": 170, "diastolic": 112}),
         ("FBC back, Hb 64", {"haemoglobin": 6.4}),
+        *(
+            (f"Hb {when} 6.4", {"haemoglobin": 6.4})
+            for when in ("12/03", "12.03", "on 3rd March 2026:", "3-Mar-26", "Mar 3", "at 28 wks", "28+2")
+        ),
+        ("Hb 2026-03-12 09:30 was 6.4", {"haemoglobin": 6.4}),
+        ("Hb 3 Mar 64", {"haemoglobin": 6.4}),
+        ("glucose 3 Mar 11.8", {"fasting_glucose": 11.8}),
+        ("Hb 6.4 12/03", {"haemoglobin": 6.4}),
+        ("Hb 6.4 may need blood", {"haemoglobin": 6.4}),
+        ("BP on 3 Mar 170/112", {"systolic": 170, "diastolic": 112}),
+        ("BP 12/03 168", {"systolic": 168}),
+        ("glucose (12.03.26) 14", {"fasting_glucose": 14}),
+        ("glucose 8.10 12/03", {"fasting_glucose": 8.1}),
+        ("repeat Hb 3 Mar; Hb 12/03, 2 units given; BP 12 Mar 2026", {}),
+        ("aspirin 150-75, labetalol 200-100", {}),
+        ("on labetalol 150/100", {"systolic": 150, "diastolic": 100}),
+        ("on aspirin 172-112", {"systolic": 172, "diastolic": 112}),
+        ("rechecked 150-100", {"systolic": 150, "diastolic": 100}),
         ("scan 12/03, 14/40, tel 555-170-112, aspirin 150/75 mg", {}),
     ],
 )

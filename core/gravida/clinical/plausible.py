@@ -21,9 +21,29 @@ _PAIR_IN_TEXT = re.compile("|".join((_WITH_A_SLASH, _PAIR.format(r"[/\\×x-]|ove
 _PAIR_IN_CELL = re.compile(
     "|".join((_WITH_A_SLASH, _IN_CENTIMETRES, _PAIR.format(r"\D|over"), _RUN_TOGETHER)), re.IGNORECASE
 )
-# Not the start of a date, nor a number of weeks or days.
+_MONTH = (
+    r"(?:(?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)(?:[tyeh]|il|ch|ust|\w*(?:ary|ber))?|may(?! [a-z]))\b"
+)
+_DAY = r"(?:[0-2]?\d|3[01])(?:st|nd|rd|th)?(?![.,]?\d)"
+# In "3 Mar 64" and in "12.03", the number is the reading unless another follows.
+_THEN_A_NUMBER = r"(?=[\s:=)]+\d+(?:[.,]\d)?(?![./:]?\d))"
+_TIMES = (
+    r"\d{1,4}[/.-]\d\d?[/.-]\d{2,4}|[0-3]?\d(?:\+\d)?/[0-4]?\d|\d\d?\+\d|\d\d?:\d\d(?: ?[ap]m)?|\d\d? ?[ap]m",
+    rf"(?:{_DAY}[ ./-]?(?:of )?{_MONTH}|{_MONTH} {_DAY})(?:[ ,./-]+(?:20\d\d|[23]\d{_THEN_A_NUMBER}))?",
+    rf"[0-3]?\d\.[01]\d\.?{_THEN_A_NUMBER}|\d\d? ?w(?:ks?|eeks?)?|today|yesterday|booking",
+)
+# A date, an hour or a gestation may stand between a name and its value.
+_WHEN = rf"(?:\W*(?:(?:on|at|of|from|dated) )?(?:{'|'.join(_TIMES)})(?![.,]?\d)\b)*+"
+# Not the start of a date, nor a number of weeks or days, nor a dose.
 _NUMBER = (
-    r"\W*?(?:(?:of|is|was) )?(?P<bound>[<>]?) ?(?P<number>\d+(?:[.,]\d+)?)(?![.,/+-]?\d| ?[wd](?:k|ee|ay|\b))"
+    rf"{_WHEN}\W*?(?:(?:of|is|was) )?(?P<bound>[<>]?) ?(?P<number>\d+(?:[.,]\d+)?)"
+    r"(?![.,/+-]?\d| ?[wd](?:k|ee|ay|\b)| ?(?:units?|tab\w*|mg)\b(?! ?[/%]| ?(?:per )?dl))"
+)
+# Two round doses after a drug. With a slash, as in "on labetalol 150/100", they may well be a pressure.
+_DOSES = re.compile(
+    r"(?:aspirin|\bas[as]|lol|dopa|oxine|parin|azine|aline|\bdose)\w*:? ?(?:\d?[05]0|\d?[27]5) ?[×x-] ?"
+    r"(?:\d?[05]0|\d?[27]5)\b(?! ?mm)",
+    re.IGNORECASE,
 )
 _AGAIN = r"^|\b(?:rpt|repeat\w*|re-?check\w*|now|then)|->|→"
 
@@ -42,10 +62,13 @@ def in_cell(cell: str, key: str, unit: str) -> Iterator[Value]:
 def in_text(cell: str) -> Iterator[Value]:
     """From free text: whatever has the shape of a pressure, and a number that follows a vital sign's name."""
     cell = normalize("NFKC", cell)
-    for high, low in (map(float, filter(None, pair)) for pair in _PAIR_IN_TEXT.findall(cell)):
+    for high, low in (
+        map(float, filter(None, pair)) for pair in _PAIR_IN_TEXT.findall(_DOSES.sub(" ", cell))
+    ):
         if 80 <= high <= 260 and 40 <= low <= min(160, high - 15):
             yield from zip(PRESSURE, (high, low), strict=True)
-    yield from _after(f"(?:{EITHER_PRESSURE.pattern})(?=\\W*[12]\\d\\d)", cell, MEASURES["systolic"], "mmHg")
+    alone = rf"(?:{EITHER_PRESSURE.pattern})(?={_WHEN}\W*[12]\d\d)"
+    yield from _after(alone, cell, MEASURES["systolic"], "mmHg")
     for key, name in NAMES.items():
         yield from _after(f"(?:{name})[a-z]*", cell, MEASURES[key], "")
 
