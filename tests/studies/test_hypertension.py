@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.columns import Columns
 from gravida.cohorts.examples import EXAMPLES
+from gravida.models import limits
 from gravida.models.preparation import learn_preparation
 from gravida.models.recipe import Recipe
 from gravida.reading.table import read_table
@@ -185,3 +186,14 @@ def test_the_opt_trial_runs_and_says_what_it_lacks():
     assert "guideline's variables and rule are left out" in shown["The test"].note
     assert "PlGF is left out" in shown["The test"].note
     assert "drawn at random" in shown["Learning from few outcomes"].note
+
+
+def test_a_model_that_is_left_out_is_given_its_own_reason(monkeypatch):
+    monkeypatch.setattr(limits, "_women_fitted", lambda _, recipe: 10**9 * (recipe.kind in ("svm", "forest")))
+    cohort = planted(200, base=-1.0)[0]
+    table = read_table(cohort.values.assign(outcome=cohort.outcome))
+    results = run_study("hypertension", table, Columns("outcome", predictors=("a", "b")), repeats=1).results
+    assert set(results.models) == KINDS - {"svm", "forest"}
+    note = exhibits(results)["The test"].note
+    assert "too much memory" in note
+    assert "too slow" not in note

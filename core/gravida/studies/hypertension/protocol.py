@@ -64,9 +64,9 @@ def protocol(run: Run) -> Results:
 
     sets = {SELECTED: cohort.only(selection.kept), ALL: cohort}
     models = [*papers_models(), SHARE]
-    too_slow = [model for model in models if why_left_out(model.kind, cohort)]
-    models = [model for model in models if model not in too_slow]
-    left_out = [f"{model.label} is left out: it is too slow for so many women." for model in too_slow]
+    obstacles = {model.label: why_left_out(model.kind, cohort) for model in models}
+    models = [model for model in models if not obstacles[model.label]]
+    left_out = [f"{label} is left out. {why}" for label, why in obstacles.items() if why]
     if guideline:
         sets = {GUIDELINE: guideline.cohort, **sets}
         if guideline.absent:
