@@ -148,3 +148,12 @@ def test_an_identifier_beside_a_questionnaire_with_no_measurement(repeated):
         read_table(answers.reset_index(drop=True).assign(Besuch=[1, 2, 3] * 200, Kod=3 * women + 101))
     )
     assert (len(set(codes)) == 200 and together(codes, women)) if repeated else codes is None
+
+
+@pytest.mark.parametrize("repeated", [0, 15])
+def test_a_few_repeated_women_are_found_without_an_identifier(repeated):
+    rng = np.random.default_rng(0)
+    values = rng.normal((30, 164, 70, 115), (5, 7, 12, 10), (400 - repeated, 4))
+    frame = pd.DataFrame(values, columns=list("abcd")).round({"a": 0, "b": 0, "c": 1, "d": 0})
+    frame = pd.concat([frame, frame[:repeated]], ignore_index=True).assign(y=rng.random(400) < 0.3)
+    assert make_cohort(read_table(frame), "y", list("abcd")).distinct_mothers == 400 - repeated

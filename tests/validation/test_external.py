@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
@@ -15,6 +16,7 @@ from gravida.validation.analysis import validate
 from gravida.validation.external import recalibrate
 from gravida.validation.findings import external_findings
 from gravida.validation.held_out_importance import held_out_importance
+from gravida.validation.second_cohort import second_cohort
 from tests.invented import planted, validate_externally
 
 
@@ -131,3 +133,51 @@ def test_a_second_cohorts_gaps_and_other_event_rate_are_named(model):
     assert "Gaps, in 40 women" in describe_external(external)
     assert "too high" in external_findings(external)[0].message
     assert external_findings(validate_externally(model, table_of(alike))) == []
+
+
+def booked(count, seed, start=0):
+    rng = np.random.default_rng(seed)
+    columns = {"age": (30, 5, 0), "height": (164, 7, 0), "weight": (70, 12, 1), "systolic": (115, 10, 0)}
+    frame = pd.DataFrame({name: rng.normal(m, sd, count).round(d) for name, (m, sd, d) in columns.items()})
+    return frame.assign(outcome=rng.random(count) < 0.3, **{"Patient ID": start + 1 + np.arange(count)})
+
+
+def later(frame, *names):
+    rng = np.random.default_rng(9)
+    return frame.assign(**{name: frame[name] + rng.integers(1, 6, len(frame)) for name in names})
+
+
+def check_second(first, second, with_identifiers=False):
+    table = table_of(first)
+    cohort = make_cohort(table, "outcome", ["age", "height", "weight", "systolic"])
+    return second_cohort(cohort, table_of(second), first_table=table if with_identifiers else None)
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        pd.concat([booked(400, 1), booked(400, 0)[:35]]),
+        pd.concat([booked(400, 1), booked(400, 0)[:35]]).round(),
+        pd.concat([booked(400, 1), booked(400, 0)[:35].round()]),
+        pd.concat([booked(400, 1), later(booked(400, 0)[:35], "systolic")]),
+        later(booked(400, 0), "weight", "systolic"),
+    ],
+)
+def test_shared_women_are_found_though_few_or_rounded_or_changed(second):
+    with pytest.raises(InputError, match="very values"):
+        check_second(booked(400, 0), second)
+
+
+def test_shared_women_are_found_by_their_numbers_at_a_later_visit():
+    again = later(booked(400, 0)[:20], "age", "weight", "systolic")
+    with pytest.raises(InputError, match=r"^20 women .* record numbers"):
+        check_second(booked(400, 0), pd.concat([booked(400, 1, start=1000), again]), with_identifiers=True)
+
+
+@pytest.mark.parametrize("order", ["Patient ID", "age"])
+def test_two_hospitals_that_both_count_from_1_share_no_women(order):
+    first, second = (
+        booked(2000, seed).round().sort_values(order).assign(**{"Patient ID": range(1, 2001)})
+        for seed in (0, 1)
+    )
+    assert len(check_second(first, second, with_identifiers=True).cohort) == 2000

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from gravida.arrays import Flags
 from gravida.clinical.predictors import left_out, read_women
 from gravida.clinical.visits import Visits, read_visits
 from gravida.cohorts.building import make_cohort, outcome_values
 from gravida.cohorts.cohort import Cohort, Excluded
+from gravida.cohorts.mothers.overlap import with_same_number, with_same_values
 from gravida.errors import InputError
 from gravida.matching.columns import Matching, match_columns, require_answers
 from gravida.models.splits import LEAST_EVENTS_A_SIDE, require_events
@@ -18,8 +18,6 @@ from gravida.reading.notation import YES_NO_OR_DIGIT, find_name, folded
 from gravida.reading.questions import Answer, OpenQuestion, Question
 from gravida.reading.table import Table
 from gravida.wording import in_rows, listed, quoted
-
-MOST_SHARED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +30,13 @@ class SecondCohort:
 
 
 def second_cohort(
-    first: Cohort, table: Table, outcome: str | None = None, event: str | None = None
+    first: Cohort,
+    table: Table,
+    outcome: str | None = None,
+    event: str | None = None,
+    first_table: Table | None = None,
 ) -> SecondCohort:
+    """A cohort holds no identifiers, so they are compared only if `first_table` is at hand."""
     matching = match_columns(table, first, outcome or first.outcome_name)
     require_answers(matching.model_questions)
     visits = read_visits(matching)
@@ -42,7 +45,9 @@ def second_cohort(
     eligible = women.values.index.isin(second.values.index)
     second = replace(second, variables=first.variables, values=women.values[eligible])
     require_events(second, LEAST_EVENTS_A_SIDE, "in the second cohort", "Use a larger one.")
-    _require_new_women(first, second)
+    if first_table is not None:
+        _require_new_women(with_same_number(first, first_table, second, table), "the record numbers")
+    _require_new_women(with_same_values(first, second), "some or all of the very values")
     columns = {variable.name: match.column for variable, match in matching.own.items()}
     renamed = {ours: theirs for ours, theirs in columns.items() if theirs and not find_name(theirs, [ours])}
     return SecondCohort(second, women.unreadable.noted[eligible], unapplied, renamed)
@@ -97,13 +102,10 @@ def _same_event(first: Cohort, table: Table, outcome: str) -> str | None:
     raise OpenQuestion(Question("event", outcome, message, (), answers))
 
 
-def _require_new_women(first: Cohort, second: Cohort) -> None:
-    """Some women match by chance: about as many as have a twin within the first cohort."""
-    seen, new = (pd.util.hash_pandas_object(cohort.values, index=False) for cohort in (first, second))
-    shared, by_chance = new.isin(seen), seen.duplicated(keep=False).mean()
-    if shared.mean() > by_chance + MOST_SHARED + 3 * np.sqrt(by_chance * (1 - by_chance) / len(new)):
+def _require_new_women(rows: list[int], same: str) -> None:
+    if rows:
         raise InputError(
-            f"{shared.sum():,} women of the second cohort have the very values of women whom the model "
-            f"learned from ({in_rows(shared.index[shared].tolist())}). Some may match by chance, "
+            f"{len(rows):,} women of the second cohort have {same} of women whom the model "
+            f"learned from ({in_rows(rows)}). Some may match by chance, "
             "but not so many, and the test would flatter it. Use a file without the first cohort's women."
         )

@@ -106,6 +106,13 @@ def _for_the_unnamed(alike: Ints, named: Ints) -> Ints:
     return np.where(np.isin(alike, alike[unnamed]) & beyond_chance, alike, -1)
 
 
+def is_varied(column: pd.Series) -> bool:
+    sample = column.iloc[:: len(column) // SAMPLED_ROWS + 1]
+    counts = sample.value_counts()
+    known = int(counts.sum())
+    return len(counts) >= LEAST_VALUES and counts.iloc[0] < known / 3 and known > len(sample) / 2
+
+
 def _measurements(table: Table) -> pd.DataFrame:
     """The first columns that tell women well apart, with dates as days."""
     found: dict[str, pd.Series] = {}
@@ -113,14 +120,7 @@ def _measurements(table: Table) -> pd.DataFrame:
         if variable.kind not in ("number", "date") or len(found) == MOST_MEASUREMENTS:
             continue
         column = table.values[variable.name]
-        sample = column.iloc[:: len(column) // SAMPLED_ROWS + 1]
-        counts = sample.value_counts()
-        varied = (
-            len(counts) >= LEAST_VALUES
-            and counts.iloc[0] < counts.sum() / 3
-            and counts.sum() > len(sample) / 2
-        )
-        if varied and not is_running_number(variable, column):
+        if is_varied(column) and not is_running_number(variable, column):
             is_date = variable.kind == "date"
             found[variable.name] = (column - column.min()) / pd.Timedelta(days=1) if is_date else column
     return pd.DataFrame(found, table.values.index)

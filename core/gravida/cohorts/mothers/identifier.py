@@ -83,7 +83,7 @@ def _explained_repeats(
     repeats, rows_each = known.sum() - len(values), known.sum() / max(len(values), 1)
     if len(values) < LEAST_WOMEN or not repeats:
         return 0.0
-    ratio, sure = _likeness(codes, others, repeats)
+    ratio, sure = likeness(codes, others, repeats)
     # In a small file, most rows with one age are one woman's too.
     like_a_measurement = variable.kind == "number" and len(values) < FEW_NUMBERS
     alike = sure & (ratio < (ALMOST_CONSTANT if like_a_measurement else ALIKE))
@@ -113,7 +113,7 @@ def _answers_repeat(codes: Ints, answers: np.ndarray, repeats: int) -> bool:
     return bool(repeated.sum() >= max(LEAST_ANSWERS, telling.sum() / 2))
 
 
-def _likeness(codes: Ints, others: pd.DataFrame, repeats: int) -> tuple[Floats, Flags]:
+def likeness(codes: Ints, others: pd.DataFrame, repeats: int) -> tuple[Floats, Flags]:
     """For each measurement: how far pairs differ in rank, over strangers, and whether that is sure."""
     pairs = row_pairs(codes, MOST_PAIRS)
     ranks = others.iloc[np.concatenate([pairs.row, pairs.partner, pairs.control])].rank(pct=True)

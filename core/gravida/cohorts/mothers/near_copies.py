@@ -22,6 +22,7 @@ TIMES_CHANCE, TIMES_CHANCE_IF_FEW = 3, 20
 # Close pairs for each row. Two rows a woman give a half, and thirty about fifteen.
 FEW_PAIRS, MOST_PAIRS_A_ROW = 0.3, 15
 RELATED = 1.5
+LEAST_COLUMNS, LEAST_PAIRS, NEAR_MISSES = 3, 10, (1, 2, 3)
 RETAINED, MARGIN = 0.95, 2
 # Steps, which are places among the tolerances, then further apart than the last, then not known.
 _NEAR, _FAR, _GAP = 3, len(TOLERANCES), len(TOLERANCES) + 1
@@ -38,7 +39,7 @@ class Likeness:
 def find_likeness(measurements: pd.DataFrame) -> Likeness | None:
     columns = _independent(measurements)
     found = (_likeness(columns, anchor) for anchor in columns) if columns.shape[1] > 1 else ()
-    return max(filter(None, found), key=lambda likeness: likeness.pairs, default=None)
+    return max(filter(None, found), key=lambda likeness: likeness.pairs, default=None) or _few_equal(columns)
 
 
 def alike_rows(values: pd.DataFrame, likeness: Likeness) -> Ints:
@@ -112,6 +113,21 @@ def _likeness(columns: pd.DataFrame, anchor: str) -> Likeness | None:
         if (step := _step_that_holds(_up_to(ours)[0, :_GAP], _up_to(theirs)[0, :_GAP])) < _FAR:
             tolerances[name] = MARGIN * float(TOLERANCES[step] * spreads[place])
     return Likeness(joined, tolerances) if len(tolerances) > 1 else None
+
+
+def _few_equal(columns: pd.DataFrame) -> Likeness | None:
+    """Too few pairs for a search, but equal in every column, where hardly any pair just misses in one."""
+    if columns.shape[1] < LEAST_COLUMNS or columns.dropna().duplicated().sum() < LEAST_PAIRS:
+        return None
+    counts = columns.rank(method="dense").value_counts()
+    equal, patterns = int((counts == 2).sum()), counts.index.to_frame(index=False)
+    for name in columns:
+        moved = (patterns.assign(**{name: patterns[name] + step}) for step in NEAR_MISSES)
+        misses = sum(len(patterns.merge(other)) for other in moved)
+        # Chance gives twice as many pairs at each step as it gives equal ones.
+        if equal < max(LEAST_PAIRS, TIMES_CHANCE_IF_FEW * misses / (2 * len(NEAR_MISSES))):
+            return None
+    return Likeness(equal, dict.fromkeys(columns, 0.0))
 
 
 def _steps(columns: pd.DataFrame, spreads: Floats, first: Ints, second: Ints) -> np.ndarray:
