@@ -187,8 +187,9 @@ class Run(Steps):
             return None
         key = second_key(self.applied, first)
         if (table := self.second_table) is not None:
-            key = content_key(key, self._origin(self.second_source))
-            return self.store.cached("second", key, lambda: second_cohort(first, table))
+            key = content_key(key, self._origin(self.second_source), self._origin(self.spec.source))
+            own = self.table if self.spec.source and self.spec.source.digest in self.store.files else None
+            return self.store.cached("second", key, lambda: second_cohort(first, table, first_table=own))
         if second := self._stand_in("second", key):
             return second
         raise InputError(f"Its file, {quoted(self.second_source.name)}, is not at hand. Give it again.")
