@@ -3,27 +3,17 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.metadata import version
 
 from gravida.errors import InputError
 from gravida.progress import tell
 from gravida.reading.questions import OpenQuestion
-from gravida_cli.commands import (
-    evaluate,
-    inspect,
-    rerun,
-    score,
-    screen,
-    serve,
-    simulate,
-    study,
-    validate,
-)
 from gravida_cli.reading import settling_options
 from gravida_cli.streams import drop_unwritable_output, prepare_streams
 
 # Each imports the modelling package only when it runs, so that --help is instant.
-COMMANDS = (serve, inspect, validate, rerun, score, evaluate, screen, study, simulate)
+COMMANDS = ("serve", "inspect", "validate", "rerun", "score", "evaluate", "screen", "study", "simulate")
 INCOMPLETE, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
@@ -52,8 +42,8 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     parser = ArgumentParser(prog="gravida", description="With no command, starts the dashboard.")
     parser.add_argument("--version", action="version", version=version("gravida"))
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for command in COMMANDS:
-        name = command.__name__.rpartition(".")[2]
+    for name in COMMANDS:
+        command = import_module(f"gravida_cli.commands.{name}")
         own = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         own.set_defaults(run=command.run)
         command.add_arguments(own)

@@ -3,6 +3,7 @@ import pytest
 
 from gravida import Exclusion, InputError, make_cohort, read_table
 from gravida.cohorts.exclusions import usual_exclusions
+from gravida.reporting.cohort_tables import flow_table
 from gravida.storage.saved.cohort_layout import restore_cohort, store_cohort
 from tests.reading.small import table_of
 from tests.shared_files import shared
@@ -33,15 +34,17 @@ TWINS = Exclusion("twins", "is", "yes")
 def test_an_unknown_value_stays_and_is_counted(exclusion, rows, unknown):
     cohort = make_cohort(table_of(WOMEN), "Outcome", None, exclusions=[Exclusion(*exclusion)])
     assert list(cohort.values.index) == rows
-    assert (cohort.flow[1].left_out, cohort.flow[1].unknown) == (6 - len(rows), unknown)
+    assert (cohort.excluded[0].women, cohort.excluded[0].unknown) == (6 - len(rows), unknown)
 
 
 def test_the_flow_counts_each_woman_once_and_is_saved():
     exclusions = [TWINS, Exclusion("Years", "above", "40")]
     table = table_of(WOMEN | {"Outcome": ["1", "0", "1", "", "1", "1"]})
     cohort = make_cohort(table, "Outcome", ["Years"], exclusions=exclusions)
-    assert [(step.left_out, step.remaining) for step in cohort.flow] == [(0, 6), (2, 4), (1, 3), (1, 2)]
-    assert restore_cohort(store_cohort(cohort)).flow == cohort.flow
+    flow = flow_table(cohort)
+    assert list(flow["Left out"]) == ["", "2", "1", "1", ""]
+    assert list(flow["Women"]) == ["6", "4", "3", "2", "2"]
+    assert flow_table(restore_cohort(store_cohort(cohort))).equals(flow)
 
 
 def test_excluded_women_take_their_bad_cells_and_categories_with_them():

@@ -9,7 +9,7 @@ from gravida import CrossValidation, DateSplit, Exclusion, Rule, open_analysis
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.questions import Answer
 from gravida.reporting.report.predictions import predictions_csv
-from gravida.spec.run import Run, run
+from gravida.spec.run import Run, complete
 from gravida.spec.serialising import as_json, from_json
 from gravida.spec.spec import Source, Spec
 from gravida.spec.store import Store
@@ -138,7 +138,7 @@ class Afternoon(RuleBasedStateMachine):
             return
         shown = work.run.results
         # The spec as she has it, and as the report states it, without the choices that wait.
-        for again in (fresh.fitted().results, run(shown.spec, FILES)):
+        for again in (fresh.fitted().results, complete(Run(shown.spec, Store(dict(FILES))))):
             assert numbers(again) == numbers(shown)
             assert predictions_csv(again) == predictions_csv(shown)
             values = shown.chosen.model.cohort.values

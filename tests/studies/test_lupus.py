@@ -69,7 +69,7 @@ def test_on_noise_the_best_network_flatters_itself_and_the_untouched_women_show_
     rng = np.random.default_rng(0)
     cohort = cohort_of(rng.normal(size=(6000, 10)), rng.random(6000) < 0.4)
     trial = Trial("contest", "focused-network", 14, (0.2,) * 300, seed=0)
-    best = try_networks(set_apart(cohort, 100, seed=0), trial).finalist
+    best = try_networks(set_apart(cohort, 100, seed=0), trial)
     assert measures_at(best.chosen_on, 0)["auroc"] > 0.65
     assert measures_at(best.untouched, 0)["auroc"] == pytest.approx(0.5, abs=0.05)
 

@@ -24,15 +24,6 @@ class Excluded:
     """Its column, where a new woman can be checked against it."""
 
 
-@dataclass(frozen=True)
-class FlowStep:
-    reason: str
-    left_out: int
-    remaining: int
-    unknown: int = 0
-    """The women who stayed because their value is not known."""
-
-
 @dataclass(frozen=True, eq=False)
 class Cohort:
     """Predictors and an outcome, a row a woman. It holds no identifier."""
@@ -103,16 +94,6 @@ class Cohort:
     @property
     def women_with_gaps(self) -> int:
         return int(self.values.isna().any(axis=1).sum())
-
-    @property
-    def flow(self) -> tuple[FlowStep, ...]:
-        """From the file's rows to the women whose outcome is known."""
-        remaining = len(self) + sum(step.women for step in self.excluded)
-        steps = [FlowStep("In the file", 0, remaining)]
-        for step in self.excluded:
-            remaining -= step.women
-            steps.append(FlowStep(f"Excluded: {step.exclusion}", step.women, remaining, step.unknown))
-        return (*steps, FlowStep("Outcome unknown", self.unknown_outcomes, remaining - self.unknown_outcomes))
 
     @property
     def columns(self) -> Columns:

@@ -26,14 +26,12 @@ def far_limits(column: pd.Series) -> tuple[float, float]:
 
 def far_rows(cohort: Cohort) -> dict[str, list[int]]:
     """For each measurement that has such values, their rows."""
-    columns = (cohort.values[variable.name] for variable in cohort.variables if variable.kind == "number")
-    rows = {column.name: _rows_beyond(column, *far_limits(column)) for column in columns}
-    return {name: where for name, where in rows.items() if where}
-
-
-def _rows_beyond(column: pd.Series, low: float, high: float) -> list[int]:
-    values = column.to_numpy(float)
-    return column.index.to_numpy()[(values < low) | (values > high)].tolist()
+    rows = {}
+    for name in (variable.name for variable in cohort.variables if variable.kind == "number"):
+        values, (low, high) = cohort.values[name].to_numpy(float), far_limits(cohort.values[name])
+        if (beyond := (values < low) | (values > high)).any():
+            rows[name] = cohort.values.index[beyond].tolist()
+    return rows
 
 
 def winsorised(cohort: Cohort) -> Cohort:

@@ -5,7 +5,7 @@ block of resamples is a running sum or a matrix product.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
@@ -55,8 +55,7 @@ def bootstrap(
         for counts in draw_counts(len(outcome) if mothers is None else mothers.max() + 1, each, rng):
             resampled.append(women.measure(counts if mothers is None else counts[:, mothers[order]]))
             progress((done := done + len(counts)) / (each * len(scores)))
-    measures = zip(np.hstack(values).mean(axis=1), np.hstack(resampled), fields(Bootstrap), strict=True)
-    return Bootstrap(**{field.name: _percentiles(value, draws) for value, draws, field in measures})
+    return Bootstrap(*map(_percentiles, np.hstack(values).mean(axis=1), np.hstack(resampled)))
 
 
 def draw_counts(women: int, resamples: int, rng: np.random.Generator) -> Iterator[Floats]:
@@ -99,7 +98,7 @@ class SortedWomen:
 
     def _ranking(self, weights: Floats) -> Floats:
         own = weights[:, self.cases]
-        flagged, found = _cumulative(weights), _cumulative(own)
+        flagged, found = (np.cumulative_sum(part, axis=1, include_initial=True) for part in (weights, own))
         at_her_score, true = flagged[:, self.through], found[:, self.cases_through]
         false = (at_her_score - true + flagged[:, self.above] - found[:, self.cases_above]) / 2
         affected, unaffected = found[:, -1], flagged[:, -1] - found[:, -1]
@@ -129,12 +128,6 @@ class _CalibrationStep:
         women, squares, observed, expected, pull, hold, g0, g1, h00, h01, h11 = self.terms @ weights.T
         slope = self.line[1] + (h00 * g1 - h01 * g0) / (h00 * h11 - h01**2)
         return np.array([squares / women, observed / expected, self.intercept + pull / hold, slope])
-
-
-def _cumulative(weights: Floats) -> Floats:
-    sums = np.zeros((len(weights), weights.shape[1] + 1))
-    np.cumsum(weights, axis=1, out=sums[:, 1:])
-    return sums
 
 
 def _percentiles(value: float, draws: Floats) -> Estimate:

@@ -89,15 +89,17 @@ def _values(variable: Variable, column: pd.Series) -> str:
 
 
 def flow_table(cohort: Cohort) -> pd.DataFrame:
-    first, *exclusions, last = cohort.flow
-    rows = [(first.reason, "", f"{first.remaining:,}", "")]
-    for step in exclusions:
+    """From the file's rows to the women whose outcome is known."""
+    remaining = len(cohort) + sum(step.women for step in cohort.excluded)
+    rows = [("In the file", "", f"{remaining:,}", "")]
+    for step in cohort.excluded:
+        remaining -= step.women
         note = f"{step.unknown:,} with no value stayed" if step.unknown else ""
-        rows.append((step.reason, f"{step.left_out:,}", f"{step.remaining:,}", note))
-    lost = "Never counted as unaffected" if last.left_out else ""
-    rows.append((last.reason, f"{last.left_out:,}", f"{last.remaining:,}", lost))
-    split = f"{cohort.events:,} affected, {last.remaining - cohort.events:,} unaffected"
-    rows.append(("Analysed", "", f"{last.remaining:,}", split))
+        rows.append((f"Excluded: {step.exclusion}", f"{step.women:,}", f"{remaining:,}", note))
+    lost, known = cohort.unknown_outcomes, cohort.labelled.sum()
+    rows.append(("Outcome unknown", f"{lost:,}", f"{known:,}", "Never counted as unaffected" if lost else ""))
+    split = f"{cohort.events:,} affected, {known - cohort.events:,} unaffected"
+    rows.append(("Analysed", "", f"{known:,}", split))
     return pd.DataFrame(rows, columns=["Step", "Left out", "Women", "Note"])
 
 

@@ -35,18 +35,11 @@ def exhibit_figure(exhibit: Exhibit, simulated: bool) -> go.Figure:
         if chart.log_x:
             plot.update_xaxes(type="log", tickvals=table[chart.x].unique(), tickformat=",~g")
     for position, (name, rows) in enumerate(groups):
-        plot.add_trace(_trace(chart, rows, position).update(name=plain(str(name)), legendgroup=str(position)))
+        group = str(position)
+        plot.add_trace(_trace(chart, rows, position).update(name=plain(str(name)), legendgroup=group))
         if chart.beside:
-            thin = line(position) | {"width": 1}
-            plot.add_scatter(
-                x=rows[chart.x],
-                y=rows[chart.beside],
-                mode="lines",
-                line=thin,
-                name=chart.beside,
-                legendgroup=str(position),
-                showlegend=False,
-            )
+            thin = _trace(Chart("line", chart.x, chart.beside), rows, position).update(name=chart.beside)
+            plot.add_trace(thin.update(mode="lines", line_width=1, legendgroup=group, showlegend=False))
     return plot.update_layout(showlegend=chart.by is not None)
 
 

@@ -1,10 +1,7 @@
 """From a spec to its results. Each step is worked out when it is first needed, and kept by its content."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
-
-import pandas as pd
 
 from gravida.cohorts.building import cohort_of
 from gravida.cohorts.cohort import Cohort
@@ -306,12 +303,8 @@ class Run(Steps):
         as_screeners(self.scores, cohort, None)
 
 
-def run(spec: Spec, files: Mapping[str, bytes | pd.DataFrame], progress: Progress = no_progress) -> Results:
-    """`files` are by their digest. Every choice takes effect, or is refused."""
-    return complete(Run(spec, Store(dict(files))), progress)
-
-
 def complete(started: Run, progress: Progress = no_progress) -> Results:
+    """Every choice takes effect, or is refused."""
     started.check()
     done = started.fitted(progress)
     for name in ("comparators", "external", "recalibration"):

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.metrics.clusters import clusters
-from gravida.metrics.confusion import Confusion, count_flags
+from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion, count_flags
 from gravida.metrics.discrimination import auroc_interval
 from gravida.metrics.intervals import design_effects, rates
+from gravida.studies.study import RawOutputs
 
-_HEADERS = {
+_LABELS = {
     "auroc": "AUROC",
-    "auroc_low": "AUROC from",
-    "auroc_high": "AUROC to",
     "average_precision": "Precision-recall area",
     "sensitivity": "Sensitivity",
     "specificity": "Specificity",
@@ -28,13 +27,9 @@ _HEADERS = {
     "found": "Found",
     "unaffected": "Unaffected",
     "false_alarms": "False alarms",
-    "sensitivity_low": "Sensitivity from",
-    "sensitivity_high": "Sensitivity to",
-    "specificity_low": "Specificity from",
-    "specificity_high": "Specificity to",
-    "false_positive_rate_low": "False-positive rate from",
-    "false_positive_rate_high": "False-positive rate to",
 }
+_ENDS = {"": "", "_low": " from", "_high": " to"}
+_HEADERS = {name + end: label + word for name, label in _LABELS.items() for end, word in _ENDS.items()}
 COUNTS = ("affected", "found", "unaffected", "false_alarms")
 
 
@@ -43,11 +38,17 @@ def headers(*names: str) -> dict[str, str]:
 
 
 def with_intervals(*names: str) -> tuple[str, ...]:
-    return tuple(f"{name}{end}" for name in names for end in ("", "_low", "_high"))
+    return tuple(f"{name}{end}" for name in names for end in _ENDS)
 
 
-def auroc_measures(outcome: Floats, score: Floats, mothers: Ints | None) -> dict[str, float]:
-    area = auroc_interval(outcome, score, mothers=mothers)
+def measures(raw: RawOutputs, flagged: Flags, *names: str) -> dict[str, float]:
+    """The AUROC, these of `count_measures`, and the counts behind them."""
+    named = count_measures(count_flags(raw.outcome, flagged), *names)
+    return auroc_measures(raw) | named | flag_measures(raw.outcome, flagged, raw.mothers)
+
+
+def auroc_measures(raw: RawOutputs) -> dict[str, float]:
+    area = auroc_interval(raw.outcome, raw.output, mothers=raw.mothers)
     return {"auroc": area.value, "auroc_low": area.low, "auroc_high": area.high}
 
 
@@ -85,5 +86,6 @@ def flags_in_words(measures: Mapping[str, float]) -> str:
 
 
 def count_measures(counts: Confusion[float], *names: str) -> dict[str, float]:
-    """Each name is a property of `Confusion`."""
-    return {name: float(getattr(counts, name)) for name in names}
+    """Each name is a property of `Confusion`, or its weighted accuracy at the papers' weight."""
+    weighted = counts.weighted_accuracy(SENSITIVITY_WEIGHT)
+    return {name: float(weighted if name == "weighted_accuracy" else getattr(counts, name)) for name in names}

@@ -27,12 +27,6 @@ class StudyRun:
     results: Results = field(repr=False)
 
 
-def study_named(name: str) -> Study:
-    if name not in STUDIES:
-        raise InputError(f"There is no study '{name}'. Choose from {', '.join(STUDIES)}.")
-    return STUDIES[name]
-
-
 def run_study(
     name: str,
     table: Table | None = None,
@@ -43,7 +37,9 @@ def run_study(
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> StudyRun:
-    study = study_named(name)
+    if name not in STUDIES:
+        raise InputError(f"There is no study '{name}'. Choose from {', '.join(STUDIES)}.")
+    study = STUDIES[name]
     if repeats is None:
         repeats = study.full_repeats if full else study.quick_repeats
     if not 1 <= repeats <= MOST_REPEATS or not 0 <= seed < 2**30:

@@ -53,7 +53,7 @@ class Exhibit:
 
 @dataclass(frozen=True, eq=False)
 class RawOutputs:
-    """A network's outputs for untouched women, which are not risks."""
+    """A model's outputs for women whose outcome is known. They are not risks."""
 
     outcome: Floats
     output: Floats

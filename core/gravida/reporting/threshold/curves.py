@@ -87,12 +87,13 @@ def curves(
     first = screeners[0]
     everyone = _flag_all(first.held_out)
     nobody = Confusion(everyone.fn, everyone.tn, everyone.tp, everyone.fp)
+    drawn = []
+    for position, c in placed(screeners, places):
+        if c.scale != "marker":
+            counts = as_it_flags(c.held_out) if c.scale == "rule" else population_at(c.held_out, thresholds)
+            drawn.append(Curve(label_beside(first, c), measure.of(counts, thresholds), line(position)))
     return [
-        *(
-            Curve(label_beside(first, c), measure.of(_counts(c, thresholds), thresholds), line(position))
-            for position, c in placed(screeners, places)
-            if c.scale != "marker"
-        ),
+        *drawn,
         Curve("Flag all", measure.of(everyone, thresholds), GUIDE | {"width": 1.3, "dash": "solid"}),
         Curve("Flag none", measure.of(nobody, thresholds), GUIDE | {"width": 1.3, "dash": "longdash"}),
     ]
@@ -109,11 +110,6 @@ def as_it_flags(rule: HeldOutPredictions) -> Confusion[Floats]:
 
 def population_at(held_out: HeldOutPredictions, thresholds: Floats) -> Confusion[Floats]:
     return count_at(held_out.outcome, held_out.risk, thresholds).at_prevalence(held_out.prevalence)
-
-
-def _counts(screener: Screener, thresholds: Floats) -> Confusion[Floats]:
-    held_out = screener.held_out
-    return as_it_flags(held_out) if screener.scale == "rule" else population_at(held_out, thresholds)
 
 
 def _flag_all(held_out: HeldOutPredictions) -> Confusion[Floats]:

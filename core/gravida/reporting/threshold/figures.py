@@ -1,6 +1,7 @@
 """The decision curve and the expected-cost curve, for print."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -20,14 +21,6 @@ from gravida.reporting.wording import figure, percent
 from gravida.validation.screeners import Screener
 
 TABLE_STEPS = np.array([0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8])
-
-
-def decision_figure(screeners: Sequence[Screener], threshold: float | None, simulated: bool) -> go.Figure:
-    return _figure(NET_BENEFIT, screeners, threshold, simulated)
-
-
-def cost_figure(screeners: Sequence[Screener], threshold: float | None, simulated: bool) -> go.Figure:
-    return _figure(EXPECTED_COST, screeners, threshold, simulated)
 
 
 def decision_table(screeners: Sequence[Screener]) -> pd.DataFrame:
@@ -55,3 +48,7 @@ def _figure(
         )
     chart.update_xaxes(range=[0, 100 * drawn.reach], ticksuffix="%")
     return chart.update_yaxes(range=[drawn.low, drawn.high], hoverformat=".1f")
+
+
+decision_figure = partial(_figure, NET_BENEFIT)
+cost_figure = partial(_figure, EXPECTED_COST)

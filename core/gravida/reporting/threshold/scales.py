@@ -1,5 +1,6 @@
 """Where the threshold sliders stop: at round numbers, with as much room for each decade as for the next."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,10 +24,16 @@ class Tick:
 class SliderScale:
     thresholds: Floats
     """Falling, so that a move to the right flags more women."""
-    ticks: list[Tick]
+    marked: Sequence[float]
+    words: Callable[[float], str]
+
+    @property
+    def ticks(self) -> list[Tick]:
+        percents = 100 * self.nearest(np.array(self.marked)) / (len(self.thresholds) - 1)
+        return list(map(Tick, percents.tolist(), map(self.words, self.marked)))
 
     def nearest(self, thresholds: Floats) -> Ints:
-        return _nearest(self.thresholds, thresholds)
+        return np.abs(np.subtract.outer(thresholds, self.thresholds)).argmin(axis=1)
 
 
 def decades_for(risk: Floats) -> int:
@@ -37,20 +44,18 @@ def decades_for(risk: Floats) -> int:
 def cost_ratio_scale(decades: int) -> SliderScale:
     stops = 1 / (1 + _round_numbers(-1, decades))
     marked = 1 / (1 + 10.0 ** np.arange(-1, decades + 1))
-    return _scale(stops, {threshold: cost_ratio_words(threshold) for threshold in marked})
+    return SliderScale(stops, list(marked), cost_ratio_words)
 
 
 def shift_scale(decades: int) -> SliderScale:
     risks = _round_numbers(-decades, 0)[::-1]
     marked = [HIGH_RISKS[0], 0.5, *10.0 ** -np.arange(1, decades + 1)]
-    stops = np.append(HIGH_RISKS, risks[risks <= 0.5])
-    return _scale(stops, {threshold: shift_words(threshold) for threshold in marked})
+    return SliderScale(np.append(HIGH_RISKS, risks[risks <= 0.5]), marked, shift_words)
 
 
 def raw_shift_scale() -> SliderScale:
     """Ma's range for a network's raw output: shifts from -20% to 25%, evenly spaced."""
-    stops = np.arange(70, 24, -1) / 100
-    return _scale(stops, {threshold: shift_words(threshold) for threshold in (0.7, 0.6, 0.5, 0.4, 0.25)})
+    return SliderScale(np.arange(70, 24, -1) / 100, (0.7, 0.6, 0.5, 0.4, 0.25), shift_words)
 
 
 def round_ticks(low: float, high: float, unit: str = "") -> list[Tick]:
@@ -65,12 +70,3 @@ def _round_numbers(low: int, high: int) -> Floats:
     """From 10^low to 10^high. Read from text, each is the very float that a user would type."""
     spelt = [f"{tenths}e{power - 1}" for power in range(low, high) for tenths in ROUND_TENTHS]
     return np.array([*spelt, f"1e{high}"], dtype=float)
-
-
-def _scale(stops: Floats, labels: dict[float, str]) -> SliderScale:
-    percents = 100 * _nearest(stops, np.array(list(labels))) / (len(stops) - 1)
-    return SliderScale(stops, list(map(Tick, percents.tolist(), labels.values())))
-
-
-def _nearest(stops: Floats, thresholds: Floats) -> Ints:
-    return np.abs(np.subtract.outer(thresholds, stops)).argmin(axis=1)

@@ -44,7 +44,8 @@ def listing() -> list[Kept]:
         # Another tab may be deleting it.
         with suppress(OSError):
             name, used = path.parent.name, datetime.fromtimestamp(path.parent.stat().st_mtime)
-            found.append(Kept(name, used, _summary(name), _page(name)))
+            page = file.read_text(errors="replace") if (file := path.with_name(PAGE)).is_file() else ""
+            found.append(Kept(name, used, _summary(name), page))
     return sorted(found, key=lambda kept: kept.used, reverse=True)
 
 
@@ -68,8 +69,3 @@ def _summary(name: str) -> Summary | None:
     with suppress(LookupError, TypeError):
         return Summary(**(read_record(name) or {})["summary"])
     return None
-
-
-def _page(name: str) -> str:
-    path = folder() / name / PAGE
-    return path.read_text(errors="replace") if path.is_file() else ""

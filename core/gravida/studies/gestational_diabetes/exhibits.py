@@ -66,13 +66,8 @@ def measures(fits: Sequence[Predictions], folds: int = 1) -> dict[str, float]:
     area = delong_interval([placements(fit.outcome, fit.score, mothers=fit.mothers) for fit in fits])
     low, high = (area.low, area.high) if folds == 1 else (np.nan, np.nan)
     evidence = pd.DataFrame([_evidence(fits[at : at + folds]) for at in range(0, len(fits), folds)]).mean()
-    return {
-        "auroc": area.value,
-        "auroc_low": low,
-        "auroc_high": high,
-        **count_measures(counts, *COUNTED),
-        **{str(name): value for name, value in evidence.items()},
-    }
+    ranking = {"auroc": area.value, "auroc_low": low, "auroc_high": high}
+    return ranking | count_measures(counts, *COUNTED) | evidence.to_dict()
 
 
 def _evidence(fits: Sequence[Predictions]) -> dict[str, float]:

@@ -8,7 +8,6 @@ from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.simulated.gestational_diabetes import OUTCOME, PREDICTORS
 from gravida.errors import InputError
 from gravida.models.splits import require_events
-from gravida.reading.table import Table
 from gravida.studies.gestational_diabetes.exhibits import AT_10, auroc_gain, exhibits, measures
 from gravida.studies.gestational_diabetes.trials import HYBRID, LOGISTIC, SIX, TEST, Trials, run_trials
 from gravida.studies.measures import flags_in_words
@@ -35,20 +34,15 @@ def protocol(run: Run) -> Results:
     purpose = "once the women who lack over half of their values are dropped"
     require_events(cohort, LEAST_EVENTS, purpose, "Choose fuller columns.")
     trials = run_trials(cohort, run.repeats, FULL_FOLDS if run.full else QUICK_FOLDS, run.seed, run.progress)
+    stages = {"Offered": run.cohort, "Kept": cohort}
+    sizes = [(name, len(women), women.events, len(women.variables)) for name, women in stages.items()]
     kept = Exhibit(
         "Women and variables kept",
         "Women with no outcome are dropped, then variables and women with over half of their values missing.",
-        pd.DataFrame(
-            [("Offered", *_size(run.cohort)), ("Kept", *_size(cohort))],
-            columns=["Cohort", "Women", "Affected", "Variables"],
-        ),
+        pd.DataFrame(sizes, columns=["Cohort", "Women", "Affected", "Variables"]),
     )
     models = {method.kind: measures(trials.of(method, TEST)) for method in SIX}
     return Results(_headline(trials), models, (*exhibits(trials), kept))
-
-
-def _size(cohort: Cohort) -> tuple[int, int, int]:
-    return len(cohort), cohort.events, len(cohort.variables)
 
 
 def _headline(trials: Trials) -> str:
@@ -64,10 +58,6 @@ def _headline(trials: Trials) -> str:
         f"logistic regression: {verdict}. At a training weight of 1 it finds {flags_in_words(plain)}. "
         f"At 10 it finds {flags_in_words(weighted)}. {trials.notice}"
     ).strip()
-
-
-def papers_cohort(table: Table) -> Cohort:
-    return make_cohort(table, OUTCOME, PREDICTORS)
 
 
 STUDY = Study(
@@ -96,6 +86,6 @@ STUDY = Study(
         "The paper's headline, 62.16% sensitivity at a positive predictive value of 98.4%, names no weight, "
         "and its other results are mostly bars in figures. Only numbers in its text stand beside ours.",
     ),
-    papers_cohort=papers_cohort,
+    papers_cohort=lambda table: make_cohort(table, OUTCOME, PREDICTORS),
     protocol=protocol,
 )

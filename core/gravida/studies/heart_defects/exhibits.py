@@ -80,18 +80,14 @@ def _quartiles(by_kind: dict[str, pd.DataFrame]) -> Exhibit:
 
 def _spread(by_kind: dict[str, pd.DataFrame]) -> Exhibit:
     rows = [
-        {
-            "Model": model_kind(kind).label,
-            "Percentile": percentile,
-            "Sensitivity": splits["sensitivity"].quantile(percentile / 100),
-        }
+        (model_kind(kind).label, percentile, splits["sensitivity"].quantile(percentile / 100))
         for kind, splits in by_kind.items()
         for percentile in PERCENTILES
     ]
     return Exhibit(
         "How much sensitivity depends on the split",
         "From the unluckiest split to the luckiest. A study with one split could have reported any of these.",
-        pd.DataFrame(rows),
+        pd.DataFrame(rows, columns=["Model", "Percentile", "Sensitivity"]),
         Chart("line", "Percentile", "Sensitivity", "Model"),
     )
 

@@ -5,12 +5,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Flags, Floats
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.simulated.heart_defects import INCOME, OLDER, OUTCOME, SUMS
 from gravida.errors import InputError
-from gravida.metrics.confusion import SENSITIVITY_WEIGHT, count_flags
 from gravida.metrics.discrimination import roc_curve
 from gravida.models.catalogue import model_kind
 from gravida.models.recipe import Recipe
@@ -20,11 +18,12 @@ from gravida.parallel import run_all
 from gravida.reading.notation import find_name
 from gravida.reading.table import Table
 from gravida.studies.heart_defects.exhibits import PUBLISHED, results
-from gravida.studies.measures import auroc_measures, count_measures, flag_measures
-from gravida.studies.study import Results, Run, Study
+from gravida.studies.measures import measures
+from gravida.studies.study import RawOutputs, Results, Run, Study
 
 TEST_SHARE = 1 / 3
 TUNING_FOLDS = 3
+COUNTED = ("sensitivity", "specificity", "accuracy", "weighted_accuracy", "balanced_accuracy", "g_mean")
 
 
 def papers_cohort(table: Table) -> Cohort:
@@ -47,7 +46,7 @@ def one_split(cohort: Cohort, seed: int, split: int) -> pd.DataFrame:
     recipes = [Recipe(kind, seed + split) for kind in PUBLISHED]
     preparation = prepare(training, recipes[0])
     X, y, new = preparation(training.values), training.outcome, preparation(test.values)
-    measures = {}
+    rows = {}
     for recipe in recipes:
         tuned = len(recipe.grid) > 1
         best = choose_setting(y, out_of_fold_scores(recipe, X, y, folds)).position if tuned else 0
@@ -57,19 +56,8 @@ def one_split(cohort: Cohort, seed: int, split: int) -> pd.DataFrame:
             flagged = score >= rule.threshold(roc_curve(y, raw_score(estimator, X)))
         else:
             flagged = estimator.predict(new) == 1
-        measures[recipe.kind] = _measures(test, score, flagged)
-    return pd.DataFrame.from_dict(measures, orient="index")
-
-
-def _measures(test: Cohort, score: Floats, flagged: Flags) -> dict[str, float]:
-    counts = count_flags(test.outcome, flagged)
-    return {
-        **count_measures(counts, "sensitivity", "specificity", "accuracy"),
-        "weighted_accuracy": counts.weighted_accuracy(SENSITIVITY_WEIGHT),
-        **count_measures(counts, "balanced_accuracy", "g_mean"),
-        **auroc_measures(test.outcome, score, test.mothers),
-        **flag_measures(test.outcome, flagged, test.mothers),
-    }
+        rows[recipe.kind] = measures(RawOutputs(test.outcome, score, test.mothers), flagged, *COUNTED)
+    return pd.DataFrame.from_dict(rows, orient="index")
 
 
 def protocol(run: Run) -> Results:

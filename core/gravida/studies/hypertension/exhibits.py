@@ -9,19 +9,11 @@ import pandas as pd
 from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.metrics.clusters import clusters
-from gravida.metrics.confusion import count_flags
 from gravida.metrics.discrimination import auroc, auroc_difference, delong_test, roc_curve
 from gravida.models.selection import POOLED, Selection
 from gravida.studies.hypertension.trials import Tuned
-from gravida.studies.measures import (
-    COUNTS,
-    auroc_measures,
-    count_measures,
-    flag_measures,
-    headers,
-    with_intervals,
-)
-from gravida.studies.study import Chart, Exhibit
+from gravida.studies.measures import COUNTS, auroc_measures, headers, measures, with_intervals
+from gravida.studies.study import Chart, Exhibit, RawOutputs
 
 COUNTED = ("sensitivity", "specificity", "ppv", "npv")
 RATES = (*COUNTS, *with_intervals("sensitivity", "specificity"), "ppv", "npv")
@@ -40,15 +32,13 @@ class Scores:
     def among(self, outcome: Floats) -> Flags:
         return ~np.isnan(self.scores + outcome)
 
+    def raw(self, outcome: Floats) -> RawOutputs:
+        women = self.among(outcome)
+        return RawOutputs(outcome[women], self.scores[women], clusters(self.mothers, women))
 
-def measures(outcome: Floats, scored: Scores, cut: float) -> dict[str, float]:
-    women = scored.among(outcome)
-    outcome, scores, mothers = outcome[women], scored.scores[women], clusters(scored.mothers, women)
-    return {
-        **auroc_measures(outcome, scores, mothers),
-        **count_measures(count_flags(outcome, scores >= cut), *COUNTED),
-        **flag_measures(outcome, scores >= cut, mothers),
-    }
+    def at_cut(self, outcome: Floats, cut: float) -> dict[str, float]:
+        raw = self.raw(outcome)
+        return measures(raw, raw.output >= cut, *COUNTED)
 
 
 def ranking(selection: Selection) -> Exhibit:
@@ -105,7 +95,7 @@ def roc(title: str, note: str, outcome: Floats, scored: Sequence[Scores]) -> Exh
 def acog_rule(cohort: Cohort, flagged: Flags, test: Flags, absent: Sequence[str]) -> Exhibit:
     rows = []
     for name, women in (("Test women", test), ("All women", True)):
-        rates = measures(cohort.outcome, Scores(ACOG, np.where(women, flagged, np.nan), cohort.mothers), 1)
+        rates = Scores(ACOG, np.where(women, flagged, np.nan), cohort.mothers).at_cut(cohort.outcome, 1)
         rows.append({"Women": name, **{HEADERS[key]: rates[key] for key in RATES}})
     published = {"Published sensitivity": (0.455, 0.424), "Published specificity": (0.805, 0.857)}
     note = (
@@ -143,9 +133,5 @@ def against_plgf(title: str, note: str, outcome: Floats, scored: Sequence[Scores
 
 
 def aurocs(title: str, note: str, outcome: Floats, scored: Sequence[Scores]) -> Exhibit:
-    rows = []
-    for one in scored:
-        women = one.among(outcome)
-        area = auroc_measures(outcome[women], one.scores[women], clusters(one.mothers, women))
-        rows.append({"Model": one.label, **area})
+    rows = [{"Model": one.label, **auroc_measures(one.raw(outcome))} for one in scored]
     return Exhibit(title, note, pd.DataFrame(rows).rename(columns=HEADERS))

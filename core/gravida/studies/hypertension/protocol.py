@@ -80,7 +80,7 @@ def protocol(run: Run) -> Results:
     tuned = tune(entries, design, stage(run.progress, 0.2, 0.9))
     tasks = [partial(_scores, one, test.women, run.seed) for one in tuned]
     scored = dict(zip(tuned, run_all(tasks, stage(run.progress, 0.9, 0.97)), strict=True))
-    tested = {one: draw.measures(outcome, scored[one], one.cut) for one in tuned}
+    tested = {one: scored[one].at_cut(outcome, one.cut) for one in tuned}
 
     selected = [one for one in tuned if one.variables == SELECTED]
     shown = [one for one in selected if one.model in (PROPOSED, SHARE) or one.model.kind == "logistic"]

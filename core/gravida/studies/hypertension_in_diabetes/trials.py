@@ -10,14 +10,14 @@ from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.estimators.distinct import distinct_rows
-from gravida.metrics.confusion import count_flags
 from gravida.metrics.discrimination import auroc
 from gravida.models.catalogue import model_kind
 from gravida.models.kind import Setting, grid
 from gravida.models.preparation import Preparation, learn_preparation
 from gravida.models.splits import inner_folds, random_test
 from gravida.models.training import choose_setting, raw_score
-from gravida.studies.measures import auroc_measures, flag_measures
+from gravida.studies.measures import measures
+from gravida.studies.study import RawOutputs
 from gravida.validation.importance import Importance, permutation_importance
 
 TEST_SHARE = 0.3
@@ -91,25 +91,19 @@ def tune_and_test(classifier: Classifier, cohort: Cohort, seed: int) -> dict[str
 
     estimator = classifier.train(classifier.grid[chosen], X, y, seed)
     score = _score(estimator, split.preparation(split.test.values))
-    counts = count_flags(split.test.outcome, score > 0)
-    return {
-        **auroc_measures(split.test.outcome, score, split.test.mothers),
-        "precision": counts.ppv,
-        "recall": counts.sensitivity,
-        "f1": counts.f1,
-        "cv_accuracy": float(np.mean(accuracies)),
-        "cv_accuracy_sd": float(np.std(accuracies)),
-        **flag_measures(split.test.outcome, score > 0, split.test.mothers),
-    }
+    raw = RawOutputs(split.test.outcome, score, split.test.mothers)
+    found = measures(raw, score > 0, "ppv", "sensitivity", "f1")
+    found["precision"], found["recall"] = found.pop("ppv"), found.pop("sensitivity")
+    return found | {"cv_accuracy": float(np.mean(accuracies)), "cv_accuracy_sd": float(np.std(accuracies))}
 
 
 def forest_importance(cohort: Cohort, seed: int) -> dict[str, Importance]:
     split = split_women(cohort, seed)
     X, y = split.preparation(split.training.values), split.training.outcome
     forest = FOREST.train(FOREST.grid[0], X, y, seed)
-    measures = {"accuracy": accuracy, "AUROC": auroc}
+    by = {"accuracy": accuracy, "AUROC": auroc}
     return permutation_importance(
-        lambda values: raw_score(forest, split.preparation(values)), split.test, measures, SHUFFLES, seed
+        lambda values: raw_score(forest, split.preparation(values)), split.test, by, SHUFFLES, seed
     )
 
 

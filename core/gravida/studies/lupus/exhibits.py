@@ -87,20 +87,15 @@ def comparators(fits: pd.DataFrame, network_auroc: float) -> Exhibit:
 
 
 def _swept(networks: pd.DataFrame, keys: dict[str, str]) -> pd.DataFrame:
-    converged = networks["converged"]
-    marked = networks.assign(
-        kept_sensitivity=networks["sensitivity"].where(converged),
-        kept_specificity=networks["specificity"].where(converged),
-        discarded=~converged,
-    )
+    every, kept = networks.groupby(list(keys)), networks[networks["converged"]].groupby(list(keys))
     columns = {
-        "Sensitivity": ("kept_sensitivity", "mean"),
-        "Specificity": ("kept_specificity", "mean"),
-        "Networks": ("converged", "size"),
-        "Did not converge": ("discarded", "sum"),
-        "Sensitivity with none discarded": ("sensitivity", "mean"),
+        "Sensitivity": kept["sensitivity"].mean(),
+        "Specificity": kept["specificity"].mean(),
+        "Networks": every.size(),
+        "Did not converge": every.size() - every["converged"].sum(),
+        "Sensitivity with none discarded": every["sensitivity"].mean(),
     }
-    return marked.groupby(list(keys)).agg(**columns).reset_index().rename(columns=keys)
+    return pd.DataFrame(columns, every.size().index).reset_index().rename(columns=keys)
 
 
 def _label(kind: str) -> str:

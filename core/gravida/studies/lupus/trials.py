@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from gravida.arrays import Flags, Floats, Ints
+from gravida.arrays import Flags
 from gravida.estimators.neural.early_stopping import validation_split
 from gravida.estimators.neural.focused_network import VALIDATION_SHARE, FocusedNetwork
 from gravida.metrics.clusters import clusters
-from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion, count_flags
+from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion
 from gravida.metrics.discrimination import average_precision
 from gravida.models.catalogue import model_kind
 from gravida.models.recipe import Recipe
 from gravida.models.training import raw_score, train
 from gravida.studies.lupus.women import Women
-from gravida.studies.measures import auroc_measures, count_measures, flag_measures
+from gravida.studies.measures import measures
 from gravida.studies.study import RawOutputs
 
 COUNTED = ("sensitivity", "specificity", "accuracy", "f1", "mcc")
@@ -39,19 +39,16 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Finalist:
+    """The best network of a trial."""
+
     merit: float
     chosen_on: RawOutputs
     untouched: RawOutputs
-
-
-@dataclass(frozen=True, eq=False)
-class TrialResult:
     networks: pd.DataFrame
-    """A row a network: its setting, and how it did on its own validation women, with no shift."""
-    finalist: Finalist
+    """A row for each of the trial's: its setting, and how it did on its validation women, with no shift."""
 
 
-def try_networks(women: Women, trial: Trial) -> TrialResult:
+def try_networks(women: Women, trial: Trial) -> Finalist:
     model: FocusedNetwork = model_kind(trial.kind).build({"hidden": trial.hidden}, trial.seed)
     everyone = [np.arange(len(women.y))] * len(trial.steps)
     trained = model.train(women.X, women.y, everyone, np.array(trial.steps))
@@ -67,16 +64,16 @@ def try_networks(women: Women, trial: Trial) -> TrialResult:
     networks = pd.DataFrame(
         {"step": trial.steps, "converged": trained.converged, "sensitivity": counts.sensitivity}
     ).assign(specificity=counts.specificity, purpose=trial.purpose, kind=trial.kind, hidden=trial.hidden)
-    finalist = Finalist(
+    return Finalist(
         float(merit[best]),
         RawOutputs(outcome[best], output[best], clusters(women.mothers, trained.split.validation[best])),
         RawOutputs(women.untouched_y, untouched, women.untouched_mothers),
+        networks,
     )
-    return TrialResult(networks, finalist)
 
 
-def winner(tried: Sequence[TrialResult]) -> Finalist:
-    return max((part.finalist for part in tried), key=lambda finalist: finalist.merit)
+def winner(finalists: Sequence[Finalist]) -> Finalist:
+    return max(finalists, key=lambda finalist: finalist.merit)
 
 
 def try_comparator(women: Women, recipe: Recipe) -> dict[str, float]:
@@ -86,17 +83,13 @@ def try_comparator(women: Women, recipe: Recipe) -> dict[str, float]:
     estimator = train(recipe, UNRESTRAINED.get(recipe.kind, recipe.grid[-1]), women.X[rows], women.y[rows])
     X = women.untouched_X
     score, flagged = raw_score(estimator, X), estimator.predict(X) == 1
-    return measures(women.untouched_y, score, flagged, women.untouched_mothers)
-
-
-def measures(outcome: Floats, score: Floats, flagged: Flags, mothers: Ints | None) -> dict[str, float]:
-    return {
-        **auroc_measures(outcome, score, mothers),
-        "average_precision": average_precision(outcome, score),
-        **count_measures(count_flags(outcome, flagged), *COUNTED),
-        **flag_measures(outcome, flagged, mothers),
-    }
+    return _measures(RawOutputs(women.untouched_y, score, women.untouched_mothers), flagged)
 
 
 def measures_at(raw: RawOutputs, shift: float) -> dict[str, float]:
-    return measures(raw.outcome, raw.output, raw.output >= 0.5 - shift, raw.mothers)
+    return _measures(raw, raw.output >= 0.5 - shift)
+
+
+def _measures(raw: RawOutputs, flagged: Flags) -> dict[str, float]:
+    area = average_precision(raw.outcome, raw.output)
+    return measures(raw, flagged, *COUNTED) | {"average_precision": area}
