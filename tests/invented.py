@@ -33,6 +33,14 @@ def planted(women=600, seed=0, effect=1.2, base=-2.2, gaps=0.0, unknown=0.0):
     return cohort_of(values.mask(rng.random(values.shape) < gaps), outcome), risk
 
 
+def u_shaped(women=1400, seed=0):
+    """Both ends of one measurement are dangerous. A second matters a little, and six more do not."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(women, 8))
+    risk = expit(-3.6 + 0.8 * X[:, 0] ** 2 + 0.3 * X[:, 1])
+    return cohort_of(X, rng.random(women) < risk), risk
+
+
 def compare(table, cohort, comparators, analysis=None):
     return as_screeners(score_comparators(table, cohort, comparators), cohort, analysis)
 

@@ -1,6 +1,7 @@
 """Public cohorts, with the columns that are known early in pregnancy."""
 
 from gravida.cohorts.building import make_cohort
+from gravida.cohorts.columns import Exclusion
 from gravida.reading.table import read_table
 from tests.shared_files import shared
 
@@ -11,8 +12,14 @@ CAMBRIDGE = (
 )
 BIRTHS_2022 = ("us_births_2022.csv.gz", ["mage", "mheight", "wt_pre", "interval", "plurality"])
 BIRTHS_2014 = ("us_births_2014.csv.gz", ["mager", "m_ht_in", "pwgt_r", "priorlive", "dplural", "cig_0"])
+FIRST_BIRTHS = ("us_first_births_2022.csv.gz", ["age", "bmi", "hispanic", "smoker"])
+BIRTHS_2024 = ("us_births_2024.csv.gz", ["age", "race", "bmi", "plurality"])
 
 
-def real_cohort(source, outcome):
+def real_cohort(source, outcome, also=(), without=()):
+    """`also` are more predictors. Women with a yes in a column of `without` are left out."""
     file, predictors = source
-    return make_cohort(read_table(shared(f"data/{file}")), outcome, predictors)
+    exclusions = [Exclusion(column, "is", "yes") for column in without]
+    return make_cohort(
+        read_table(shared(f"data/{file}")), outcome, [*predictors, *also], exclusions=exclusions
+    )

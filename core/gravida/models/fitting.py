@@ -91,6 +91,8 @@ class FittedModel:
     """For each woman of the cohort, from a fit that did not know her outcome."""
     notice: str = ""
     """What the estimator has to say of its own fit."""
+    neighbours_share: float | None = None
+    """For a network: the share of the variance of its log-odds that its regression alone does not give."""
 
     @property
     def trained(self) -> Trained:
@@ -160,6 +162,7 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
         choice.risk_map,
         score[np.argsort(order)],
         getattr(scorer.estimator, "notice_", ""),
+        getattr(scorer.estimator, "neighbours_share_", None),
     )
 
 

@@ -91,7 +91,7 @@ def raw_score(estimator: Any, X: Floats) -> Floats:
 
 
 def scores_its_own_folds(recipe: Recipe) -> bool:
-    estimator = model_kind(recipe.kind).build({}, recipe.seed)
+    estimator = model_kind(recipe.kind).build(recipe.grid[0], recipe.seed)
     return hasattr(estimator, "out_of_fold_scores") and not recipe.smote and not _weighted(recipe)
 
 
@@ -106,7 +106,7 @@ def out_of_fold_scores(recipe: Recipe, X: Floats, y: Floats, folds: Ints) -> Flo
     """A row for each setting of the recipe's grid."""
     scores, used = np.empty((len(recipe.grid), len(y))), learns_from(recipe, y)
     if scores_its_own_folds(recipe):
-        estimator = model_kind(recipe.kind).build({}, recipe.seed)
+        estimator = model_kind(recipe.kind).build(recipe.grid[0], recipe.seed)
         scores[:, used] = estimator.out_of_fold_scores(X[used], y[used], folds[used], recipe.grid)
     else:
         for fold in range(folds.max() + 1):
@@ -115,7 +115,7 @@ def out_of_fold_scores(recipe: Recipe, X: Floats, y: Floats, folds: Ints) -> Flo
 
 
 def held_out_scores(recipe: Recipe, X: Floats, y: Floats, held: Flags) -> Floats:
-    estimator = model_kind(recipe.kind).build({}, recipe.seed)
+    estimator = model_kind(recipe.kind).build(recipe.grid[0], recipe.seed)
     if hasattr(estimator, "scores_by_setting") and not _weighted(recipe) and np.ptp(X[~held], axis=0).any():
         return _scores_by_setting(estimator, recipe, X[~held], y[~held], X[held])
     return np.array([train_scorer(recipe, setting, X[~held], y[~held])(X[held]) for setting in recipe.grid])

@@ -67,8 +67,10 @@ def describe_rule(rule: Rule) -> str:
 
 
 def describe_tuned(recipe: Recipe) -> str:
+    unlimited = {"neighbours": "all", "max_features": "all", "max_depth": "any"}
     settings = (
-        f"{name} = {'all' if value is None else value}" for name, value in (recipe.tuned or {}).items()
+        f"{name} = {unlimited.get(name, 'none') if value is None else value}"
+        for name, value in (recipe.tuned or {}).items()
     )
     return ", ".join(settings).replace("_", " ")
 

@@ -1,4 +1,4 @@
-"""Graph-based semi-supervised learning as a classifier of new women."""
+"""Graph-based semi-supervised learning as a classifier of new women, in the form of Lee et al. (2022)."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
@@ -7,8 +7,8 @@ import numpy as np
 
 from gravida.arrays import Floats, Ints
 from gravida.estimators.base import Classifier
-from gravida.estimators.graph.similarity import Graph, Nodes, gather_nodes
-from gravida.estimators.graph.spreading import Spreader
+from gravida.estimators.graph.similarity import Nodes, gather_nodes, graph_of
+from gravida.estimators.graph.spreading import Spreader, spreader_of
 
 Readout = Literal["difference", "share"]
 # A share of exactly 0 has no log-odds, so each is drawn this far towards the cohort's own.
@@ -34,7 +34,7 @@ class GraphClassifier(Classifier):
 
     def _fit(self, X: Floats, y: Floats) -> None:
         nodes = gather_nodes(X)
-        self.spreader_ = _spreader(_graph(nodes, self.neighbours, self.width), self.smoothing)
+        self.spreader_ = spreader_of(graph_of(nodes, self.neighbours, self.width), self.smoothing)
         self.sigma_, self.mu_ = self.spreader_.graph.sigma, self.spreader_.mu
         self.labels_ = _labels(nodes, y)
 
@@ -82,9 +82,9 @@ class GraphClassifier(Classifier):
         for setting in ({**self.get_params(), **change} for change in grid):
             shape = (setting["neighbours"], setting["width"], setting["smoothing"])
             if graph is None or solved is None or shape[:2] != solved[:2]:
-                graph = _graph(nodes, *shape[:2])
+                graph = graph_of(nodes, *shape[:2])
             if shape != solved:
-                spread, solved = solve(_spreader(graph, shape[2])), shape
+                spread, solved = solve(spreader_of(graph, shape[2])), shape
             scores.append(read_out(spread, setting["readout"], float(np.nanmean(y))))
         return np.array(scores)
 
@@ -111,13 +111,3 @@ def read_out(spread: Floats, readout: Readout, prevalence: float) -> Floats:
 
 def _labels(nodes: Nodes, outcome: Floats) -> Floats:
     return np.column_stack([nodes.total(outcome == 1), nodes.total(outcome == 0)])
-
-
-def _graph(nodes: Nodes, neighbours: int | None, width: float) -> Graph:
-    return Graph(nodes, neighbours, sigma=float(np.sqrt(width * nodes.typical_distance)))
-
-
-def _spreader(graph: Graph, smoothing: float) -> Spreader:
-    sizes = graph.nodes.sizes
-    mean_degree = sizes @ graph.weights @ sizes / sizes.sum()
-    return Spreader(graph, float(smoothing / mean_degree))

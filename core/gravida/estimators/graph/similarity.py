@@ -11,6 +11,8 @@ from gravida.arrays import Floats, Ints
 
 EXACT_NODES = 1500
 GROUPED_NODES = 600
+COARSE_NODES = 200
+COARSE_SAMPLE = 4000
 # Distances that differ only by rounding are ties, and all tied women are linked.
 TIE = 1 + 1e-9
 
@@ -50,6 +52,19 @@ def gather_nodes(women: Floats, limit: int = EXACT_NODES) -> Nodes:
     return Nodes(points, sizes.astype(float), of_woman)
 
 
+def coarse_nodes(women: Floats) -> Nodes:
+    """Few enough to be built anew in every inner fold. A sample draws the groups, and everyone joins one."""
+    sample = women[:: 1 + len(women) // COARSE_SAMPLE]
+    sample = sample[np.lexsort(sample.T)]
+    tree = DecisionTreeRegressor(max_leaf_nodes=COARSE_NODES, random_state=0).fit(sample, sample)
+    leaves = tree.apply(women)
+    of_woman = np.cumsum(np.bincount(leaves) > 0)[leaves] - 1
+    sizes = np.bincount(of_woman).astype(float)
+    return Nodes(
+        np.column_stack([np.bincount(of_woman, column) / sizes for column in women.T]), sizes, of_woman
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Graph:
     """Weights `exp(-distance / sigma^2)` on the symmetric union of nearest neighbours.
@@ -87,3 +102,7 @@ class Graph:
         weights = np.exp(distances * (-1 / self.sigma**2))
         weights *= (distances <= reach[:, None]) | (distances <= self._node_reach)
         return weights
+
+
+def graph_of(nodes: Nodes, neighbours: int | None, width: float) -> Graph:
+    return Graph(nodes, neighbours, sigma=float(np.sqrt(width * nodes.typical_distance)))

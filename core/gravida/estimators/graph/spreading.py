@@ -28,13 +28,17 @@ class Spreader:
         system[np.diag_indices_from(system)] += sizes * (1 + mu * self._degrees)
         self._factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
 
+    def means(self, labels: Floats) -> Floats:
+        """The mean value in each node, for each column of the nodes' label totals."""
+        return cho_solve(self._factor, labels, check_finite=False)
+
     def spread(self, labels: Floats) -> Floats:
         """The value of an unlabelled woman in each node, for each column of the nodes' label totals.
 
         It is the node's mean, less what its women's own labels add to that.
         """
         own = labels / (self.graph.nodes.sizes * (1 + self.mu * self._degrees))[:, None]
-        return cho_solve(self._factor, labels, check_finite=False) - own
+        return self.means(labels) - own
 
     def spread_to(self, women: Floats, labels: Floats) -> Floats:
         """The value of each new woman in the graph that holds the training women and her alone.
@@ -80,3 +84,9 @@ class Spreader:
             residual -= step * change
             previous = size
         return solved * scale
+
+
+def spreader_of(graph: Graph, smoothing: float) -> Spreader:
+    sizes = graph.nodes.sizes
+    mean_degree = sizes @ graph.weights @ sizes / sizes.sum()
+    return Spreader(graph, float(smoothing / mean_degree))

@@ -20,7 +20,7 @@ class RidgeLogistic(WeightedClassifier):
 
     def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
         fitted = fit_logistic(
-            with_intercept(X), y, weights=weights, penalty=self.penalty, start=_null_model(X, y)
+            with_intercept(X), y, weights=weights, penalty=self.penalty, start=null_model(X, y)
         )
         self.intercept_, self.coef_ = fitted.coefficients[0], fitted.coefficients[1:]
 
@@ -36,7 +36,7 @@ class RidgeLogistic(WeightedClassifier):
         A fit starts from the previous fold's or penalty's, which changes its cost and not its result.
         """
         design, scores = with_intercept(X), np.empty((len(grid), len(y)))
-        starts = [_null_model(X, y)] * len(grid)
+        starts = [null_model(X, y)] * len(grid)
         for fold in range(folds.max() + 1):
             held = folds == fold
             kept, target, hidden = design[~held], y[~held], design[held]
@@ -48,5 +48,5 @@ class RidgeLogistic(WeightedClassifier):
         return scores
 
 
-def _null_model(X: Floats, y: Floats) -> Floats:
+def null_model(X: Floats, y: Floats) -> Floats:
     return np.append(logit(y.mean()), np.zeros(X.shape[1]))

@@ -20,11 +20,18 @@ class SplineLogistic(WeightedClassifier):
 
     def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
         self.knots_ = np.quantile(X, FOUR_KNOTS, axis=0)
+        self.curved_ = (np.diff(self.knots_, axis=0) > 0).all(axis=0)
         self.logistic_ = RidgeLogistic(self.penalty).fit(self.expand(X), y, weights)
 
     def expand(self, X: Floats) -> Floats:
-        curved = (np.diff(self.knots_, axis=0) > 0).all(axis=0)
-        return np.column_stack([X, *spline_basis(X[:, curved], self.knots_[:, curved])])
+        return np.column_stack([X, *spline_basis(X[:, self.curved_], self.knots_[:, self.curved_])])
+
+    def effects(self, X: Floats) -> Floats:
+        """What each column adds to the log-odds."""
+        terms = self.expand(X) * self.logistic_.coef_
+        effects, *bends = np.hsplit(terms, X.shape[1] + np.array([0, self.curved_.sum()]))
+        effects[:, self.curved_] += sum(bends)
+        return effects
 
     def _decision_function(self, X: Floats) -> Floats:
         return self.logistic_._decision_function(self.expand(X))

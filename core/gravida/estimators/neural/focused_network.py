@@ -63,7 +63,11 @@ class Networks:
 
 
 class FocusedNetwork(Classifier):
-    """Scores by the mean log-odds of several networks, since one alone varies too much to calibrate."""
+    """Scores by the mean log-odds of several networks, since one alone varies too much to calibrate.
+
+    The paper scales inputs from 0 to 1. With a rare outcome the error then falls so slowly at first that
+    early stopping ends the training, so `centred` gives them mean 0 and variance 1 instead.
+    """
 
     hidden: int = 14
     batch: int = 13
@@ -72,6 +76,7 @@ class FocusedNetwork(Classifier):
     epochs: int = 200
     patience: int = 15
     random_state: int = 0
+    centred: bool = False
 
     def _fit(self, X: Floats, y: Floats) -> None:
         self.networks_ = self.train(X, y, [np.arange(len(y))] * self.networks)
@@ -96,8 +101,8 @@ class FocusedNetwork(Classifier):
     def train(self, X: Floats, y: Floats, pools: Sequence[Ints], steps: Floats | None = None) -> Networks:
         """A network for each pool of rows, with its own step if `steps` are given."""
         rng = np.random.default_rng(self.random_state)
-        low, span = X.min(axis=0), np.ptp(X, axis=0)
-        span[span == 0] = 1
+        low, span = (X.mean(axis=0), X.std(axis=0)) if self.centred else (X.min(axis=0), np.ptp(X, axis=0))
+        span[np.ptp(X, axis=0) == 0] = 1
         inputs, target = with_constant((X - low) / span, np.float32), np.asarray(y, np.float32)
         own_steps = np.full(len(pools), self.step if steps is None else steps, np.float32)
         split = validation_split(y, pools, VALIDATION_SHARE, rng)

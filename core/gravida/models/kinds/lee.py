@@ -4,21 +4,19 @@ from dataclasses import replace
 
 from gravida.models.kind import Cost, ModelKind, grid
 
+WIDTH = "Width sets how fast a link weakens with distance (σ² over the mean distance between women)."
 GRAPH = ModelKind(
     "graph",
     "Patient network",
-    "Graph-based semi-supervised learning: outcomes spread between similar women, also by way of those "
-    "lost to follow-up.",
-    "gravida.estimators.graph.classifier:GraphClassifier",
-    Cost(1.7, power=0.6, without_shortcut=20),
-    grid=grid(
-        neighbours=(None, 200, 20), width=(1.0, 0.3), smoothing=(0.3, 10.0), readout=("share", "difference")
-    ),
-    settings_mean="Width sets how fast a link weakens with distance (the σ² of Lee et al., Scientific "
-    "Reports 2022;12:15793, over the mean distance between women). Smoothing sets how far outcomes spread "
-    "(their μ, times a woman's mean total of link weights). "
-    "With p and q the labels spread from affected and unaffected women, the readout is "
-    "their share, p / (p + q), or their difference.",
+    "Starts from a regression, learns what makes two women alike, and corrects each woman's risk by what "
+    "happened to women like her. Outcomes also spread by way of those lost to follow-up.",
+    "gravida.estimators.graph.learned:patient_network",
+    Cost(1.7, power=1.2, without_shortcut=2),
+    grid=grid(penalty=(30.0, 300.0, 3.0, 0.3, None), width=(0.5, 0.25)),
+    settings_mean="The penalty is that of the ridge regression; with none, there is no regression. "
+    f"{WIDTH} Each predictor counted in the distance by its effect in a spline regression. Near-identical "
+    "women were gathered into at most 200 nodes. The correction was the ratio of observed to expected odds "
+    "among a woman's neighbours, after graph-based spreading (Lee et al., Scientific Reports 2022;12:15793).",
     uses_unlabelled=True,
     takes_weight=False,
 )
@@ -30,5 +28,25 @@ KINDS = (
         label="Patient network, followed women only",
         summary="The same, without the women lost to follow-up: it shows what they add.",
         uses_unlabelled=False,
+    ),
+    ModelKind(
+        "graph-published",
+        "Patient network, as published",
+        "Graph-based semi-supervised learning with no regression, in which every variable counts alike.",
+        "gravida.estimators.graph.classifier:GraphClassifier",
+        Cost(1.7, power=0.6, without_shortcut=20),
+        grid=grid(
+            neighbours=(None, 200, 20),
+            width=(1.0, 0.3),
+            smoothing=(0.3, 10.0),
+            readout=("share", "difference"),
+        ),
+        settings_mean=f"{WIDTH} Smoothing sets how far outcomes spread (the μ of Lee et al., Scientific "
+        "Reports 2022;12:15793, times a woman's mean total of link weights). With p and q the labels spread "
+        "from affected and unaffected women, the readout is their share, p / (p + q), or their difference. "
+        "Above 1,500 distinct women, near-identical ones were gathered into 600 nodes, without regard to "
+        "their outcomes.",
+        uses_unlabelled=True,
+        takes_weight=False,
     ),
 )

@@ -3,6 +3,8 @@
 from gravida.models.kind import Cost, ModelKind, grid
 
 NETWORK = "gravida.estimators.neural.focused_network:FocusedNetwork"
+# Not among the fixed settings, so that a saved model, which lacks it, scores as it did.
+CENTRED = grid(centred=(True,))
 KINDS = (
     ModelKind(
         "focused-network",
@@ -10,6 +12,7 @@ KINDS = (
         "Learns from 13 women at a time, and takes a longer step the more of them are affected.",
         NETWORK,
         Cost(15, power=0.5),
+        grid=CENTRED,
         takes_weight=False,
         most_women=20_000,
     ),
@@ -20,6 +23,7 @@ KINDS = (
         NETWORK,
         Cost(80, power=0.5),
         fixed={"hidden": 8, "batch": 1, "patience": 5},
+        grid=CENTRED,
         takes_weight=False,
         most_women=3000,
     ),

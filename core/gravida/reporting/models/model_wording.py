@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from gravida.models.fitting import FittedModel
 from gravida.models.splits import DateSplit
 from gravida.reporting.wording import describe_split, figure, headed_lists, percent, with_interval
 from gravida.validation.adjustment import Adjustment
@@ -174,4 +175,17 @@ def describe_recalibration(adjustment: Adjustment) -> str:
     return (
         f"Recalibrated to {adjustment.recalibrated_to}, a woman's log-odds are "
         f"{figure(adjustment.intercept)} + {figure(adjustment.slope)} times the model's."
+    )
+
+
+def describe_makeup(model: FittedModel) -> str:
+    """How much of a network is regression, and how much is neighbours."""
+    if model.neighbours_share is None:
+        return ""
+    if model.recipe.grid[0].get("penalty") is None:
+        return "Its risks come from neighbours alone, because a regression did not help."
+    share = round(100 * model.neighbours_share)
+    return (
+        f"Of the differences that it finds between women, {100 - share}% come from its regression "
+        f"and {share}% from their neighbours."
     )

@@ -1,8 +1,6 @@
 """The methods, in words that follow from what was done."""
 
 from gravida.cohorts.far_values import far_rows
-from gravida.estimators.graph.classifier import GraphClassifier
-from gravida.estimators.graph.similarity import EXACT_NODES, GROUPED_NODES
 from gravida.models.catalogue import model_kind
 from gravida.models.encoding import in_column_order, variable_of_column
 from gravida.models.preparation import IMPUTATIONS
@@ -10,6 +8,7 @@ from gravida.models.splits import INNER_FOLDS, CentreSplit, CrossValidation, Dat
 from gravida.reporting.cohort_tables import describe_sample_size, titles, with_unit
 from gravida.reporting.models.model_wording import (
     describe_date_cut,
+    describe_makeup,
     describe_second_women,
     describe_unapplied,
 )
@@ -88,13 +87,10 @@ def _model(validated: ValidatedModel) -> str:
     recipe = validated.model.recipe
     kind, tuned = model_kind(recipe.kind), describe_tuned(recipe)
     text = f"{recipe.label}: {kind.summary[0].lower()}{kind.summary[1:]}"
-    if tuned:
+    if tuned and len(kind.grid) > 1:
         text += f" Of {len(kind.grid)} settings, tuning chose: {tuned}. {kind.settings_mean}".rstrip()
-    if isinstance(validated.model.estimator, GraphClassifier) and len(validated.model.cohort) > EXACT_NODES:
-        text += (
-            f" Where a training set held over {EXACT_NODES:,} distinct women, near-identical ones were "
-            f"gathered into {GROUPED_NODES} nodes, without regard to their outcomes."
-        )
+    if makeup := describe_makeup(validated.model):
+        text += f" {makeup}"
     if (entered := getattr(validated.model.estimator, "entered_", None)) is not None:
         variables = validated.model.cohort.variables
         names = dict.fromkeys(

@@ -1,0 +1,49 @@
+"""A fitted network: a regression's log-odds, corrected by what happened to the women nearby.
+
+It is plain arrays, so that one can ship with Gravida and score without the modelling libraries.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from gravida.arrays import Floats
+
+# Every woman has this many imaginary neighbours of each outcome, who agree with the regression.
+PRIOR_WOMEN = 2.0
+# Rows whose links fit the processor's cache.
+BLOCK = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """It may hold several regressions, which then share the nodes. Results have a column for each."""
+
+    coefficients: Floats
+    """The intercepts are the first row."""
+    likeness: Floats
+    """How much each column counts in the distance between two women."""
+    points: Floats
+    """The nodes, in columns that are already multiplied by `likeness`."""
+    sigma: float
+    counts: Floats
+    """By node: its affected women, those that the regression expected, and the same for the unaffected."""
+
+    def log_odds(self, X: Floats) -> Floats:
+        return self.regression(X) + self.correction(X)
+
+    def regression(self, X: Floats) -> Floats:
+        return X @ self.coefficients[1:] + self.coefficients[0]
+
+    def correction(self, X: Floats) -> Floats:
+        """The log of observed over expected odds among her neighbours. No other new woman plays a part."""
+        counts = self.counts.reshape(len(self.points), -1)
+        near = np.empty((len(X), counts.shape[1]))
+        for start in range(0, len(X), BLOCK):
+            links = cdist(X[start : start + BLOCK] * self.likeness, self.points)
+            links *= -1 / self.sigma**2
+            near[start : start + BLOCK] = np.exp(links, out=links) @ counts
+        near += PRIOR_WOMEN
+        cases, expected_cases, others, expected_others = np.hsplit(near, 4)
+        return np.log(cases * expected_others / (expected_cases * others))
