@@ -146,7 +146,7 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
         scores = _scores_with_own_ranking(candidates, recipe, folds, len(selection.kept))
     else:
         scores = out_of_fold_scores(recipe, X, y, folds)
-    choice = choose_setting(y, scores)
+    choice = choose_setting(y, scores, model_kind(recipe.kind).margin)
     setting, score = recipe.grid[choice.position], scores[choice.position]
     scorer = train_scorer(recipe, setting, X, y)
     # To a tree, the women of one leaf are all alike. A forest ties its training women by their outcomes.

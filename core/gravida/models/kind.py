@@ -39,7 +39,7 @@ class ModelKind:
     label: str
     summary: str
     estimator: str
-    """Its class, as "module:Class", imported only when it is fitted.
+    """Its class, or a function that makes one, as "module:name". It is imported only when it is fitted.
 
     It is a scikit-learn classifier, from a library or built on `estimators.base`. It may offer
     `out_of_fold_scores(X, y, folds, grid)` as a shortcut for a fit in each fold with each setting, and
@@ -49,6 +49,8 @@ class ModelKind:
     fixed: Setting = field(default_factory=dict)
     grid: tuple[Setting, ...] = ({},)
     """The settings to tune over. Saved analyses hold them as JSON."""
+    margin: float = 1.0
+    """The log-likelihood by which a later setting must win. Akaike's criterion charges 1 for a parameter."""
     settings_mean: str = ""
     """For a report, where a reader would not know them by their names."""
     uses_unlabelled: bool = False

@@ -14,13 +14,11 @@ from gravida.estimators.risk_map import RiskMap, fit_risk_map
 from gravida.metrics.calibration import log_odds
 from gravida.metrics.logistic import log_loss
 from gravida.models.catalogue import model_kind
-from gravida.models.kind import Setting
+from gravida.models.kind import ModelKind, Setting
 from gravida.models.limits import require_within_limits
 from gravida.models.preparation import Preparation, learn_preparation
 from gravida.models.recipe import Recipe
 
-# In log-likelihood: what one more parameter costs under Akaike's criterion.
-CLEARLY_BETTER = 1.0
 # A tree's vote of exactly 0 or 1 has no log-odds, and would rule the calibration if it came close.
 VOTE_MARGIN = 0.002
 SMOTE_NEIGHBOURS = 5
@@ -121,7 +119,7 @@ def held_out_scores(recipe: Recipe, X: Floats, y: Floats, held: Flags) -> Floats
     return np.array([train_scorer(recipe, setting, X[~held], y[~held])(X[held]) for setting in recipe.grid])
 
 
-def choose_setting(y: Floats, scores: Floats) -> TunedSetting:
+def choose_setting(y: Floats, scores: Floats, margin: float = ModelKind.margin) -> TunedSetting:
     """The first, and so plainest, setting whose calibrated out-of-fold risks are about as likely as any.
 
     With few events this is steadier than the highest AUROC, which mostly picks noise.
@@ -129,7 +127,7 @@ def choose_setting(y: Floats, scores: Floats) -> TunedSetting:
     y, scores = y[~np.isnan(y)], scores[:, ~np.isnan(y)]
     maps = [fit_risk_map(y, score) for score in scores]
     losses = np.array([log_loss(y, log_odds(risk(s))) for risk, s in zip(maps, scores, strict=True)])
-    position = int(np.flatnonzero(losses <= losses.min() + CLEARLY_BETTER)[0])
+    position = int(np.flatnonzero(losses <= losses.min() + margin)[0])
     return TunedSetting(position, maps[position])
 
 

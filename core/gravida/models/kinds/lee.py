@@ -12,7 +12,9 @@ GRAPH = ModelKind(
     "happened to women like her. Outcomes also spread by way of those lost to follow-up.",
     "gravida.estimators.graph.learned:patient_network",
     Cost(1.7, power=1.2, without_shortcut=2),
-    grid=grid(penalty=(30.0, 300.0, 3.0, 0.3, None), width=(0.5, 0.25)),
+    grid=grid(penalty=(30.0, 3.0, 0.3, None), width=(0.5, 0.25)),
+    # With few events, the best of eight settings often leads by 1 or 2 through chance alone.
+    margin=3.0,
     settings_mean="The penalty is that of the ridge regression; with none, there is no regression. "
     f"{WIDTH} Each predictor counted in the distance by its effect in a spline regression. Near-identical "
     "women were gathered into at most 200 nodes. The correction was the ratio of observed to expected odds "

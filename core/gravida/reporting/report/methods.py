@@ -107,7 +107,7 @@ def _fitting(results: Results) -> str:
     model = results.chosen.model
     text = (
         f"Settings were tuned in {INNER_FOLDS} stratified inner folds, taking the simplest setting "
-        "that fitted nearly as well as the best (within one unit of log-likelihood). Scores were "
+        f"whose log-likelihood was within {model_kind(model.recipe.kind).margin:g} of the best. Scores were "
         "calibrated to risks by an unweighted logistic fit to the inner out-of-fold scores."
     )
     if model.selection:
