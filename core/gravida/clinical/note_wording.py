@@ -18,7 +18,7 @@ SENTENCES = {
     "raised_glucose": f"Her fasting glucose is raised. {RAISED_GLUCOSE}",
     "no_pressure": "No blood pressure was read.",
     "no_values": "This row has no values.",
-    "no_published_risk": "No estimate.",
+    "no_published_risk": "No estimate for {variable}.",
     "no_risk": "No estimate:",
     "excluded": "women like her were left out of this model ({variable}).",
     "too_few_values": "too few of her values are known.",
@@ -35,6 +35,10 @@ LISTS = {
     "outside_range": ("Outside the cohort's range: {}.", ", "),
     "filled_in": ("Missing, and filled in from the cohort: {}.", ", "),
     "exclusion_unknown": ("This model is not for women with: {}. Her answer is not known.", "; "),
+    "not_for_her": ("US birth certificates do not record what puts her at high risk: {}.", "; "),
+    "likely_higher": ("Her risk of {value} is likely higher, because the figure leaves out: {}.", "; "),
+    "holds_without": ("The risk of {value} holds only if she has none of these: {}.", "; "),
+    "counted_as_usual": ("For {value}, these count as for the average woman: {}.", "; "),
     "unweighed": ("This model does not weigh what puts her at high risk: {}.", "; "),
 }
 _TITLES = {alert.code: alert.title.lower() for alert in ALERTS}
@@ -42,7 +46,8 @@ _TITLES = {alert.code: alert.title.lower() for alert in ALERTS}
 
 def in_words(notes: Sequence[Note]) -> str:
     sentences = []
-    for code, alike in groupby(notes, lambda note: note.code):
+    # Two models' notes of one code are about different outcomes.
+    for (code, _), alike in groupby(notes, lambda note: (note.code, note.code != "alert" and note.value)):
         sentences += _sentences(code, list(alike))
     return " ".join(dict.fromkeys(sentences))
 
@@ -57,5 +62,5 @@ def _sentences(code: str, notes: list[Note]) -> list[str]:
         items = [_TITLES[note.value] if code == "alert" else note.variable for note in notes]
         if code == "to_settle" and len(items) > MOST_TO_SETTLE:
             items[MOST_TO_SETTLE:] = [f"and {len(items) - MOST_TO_SETTLE} more"]
-        return [form.format(between.join(items))]
+        return [form.format(between.join(items), value=notes[0].value)]
     return [SENTENCES[code].format(**vars(n), typed=quoted(n.value), column=quoted(n.detail)) for n in notes]

@@ -45,7 +45,7 @@ class Screening:
     def risk_notes(self) -> Notes:
         notes = Notes(women := len(self.triage.worst))
         for model, risks in self.risks.items():
-            notes += Notes.where(women, {Note("no_published_risk", model.label): np.isnan(risks.risk)})
+            notes += Notes.where(women, {Note("no_published_risk", model.outcome): np.isnan(risks.risk)})
             notes += risks.notes
         return notes
 
@@ -91,7 +91,7 @@ def screening(matching: Matching) -> Screening:
         key: np.where(as_read.is_unknown(key), women[key], as_read[key]) for key in ("systolic", "diastolic")
     }
     usual = replace(women, values={**women.values, **pressures})
-    risks = {model: model.risks(usual) for model in RISK_MODELS}
+    risks = {model: model.risks(women, usual) for model in RISK_MODELS}
     no_pressure = Notes.where(len(women), {Note("no_pressure"): ~checked.checked["blood pressure"]})
     verdicts = {guideline: guideline.verdicts(women) for guideline in GUIDELINES}
     return Screening(checked, verdicts, risks, checked.notes + women.unreadable(women.faults) + no_pressure)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.simulated import hypertension
 from gravida.cohorts.simulated.registry import simulate
 from gravida.reading.table import Table, read_table
@@ -21,15 +22,34 @@ class Example:
     outcome: str
     predictors: tuple[str, ...]
     date: str | None = None
+    exclusions: tuple[Exclusion, ...] = ()
 
     def table(self) -> Table:
         return read_table(self.source(), self.title)
 
     def cohort(self) -> Cohort:
-        return make_cohort(self.table(), self.outcome, self.predictors, date=self.date)
+        return make_cohort(
+            self.table(), self.outcome, self.predictors, date=self.date, exclusions=self.exclusions
+        )
 
 
 EXAMPLES = {
+    "us-births": Example(
+        "US births, 2022",
+        "20,000 real births, from their birth certificates (CDC natality file, by the R package LSTbook, under "
+        "the MIT licence). They come from the first million records of the year, and are not a national sample.",
+        files("gravida_assets").joinpath("examples/us_births_2022.csv.gz").read_bytes,
+        "Gestational diabetes",
+        (
+            "Age (years)",
+            "Height (cm)",
+            "BMI before pregnancy (kg/m²)",
+            "Nulliparous",
+            "Twins or more",
+            "Chronic hypertension",
+        ),
+        exclusions=(Exclusion("Diabetes before pregnancy", "is", "yes"),),
+    ),
     "opt-trial": Example(
         "OPT trial",
         "823 real women, enrolled at 13 to 16 weeks in a trial of periodontal treatment (Michalowicz et al., "

@@ -17,7 +17,9 @@ from gravida.validation.analysis import Analysis
 def example_run(name: str) -> Run:
     """An example holds nobody's upload, so its store serves every visitor."""
     example = EXAMPLES[name]
-    columns = Columns(example.outcome, predictors=example.predictors, date=example.date)
+    columns = Columns(
+        example.outcome, predictors=example.predictors, date=example.date, exclusions=example.exclusions
+    )
     spec = Spec(Source(example.title), columns, Fitting(tuple(map(Recipe, DEFAULT_KINDS))))
     run = Run(spec, Store({"": example.source()}))
     assert run.cohort is not None

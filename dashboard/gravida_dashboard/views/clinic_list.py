@@ -5,7 +5,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from gravida.clinical.published.registry import RISK_MODELS
 from gravida.clinical.screening import blank_headers
 from gravida.matching.columns import ALERTING
 from gravida.reporting.clinic.list_wording import scored_list, screened_list
@@ -18,7 +17,7 @@ from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.results import offer_csv, show_table
 from gravida_dashboard.widgets.text import plain, show_simulated
 
-GUIDELINES = " and the ".join(["The guidelines", *(model.label.lower() for model in RISK_MODELS)])
+GUIDELINES = "The guidelines and published models"
 LOCAL = "A local model"
 LIST = "A list, with a row for each woman"
 HOW_TO_FILL = (

@@ -36,6 +36,7 @@ CLASS_TASKS = (
     ),
 )
 EXAMPLES = (
+    ("us-births", "Real: gestational diabetes in US births"),
     ("opt-trial", "Real: pre-eclampsia in the OPT trial"),
     ("hypertension", "Simulated: pregnancy hypertension"),
 )

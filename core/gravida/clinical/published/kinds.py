@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 import numpy as np
+import pandas as pd
 
 from gravida.arrays import Flags, Floats
 from gravida.clinical.published.factors import Factor
@@ -22,7 +24,7 @@ class PublishedModel:
     """As it stands within a sentence."""
     topic: str
     """The heading of her result. Under the outcome's name, "criteria met" would read as a diagnosis."""
-    advice: str
+    advice: str = ""
     """What it advises for a woman who is positive, or at or above its cut-off."""
     cautions: str = ""
 
@@ -99,11 +101,35 @@ class Risks:
     """By marker, before any limit. These and `history_risk` mean nothing where there is no risk."""
 
 
+@dataclass(frozen=True, eq=False)
+class RealWomen:
+    """The nearest first."""
+
+    values: pd.DataFrame
+    """By each measure's key."""
+    outcome: Floats
+
+
+class Fitted(Protocol):
+    """What a model can offer when the women whom it was fitted to ship with it."""
+
+    @property
+    def births(self) -> tuple[Floats, Floats]: ...
+    @property
+    def usual_risk(self) -> float: ...
+    def values(self, women: Visits) -> Floats: ...
+    def most_like(self, woman: Visits) -> RealWomen: ...
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RiskModel(PublishedModel):
     column: str
     """The header of its risks in `gravida screen`."""
-    cutoff: float
+    cutoff: float | None = None
+    """Without one, it advises nothing."""
+    outcome_headers: str = ""
+    """A pattern for the names under which a cohort's outcome is this model's own."""
+    fitted: Fitted | None = None
     reads: tuple[str, ...]
     least_needed: str
     """In words, what a cohort must have."""
@@ -119,10 +145,11 @@ class RiskModel(PublishedModel):
     def inputs(self) -> set[str]:
         return _with_sources(self.reads)
 
-    def risks(self, women: Visits) -> Risks:
-        refusal, risks = self.not_for(women), self.equations(women)
+    def risks(self, women: Visits, usual: Visits | None = None) -> Risks:
+        """Her worst readings decide whether she has a risk. Her `usual` ones, if they differ, give it."""
+        refusal, risks = self.not_for(women), self.equations(usual or women)
         risk, notes = np.where(refusal.noted, np.nan, risks.risk), refusal + risks.notes.only(~refusal.noted)
         return replace(risks, risk=risk, notes=notes)
 
     def is_high(self, risks: Risks) -> Flags:
-        return risks.risk >= self.cutoff
+        return risks.risk >= (self.cutoff or np.inf)

@@ -52,8 +52,11 @@ def screened_list(matching: Matching) -> ClinicList:
     }
     counts = {"meeting a guideline's criteria": np.any([v == POSITIVE for v in verdicts.values()], axis=0)}
     for model, risks in screened.risks.items():
+        basis = " (US births)" if model.fitted else ""
+        results[model.outcome[0].upper() + model.outcome[1:] + basis] = [*map(percent, risks.risk)]
+        if model.cutoff is None:
+            continue
         high, none, cutoff = model.is_high(risks), np.isnan(risks.risk), f"{one_in(model.cutoff)} or more"
-        results[model.outcome[0].upper() + model.outcome[1:]] = [*map(percent, risks.risk)]
         results[cutoff] = np.select([none, high], ["", "yes"], "no")
         counts |= {} if none.all() else {f"with a {model.outcome} risk of {cutoff}": high}
         counts |= {"with no estimate of that risk": none} if 0 < none.sum() < len(none) else {}

@@ -154,6 +154,12 @@ def _risk_card(model: RiskModel, result: VisitResult) -> Card:
         moms = [f"{name} {figure(mom)} MoM" for name, [mom] in risks.moms.items() if not np.isnan(mom)]
         alone = f"From history alone, {one_in(risks.history_risk[0])}. {'; '.join(moms)}."
         basis = alone if moms else "From her history alone: no marker was given."
-    lines = (f"{side} {one_in(model.cutoff)}, the usual cut-off for offering {model.advice}.", basis, note)
+    if model.fitted:
+        similar = model.fitted.most_like(result.woman).outcome
+        basis = f"Of the {len(similar)} real women most like her, {similar.sum():.0f} had {model.outcome}."
+    against = (
+        model.cutoff and f"{side} {one_in(model.cutoff)}, the usual cut-off for offering {model.advice}."
+    )
+    lines = (against, basis, note)
     tone, standing = POSITIVE if high else "none", _precedence_warning(result, high)
     return Card(*named, percent_and_one_in(risk), tone, tuple(filter(None, lines)), risk, standing)

@@ -48,6 +48,7 @@ def store_fit(fit: Fit) -> Archive:
         "was_tuned": fit.was_tuned,
         "risk_map": asdict(model.risk_map),
         "notice": model.notice,
+        "neighbours_share": model.neighbours_share,
         "ranks": selection and selection.ranks.to_dict("split"),
         "elimination": selection and [*zip(selection.curve.index.tolist(), selection.curve, strict=True)],
     }
@@ -62,12 +63,11 @@ def restore_fit(archive: Archive, cohort: Cohort) -> Fit:
         return described["failure"]
     ranks, split = described["ranks"], from_json(Split, described["split"])
     selection = ranks and Selection(pd.DataFrame(**ranks), pd.Series(dict(described["elimination"])))
-    recipe, risk_map = Recipe(**described["recipe"]), RiskMap(**described["risk_map"])
+    recipe, risk_map = from_json(Recipe, described["recipe"]), RiskMap(**described["risk_map"])
 
     def stored(training: Trained | Deferred) -> FittedModel:
-        return FittedModel(
-            recipe, cohort, selection, training, risk_map, arrays["score"], described["notice"]
-        )
+        about = (described["notice"], described.get("neighbours_share"))
+        return FittedModel(recipe, cohort, selection, training, risk_map, arrays["score"], *about)
 
     def train() -> Trained:
         again = stored(train_again(cohort, recipe, selection))
