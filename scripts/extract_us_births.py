@@ -1,4 +1,4 @@
-"""`python scripts/extract_us_births.py FILE`: the shipped births, from the table Births2022 of LSTbook as CSV."""
+"""`python scripts/extract_us_births.py FILE`: the shipped births, from LSTbook's Births2022 as CSV."""
 
 import sys
 from pathlib import Path

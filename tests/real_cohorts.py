@@ -1,5 +1,7 @@
 """Public cohorts, with the columns that are known early in pregnancy."""
 
+import pandas as pd
+
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.columns import Exclusion
 from gravida.reading.table import read_table
@@ -23,3 +25,9 @@ def real_cohort(source, outcome, also=(), without=()):
     return make_cohort(
         read_table(shared(f"data/{file}")), outcome, [*predictors, *also], exclusions=exclusions
     )
+
+
+def births_as_a_list(source):
+    """With what the file's own description settles: that of first births holds only singleton first ones."""
+    births = pd.read_csv(shared(f"data/{source[0]}"))
+    return births.assign(parity=0, fetuses=1) if source is FIRST_BIRTHS else births

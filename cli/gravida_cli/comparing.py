@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from gravida.decisions.rules import Rule
     from gravida.validation.comparators import Comparators
 
-PUBLISHED = "competing_risks, or a guideline as `gravida screen` heads its column, such as acog"
+PUBLISHED = (
+    "competing_risks, us-gestational-diabetes, us-gestational-hypertension, or a guideline such as acog"
+)
 
 
 def add_comparators(parser: ArgumentParser) -> None:

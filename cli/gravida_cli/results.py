@@ -4,7 +4,12 @@ from typing import Any
 
 from gravida.reporting.models.evaluation_tables import external_table, flagging_table
 from gravida.reporting.models.model_tables import model_table
-from gravida.reporting.models.model_wording import comparison_verdict, describe_external, external_verdict
+from gravida.reporting.models.model_wording import (
+    comparison_verdict,
+    describe_external,
+    describe_makeups,
+    external_verdict,
+)
 from gravida.reporting.models.numbers import metrics_by_key
 from gravida.reporting.report.findings import all_findings
 from gravida.reporting.wording import describe_split
@@ -21,6 +26,7 @@ def print_analysis(results: Results, as_json: bool) -> None:
     print(f"{len(cohort):,} women, {cohort.events:,} affected, {cohort.unknown_outcomes:,} with no outcome")
     print(f"Tested by {describe_split(chosen.split)}. {comparison_verdict(results.screeners)}\n")
     print_table(model_table(results.screeners))
+    print_makeup(results)
     print_table(flagging_table(results.evaluations, chosen.operating_point.threshold))
     if results.external:
         print(external_verdict(results.external), describe_external(results.external))
@@ -30,6 +36,11 @@ def print_analysis(results: Results, as_json: bool) -> None:
 
         print_table(rank_table(chosen.model.selection, chosen.model.candidates))
     print_findings(all_findings(results))
+
+
+def print_makeup(results: Results) -> None:
+    if sentences := describe_makeups(results.analysis):
+        print(sentences, end="\n\n")
 
 
 def _as_json(results: Results) -> dict[str, Any]:
@@ -49,6 +60,7 @@ def _as_json(results: Results) -> dict[str, Any]:
                 "unlike_anyone": models[kind].held_out.unlike_women,
                 "variables": [variable.name for variable in models[kind].model.cohort.variables],
                 "tuned": models[kind].model.recipe.tuned,
+                "neighbours_share": models[kind].model.neighbours_share,
             }
             for kind, result in measured[: len(models)]
         },

@@ -53,7 +53,7 @@ def test_each_is_named_as_its_file_and_has_columns_of_its_own():
     table = read_table(CASES)
     assert len(screen(table).columns.drop(["id", "alerts", "note"])) == len(MODELS)
     columns = screened_list(table).everyone.columns.drop(["id", "Alerts", "Note"])
-    assert len(columns) == len(GUIDELINES) + 2 * len(RISK_MODELS)
+    assert len(columns) == len(GUIDELINES) + sum(2 if model.cutoff else 1 for model in RISK_MODELS)
 
 
 def test_factors_of_one_label_are_one_fact():

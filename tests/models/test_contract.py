@@ -11,7 +11,9 @@ from gravida.metrics.discrimination import auroc
 from gravida.models.catalogue import CATALOGUE
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
+from gravida.models.regression import equation_of
 from gravida.models.splits import CrossValidation
+from gravida.models.start import Start
 from gravida.storage.saved.files import open_analysis, to_bytes
 from gravida.validation.analysis import validate
 from tests.invented import planted
@@ -22,8 +24,16 @@ NEW, TRUE_RISK = planted(3000, seed=1, gaps=0.05)
 
 
 @cache
+def recipe(kind):
+    if not CATALOGUE[kind].needs_start:
+        return Recipe(kind)
+    larger = fit(planted(3000, seed=3)[0], Recipe("logistic"))
+    return Recipe(kind, start=Start("larger.gravida", equation_of(larger)))
+
+
+@cache
 def validated(kind):
-    return validate(COHORT, [kind], CrossValidation(folds=2, repeats=1))[kind]
+    return validate(COHORT, [recipe(kind)], CrossValidation(folds=2, repeats=1))[kind]
 
 
 @cache
@@ -33,7 +43,7 @@ def new_risks(kind):
 
 def test_the_same_seed_gives_the_same_risks_whatever_the_order_of_rows(kind):
     shuffled = COHORT.take(np.random.default_rng(0).permutation(len(COHORT)))
-    assert fit(shuffled, Recipe(kind)).predict(NEW.values).risk == pytest.approx(new_risks(kind), abs=2e-9)
+    assert fit(shuffled, recipe(kind)).predict(NEW.values).risk == pytest.approx(new_risks(kind), abs=2e-9)
 
 
 def test_alone_equals_batch_with_and_without_gaps(kind):
@@ -71,5 +81,5 @@ def test_the_default_threshold_flags_about_a_tenth_of_new_unaffected_women(kind)
 
 def test_noise_gives_about_a_half(kind):
     noise, _ = planted(600, seed=2, effect=0, base=-1)
-    held_out = validate(noise, [kind], CrossValidation(folds=2, repeats=1))[kind].held_out
+    held_out = validate(noise, [recipe(kind)], CrossValidation(folds=2, repeats=1))[kind].held_out
     assert held_out.auroc.value == pytest.approx(0.5, abs=0.08)

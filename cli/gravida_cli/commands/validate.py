@@ -27,10 +27,13 @@ from gravida_cli.reading import (
 
 if TYPE_CHECKING:
     from gravida.models.splits import Split
+    from gravida.spec.run import Run
     from gravida.spec.spec import Source, Spec
     from gravida.spec.store import Store
 
 IMPUTATIONS = "mean (the default), mean-matching, nearest-neighbour or regression"
+STARTS = "also fit a model that starts from us-gestational-diabetes, us-gestational-hypertension, "
+STARTS += "competing_risks or a saved analysis"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true")
     add_scheduler(parser)
     fitting = parser.add_argument_group("how each model is fitted").add_argument
+    fitting("--build-on", metavar="NAME", help=STARTS)
     fitting("--seed", type=int, default=0, metavar="N")
     fitting("--weight", type=float, default=1, metavar="W", help="the training weight, 1 to 1,000")
     fitting("--imputation", default="mean", metavar="NAME", help=IMPUTATIONS)
@@ -73,7 +77,9 @@ def run(options: Namespace) -> None:
     from gravida_cli.destinations import Destinations
 
     destinations = Destinations(
-        options.save, options.report, (*filter(None, [options.file, options.second_cohort]),)
+        options.save,
+        options.report,
+        (*filter(None, [options.file, options.second_cohort, options.build_on]),),
     )
     spec, store = _spec(options), Store()
     destinations.check()
@@ -88,6 +94,7 @@ def run(options: Namespace) -> None:
     assert started.table is not None
     with_every_item(started.table, options)
     started.check()
+    started = _building_on(started, options)
     with _in_second_cohort():
         if options.second_cohort and started.second_table is not None and started.cohort:
             with_every_item(started.second_table, own)
@@ -96,27 +103,43 @@ def run(options: Namespace) -> None:
                 started.second_for(started.cohort)
         with on_cluster(options.scheduler):
             results = complete(started, print_progress)
-    destinations.deliver(results, spec.chosen or "", options.json)
+    destinations.deliver(results, started.spec.chosen or "", options.json)
 
 
 def _spec(options: Namespace) -> Spec:
     """All but its files."""
     from gravida.models.catalogue import DEFAULT_KINDS
-    from gravida.models.recipe import Recipe
+    from gravida.models.kinds.updating import BUILT_ON
+    from gravida.models.recipe import recipes_for
     from gravida.spec.spec import Fitting, Spec
 
-    kinds = options.model or DEFAULT_KINDS
-    recipes = [Recipe(kind, **{name: getattr(options, name) for name in FITTING_OPTIONS}) for kind in kinds]
+    built_on = [BUILT_ON.name] if options.build_on else []
+    alone = [kind for kind in options.model or DEFAULT_KINDS if kind not in built_on]
+    recipes = recipes_for(alone, None, **{name: getattr(options, name) for name in FITTING_OPTIONS})
+    kinds = [*built_on, *alone]
     forward = options.choose or kinds[0]
     if forward not in kinds or (options.recalibrate and not options.second_cohort):
         raise InputError("--choose names one of the models, and --recalibrate needs --second-cohort.")
     return Spec(
         columns=chosen_columns(options),
-        fitting=Fitting(tuple(recipes), _split(options), options.seed),
+        fitting=Fitting(recipes, _split(options), options.seed),
         chosen=forward,
         comparators=comparators(options),
         subgroups=tuple(map(unguarded, options.subgroup)),
     ).with_flagging(rule=chosen_rule(options), prevalence=options.prevalence)
+
+
+def _building_on(started: Run, options: Namespace) -> Run:
+    """A larger model is checked against her women, so it joins the spec once they are read."""
+    from gravida.models.recipe import recipes_for
+    from gravida.storage.saved.files import start_named
+
+    if options.build_on is None or started.cohort is None:
+        return started
+    start, fitting = start_named(options.build_on, started.cohort), started.spec.fitting
+    built_on = recipes_for((), start, seed=options.seed, imputation=options.imputation)
+    fitting = replace(fitting, recipes=built_on + fitting.recipes)
+    return replace(started, spec=replace(started.spec, fitting=fitting))
 
 
 def _source(file: str, options: Namespace, store: Store, path: str = "") -> Source:

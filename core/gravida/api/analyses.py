@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 
 from gravida.api.display import Displayed
@@ -13,7 +13,7 @@ from gravida.cohorts.columns import Columns, Exclusion
 from gravida.decisions.rules import DEFAULT_RULE, Rule
 from gravida.errors import InputError
 from gravida.models.catalogue import DEFAULT_KINDS
-from gravida.models.recipe import Recipe
+from gravida.models.recipe import Recipe, recipes_for
 from gravida.models.splits import Split
 from gravida.progress import Progress, no_progress
 from gravida.spec.describing import results_of
@@ -83,10 +83,17 @@ def validate(
     split: Split = DEFAULT_SPLIT,
     seed: int = 0,
     progress: Progress = no_progress,
+    *,
+    build_on: str | PathLike | None = None,
 ) -> Analysis:
-    """Repeats each model's whole fit in every fold, and then fits it on everyone."""
+    """Repeats each model's whole fit in every fold, and then fits it on everyone.
+
+    `build_on` is a published model's name or a saved analysis's path. It adds the model "built-on".
+    """
     listed = [models] if isinstance(models, str | Recipe) else list(models)
     require_type(listed, list[str | Recipe], "In validate, `models`")
+    if build_on is not None:
+        listed[:0] = recipes_for((), saved.start_named(fspath(build_on), cohort), seed=seed)
     return Analysis(**vars(analysis.validate(cohort, listed, split, seed, progress)))
 
 

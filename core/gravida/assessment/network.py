@@ -117,7 +117,7 @@ def patient_network(
 
 def surroundings(model: FittedModel, values: pd.DataFrame) -> Surroundings:
     similar = similar_women(model, values)
-    offsets = model.preparation(model.cohort.values.iloc[similar.positions]) - model.preparation(values)
+    offsets = model.positions(model.cohort.values.iloc[similar.positions]) - model.positions(values)
     return Surroundings(similar, lay_out_around(offsets), _pairs(_nearest(offsets)[:, :1]))
 
 

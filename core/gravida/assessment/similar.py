@@ -39,7 +39,7 @@ class SimilarWomen:
 def similar_women(model: FittedModel, values: pd.DataFrame) -> SimilarWomen:
     """For one row of values. Women who tie for the last places fill them in proportion to their outcomes."""
     cohort, count = model.cohort, min(NEIGHBOURS, len(model.cohort))
-    distances = cdist(model.preparation(values), model.preparation(cohort.values))[0]
+    distances = cdist(model.positions(values), model.positions(cohort.values))[0]
     reach = np.partition(distances, count - 1)[count - 1]
     near = np.flatnonzero(distances <= reach * TIE)
     near = near[content_order(cohort.take(near))]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.matching.columns import Matching
@@ -13,7 +14,8 @@ from gravida.notes import Notes
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.columns.derived import check_pressures
 from gravida.reading.notation import amount_of, folded
-from gravida.variables.known import MEASURES, on_form
+from gravida.variables.known import MEASURES, level_label, on_form
+from gravida.variables.variable import Variable
 
 Basis = Literal["read", "further", "doubtful", "in_text", "supposed"]
 
@@ -123,6 +125,23 @@ def read_visits(matching: Matching) -> Visits:
         {key: column.faults for key, column in columns.items()},
         tuple(Reading(key, values[key], match) for key, match in matches.items()),
     )
+
+
+def visits_of(values: pd.DataFrame, variables: Iterable[Variable]) -> Visits:
+    """From a cohort's predictors, which are already read and checked."""
+    given = {v.measure: _in_own_terms(values[v.name], v) for v in variables if v.measure}
+    return Visits(with_derived(given, len(values)), {})
+
+
+def _in_own_terms(column: pd.Series, variable: Variable) -> np.ndarray:
+    measure = MEASURES[variable.measure]
+    if measure.kind != "category":
+        return measure.convert(column.to_numpy(float), variable.unit or measure.unit, measure.unit)
+    if variable.kind == "binary":
+        return np.select([column == 1, column == 0], ["yes", "none"], "")
+    known = {folded(words): level for level in measure.levels for words in (level, level_label(level))}
+    levels = [known.get(folded(level)) or measure.spelled_out(level) for level in variable.levels]
+    return np.array([*levels, ""])[column.cat.codes]
 
 
 def with_derived(given: Mapping[str, np.ndarray], women: int) -> dict[str, np.ndarray]:

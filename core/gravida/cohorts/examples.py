@@ -36,8 +36,8 @@ class Example:
 EXAMPLES = {
     "us-births": Example(
         "US births, 2022",
-        "20,000 real births, from their birth certificates (CDC natality file, by the R package LSTbook, under "
-        "the MIT licence). They come from the first million records of the year, and are not a national sample.",
+        "20,000 real births, from their birth certificates (the CDC's natality file, by the R package "
+        "LSTbook, under the MIT licence). They are not a national sample.",
         files("gravida_assets").joinpath("examples/us_births_2022.csv.gz").read_bytes,
         "Gestational diabetes",
         (

@@ -125,9 +125,14 @@ class FittedModel:
         known = self.cohort.labelled
         return roc_curve(self.cohort.outcome[known], self.out_of_fold_risk[known])
 
+    def positions(self, values: pd.DataFrame) -> Floats:
+        """Where women stand when their likeness is measured. A network has learned what counts in that."""
+        standardised = self.preparation.transform(encode(values, self.preparation.variables))
+        return standardised * getattr(self.estimator, "likeness_", 1.0)
+
     def predict(self, values: pd.DataFrame) -> Prediction:
         encoded = encode(values, self.preparation.variables)
-        score = self.trained.scorer(self.preparation.transform(encoded))
+        score = self.trained.scorer(self.preparation.with_start(self.preparation.transform(encoded), values))
         unlike = self.trained.domain.is_unlike(encoded)
         return Prediction(rounded(self.risk_map(score)), np.isnan(score) | unlike)
 
@@ -177,7 +182,11 @@ def train_again(cohort: Cohort, tuned: Recipe, selection: Selection | None) -> T
 
 def _prepared(women: Cohort, recipe: Recipe) -> tuple[Preparation, ApplicabilityDomain, Floats]:
     preparation, X = prepare(women, recipe), encode(women.values, women.variables)
-    return preparation, fit_domain(X[women.labelled]), preparation.transform(X)
+    return (
+        preparation,
+        fit_domain(X[women.labelled]),
+        preparation.with_start(preparation.transform(X), women.values),
+    )
 
 
 def _scores_with_own_ranking(cohort: Cohort, recipe: Recipe, folds: Ints, count: int) -> Floats:

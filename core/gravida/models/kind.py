@@ -54,6 +54,8 @@ class ModelKind:
     settings_mean: str = ""
     """For a report, where a reader would not know them by their names."""
     uses_unlabelled: bool = False
+    needs_start: bool = False
+    """Whether it reads a larger model's log-odds, as its last column."""
     memorises: bool = False
     """Whether its score of a training woman leans on her own outcome, as that of deep trees does."""
     takes_weight: bool = True

@@ -9,6 +9,7 @@ import pandas as pd
 from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
 from gravida.models.encoding import encode, in_column_order, variable_of_column
+from gravida.models.start import Start
 from gravida.variables.variable import Variable
 
 # By name, as a user would say it.
@@ -24,13 +25,23 @@ IMPUTATIONS = {
 class Preparation:
     variables: tuple[Variable, ...]
     steps: tuple[Any, ...]
+    start: Start | None = None
+    usual_start: float = 0.0
+    """The training women's mean log-odds, for a woman to whom the start gives none."""
 
     def __call__(self, values: pd.DataFrame) -> Floats:
         """Each row by itself: no other row in `values` changes hers."""
-        return self.transform(encode(values, self.variables))
+        return self.with_start(self.transform(encode(values, self.variables)), values)
+
+    def with_start(self, X: Floats, values: pd.DataFrame) -> Floats:
+        if self.start is None:
+            return X
+        return np.column_stack(
+            [X, np.nan_to_num(self.start.log_odds(values, self.variables) - self.usual_start)]
+        )
 
     def transform(self, X: Floats) -> Floats:
-        """The same, for values that are already encoded."""
+        """Without any start, for values that are already encoded."""
         for step in self.steps:
             X = np.asarray(step.transform(X))  # A notebook may have asked scikit-learn for data frames.
         return X

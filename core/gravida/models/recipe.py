@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from gravida.checks import check_fields
 from gravida.errors import InputError
 from gravida.models.catalogue import model_kind
 from gravida.models.kind import Setting
+from gravida.models.kinds.updating import BUILT_ON
 from gravida.models.preparation import IMPUTATIONS
+from gravida.models.start import Start
 
 MOST_WEIGHT = 1000
 
@@ -26,13 +29,20 @@ class Recipe:
     discretise: bool = False
     select: bool = False
     """Whether to keep only the variables that ranking and backward elimination choose."""
+    start: Start | None = None
+    """The larger model, for the kind that builds on one."""
     number: int = field(default=1, compare=False, repr=False, metadata={"exclude": True})
     variant: str = field(default="", compare=False, repr=False, metadata={"exclude": True})
     """These two tell it from others of its kind in one comparison. `disambiguated` sets them."""
 
     def __post_init__(self) -> None:
         check_fields(self)
-        model_kind(self.kind)
+        if model_kind(self.kind).needs_start != bool(self.start):
+            raise InputError(
+                f"A larger model to build on goes with the kind '{BUILT_ON.name}', which needs one."
+            )
+        if self.start and (self.select or self.smote):
+            raise InputError("A model that builds on another takes neither selection nor SMOTE.")
         if not 0 <= self.seed < 2**31:
             raise InputError(f"The seed must be a whole number from 0 to {2**31 - 1:,}.")
         if not 1 <= self.weight <= MOST_WEIGHT:
@@ -54,6 +64,13 @@ class Recipe:
     @property
     def grid(self) -> tuple[Setting, ...]:
         return model_kind(self.kind).grid if self.tuned is None else (self.tuned,)
+
+
+def recipes_for(kinds: Sequence[str], start: Start | None, **options: Any) -> tuple[Recipe, ...]:
+    """The model that builds on `start` comes first, beside those that learn from the cohort alone."""
+    alone = tuple(Recipe(kind, **options) for kind in kinds if not (start and kind == BUILT_ON.name))
+    shared = {name: options[name] for name in ("seed", "imputation") if name in options}
+    return (Recipe(BUILT_ON.name, start=start, **shared), *alone) if start else alone
 
 
 def disambiguated(recipes: Sequence[Recipe]) -> list[Recipe]:
@@ -79,4 +96,5 @@ def _settings(recipe: Recipe) -> list[str]:
         "in bands" if recipe.discretise else "continuous",
         "selected variables" if recipe.select else "all variables",
         f"seed {recipe.seed}",
+        recipe.start.name if recipe.start else "alone",
     ]

@@ -1,6 +1,6 @@
 """Training an estimator on prepared women. Scores here are raw: they rank women, and are not risks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -64,7 +64,11 @@ def learns_from(recipe: Recipe, outcome: Floats) -> Flags:
 
 def prepare(cohort: Cohort, recipe: Recipe) -> Preparation:
     women = cohort.take(learns_from(recipe, cohort.outcome))
-    return learn_preparation(women, recipe.imputation, recipe.discretise, recipe.seed)
+    preparation = learn_preparation(women, recipe.imputation, recipe.discretise, recipe.seed)
+    if recipe.start is None:
+        return preparation
+    usual = float(np.nanmean(recipe.start.log_odds(women.values, women.variables)))
+    return replace(preparation, start=recipe.start, usual_start=usual)
 
 
 def train(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Any:

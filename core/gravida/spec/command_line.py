@@ -1,10 +1,9 @@
 """The command that gives an analysis again, to the same numbers."""
 
 import shlex
-from dataclasses import replace
 
 from gravida.cohorts.columns import Columns
-from gravida.models.recipe import Recipe
+from gravida.models.recipe import Recipe, recipes_for
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit, Split
 from gravida.reading.choices import ReadingChoices
 from gravida.spec.options import FITTING_OPTIONS, OPTIONS, SINGLE_COLUMNS, guarded
@@ -22,7 +21,8 @@ def command_line(spec: Spec) -> str:
         *column_arguments(spec.columns),
         *reading_arguments(spec.source.choices),
         *("--model", *(recipe.kind for recipe in recipes), "--choose", spec.chosen or recipes[0].kind),
-        *_fitting(recipes[0]),
+        *_fitting(recipes[-1]),
+        *(["--build-on", _as_path(recipes[0].start.name)] if recipes[0].start else []),
         *_split(spec.fitting.split),
         *_flagging(spec.flagging),
         *_comparators(spec.comparators),
@@ -59,10 +59,11 @@ def reading_arguments(choices: ReadingChoices) -> list[str]:
 
 
 def _can_be_stated(spec: Spec) -> bool:
-    (first, *others), split, columns = spec.fitting.recipes, spec.fitting.split, spec.columns
+    recipes, split, columns = spec.fitting.recipes, spec.fitting.split, spec.columns
+    options = {name: getattr(recipes[-1], name) for name in FITTING_OPTIONS} | {"seed": spec.fitting.seed}
+    alone = [recipe.kind for recipe in recipes if not recipe.start]
     return (
-        all(replace(other, kind=first.kind) == first for other in others)
-        and (first.tuned, first.seed) == (None, spec.fitting.seed)
+        recipes == recipes_for(alone, recipes[0].start, **options)
         and not spec.flagging.saved_recalibration
         and bool({DateSplit: columns.date, CentreSplit: columns.centre}.get(type(split), True))
     )
@@ -89,7 +90,7 @@ def _quoted(word: str) -> str:
 
 
 def _fitting(recipe: Recipe) -> list[str]:
-    words, plain = [], Recipe(recipe.kind)
+    words, plain = [], Recipe(recipe.kind, start=recipe.start)
     for name in FITTING_OPTIONS:
         value = getattr(recipe, name)
         if value != getattr(plain, name) or name == "seed":

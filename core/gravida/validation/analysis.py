@@ -141,7 +141,7 @@ def validate_each(
     recipes = {recipe.name: recipe for recipe in named}
     folds = split.assign(cohort, seed)
     failures = {
-        name: why for name in recipes if (why := _attempt(partial(require_feasible, cohort), recipes[name]))
+        name: why for name in recipes if (why := _attempt(partial(_require_suitable, cohort), recipes[name]))
     }
     recipes = {name: recipe for name, recipe in recipes.items() if name not in failures}
     tests = [repeat == fold for repeat in folds for fold in range(folds.max() + 1)]
@@ -168,6 +168,12 @@ def validate_each(
                 was_tuned=recipes[name].tuned is None,
             )
     return Analysis(cohort, validated, failures)
+
+
+def _require_suitable(cohort: Cohort, recipe: Recipe) -> None:
+    require_feasible(cohort, recipe)
+    if recipe.start:
+        recipe.start.require_fitting(cohort)
 
 
 def _fit_fold(cohort: Cohort, test: Flags, recipe: Recipe) -> _FoldResult:

@@ -1,5 +1,6 @@
 """What a model must beat: the published models, and the user's own columns."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,8 @@ from gravida.clinical.visits import Visits, read_visits
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.matching.columns import match_columns, require_answers
+from gravida.models.start import learned_from
+from gravida.reading.headers import header_words
 from gravida.reading.table import Table
 from gravida.validation.analysis import Analysis
 from gravida.validation.screeners import Scale, Screener, given_predictions
@@ -66,7 +69,7 @@ def score_comparators(table: Table, cohort: Cohort, chosen: Comparators) -> tupl
     if chosen.published:
         women = _visits(table, cohort)
         scores += [_guideline(g, women, cohort) for g in GUIDELINES if g.name in chosen.published]
-        scores += [_risk_model(m, women, chosen) for m in RISK_MODELS if m.name in chosen.published]
+        scores += [_risk_model(m, women, chosen, cohort) for m in RISK_MODELS if m.name in chosen.published]
     return tuple(scores)
 
 
@@ -154,12 +157,18 @@ def _guideline(guideline: Guideline, women: Visits, cohort: Cohort) -> Scores:
     )
 
 
-def _risk_model(model: RiskModel, women: Visits, chosen: Comparators) -> Scores:
+def _risk_model(model: RiskModel, women: Visits, chosen: Comparators, cohort: Cohort) -> Scores:
     filled, assumed = model.fill_gaps(replace(women, faults={}))
-    risks, own_outcome = model.risks(filled), chosen.outcome_is_preterm and model.name in OF_PRETERM
+    is_named = re.search(model.outcome_headers or "$^", header_words(cohort.outcome_title))
+    risks, own_outcome = (
+        model.risks(filled),
+        is_named or (chosen.outcome_is_preterm and model.name in OF_PRETERM),
+    )
     if (none := np.isnan(risks.risk)).all():
-        raise InputError(f"The {model.label.lower()} needs {model.least_needed}.")
+        raise InputError(f"{model.label}: it needs {model.least_needed}.")
     note = f"It predicts {model.outcome}{'' if own_outcome else ', so here it only ranks'}.{assumed}"
+    if learned_from(model, women, cohort.outcome):
+        note += " It was fitted to these same women, so its figures flatter it."
     unread = {MEASURES[key].label: int(women.is_faulty(key).sum()) for key in women.faults}
     if unreadable := [f"{name}, in {count:,} women" for name, count in unread.items() if count]:
         note += f" Unreadable, and taken as gaps: {'; '.join(unreadable)}."

@@ -47,7 +47,7 @@ def second_cohort(
     require_events(second, LEAST_EVENTS_A_SIDE, "in the second cohort", "Use a larger one.")
     if first_table is not None:
         _require_new_women(with_same_number(first, first_table, second, table), "the record numbers")
-    _require_new_women(with_same_values(first, second), "some or all of the very values")
+    _require_new_women(with_same_values(first.values, second.values), "some or all of the very values")
     columns = {variable.name: match.column for variable, match in matching.own.items()}
     renamed = {ours: theirs for ours, theirs in columns.items() if theirs and not find_name(theirs, [ours])}
     return SecondCohort(second, women.unreadable.noted[eligible], unapplied, renamed)

@@ -266,7 +266,8 @@ MEASURES = {measure.key: measure for measure in (
     Measure("ethnicity", "Ethnicity", "ethnic origin, ethnic group", kind="category", shorthand=_ETHNICITIES,
             levels=("black", "east_asian", "mixed", "south_asian", "white"), more_levels=("other",),
             box=Box("today", 5)),
-    Measure("diabetes", "Diabetes", "diabetes mellitus, pre-existing diabetes, diabetes before",
+    Measure("diabetes", "Diabetes", "diabetes mellitus, pre-existing diabetes, preexisting diabetes, "
+            "diabetes before",
             kind="category", levels=("none", "type_1", "type_2"), shorthand=_DIABETES,
             more_levels=("type_2_on_insulin", "yes"), box=Box("history", 1, "Diabetes, type 1 or 2")),
     Measure("black", "Black ethnicity", kind="binary",

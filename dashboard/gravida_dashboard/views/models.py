@@ -7,7 +7,12 @@ from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import repeat_findings
 from gravida.progress import Progress
 from gravida.reporting.models.model_tables import model_table
-from gravida.reporting.models.model_wording import comparison_verdict, describe_held_out, describe_prevalence
+from gravida.reporting.models.model_wording import (
+    comparison_verdict,
+    describe_held_out,
+    describe_makeups,
+    describe_prevalence,
+)
 from gravida.validation.findings import analysis_findings, comparator_findings
 from gravida.validation.screeners import Screener, all_screeners
 from gravida_dashboard.context import context
@@ -89,6 +94,8 @@ def _show_results(cohort: Cohort, others: list[Screener]) -> None:
         describe_held_out(models[0]) if models else "No model is fitted: these scores are tested as given."
     )
     st.caption(f"{source} {describe_prevalence(prevalence)}")
+    if analysis:
+        st.caption(plain(describe_makeups(analysis)))
     show_evidence(screeners, cohort)
     of_models = analysis_findings(analysis) if analysis else []
     show_findings([*repeat_findings(cohort), *of_models, *comparator_findings(others)])

@@ -66,7 +66,8 @@ class BirthsNetwork:
 
     @cached_property
     def network(self) -> Network:
-        return Network(**{name: np.array(part) for name, part in self.stored["network"].items()})
+        parts: dict[str, Any] = {name: np.array(part) for name, part in self.stored["network"].items()}
+        return Network(**parts)
 
     @cached_property
     def births(self) -> tuple[Floats, Floats]:
@@ -114,7 +115,7 @@ def ready_made(
 ) -> RiskModel:
     """Birth certificates lack `high_risk`, `weaker` and today's `reading`, which is the measures `readings`.
 
-    So there is no figure with a factor of `high_risk` or under the `alert`, and a caution with a `weaker` one.
+    So a factor of `high_risk`, or the `alert`, means no figure. A `weaker` factor brings a caution.
     """
     outcome, already = fitted.outcome.lower(), MEASURES[fitted.already]
     factors = (*high_risk, *weaker)

@@ -25,7 +25,7 @@ MODEL = ready_made(
         Factor(
             "Raised glucose",
             ("fasting_glucose", "hba1c"),
-            lambda women: 1.0 * (raised_glucose(women) | (women["hba1c"].round(2) >= RAISED_HBA1C)),
+            lambda women: (raised_glucose(women) | (women["hba1c"].round(2) >= RAISED_HBA1C)).astype(float),
         ),
     ),
 )

@@ -19,7 +19,7 @@ MODEL = ready_made(
         Factor(
             "A pressure of 130/80 or more",
             ("systolic", "diastolic"),
-            lambda women: 1.0 * ((women["systolic"] >= 130) | (women["diastolic"] >= 80)),
+            lambda women: ((women["systolic"] >= 130) | (women["diastolic"] >= 80)).astype(float),
         ),
     ),
 )

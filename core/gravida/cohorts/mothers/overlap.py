@@ -19,16 +19,16 @@ MOST_SHARED = 0.1
 MOST_COLUMNS = 8
 
 
-def with_same_values(first: Cohort, second: Cohort) -> list[int]:
+def with_same_values(first: pd.DataFrame, second: pd.DataFrame) -> list[int]:
     """In all predictors, in all but one, or in two or three that stay when the others drift."""
-    seen, new = (pd.util.hash_pandas_object(cohort.values, index=False) for cohort in (first, second))
+    seen, new = (pd.util.hash_pandas_object(values, index=False) for values in (first, second))
     shared, by_chance = new.isin(seen), seen.duplicated(keep=False).mean()
     # About as many match by chance as have a twin within the first cohort.
     if shared.mean() > by_chance + MOST_SHARED + 3 * np.sqrt(by_chance * (1 - by_chance) / len(new)):
-        return second.values.index[shared].tolist()
-    found = (_pairs_across(pattern, len(first)) for pattern in _patterns(first.values, second.values))
+        return second.index[shared].tolist()
+    found = (_pairs_across(pattern, len(first)) for pattern in _patterns(first, second))
     surprise, paired = max(found, key=lambda pairs: pairs[0])
-    return second.values.index[paired].tolist() if surprise > SURE else []
+    return second.index[paired].tolist() if surprise > SURE else []
 
 
 def with_same_number(first: Cohort, first_table: Table, second: Cohort, table: Table) -> list[int]:

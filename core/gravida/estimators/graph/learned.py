@@ -94,7 +94,7 @@ def _networks(
     nodes = coarse_nodes(X * likeness)
 
     def total(values: Floats) -> Floats:
-        return np.bincount(nodes.of_woman[known], values, len(nodes.points))[:, None]
+        return np.bincount(nodes.of_woman[known], values, len(nodes.points)).astype(float)[:, None]
 
     expected = np.hstack([total(expit(design @ regression)) for regression in coefficients.T])
     cases, followed = np.tile(total(outcome), len(penalties)), total(np.ones(len(outcome)))

@@ -158,7 +158,9 @@ def _risk_card(model: RiskModel, result: VisitResult) -> Card:
         similar = model.fitted.most_like(result.woman).outcome
         basis = f"Of the {len(similar)} real women most like her, {similar.sum():.0f} had {model.outcome}."
     against = (
-        model.cutoff and f"{side} {one_in(model.cutoff)}, the usual cut-off for offering {model.advice}."
+        f"{side} {one_in(model.cutoff)}, the usual cut-off for offering {model.advice}."
+        if model.cutoff
+        else ""
     )
     lines = (against, basis, note)
     tone, standing = POSITIVE if high else "none", _precedence_warning(result, high)

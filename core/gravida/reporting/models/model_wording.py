@@ -10,7 +10,7 @@ from gravida.models.fitting import FittedModel
 from gravida.models.splits import DateSplit
 from gravida.reporting.wording import describe_split, figure, headed_lists, percent, with_interval
 from gravida.validation.adjustment import Adjustment
-from gravida.validation.analysis import ValidatedModel
+from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.comparison import Difference, difference
 from gravida.validation.external import ExternalValidation
 from gravida.validation.own_point import own_point, sensitivity_beside
@@ -179,7 +179,9 @@ def describe_recalibration(adjustment: Adjustment) -> str:
 
 
 def describe_makeup(model: FittedModel) -> str:
-    """How much of a network is regression, and how much is neighbours."""
+    """What a model started from or, of a network, how much is regression and how much is neighbours."""
+    if start := model.recipe.start:
+        return f"It starts from this model: {start.label}."
     if model.neighbours_share is None:
         return ""
     if model.recipe.grid[0].get("penalty") is None:
@@ -189,3 +191,8 @@ def describe_makeup(model: FittedModel) -> str:
         f"Of the differences that it finds between women, {100 - share}% come from its regression "
         f"and {share}% from their neighbours."
     )
+
+
+def describe_makeups(analysis: Analysis) -> str:
+    models = (validated.model for validated in analysis.models.values())
+    return " ".join(f"{m.recipe.label}. {makeup}" for m in models if (makeup := describe_makeup(m)))

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.models.fitting import fit
+from gravida.models.regression import start_from
+from gravida.models.start import PUBLISHED_STARTS, Start
 from gravida.reading.choices import ReadingChoices
 from gravida.spec.describing import results_of
 from gravida.spec.results import Results
@@ -49,6 +52,12 @@ class SavedAnalysis:
             f"{self.saved_on} by up to {100 * self.change:.2g} percentage points."
         )
 
+    def as_start(self, name: str, cohort: Cohort) -> Start:
+        """For that cohort to build on: the regression that was taken forward, or else the best one."""
+        analysis = self.results.analysis
+        models = (self.results.chosen, *(analysis[kind] for kind in analysis.ranking))
+        return start_from(name, (validated.model for validated in models), cohort)
+
     def model(self, accept_change: bool = False) -> ValidatedModel:
         """The model to score with. One that has changed scores nobody until the change is accepted."""
         if self.changed and not accept_change:
@@ -81,6 +90,15 @@ def open_analysis(source: str | Path | bytes, model: str | None = None) -> Saved
         else:
             run, moved = _checked(archive, model)
         return SavedAnalysis(run, saved_on, moved)
+
+
+def start_named(name: str | Path, cohort: Cohort) -> Start:
+    """By a published model's name or a saved analysis's path. One that does not suit her is refused."""
+    if name not in PUBLISHED_STARTS and Path(name).is_file():
+        return open_analysis(name).as_start(Path(name).name, cohort)
+    start = Start(str(name))
+    start.require_fitting(cohort)
+    return start
 
 
 def _choosing(run: Run, name: str | None) -> Run:

@@ -25,7 +25,9 @@ DIRECTIONS: dict[Direction, str] = {
     "higher": "higher is worse",
     "lower": "lower is worse",
 }
-FOR_WHAT = "NICE NG3 is for gestational diabetes. The others are for pre-eclampsia."
+FOR_WHAT = (
+    "NICE NG3 is for gestational diabetes. The other guidelines, and competing risks, are for pre-eclampsia."
+)
 
 
 def choose_comparators() -> None:

@@ -7,10 +7,11 @@ import streamlit as st
 
 from gravida.models.catalogue import CATALOGUE, DEFAULT_KINDS
 from gravida.models.preparation import IMPUTATIONS
-from gravida.models.recipe import Recipe
+from gravida.models.recipe import Recipe, recipes_for
 from gravida.models.splits import MOST_REPEATS, CentreSplit, CrossValidation, DateSplit, Split
 from gravida.spec.spec import Fitting
 from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.models.larger_model import choose_start
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.widgets.window import scroll_to_top
 
@@ -20,10 +21,10 @@ WEIGHTS = (1, 1.5, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
 def show_fit_form() -> None:
     space = workspace()
     start = space.work.asked or space.work.spec.fitting
-    recipes = start.recipes or tuple(map(Recipe, DEFAULT_KINDS))
+    recipes = [recipe for recipe in start.recipes if not recipe.start] or [*map(Recipe, DEFAULT_KINDS)]
     kinds = st.multiselect(
         "Models to compare",
-        list(CATALOGUE),
+        [name for name, kind in CATALOGUE.items() if not kind.needs_start],
         default=list(dict.fromkeys(recipe.kind for recipe in recipes)),
         format_func=lambda kind: CATALOGUE[kind].label,
         select_all=False,
@@ -34,13 +35,15 @@ def show_fit_form() -> None:
     about = st.container(gap="xsmall")
     for kind in (CATALOGUE[name] for name in kinds):
         about.caption(plain(f"{kind.label}: {kind.summary}" if kind.installed else kind.how_to_install))
+    with st.container():
+        larger = choose_start(next((recipe.start for recipe in start.recipes if recipe.start), None))
     with st.expander("How they are fitted"):
         options = _choose_options(kinds, recipes[0])
     with st.expander("How they are tested"):
         split = _choose_split(start.split)
         seed = st.number_input("Seed", 0, 2**31 - 1, start.seed, width=160, **_kept("seed"))
     if st.button("Fit again" if space.work.analysis else "Fit the models", type="primary"):
-        space.fit(Fitting(tuple(Recipe(kind, seed, **options) for kind in kinds), split, seed))
+        space.fit(Fitting(recipes_for(kinds, larger, seed=seed, **options), split, seed))
         st.rerun()
     if space.fitting:
         # Its progress, its problem and its results are all at the top of the page.
