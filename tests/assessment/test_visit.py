@@ -90,7 +90,7 @@ def test_the_note_keeps_the_order_and_a_low_risk_never_overrules():
         "Not known",
     )
     assert list(map(note.index, parts)) == sorted(map(note.index, parts))
-    assert note.count("the alert above stands") == 2
+    assert note.count("the alert above stands") == 3
     assert "A sister had pre-eclampsia" in words.unknown
     assert "<b>" not in render("visit_page.html", words=words)
 

@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
-from gravida import EXAMPLES, evaluate, screen
+from gravida import EXAMPLES, ReadingChoices, evaluate, read_table, screen
 from gravida.clinical.form import read_visit
 from gravida.clinical.published.registry import MODELS
 from gravida.metrics.discrimination import auroc
@@ -12,6 +13,7 @@ from tests.real_cohorts import BIRTHS_2024, FIRST_BIRTHS, births_as_a_list
 
 DIABETES, HYPERTENSION = MODELS["us-gestational-diabetes"], MODELS["us-gestational-hypertension"]
 HER = {"age": "31", "height": "165", "weight": "70", "parity": "1", "fetuses": "1"}
+REPEATED = ReadingChoices.from_json({"columns": {"Repeat BP": {"also": "systolic"}}})
 
 
 def codes(model, **answers):
@@ -20,12 +22,16 @@ def codes(model, **answers):
 
 
 @pytest.mark.parametrize("source", [FIRST_BIRTHS, BIRTHS_2024], ids=lambda source: source[0])
-def test_they_rank_and_are_calibrated_in_births_that_they_never_saw(source):
+def test_in_new_births_they_are_calibrated_and_rank_nearly_as_well_as_that_files_own_regression(source):
     risks = screen(births := births_as_a_list(source))
-    for outcome, least in (("gestational_diabetes", 0.665), ("gestational_hypertension", 0.63)):
-        affected, risk = births[[outcome]].assign(risk=risks[f"{outcome}_risk"]).dropna().to_numpy(float).T
+    for outcome in ("gestational_diabetes", "gestational_hypertension"):
+        known = births.assign(risk=risks[f"{outcome}_risk"])[[outcome, "risk", "age", "bmi"]].dropna()
+        affected, risk, *columns = known.to_numpy(float).T
+        own = (
+            LogisticRegression().fit(np.transpose(columns), affected).decision_function(np.transpose(columns))
+        )
         assert len(risk) > 0.95 * len(births)
-        assert auroc(affected, risk) > least
+        assert auroc(affected, risk) > auroc(affected, own) - 0.01
         assert 0.8 < affected.sum() / risk.sum() < 1.25
     assert risks["gestational_diabetes_risk"][births["preexisting_diabetes"] == 1].isna().all()
     assert risks["gestational_hypertension_risk"][births["chronic_hypertension"] == 1].isna().all()
@@ -77,8 +83,11 @@ def test_a_weaker_factor_keeps_the_figure_and_says_that_it_is_low(model, answers
 
 
 def test_an_alert_from_a_repeated_pressure_withholds_the_figure_too():
-    women = pd.DataFrame([HER | {"BP": "118/70", "Repeat BP": again} for again in ("120/72", "150/96")])
-    assert screen(women)["gestational_hypertension_risk"].isna().tolist() == [False, True]
+    women = pd.DataFrame({"age": 31, "bmi": 25, "BP": "118/70", "Repeat BP": ["120/72", "150/96"]})
+    assert screen(read_table(women, choices=REPEATED))["gestational_hypertension_risk"].isna().tolist() == [
+        False,
+        True,
+    ]
 
 
 def test_the_women_most_like_her_are_like_her():

@@ -235,7 +235,7 @@ def test_a_whole_reading_in_the_systolic_column_is_parted(lines, alerts):
 
 def test_a_fasting_glucose_from_the_limit_for_gestational_diabetes_is_remarked_on():
     listed = screen(read_table(b"age,fasting_glucose_mmol_l\n30,5.5\n30,5.6\n30,7"))
-    assert listed["note"].str.contains("gestational diabetes").tolist() == [False, True, False]
+    assert listed["note"].str.contains("diagnoses gestational diabetes").tolist() == [False, True, False]
 
 
 def test_a_list_warns_of_a_late_raised_pressure_and_names_the_columns_that_it_did_not_use():

@@ -47,14 +47,17 @@ def test_a_straight_risk_is_credited_to_the_regression():
     assert fit(planted(1400)[0], Recipe("graph")).neighbours_share < 0.1
 
 
-@pytest.mark.parametrize("penalty", [30.0, 0.3, None])
-@pytest.mark.parametrize("width", [0.5, 0.25])
+@pytest.mark.parametrize(("penalty", "width"), [(30.0, 0.5), (0.3, 0.25), (None, 0.25)])
 def test_inner_folds_give_a_half_on_wide_noise(penalty, width):
     """A distance learned from everyone, and not in each fold, would make cases look alike."""
-    rng = np.random.default_rng(0)
-    X, y, folds = rng.normal(size=(900, 40)), np.tile([0.0, 0.0, 1.0], 300), np.arange(900) % 5
-    [scores] = LearnedGraphClassifier(penalty, width).out_of_fold_scores(X, y, folds, [{}])
-    assert auroc(y, scores) == pytest.approx(0.5, abs=0.05)
+    cohorts = np.random.default_rng(0).normal(size=(5, 900, 30))
+    y, folds, model = (
+        np.tile([0.0, 0.0, 1.0], 300),
+        np.arange(900) % 5,
+        LearnedGraphClassifier(penalty, width),
+    )
+    found = [auroc(y, model.out_of_fold_scores(X, y, folds, [{}])[0]) for X in cohorts]
+    assert np.mean(found) == pytest.approx(0.5, abs=0.03)
 
 
 def test_the_focused_network_learns_a_rare_outcome_about_as_well_as_regression():

@@ -22,7 +22,7 @@ from gravida.metrics.discrimination import auroc
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from gravida.models.regression import equation_of, start_from
-from gravida.models.start import Start
+from gravida.models.start import Start, as_known
 from gravida_cli.main import main
 from tests.invented import cohort_of, planted, u_shaped
 from tests.real_cohorts import BIRTHS_2024, FIRST_BIRTHS, real_cohort
@@ -87,7 +87,7 @@ def test_another_unit_and_header_give_the_same_start():
 def test_a_column_of_the_same_name_on_another_scale_or_a_missing_one_is_refused():
     theirs, hers = fit(planted(2000)[0], Recipe("logistic")), planted(300, 1)[0]
     for unsuited in (replace(hers, values=hers.values.assign(a=hers.values["a"] + 5)), hers.only(["b", "c"])):
-        with pytest.raises(InputError, match="'a'|\"a\"|“a”"):
+        with pytest.raises(InputError, match=r"\Wa\W"):
             start_from("theirs", [theirs], unsuited)
 
 
@@ -116,7 +116,7 @@ def test_the_competing_risks_start_is_the_published_models_own_risk():
     answers = dict.fromkeys(["diabetes", "sle_or_aps", "ivf", "mother_had_preeclampsia"], "no")
     published = screen(women.assign(**answers))["preterm_preeclampsia_risk"].to_numpy()
     hers = make_cohort(women, "ill", ["Age", "Weight (kg)", "Height (cm)", "chronic_hypertension"])
-    start = Start("competing_risks").log_odds(hers.values, hers.variables)
+    start = Start("competing_risks").log_odds(hers.values, as_known(hers))
     assert 1 / (1 + np.exp(-start)) == pytest.approx(published, abs=1e-7)
 
 

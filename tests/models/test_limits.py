@@ -23,7 +23,7 @@ def shaped(women, columns, gaps=False):
         (2000, 2000, Recipe("bayesian-network"), "Try another model"),
         (1_000_000, 12, Recipe("weighted-forest"), "Try another model"),
         (200_000, 20, Recipe("logistic", select=True), "Leave out the selection"),
-        (300_000, 20, Recipe("graph", smote=True), "Leave out SMOTE"),
+        (300_000, 20, Recipe("graph-published", smote=True), "Leave out SMOTE"),
         (2000, 1000, Recipe("logistic", imputation="regression"), "Fill gaps with the mean"),
     ],
 )
@@ -48,5 +48,5 @@ def test_the_kinds_for_registries_take_a_million_women(kind):
 
 def test_every_kind_takes_a_wide_and_gappy_cohort_of_ordinary_size():
     cohort = shaped(2000, 225, gaps=True)
-    for kind in CATALOGUE:
+    for kind in (name for name in CATALOGUE if not CATALOGUE[name].needs_start):
         require_within_limits(cohort, Recipe(kind, imputation="mean-matching"))

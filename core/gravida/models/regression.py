@@ -9,7 +9,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.models.equation import Equation, Term, basis
 from gravida.models.fitting import FittedModel
-from gravida.models.start import Start, in_terms_of, same_women, share_women
+from gravida.models.start import Start, as_known, in_terms_of, same_women, share_women
 from gravida.wording import quoted
 
 
@@ -36,7 +36,7 @@ def equation_of(model: FittedModel) -> Equation | None:
 
     terms = tuple(map(term, range(len(centre))))
     at_means = sum(each(np.array([each.mean]))[0] for each in terms)
-    return Equation(model.cohort.variables, float(log_odds(np.zeros((1, len(centre))))[0] - at_means), terms)
+    return Equation(as_known(model.cohort), float(log_odds(np.zeros((1, len(centre))))[0] - at_means), terms)
 
 
 def start_from(name: str, models: Iterable[FittedModel], cohort: Cohort) -> Start:
@@ -49,7 +49,7 @@ def start_from(name: str, models: Iterable[FittedModel], cohort: Cohort) -> Star
                     f"{quoted(name)} is a model of simulated women. Real ones cannot build on it."
                 )
             start.require_fitting(cohort)
-            hers = in_terms_of(theirs.variables, cohort.values, cohort.variables)
+            hers = in_terms_of(equation.variables, cohort.values, as_known(cohort))
             if share_women(theirs.values.round(6), theirs.outcome, hers.round(6), cohort.outcome):
                 raise same_women(start.label)
             return start

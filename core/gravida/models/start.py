@@ -16,6 +16,7 @@ from gravida.errors import InputError
 from gravida.metrics.calibration import log_odds
 from gravida.models.encoding import encode, in_column_order, variable_of_column
 from gravida.models.equation import Equation
+from gravida.reading.headers import read_header
 from gravida.reading.notation import find_name, folded
 from gravida.variables.known import MEASURES
 from gravida.variables.variable import Variable
@@ -23,6 +24,7 @@ from gravida.wording import listed, quoted
 
 PUBLISHED_STARTS = {model.name: model for model in RISK_MODELS}
 LEAST_COVERED = 0.5
+ONE_UNIT = ("age", "bmi", "bmi_before")
 # In standard deviations of her own values. Two hospitals' means differ by less, and two units' by more.
 OTHER_SCALE = 2.0
 
@@ -66,10 +68,31 @@ class Start:
     def require_fitting(self, cohort: Cohort) -> None:
         if self.equation:
             _require_comparable(self.equation, cohort, self.label)
-        elif np.isnan(self.log_odds(cohort.values, cohort.variables)).mean() > LEAST_COVERED:
+        elif np.isnan(self.log_odds(cohort.values, as_known(cohort))).mean() > LEAST_COVERED:
             raise InputError(f"To build on it, the predictors must include {self._published.least_needed}.")
-        elif learned_from(self._published, visits_of(cohort.values, cohort.variables), cohort.outcome):
+        elif learned_from(self._published, visits_of(cohort.values, as_known(cohort)), cohort.outcome):
             raise same_women(self.label)
+
+
+def as_known(cohort: Cohort) -> tuple[Variable, ...]:
+    """Its variables. A bare "age" or "bmi" is taken at its word, since it can be in only one unit."""
+
+    def known(variable: Variable) -> Variable:
+        likely, is_open = (
+            read_header(variable.name).measure,
+            cohort.choices.column(variable.name).measure is None,
+        )
+        if (
+            variable.kind == "number"
+            and not variable.measure
+            and is_open
+            and likely
+            and likely.key in ONE_UNIT
+        ):
+            return likely.variable(variable.name)
+        return variable
+
+    return tuple(map(known, cohort.variables))
 
 
 def same_women(label: str) -> InputError:
@@ -116,7 +139,7 @@ def in_terms_of(theirs: Sequence[Variable], values: pd.DataFrame, hers: Sequence
 
 
 def _require_comparable(equation: Equation, cohort: Cohort, label: str) -> None:
-    values = in_terms_of(equation.variables, cohort.values, cohort.variables)
+    values = in_terms_of(equation.variables, cohort.values, as_known(cohort))
     if lacking := [quoted(name) for name in values if values[name].isna().mean() > LEAST_COVERED]:
         raise InputError(
             f"{label} needs {listed(lacking)} among the predictors, with the same name, unit and levels."

@@ -18,6 +18,7 @@ from gravida.models.kind import ModelKind, Setting
 from gravida.models.limits import require_within_limits
 from gravida.models.preparation import Preparation, learn_preparation
 from gravida.models.recipe import Recipe
+from gravida.models.start import as_known
 
 # A tree's vote of exactly 0 or 1 has no log-odds, and would rule the calibration if it came close.
 VOTE_MARGIN = 0.002
@@ -67,8 +68,9 @@ def prepare(cohort: Cohort, recipe: Recipe) -> Preparation:
     preparation = learn_preparation(women, recipe.imputation, recipe.discretise, recipe.seed)
     if recipe.start is None:
         return preparation
-    usual = float(np.nanmean(recipe.start.log_odds(women.values, women.variables)))
-    return replace(preparation, start=recipe.start, usual_start=usual)
+    variables = as_known(women)
+    usual = float(np.nanmean(recipe.start.log_odds(women.values, variables)))
+    return replace(preparation, variables=variables, start=recipe.start, usual_start=usual)
 
 
 def train(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Any:

@@ -106,14 +106,10 @@ def _networks(
 
 
 def _regressions(design: Floats, outcome: Floats, penalties: Sequence[float | None]) -> Floats:
-    """A column for each. A fit starts from the one before, which changes its cost and not its result."""
-    latest = null = null_model(design[:, 1:], outcome)
-    fitted = []
-    for penalty in penalties:
-        if penalty is not None:
-            latest = fit_logistic(design, outcome, penalty=penalty, start=latest).coefficients
-        fitted.append(null if penalty is None else latest)
-    return np.column_stack(fitted)
+    """A column for each."""
+    null = null_model(design[:, 1:], outcome)
+    fits = (p is not None and fit_logistic(design, outcome, penalty=p, start=null) for p in penalties)
+    return np.column_stack([fit.coefficients if fit else null for fit in fits])
 
 
 def _spread_through(rows: np.ndarray) -> np.ndarray:

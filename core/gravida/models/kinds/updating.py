@@ -8,7 +8,7 @@ BUILT_ON = ModelKind(
     "Starts from a larger model's risks, and learns only their level, their slope and shrunken corrections.",
     "gravida.estimators.linear.offset_logistic:OffsetLogistic",
     Cost(0.8, power=1.5),
-    grid=grid(penalty=(300.0, 30.0, 3.0)),
+    grid=grid(penalty=(100.0, 10.0, 1.0)),
     margin=3.0,
     takes_weight=False,
     needs_start=True,
