@@ -18,7 +18,7 @@ window.controlMends ??= {
     window.justTyped = true;
   },
   click(event) {
-    const link = event.target.closest("[data-testid=stSidebarNavLink], [data-testid=stPageLink-NavLink]");
+    const link = event.target.closest("[data-testid=stSidebarNavLink], [data-testid=stTopNavLink], [data-testid=stPageLink-NavLink]");
     if (link && window.justTyped) {
       // A tap leaves the box and the page at once, and the second message would overtake the first.
       event.preventDefault();

@@ -14,13 +14,15 @@ from gravida_dashboard.faults import log_fault
 from gravida_dashboard.navigation import PAGES, Page, register, served_pages
 from gravida_dashboard.state.tabs import earlier_work, remember_tab
 from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.in_hand import show_work_in_hand
 from gravida_dashboard.widgets.progress import waiting
-from gravida_dashboard.widgets.sidebar import show_work_in_hand
-from gravida_dashboard.widgets.text import show_error
+from gravida_dashboard.widgets.text import plain, show_error
+from gravida_dashboard.widgets.window import mend_controls
 
 WENT_WRONG = "Something went wrong on this page. Your work is kept."
 FIRST_VISIT_SECONDS = 3
-IN_CLINIC = ("assess", "clinic_list")
+# In clinic the model may be a saved one, so the cohort in hand would mislead.
+OF_THE_COHORT = ("library", *(page.name for page in PAGES if page.group == "Research"))
 
 
 def _view(page: Page) -> ModuleType:
@@ -48,15 +50,21 @@ def main() -> None:
     st.set_page_config(page_title="Gravida", page_icon=asset("icon.svg"), layout="wide")
     st.logo(asset("icon.svg"), size="large")
     st.html(f"<style>{asset('styles/app.css')}</style>")
-    groups: dict[str, list[st.Page]] = {}
-    for page in served_pages():
-        groups.setdefault(page.group, []).append(register(page, partial(_show, page)))
-    shown = st.navigation(groups)
+    shown = st.navigation([register(page, partial(_show, page)) for page in served_pages()], position="top")
     if context().may_use_real_data and (work := earlier_work()):
         wait_for_libraries()
         workspace().carry_on(work)
-    shown.run()
-    show_work_in_hand(in_clinic=shown.url_path in IN_CLINIC)
+    # Above the page, and filled after it, since the page can change what is in hand.
+    in_hand, page = st.container(key="in-hand", horizontal=True, vertical_alignment="center"), st.container()
+    with page:
+        shown.run()
+    if shown.url_path in OF_THE_COHORT:
+        with in_hand:
+            show_work_in_hand()
+    if (autosave := workspace().work.autosave) and autosave.problem:
+        in_hand.warning(f"Your work is not being kept on disk. {plain(autosave.problem)}")
+    st.caption(f"Gravida is not a certified medical device. {context().about_data}")
+    mend_controls()
     if context().may_use_real_data:
         workspace().form.note_answers()
         remember_tab()

@@ -24,7 +24,6 @@ PAGES = (
     Page("start", "", for_everyone=True),
     Page("assess", "Clinic", for_everyone=True),
     Page("clinic_list", "Clinic"),
-    Page("library", "Clinic"),
     Page("cohort", "Research"),
     Page("models", "Research", for_everyone=True),
     Page("threshold", "Research", for_everyone=True),
@@ -32,6 +31,7 @@ PAGES = (
     Page("report", "Research"),
     Page("studies", "Research"),
     Page("lessons", "Teaching", for_everyone=True),
+    Page("library", "Clinic"),
 )
 
 

@@ -166,12 +166,12 @@ def settle(page):
 
 
 def open_page(page, title):
-    link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True)
-    if page.get_by_test_id("stExpandSidebarButton").is_visible():
-        page.get_by_test_id("stExpandSidebarButton").click()
-    link.click()
     if page.viewport_size == PHONE:
+        page.get_by_test_id("stExpandSidebarButton").click()
+        page.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True).click()
         expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+    else:
+        page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
     expect(
         page.get_by_role("heading", level=1, name="Gravida" if title == "Start" else title)
     ).to_be_visible()

@@ -210,4 +210,4 @@ def test_an_outcome_can_be_named_in_plain_words(page):
     page.get_by_role("button", name="Name it").click()
     page.get_by_role("textbox", name="in plain words").fill("Fetal loss")
     page.get_by_role("button", name="Use this name").click()
-    expect(page.get_by_test_id("stSidebar")).to_contain_text("Fetal loss")
+    expect(page.locator(".st-key-in-hand")).to_contain_text("Fetal loss")

@@ -67,7 +67,7 @@ def test_awkward_words_stay_text_and_identifiers_stay_out(page, server):
     choose(page, "Predictors", *PREDICTORS)
     page.get_by_role("tab", name="Baseline").click()
     sees_as_text(page.get_by_role("tabpanel", name="Baseline"), *PREDICTORS, *LEVELS)
-    sees_as_text(page.get_by_test_id("stSidebar"), FILE, OUTCOME)
+    sees_as_text(page.locator(".st-key-in-hand"), FILE, OUTCOME)
     sees_as_text(page, FILE)
     files["baseline"] = download(page, "Download the baseline table")
 
@@ -143,7 +143,7 @@ def test_visitors_see_only_their_own_upload_and_never_a_stale_one(browser, serve
         assert "ward" not in another.locator("body").inner_text().replace("forward", "")
         expect(affected(another, ward(31_337))).to_have_text("601")
         open_page(hers, "Models")
-        expect(hers.get_by_test_id("stSidebar")).to_contain_text("600 affected, of 60,000")
+        expect(hers.locator(".st-key-in-hand")).to_contain_text("600 affected, of 60,000")
         upload(another, "ward.csv", ward(None))
         expect(another.get_by_test_id("stMetricValue").nth(1)).to_have_text("600")
 

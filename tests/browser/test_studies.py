@@ -46,7 +46,7 @@ def test_naming_the_outcome_keeps_a_study_and_a_saved_analysis_offers_none_on_it
     page.get_by_role("button", name="Name it").click()
     page.get_by_role("textbox", name="The outcome in plain words").fill("Unwell")
     page.get_by_role("button", name="Use this name").click()
-    expect(page.get_by_test_id("stSidebar")).to_contain_text("Unwell")
+    expect(page.locator(".st-key-in-hand")).to_contain_text("Unwell")
     open_page(page, "Studies")
     expect(finished).to_be_visible()
 

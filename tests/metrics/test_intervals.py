@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 
 from gravida.metrics.confusion import Confusion
-from gravida.metrics.intervals import rates
+from gravida.metrics.intervals import net_benefit_interval, rates
 
 
 @pytest.mark.parametrize(("tp", "fp", "fn", "tn"), [(71, 544, 20, 865), (0, 3, 20, 80), (9, 0, 0, 1)])
@@ -27,3 +27,10 @@ def test_case_control_intervals_cover_the_populations_predictive_values():
         found = rates(Confusion(tp, fp, 60 - tp, 200 - fp), 0.02)
         covered.append([found.ppv.low <= ppv <= found.ppv.high, found.npv.low <= npv <= found.npv.high])
     assert np.mean(covered, axis=0) == pytest.approx(0.95, abs=0.025)
+
+
+def test_net_benefits_interval_is_that_of_the_mean_of_each_womans_benefit():
+    each = np.repeat([1, -0.25, 0, 0], [30, 120, 20, 830])
+    margin = 1.959964 * each.std() / np.sqrt(len(each))
+    found = net_benefit_interval(Confusion(30, 120, 20, 830), 0.2)
+    assert (found.low, found.value, found.high) == pytest.approx(each.mean() + margin * np.array([-1, 0, 1]))

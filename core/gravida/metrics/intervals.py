@@ -75,6 +75,26 @@ def rates(
     return Rates(sensitivity, specificity, ppv, npv)
 
 
+def net_benefit_interval(
+    counts: Confusion[float],
+    threshold: float,
+    prevalence: float | None = None,
+    effects: DesignEffects = INDEPENDENT,
+) -> Estimate:
+    """By the normal approximation. The share affected varies too, unless it is stated."""
+    odds, affected = threshold / (1 - threshold), counts.tp + counts.fn
+    share = affected / counts.women if prevalence is None else prevalence
+    found, false = counts.sensitivity, counts.false_positive_rate
+    variance = share**2 * found * (1 - found) * effects.sensitivity / affected
+    variance += (
+        ((1 - share) * odds) ** 2 * false * (1 - false) * effects.specificity / (counts.fp + counts.tn)
+    )
+    if prevalence is None:
+        variance += (found + odds * false) ** 2 * share * (1 - share) / counts.women
+    value, margin = float(counts.at_prevalence(prevalence).net_benefit(threshold)), Z_95 * variance**0.5
+    return Estimate(value, value - margin, value + margin)
+
+
 def _logit_interval(
     value: float, prior: float, right: tuple[float, float], wrong: tuple[float, float]
 ) -> Estimate:

@@ -10,6 +10,8 @@ import plotly.graph_objects as go
 from gravida.models.catalogue import DEFAULT_KINDS
 from gravida.validation.screeners import Screener
 
+# One colour means one thing everywhere. styles/app.css has the same for pages.
+AFFECTED, UNAFFECTED, FALSE_ALARM, MISSED = "#d55e00", "#a9b8c2", "#0b6a8f", "#1b2831"
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 GUIDE = {"color": "#8c99a3", "width": 1, "dash": "dot"}

@@ -52,6 +52,8 @@ class Flagging:
     matched: str | None = None
     """The label of the guideline that the rule is to flag as many women as."""
     prevalence: float | None = None
+    pinned: tuple[float, ...] = ()
+    """Thresholds, as risks, that she keeps to compare."""
     recalibrate_to: str | None = None
     """The digest of a second cohort's file. It applies while that file is the second cohort."""
     saved_recalibration: Adjustment | None = None

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     from gravida.reading.choices import ReadingChoices
     from gravida.reading.questions import Answer
+    from gravida.reading.table import Table
     from gravida.spec.history import History
     from gravida.spec.spec import Fitting, Spec
     from gravida.storage.saved.files import SavedAnalysis
@@ -53,6 +54,8 @@ class Workspace(ResultCache):
     """The saved model that Assess was given. It stays, whatever is fitted meanwhile."""
     sent_to_clinic: Analysis | None = None
     """The one whose chosen model she asked to try on Assess, even if it is of simulated women."""
+    woman_to_place: Table | None = None
+    """The woman on the clinic form, as a list of one, once she is sent to the Network page."""
     undirected: tuple[str, ...] = ()
     """Her own columns to compare whose direction she has yet to give."""
     edition: str = field(default_factory=lambda: token_hex(4))

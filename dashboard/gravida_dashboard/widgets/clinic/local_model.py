@@ -33,8 +33,7 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
     lacking = NONE_AT_HAND
     if job := next((job for job in (space.fitting, space.reading) if job and job.awaited), None):
         lacking = BEING_FITTED if job is space.fitting else lacking
-        with st.sidebar:
-            redraw_when_done(job)
+        redraw_when_done(job)
     label = st.selectbox(
         "Local model",
         list(offered),
