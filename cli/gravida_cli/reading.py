@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from gravida.cohorts.columns import Columns, Exclusion
 from gravida.errors import InputError
+from gravida.reading.conditions import Condition
 from gravida.spec.options import OPTIONS, SINGLE_COLUMNS, guarded, unguarded
 
 if TYPE_CHECKING:
@@ -45,6 +46,11 @@ def add_reading(parser: ArgumentParser) -> None:
         metavar=("NAME", "COL"),
         help="make a column NAME by adding up questionnaire items",
     )
+    for flag, explanation in (
+        ("--define", "make a yes/no column: NAME COL CONDITION [VALUE]; repeat NAME, and all must hold"),
+        ("--define-any", "the same, where one of NAME's conditions is enough"),
+    ):
+        parser.add_argument(flag, action="append", nargs="*", default=[], metavar="WORD", help=explanation)
 
 
 def add_columns(parser: ArgumentParser, required: bool = True) -> None:
@@ -66,14 +72,37 @@ def chosen_columns(options: Namespace) -> Columns:
     return Columns(
         **given,
         predictors=tuple(map(unguarded, getattr(options, "predictors", None) or ())),
-        exclusions=tuple(_exclusion(*words) for words in options.exclude or ()),
+        exclusions=tuple(Exclusion(*_condition(*words)) for words in options.exclude or ()),
     )
 
 
-def _exclusion(column: str, *words: str) -> Exclusion:
+def _condition(column: str, *words: str) -> tuple[str, str, str]:
     if not words or " ".join(words) == "is missing":
-        return Exclusion(column.strip(), " ".join(words))
-    return Exclusion(column.strip(), " ".join(words[:-1]), words[-1])
+        return column.strip(), " ".join(words), ""
+    return column.strip(), " ".join(words[:-1]), words[-1]
+
+
+def _with_definitions(choices: ReadingChoices, options: Namespace) -> ReadingChoices:
+    """Given no condition, --define-any applies to the name that follows it, or to every --define."""
+    stated: dict[str, list[Condition]] = {}
+    of_any = [words for words in options.define_any if len(words) > 1]
+    for words in (*options.define, *of_any):
+        if len(words) < 3:
+            raise InputError(
+                "--define takes a name, a column and a condition: --define Preterm weeks below 37"
+            )
+        stated.setdefault(words[0].strip(), []).append(Condition(*_condition(*words[1:])))
+    if both := {words[0].strip() for words in options.define} & {words[0].strip() for words in of_any}:
+        raise InputError(
+            f"'{min(both)}' is under both --define and --define-any. To mix 'and' with 'or', "
+            "define one part under a name of its own, and use that name as a column in the other."
+        )
+    marked = {words[0].strip() for words in options.define_any if words}
+    if undefined := marked - {*stated}:
+        raise InputError(f"--define-any '{min(undefined)}' needs a column and a condition.")
+    for name, conditions in stated.items():
+        choices = choices.define(name, *conditions, any_of=name in marked or [] in options.define_any)
+    return choices
 
 
 def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> ReadingChoices:
@@ -88,6 +117,7 @@ def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> R
         if not items:
             raise InputError("--sum takes a name, and then two or more columns to add up.")
         choices = choices.with_sum(name, items)
+    choices = _with_definitions(choices, options)
     if options.dictionary:
         dictionary = read_dictionary(unguarded(options.dictionary), encoding=choices.encoding)
         choices = replace(choices, dictionary=dictionary, optional=choices.optional - {dictionary.name})
@@ -107,6 +137,12 @@ def with_every_item(table: Table, options: Namespace) -> Table:
     for _, *items in options.sums or ():
         for item in items:
             table.variable(item)
+    for name, *condition in filter(None, (*options.define, *options.define_any)):
+        for column in condition[:1]:
+            table.variable(column.strip())
+        for question in table.columns[table.variable(name.strip()).name].questions:
+            if question.code == "definition":
+                raise InputError(question.message)
     return table
 
 

@@ -2,7 +2,12 @@
 
 from typing import Any
 
-from gravida.reporting.models.evaluation_tables import external_table, flagging_table
+from gravida.reporting.models.evaluation_tables import (
+    AGAINST,
+    external_table,
+    flagging_table,
+    guideline_table,
+)
 from gravida.reporting.models.model_tables import model_table
 from gravida.reporting.models.model_wording import (
     comparison_verdict,
@@ -10,7 +15,9 @@ from gravida.reporting.models.model_wording import (
     describe_makeups,
     external_verdict,
 )
-from gravida.reporting.models.numbers import metrics_by_key
+from gravida.reporting.models.numbers import metrics_by_key, odds_ratios_by_key, optimism_by_key
+from gravida.reporting.models.odds_ratio_table import describe_odds_ratios, odds_ratio_table
+from gravida.reporting.models.optimism_table import describe_optimism, optimism_table
 from gravida.reporting.report.findings import all_findings
 from gravida.reporting.wording import describe_split
 from gravida.spec.results import Results
@@ -28,6 +35,15 @@ def print_analysis(results: Results, as_json: bool) -> None:
     print_table(model_table(results.screeners))
     print_makeup(results)
     print_table(flagging_table(results.evaluations, chosen.operating_point.threshold))
+    if len(against := guideline_table(chosen, results.comparators)):
+        print(AGAINST)
+        print_table(against)
+    if results.analysis.optimism:
+        print(describe_optimism(results.analysis))
+        print_table(optimism_table(results.analysis))
+    print("Odds ratios.", describe_odds_ratios(results.odds_ratios))
+    if len(ratios := odds_ratio_table(results.odds_ratios, cohort)):
+        print_table(ratios)
     if results.external:
         print(external_verdict(results.external), describe_external(results.external))
         print_table(external_table(results.external))
@@ -61,9 +77,11 @@ def _as_json(results: Results) -> dict[str, Any]:
                 "variables": [variable.name for variable in models[kind].model.cohort.variables],
                 "tuned": models[kind].model.recipe.tuned,
                 "neighbours_share": models[kind].model.neighbours_share,
+                **optimism_by_key(results.analysis.optimism.get(kind)),
             }
             for kind, result in measured[: len(models)]
         },
+        "odds_ratios": odds_ratios_by_key(results.odds_ratios),
         "comparators": dict(measured[len(models) :]),
         "second_cohort": results.external
         and metrics_by_key(results.external.screener, evaluate_external(results.external)),

@@ -22,3 +22,4 @@ from .models.splits import CrossValidation as CrossValidation
 from .models.splits import DateSplit as DateSplit
 from .parallel import on_cluster as on_cluster
 from .reading.choices import ReadingChoices as ReadingChoices
+from .reading.conditions import Condition as Condition

@@ -24,7 +24,7 @@ from tests.faults import FAULTS
 
 GRAVIDA = (sys.executable, "-c", "import sys; from gravida_cli.main import main; sys.exit(main())")
 OPTIONS = ("--outcome", "PE", "--predictors", "Age (years)", "--model", "logistic", "--repeats", "1")
-REPORT = {"report.html", "figures.zip", "tables.xlsx", "predictions.csv"}
+REPORT = {"report.html", "report.docx", "figures.zip", "tables.xlsx", "predictions.csv"}
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX's signals, links or pipes")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full or files with no name")
 

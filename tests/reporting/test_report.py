@@ -6,16 +6,20 @@ import zipfile
 from html import unescape
 from xml.etree import ElementTree
 
+import docx
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from docx.oxml.ns import qn
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
+from gravida import CrossValidation, make_cohort, score, validate
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
-from gravida.reporting.report.equation import COEFFICIENT, IF_MISSING, TERM, equation
+from gravida.reporting.report.equation import COEFFICIENT, IF_MISSING, TERM, equation_table
+from gravida.reporting.templates import cell_text
 from tests.cli.commands import gravida
 from tests.invented import planted
 
@@ -38,8 +42,19 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def printed(folder):
-    options = ("--model", "spline-logistic", "logistic", "--choose", "logistic", "--seed", 3, "--weight", 5)
+    options = (
+        "--model",
+        "spline-logistic",
+        "logistic",
+        "--choose",
+        "spline-logistic",
+        "--seed",
+        3,
+        "--weight",
+        5,
+    )
     options += ("--exclude", "c", "above", 2, "--sensitivity", 0.8, "--prevalence", 0.05, "--repeats", 2)
+    options += ("--baseline", "c", "--bootstrap", 3, "--level-label", "clinic", "east", MARKUP)
     options += ("--risk", MARKUP, "--subgroup", "clinic", "--report", folder / "out", "--json")
     run = gravida(
         "validate",
@@ -63,7 +78,7 @@ def html(folder, printed):
 def test_it_asks_nothing_of_the_network_and_names_nobody(html):
     assert not re.search(r"<(script|link|img|iframe)|src=\"|href=\"[^#]|url\([^#]|@import", html)
     assert "QX7" not in html
-    assert html.count("<svg") == 6
+    assert html.count("<svg") == 11
 
 
 def test_report_command_and_predictions_give_the_same_numbers(folder, printed, html):
@@ -88,27 +103,79 @@ def test_users_text_stays_text_in_the_tables_and_figures(folder, printed):
     assert FORMULA in [cell.value for cell in cells]
     assert "f" not in {cell.data_type for cell in cells}
     with zipfile.ZipFile(folder / "out" / "figures.zip") as figures:
-        texts = [list(ElementTree.fromstring(figures.read(name)).itertext()) for name in figures.namelist()]
-    assert all(MARKUP in figure for figure in texts)
+        drawn = {name: figures.read(name) for name in figures.namelist() if name.endswith(".svg")}
+    without = [
+        name for name, svg in drawn.items() if MARKUP not in "".join(ElementTree.fromstring(svg).itertext())
+    ]
+    assert [name.split()[2] for name in without] == ["Flow", "Instability", "Permutation"]
 
 
-@pytest.mark.parametrize("kind", ["logistic", "forward-logistic"])
-def test_the_equation_worked_by_hand_gives_the_models_risks(kind):
-    model, (new, _) = fit(planted(500, gaps=0.05)[0], Recipe(kind)), planted(50, seed=1, gaps=0.2)
-    terms, clinic = equation(model).set_index(TERM), new.values["clinic"]
-    levels = {
-        f"clinic is {level}": (1.0 * (clinic == level)).mask(clinic.isna()) for level in clinic.cat.categories
-    }
-    values = (
-        new.values.drop(columns="clinic").assign(Intercept=1.0, **levels).fillna(terms[IF_MISSING].dropna())
-    )
-    assert expit(values @ terms[COEFFICIENT]).to_numpy() == pytest.approx(
-        model.predict(new.values).risk, abs=1e-8
-    )
+def test_the_word_file_has_the_same_tables_and_figures_at_print_resolution(folder, html):
+    document = docx.Document(folder / "out" / "report.docx")
+    captions = [p for p in document.element.iter(qn("w:p")) if p.style == "Caption"]
+    assert ["".join(t.text for t in p.iter(qn("w:t"))) for p in captions] == [
+        unescape(title) for title in re.findall(r"<figcaption><strong>(.*?)\.</strong>", html)
+    ]
+    cells = [cell.text for table in document.tables for row in table.rows[1:] for cell in row.cells]
+    assert [cell.strip() for cell in cells] == [
+        as_read(cell).strip("\u2060").strip() for cell in re.findall("<td>(.*?)</td>", html)
+    ]
+    assert len(document.inline_shapes) == html.count("<svg")
+    for shape in document.inline_shapes:
+        image = document.part.related_parts[shape._inline.graphic.graphicData.pic.blipFill.blip.embed].image
+        assert image.px_width / shape.width.inches == pytest.approx(300, abs=1)
+
+
+def test_the_final_model_is_the_chosen_one_and_the_baseline_has_what_she_picked(folder, printed):
+    sheets = pd.read_excel(folder / "out" / "tables.xlsx", None, header=2)
+    final, other = (table for table in sheets.values() if COEFFICIENT in table)
+    assert final[TERM].str.endswith("³").sum() == 8
+    assert not other[TERM].str.endswith("³").any()
+    women = pd.read_csv(folder / "women.csv").query("not c > 2").dropna(subset="affected")
+    baseline = next(iter(sheets.values())).set_index("Variable")
+    assert baseline.columns[0] == f"Overall (n = {len(women)})"
+    assert baseline.iloc[-1, 0] == f"{women['c'].mean():.2f} ({women['c'].std():.2f})".replace("-", "−")
+
+
+def by_hand(table, women):
+    """As a reader would, from the terms' own words and the digits that are printed."""
+    fill, total = table.get(IF_MISSING, pd.Series(np.nan, table.index)).set_axis(table[TERM]), 0
+    for term, coefficient in zip(table[TERM], table[COEFFICIENT].map(cell_text).astype(float), strict=True):
+        if cube := re.fullmatch(r"max\((\w+) ([−+]) (\S+), 0\)³", term):
+            knot = float(cube[3]) * (1 if cube[2] == "−" else -1)
+            value = np.maximum(women[cube[1]].fillna(fill[cube[1]]) - knot, 0) ** 3
+        elif " is " in term:
+            name, level = term.split(" is ")
+            value = (1.0 * (women[name] == level)).mask(women[name].isna(), fill[term])
+        else:
+            value = 1 if term == "Intercept" else women[term].fillna(fill[term])
+        total = total + coefficient * value
+    return expit(total)
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        *map(Recipe, ["logistic", "forward-logistic", "spline-logistic"]),
+        Recipe("spline-logistic", imputation="multiple"),
+    ],
+)
+def test_the_equation_worked_by_hand_gives_the_risks_that_score_does(recipe):
+    def women(count, seed, gaps):
+        cohort, _ = planted(count, seed, gaps=gaps)
+        side = np.where(cohort.values["c"] > 0.5, "left", "right")
+        return cohort.values.assign(a=150 + 30 * cohort.values["a"], side=side, ill=cohort.outcome)
+
+    cohort = make_cohort(women(500, 0, 0.05), "ill", ["side", "a", "b", "clinic"])
+    model = validate(cohort, recipe, CrossValidation(2, 1))[recipe.kind].at_prevalence(0.05)
+    new = women(50, 1, 0.1 if recipe.imputation == "mean" else 0)
+    risks = score(model, new)["risk"].dropna()
+    assert len(risks) > 45
+    assert by_hand(equation_table(model.model), new)[risks.index].to_numpy() == pytest.approx(risks, abs=1e-6)
 
 
 def test_a_model_that_is_no_equation_is_given_none():
-    assert equation(fit(planted(300)[0], Recipe("graph"))) is None
+    assert equation_table(fit(planted(300)[0], Recipe("graph"))) is None
 
 
 def test_a_report_says_who_was_tested_at_what_prevalence_and_where_a_marker_cuts(tmp_path):

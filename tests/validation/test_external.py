@@ -114,7 +114,7 @@ def test_refusals(model, second, message):
 
 
 def test_held_out_importance_finds_the_planted_order(model):
-    falls = held_out_importance(model)
+    falls = held_out_importance(model)["value"]
     assert list(falls.index) == ["a", "b", "c"]
     assert falls["c"] == pytest.approx(0, abs=0.005)
 

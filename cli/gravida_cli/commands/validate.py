@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from gravida.spec.spec import Source, Spec
     from gravida.spec.store import Store
 
-IMPUTATIONS = "mean (the default), mean-matching, nearest-neighbour or regression"
+IMPUTATIONS = "mean (the default), mean-matching, nearest-neighbour, regression, multiple or complete-cases"
 STARTS = "also fit a model that starts from us-gestational-diabetes, us-gestational-hypertension, "
 STARTS += "competing_risks or a saved analysis"
 
@@ -58,6 +58,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     testing("--later-share", type=float, default=0.3, metavar="P", help="with --date; default: 0.3")
     testing("--centre", metavar="COL", help="hold out each centre in turn instead")
     testing("--split", choices=("folds", "date", "centre"), help="where the columns named do not settle it")
+    testing("--bootstrap", type=int, default=0, metavar="N", help="also correct for optimism, by N resamples")
     add_comparators(parser)
     add_rule(parser)
     final = parser.add_argument_group("the model to take forward").add_argument
@@ -68,6 +69,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     final("--save", metavar="PATH", help="keep the whole analysis as a .gravida file, which is patient data")
     final("--report", metavar="FOLDER", help="write the report, its figures and tables, and the predictions")
     final("--subgroup", action="append", default=[], metavar="COL", help="in the report, results by this")
+    final(
+        "--baseline", nargs="+", action="extend", default=[], metavar="COL", help="add to the baseline table"
+    )
 
 
 def run(options: Namespace) -> None:
@@ -126,6 +130,8 @@ def _spec(options: Namespace) -> Spec:
         chosen=forward,
         comparators=comparators(options),
         subgroups=tuple(map(unguarded, options.subgroup)),
+        baseline=tuple(map(unguarded, options.baseline)),
+        bootstrap=options.bootstrap,
     ).with_flagging(rule=chosen_rule(options), prevalence=options.prevalence)
 
 

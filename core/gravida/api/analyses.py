@@ -1,13 +1,17 @@
 """Validating, evaluating, saving and opening."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike, fspath
 from pathlib import Path
 
+import numpy as np
+
 from gravida.api.display import Displayed
+from gravida.api.explaining import Explained
 from gravida.api.tables import Data, File, as_list, content_of, make_cohort, read_table
 from gravida.checks import checked, require_type
+from gravida.cohorts.building import read_outcome
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Columns, Exclusion
 from gravida.decisions.rules import DEFAULT_RULE, Rule
@@ -16,14 +20,16 @@ from gravida.models.catalogue import DEFAULT_KINDS
 from gravida.models.recipe import Recipe, recipes_for
 from gravida.models.splits import Split
 from gravida.progress import Progress, no_progress
+from gravida.reading.table import Table
 from gravida.spec.describing import results_of
-from gravida.spec.results import Results
+from gravida.spec.results import Results, require_report_columns
 from gravida.storage.saved import files as saved
 from gravida.storage.writing import write_files
 from gravida.studies import runner
 from gravida.validation import analysis, evaluation
 from gravida.validation.analysis import DEFAULT_SPLIT, ValidatedModel
 from gravida.validation.comparators import Comparators, Direction, OwnColumn
+from gravida.validation.optimism import require_resamples, stages
 from gravida.validation.screeners import Screener, model_screener
 
 
@@ -33,7 +39,7 @@ class UnknownModel(InputError, KeyError):
     __str__ = InputError.__str__
 
 
-class Analysis(Displayed, analysis.Analysis, Mapping[str, ValidatedModel]):
+class Analysis(Explained, analysis.Analysis, Mapping[str, ValidatedModel]):
     """The validated models, by name."""
 
     __eq__, __hash__ = object.__eq__, object.__hash__
@@ -56,8 +62,19 @@ class Analysis(Displayed, analysis.Analysis, Mapping[str, ValidatedModel]):
         return {screener: evaluation.evaluate(screener, point=point) for screener, point in points.items()}
 
     @checked
-    def report(self, folder: str | PathLike, model: str | ValidatedModel | None = None) -> Path:
-        """Writes the report and its files. `model` is the one to put forward, by default the best."""
+    def report(
+        self,
+        folder: str | PathLike,
+        model: str | ValidatedModel | None = None,
+        *,
+        table: Data | None = None,
+        baseline: Collection[str] = (),
+        subgroups: Collection[str] = (),
+    ) -> Path:
+        """Writes the report and its files. `model` is the one to put forward, by default the best.
+
+        `baseline` and `subgroups` name further columns of `table`, from which the cohort was made.
+        """
         from gravida.reporting.report.document import FILE_NAMES, report_files
 
         chosen = model if isinstance(model, ValidatedModel) else self[model or self.ranking[0]]
@@ -65,9 +82,29 @@ class Analysis(Displayed, analysis.Analysis, Mapping[str, ValidatedModel]):
             raise InputError("That model is not one of this analysis's.")
         if self.cohort.name in FILE_NAMES and Path(folder, self.cohort.name).exists():
             raise InputError(f"The report would replace '{self.cohort.name}'. Write it to another folder.")
-        files = report_files(results_of(self, chosen), "")
+        results = results_of(self, chosen)
+        if table is not None:
+            own = table if isinstance(table, Table) else read_table(table, choices=self.cohort.choices)
+            results = _with_columns(results, own, tuple(as_list(baseline)), tuple(as_list(subgroups)))
+        elif baseline or subgroups:
+            raise InputError("`baseline` and `subgroups` need the `table` from which the cohort was made.")
+        files = report_files(results, "")
         write_files({Path(folder, name): content for name, content in files.items()}, Path(folder))
         return Path(folder, "report.html")
+
+
+def _with_columns(
+    results: Results, table: Table, baseline: tuple[str, ...], groups: tuple[str, ...]
+) -> Results:
+    cohort = results.cohort
+    outcome = read_outcome(
+        table.take(table.values.index.isin(cohort.values.index)), cohort.outcome_name, cohort.event
+    )
+    if not np.array_equal(outcome.values, cohort.outcome, equal_nan=True):
+        raise InputError("That is not the table from which this analysis's cohort was made.")
+    spec = replace(results.spec, baseline=baseline, subgroups=groups)
+    require_report_columns(spec, table)
+    return replace(results, spec=spec, table=table)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,16 +122,21 @@ def validate(
     progress: Progress = no_progress,
     *,
     build_on: str | PathLike | None = None,
+    bootstrap: int = 0,
 ) -> Analysis:
     """Repeats each model's whole fit in every fold, and then fits it on everyone.
 
     `build_on` is a published model's name or a saved analysis's path. It adds the model "built-on".
+    `bootstrap` is the number of resamples by which each model is also corrected for optimism.
     """
     listed = [models] if isinstance(models, str | Recipe) else list(models)
     require_type(listed, list[str | Recipe], "In validate, `models`")
     if build_on is not None:
         listed[:0] = recipes_for((), saved.start_named(fspath(build_on), cohort), seed=seed)
-    return Analysis(**vars(analysis.validate(cohort, listed, split, seed, progress)))
+    require_resamples(bootstrap)
+    fitting, resampling = stages(progress, bootstrap)
+    done = analysis.validate(cohort, listed, split, seed, fitting)
+    return Analysis(**vars(done.bootstrapped(bootstrap, resampling)))
 
 
 @checked

@@ -18,6 +18,7 @@ class Displayed:
 
     cohort: Any
     evaluations: Any
+    own_figures: tuple[str, ...] = ()
 
     def summary(self) -> pd.DataFrame:
         """A row a model, with the columns that `gravida validate --json` gives."""
@@ -38,7 +39,9 @@ class Displayed:
         }
         by_threshold = {"decision": decision_figure, "cost": cost_figure}
         if (key := str(name).lower().replace("_", "-")) not in (names := [*of_any, *of_risks, *by_threshold]):
-            raise InputError(f"There is no figure '{name}'. Choose from {', '.join(names)}.")
+            raise InputError(
+                f"There is no figure '{name}'. Choose from {', '.join([*names, *self.own_figures])}."
+            )
         if key not in of_any and not any(screener.scale == "risk" for screener in screeners):
             raise InputError(f"The figure '{name}' needs risks, and a marker or a guideline gives none.")
         if key in by_threshold:

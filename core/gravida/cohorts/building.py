@@ -71,7 +71,7 @@ def make_cohort(
         centres=_classes(table, table.settled(centre), "the centre") if centre else None,
         excluded=eligible.excluded,
         outcome_label=(table.choices.column(result.name).label or "").strip(),
-        choices=table.choices,
+        choices=whole.choices_for_a_model,
         mothers_sign=mothers.sign,
         named=Columns(date=date, mother=mother, centre=centre),
     )
@@ -175,6 +175,15 @@ def _predictor(table: Table, name: str, outcome: str) -> Variable:
     name = variable.name
     if name == outcome:
         raise InputError(f"{quoted(name)} is the outcome, so it cannot also be a predictor.")
+    if shared := sorted(table.origins(name) & table.origins(outcome)):
+        why = (
+            f"{quoted(outcome)} is defined from it"
+            if name in shared
+            else f"both come from {quoted(shared[0])}"
+        )
+        raise InputError(
+            f"{quoted(name)} would give the outcome away, since {why}. Leave it out of the predictors."
+        )
     _check_usable(table, variable, "a predictor")
     table.settled_predictor(name)
     if table.values[name].isna().all():

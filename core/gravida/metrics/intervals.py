@@ -95,6 +95,25 @@ def net_benefit_interval(
     return Estimate(value, value - margin, value + margin)
 
 
+def paired_difference(first: Flags, second: Flags, mothers: Ints | None = None) -> Estimate:
+    """Between two shares of the same women. Each may hold a row for each repeat, which narrow nothing.
+
+    Half a woman is added to each cell (Agresti and Min, Statistics in Medicine 2005;24:729), and a mother's
+    pregnancies are summed.
+    """
+    gaps = np.atleast_2d(first).astype(float) - np.atleast_2d(second)
+    if not (women := gaps.shape[1]):
+        return Estimate(np.nan, np.nan, np.nan)
+    centres = gaps.sum(axis=1) / (women + 2)
+    group = np.arange(women) if mothers is None else mothers
+    squares = [
+        np.sum(np.bincount(group, row - c) ** 2) + 1 + 2 * c**2 for row, c in zip(gaps, centres, strict=True)
+    ]
+    margin = Z_95 * np.sqrt(np.mean(squares) / (women + 2) ** 2 + centres.var())
+    low, high = np.clip(centres.mean() + margin * np.array([-1, 1]), -1, 1).tolist()
+    return Estimate(float(gaps.mean()), low, high)
+
+
 def _logit_interval(
     value: float, prior: float, right: tuple[float, float], wrong: tuple[float, float]
 ) -> Estimate:

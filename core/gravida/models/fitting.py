@@ -18,6 +18,8 @@ from gravida.estimators.risk_map import RiskMap
 from gravida.metrics.discrimination import RocCurve, roc_curve
 from gravida.models.catalogue import model_kind
 from gravida.models.encoding import content_order, encode
+from gravida.models.kind import Setting
+from gravida.models.multiple_imputation import completed, imputes_repeatedly, pooled_scorer
 from gravida.models.preparation import Preparation
 from gravida.models.recipe import Recipe
 from gravida.models.selection import Selection, pooled_ranks, select_variables
@@ -119,10 +121,15 @@ class FittedModel:
         """The training women, with the variables that the model uses."""
         return self.candidates.only(self.selection.kept) if self.selection else self.candidates
 
+    @cached_property
+    def analysed(self) -> Flags:
+        """The women whose outcomes it learned from."""
+        return self.candidates.labelled & self.recipe.admits(self.candidates)
+
     @property
     def training_curve(self) -> RocCurve:
         """What a threshold rule reads."""
-        known = self.cohort.labelled
+        known = self.analysed
         return roc_curve(self.cohort.outcome[known], self.out_of_fold_risk[known])
 
     def positions(self, values: pd.DataFrame) -> Floats:
@@ -138,6 +145,15 @@ class FittedModel:
 
 
 def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
+    if (admitted := recipe.admits(cohort)).all():
+        return _fit(cohort, recipe)
+    model = _fit(cohort.take(admitted), recipe)
+    score = model.trained.scorer(model.preparation(cohort.values))
+    score[admitted] = model.out_of_fold_score
+    return replace(model, candidates=cohort, out_of_fold_score=score)
+
+
+def _fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
     require_feasible(cohort, recipe)
     require_events(cohort, 2, "to fit a model", "Choose a commoner outcome or a larger cohort.")
     order = content_order(cohort)
@@ -149,11 +165,15 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
 
     if selection:
         scores = _scores_with_own_ranking(candidates, recipe, folds, len(selection.kept))
+    elif imputes_repeatedly(women, recipe):
+        scores = np.empty((len(recipe.grid), len(women)))
+        for held in (folds == fold for fold in range(folds.max() + 1)):
+            scores[:, held] = _inner_scores(women, recipe, preparation, X, held)
     else:
         scores = out_of_fold_scores(recipe, X, y, folds)
     choice = choose_setting(y, scores, model_kind(recipe.kind).margin)
     setting, score = recipe.grid[choice.position], scores[choice.position]
-    scorer = train_scorer(recipe, setting, X, y)
+    scorer = _final_scorer(women, recipe, setting, preparation, X)
     # To a tree, the women of one leaf are all alike. A forest ties its training women by their outcomes.
     by_values = scores_its_own_folds(recipe) or model_kind(recipe.kind).memorises
     profiles = X if by_values else scorer(X)[:, None]
@@ -173,11 +193,28 @@ def fit(cohort: Cohort, recipe: Recipe) -> FittedModel:
 
 def train_again(cohort: Cohort, tuned: Recipe, selection: Selection | None) -> Trained:
     """The last step of `fit` alone, with nothing selected, tuned or calibrated anew."""
+    cohort = cohort.take(tuned.admits(cohort))
     require_feasible(cohort, tuned)
     candidates = winsorised(cohort.take(content_order(cohort)))
     women = candidates.only(selection.kept) if selection else candidates
     preparation, domain, X = _prepared(women, tuned)
-    return Trained(preparation, train_scorer(tuned, tuned.grid[0], X, women.outcome), domain)
+    return Trained(preparation, _final_scorer(women, tuned, tuned.grid[0], preparation, X), domain)
+
+
+def _final_scorer(
+    women: Cohort, recipe: Recipe, setting: Setting, preparation: Preparation, X: Floats
+) -> Scorer:
+    if imputes_repeatedly(women, recipe):
+        return pooled_scorer(women, recipe, setting, preparation)
+    return train_scorer(recipe, setting, X, women.outcome)
+
+
+def _inner_scores(women: Cohort, recipe: Recipe, preparation: Preparation, X: Floats, held: Flags) -> Floats:
+    """Multiple imputation reads outcomes, so it is run anew without the women who are held out."""
+    if imputes_repeatedly(women, recipe):
+        X = X.copy()
+        [X[~held]] = completed(women.take(~held), preparation, 1, recipe.seed)
+    return held_out_scores(recipe, X, women.outcome, held)
 
 
 def _prepared(women: Cohort, recipe: Recipe) -> tuple[Preparation, ApplicabilityDomain, Floats]:
@@ -195,7 +232,8 @@ def _scores_with_own_ranking(cohort: Cohort, recipe: Recipe, folds: Ints, count:
     scores = np.empty((len(recipe.grid), len(cohort)))
     for held in (folds == fold for fold in range(folds.max() + 1)):
         women = cohort.only(pooled_ranks(cohort.take(~held), recipe.seed).index[:count])
-        scores[:, held] = held_out_scores(recipe, prepare(women, recipe)(women.values), women.outcome, held)
+        preparation = prepare(women, recipe)
+        scores[:, held] = _inner_scores(women, recipe, preparation, preparation(women.values), held)
     return scores
 
 

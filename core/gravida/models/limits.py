@@ -59,10 +59,19 @@ def _seconds_by_remedy(cohort: Cohort, recipe: Recipe, columns: int) -> dict[str
     if recipe.select:
         ranking = SELECTION.seconds_for(len(cohort), columns)
         seconds["Leave out the selection of variables"] = ranking + plain * (cost.without_shortcut - 1)
-    if recipe.imputation != "mean":
+    if recipe.imputation == "multiple":
+        seconds["Fill gaps with the mean"] = _chained_seconds(cohort, columns, plain, cost.without_shortcut)
+    elif recipe.imputation not in ("mean", "complete-cases"):
         times = 1 + INNER_FOLDS if recipe.select else 1
         seconds["Fill gaps with the mean"] = times * _imputing_seconds(cohort, recipe.imputation, columns)
     return seconds
+
+
+def _chained_seconds(cohort: Cohort, columns: int, plain: float, without_shortcut: float) -> float:
+    """A dozen chains of five rounds, each with a regression for every variable that has a gap."""
+    with_gaps = int(cohort.values.isna().any().sum())
+    each_regression = 2e-7 * len(cohort) + 1e-10 * (len(cohort) + columns) * columns * (columns + 50)
+    return 60 * with_gaps * each_regression + (plain * without_shortcut if with_gaps else 0)
 
 
 def _imputing_seconds(cohort: Cohort, imputation: str, columns: int) -> float:

@@ -18,6 +18,8 @@ IMPUTATIONS = {
     "mean-matching": "predictive mean matching",
     "nearest-neighbour": "the most similar women",
     "regression": "regression on her other values",
+    "multiple": "multiple imputation",
+    "complete-cases": "nothing: use complete cases only",
 }
 
 
@@ -60,6 +62,8 @@ def learn_preparation(
     if imputation in imputers.IMPUTERS:
         is_number = np.array([variable.kind == "number" for variable in in_column_order(cohort.variables)])
         steps.append(imputers.IMPUTERS[imputation](columns, is_number, seed).fit(X))
+    elif imputation == "multiple":
+        steps.append(imputers.ChainedImputer(columns, seed).fit(X))
     if discretise:
         steps.append(discretiser.Discretiser().fit(X))
         X = np.asarray(steps[-1].transform(X))

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
+from gravida.arrays import Flags
 from gravida.checks import check_fields
+from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.models.catalogue import model_kind
 from gravida.models.kind import Setting
@@ -60,6 +64,12 @@ class Recipe:
     def label(self) -> str:
         label = model_kind(self.kind).label
         return f"{label} ({self.variant})" if self.variant else label
+
+    def admits(self, cohort: Cohort) -> Flags:
+        """The women on whom it is fitted and tested."""
+        if self.imputation == "complete-cases":
+            return cohort.values.notna().all(axis=1).to_numpy()
+        return np.ones(len(cohort), bool)
 
     @property
     def grid(self) -> tuple[Setting, ...]:

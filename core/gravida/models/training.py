@@ -45,9 +45,12 @@ class Scorer:
     estimator: Any
     centre: float = 0.0
     spread: float = 1.0
+    others: tuple["Scorer", ...] = ()
+    """Under multiple imputation, the fits to the other completed cohorts. The score is the mean of all."""
 
     def __call__(self, X: Floats) -> Floats:
-        return (raw_score(self.estimator, X) - self.centre) / self.spread
+        own = (raw_score(self.estimator, X) - self.centre) / self.spread
+        return np.mean([own, *(other(X) for other in self.others)], axis=0) if self.others else own
 
 
 def require_feasible(cohort: Cohort, recipe: Recipe) -> None:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal, Self
 
+from gravida.checks import require_type
 from gravida.errors import InputError
+from gravida.reading.conditions import Condition, Definition
 from gravida.reading.notation import field_and_visit, find_name
 from gravida.reading.questions import Answer
 from gravida.variables.known import MEASURES
@@ -48,7 +50,9 @@ class ColumnChoices:
     """Whether a count of births includes this pregnancy."""
     event: str | None = None
     label: str | None = None
-    """Where it is the outcome, its name in plain words."""
+    """Its name in plain words."""
+    level_labels: Mapping[str, str] = field(default_factory=dict)
+    """A level, and its name in plain words. Unlike a value label, this changes only what is shown."""
     value_labels: Mapping[str, str] = field(default_factory=dict)
     """A code, and the label to read in its place."""
     unfilled: Literal["missing", "no"] | None = None
@@ -64,6 +68,7 @@ class ColumnChoices:
             genuine=tuple(dict.fromkeys((*earlier.genuine, *self.genuine))),
             replacements={**earlier.replacements, **self.replacements},
             value_labels={**earlier.value_labels, **self.value_labels},
+            level_labels={**earlier.level_labels, **self.level_labels},
         )
 
 
@@ -107,6 +112,8 @@ class ReadingChoices:
     hidden_rows: Literal["read", "skip"] | None = None
     dictionary: DataDictionary | None = None
     """It settles whatever `columns` leaves open."""
+    definitions: Mapping[str, Definition] = field(default_factory=dict)
+    """A new yes-or-no column's name, and the conditions under which it is yes."""
     optional: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
     """The columns, and the dictionary, that a file need not fit. Any other misfit is a slip of the user's."""
 
@@ -129,6 +136,18 @@ class ReadingChoices:
         others = {key: given for key, given in self.sums.items() if key != find_name(name, self.sums)}
         return replace(self, sums={**others, name.strip(): tuple(items)} if items else others)
 
+    def define(self, name: str, *conditions: Condition, any_of: bool = False) -> Self:
+        """In place of any definition of that name. With no conditions, it is only taken away."""
+        require_type(name, str, "In define, the name")
+        require_type(list(conditions), list[Condition], "In define, the conditions")
+        if not name.strip():
+            raise InputError("A defined column needs a name.")
+        others = {key: d for key, d in self.definitions.items() if key != find_name(name, self.definitions)}
+        plain = tuple(Condition(c.column, c.comparison, c.value) for c in conditions)
+        return replace(
+            self, definitions=others | ({name.strip(): Definition(plain, any_of)} if plain else {})
+        )
+
     def answer(self, answer: Answer) -> Self:
         """These choices with a question answered. Codes and replacements add to those already given."""
         if answer.setting == "sums":
@@ -142,7 +161,7 @@ class ReadingChoices:
             kept = given.unit if (given.measure or given.also or key) == key else None
             meaning = {"measure": None, "also": None, answer.setting: key}
             return self.with_column(answer.column, **meaning, unit=unit or kept)
-        if answer.setting in ("replacements", "value_labels"):
+        if answer.setting in ("replacements", "value_labels", "level_labels"):
             value = {**getattr(given, answer.setting), **dict(value)}
         elif answer.setting in ("missing", "genuine"):
             value = (*getattr(given, answer.setting), *value)
@@ -154,6 +173,9 @@ class ReadingChoices:
         for header in identifiers:
             if (chosen := self.own(header)) != ColumnChoices():
                 choices = choices.with_column(header, **vars(ColumnChoices(identifier=chosen.identifier)))
+            for name, definition in choices.definitions.items():
+                if any(c.value and find_name(c.column, [header]) for c in definition.conditions):
+                    choices = choices.define(name)
         return choices
 
     def for_another_file(self) -> Self:
@@ -164,12 +186,17 @@ class ReadingChoices:
     def lenient(self) -> Self:
         """For choices that have been checked against one file, and may meet another."""
         dictionary = [self.dictionary.name] if self.dictionary else []
-        return replace(self, optional=frozenset([*self.columns, *dictionary]))
+        return replace(self, optional=frozenset([*self.columns, *self.definitions, *dictionary]))
 
     def over(self, earlier: Self) -> Self:
         """These choices, with another file's for each setting of a column that these leave open."""
+        # What a fitted model means by a name is not for another file to change.
+        fitted = {name: definition for name, definition in earlier.definitions.items() if definition.sources}
         merged = replace(
-            self, sums={**earlier.sums, **self.sums}, dictionary=self.dictionary or earlier.dictionary
+            self,
+            sums={**earlier.sums, **self.sums},
+            definitions={**earlier.definitions, **self.definitions, **fitted},
+            dictionary=self.dictionary or earlier.dictionary,
         )
         for name, theirs in earlier.for_another_file().columns.items():
             merged = merged.with_column(name, **vars(self.own(name).over(theirs)))

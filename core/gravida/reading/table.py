@@ -17,6 +17,7 @@ from gravida.errors import InputError
 from gravida.progress import Progress, no_progress
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.columns.column import Column, read_column, text_column
+from gravida.reading.columns.definitions import Definer
 from gravida.reading.columns.derived import (
     check_pressures,
     derive_columns,
@@ -81,7 +82,7 @@ class Table:
 
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
-        """The file's columns, and those made from them: the halves of 120/80, BMI and sums."""
+        """The file's columns, and those made from them: the halves of 120/80, BMI, sums and definitions."""
         return tuple(column.variable for column in self.columns.values())
 
     @cached_property
@@ -96,6 +97,11 @@ class Table:
 
     def lacks(self, name: str) -> str:
         """Says so, and names the nearest columns."""
+        if defined := find_name(name, self.choices.definitions):
+            definition = self.choices.definitions[defined]
+            found = self._definer.find_sources(definition, self.columns)
+            lacking = [quoted(c.column) for c, at in zip(definition.conditions, found, strict=True) if not at]
+            return f"{quoted(name)} is yes where {definition}, and the file has no column {listed(lacking)}."
         names = {folded(other): other for other in self.columns}
         close = [quoted(names[key]) for key in difflib.get_close_matches(folded(name), names)]
         hint = (
@@ -150,14 +156,38 @@ class Table:
         """This table with a column more for each of these sums of its columns."""
         if not sums:
             return self
-        made = derive_sums(self.columns, sums)
+        choices = replace(self.choices, sums={**self.choices.sums, **{n: tuple(sums[n]) for n in sums}})
+        return replace(self._with_columns(derive_sums(self.columns, sums)), choices=choices)
+
+    def origins(self, name: str) -> set[str]:
+        """This column, and all those from which it is defined."""
+        column = self.columns[self.variable(name).name]
+        return {column.variable.name}.union(*(self.origins(source.name) for source in column.made_from))
+
+    @property
+    def choices_for_a_model(self) -> ReadingChoices:
+        """With what each definition's columns are here, so that it means the same for a new woman."""
+        definitions = {
+            name: replace(definition, sources=definition.sources or sources)
+            for name, definition in self.choices.definitions.items()
+            if (found := find_name(name, self.columns)) and (sources := self.columns[found].made_from)
+        }
+        return replace(self.choices, definitions=definitions)
+
+    @property
+    def _definer(self) -> Definer:
+        return Definer(self.choices, self.values.index.to_numpy(), self.conventions)
+
+    def _with_columns(self, made: Mapping[str, Column]) -> "Table":
+        if not made:
+            return self
         values = pd.DataFrame({name: column.values for name, column in made.items()}, self.values.index)
+        own = (q for column in made.values() for q in column.questions if q.code in ("sum", "definition"))
         return replace(
             self,
-            values=pd.concat([self.values, values], axis=1),
-            choices=replace(self.choices, sums={**self.choices.sums, **{n: tuple(sums[n]) for n in sums}}),
+            values=pd.concat([self.values.drop(columns=list(made), errors="ignore"), values], axis=1),
             changes=(*self.changes, *(change for column in made.values() for change in column.changes)),
-            questions=(*self.questions, *(q for c in made.values() for q in c.questions if q.code == "sum")),
+            questions=(*self.questions, *own),
             columns={**self.columns, **made},
         )
 
@@ -233,6 +263,7 @@ def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress =
         conventions=conventions,
         untyped=untyped,
     ).with_sums(choices.sums)
+    table = table._with_columns(Definer(choices, layout.rows, conventions).derive(table.columns))
     for name in sorted(named):
         table.variable(name)
     return table

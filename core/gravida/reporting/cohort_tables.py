@@ -11,7 +11,10 @@ from gravida.cohorts.baseline import compare_groups, is_symmetric
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.findings import STEADY_EVENTS
 from gravida.metrics.sample_size import ASSUMED_SHARE
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.conditions import Condition
 from gravida.reading.headers import read_header
+from gravida.reading.notation import find_name
 from gravida.reading.summary import column_summary
 from gravida.reading.table import Table
 from gravida.reporting.wording import UNDEFINED, figure, four_figures, percent
@@ -38,14 +41,46 @@ def with_unit(variable: Variable) -> str:
 
 
 def titles(cohort: Cohort) -> dict[Variable, str]:
-    """For a reader. A known variable whose header is a code, such as "mage", goes by its clinical name."""
+    """For a reader: the user's own name for each. Failing that, a known variable whose header is a code,
+    such as "mage", goes by its clinical name."""
     claims = Counter(variable.measure for variable in cohort.variables)
 
     def title(variable: Variable) -> str:
         coded = variable.measure and claims[variable.measure] == 1 and " " not in variable.name
-        return with_unit(replace(variable, name=MEASURES[variable.measure].label) if coded else variable)
+        usual = MEASURES[variable.measure].label if coded else variable.name
+        return with_unit(
+            replace(variable, name=(cohort.choices.column(variable.name).label or "").strip() or usual)
+        )
 
-    return {variable: title(variable) for variable in cohort.variables}
+    named = _told_apart({variable.name: title(variable) for variable in cohort.variables})
+    return {variable: named[variable.name] for variable in cohort.variables}
+
+
+def level_titles(cohort: Cohort) -> dict[Variable, dict[str, str]]:
+    """For each variable: its levels, each with the user's own name for it, or else with itself."""
+    return {
+        v: _told_apart({level: level_title(level, v.name, cohort.choices) for level in v.levels})
+        for v in cohort.variables
+    }
+
+
+def level_title(level: str, column: str, choices: ReadingChoices) -> str:
+    labels = choices.column(column).level_labels
+    return labels.get(find_name(level, labels) or "", "").strip() or level
+
+
+def _told_apart(named: dict[str, str]) -> dict[str, str]:
+    uses = Counter(named.values())
+    return {
+        own: title if uses[title] == 1 or title == own else f"{title} [{own}]" for own, title in named.items()
+    }
+
+
+def describe_condition(condition: Condition, choices: ReadingChoices) -> str:
+    """With any plain names."""
+    label, column = choices.column(condition.column).label, condition.column
+    value = condition.value and level_title(condition.value, column, choices)
+    return str(replace(condition, column=label or column, value=value))
 
 
 def titles_by_name(cohort: Cohort) -> dict[str, str]:
@@ -72,17 +107,17 @@ def change_table(table: Table) -> pd.DataFrame:
 
 
 def predictor_table(cohort: Cohort) -> pd.DataFrame:
-    rows = []
+    rows, levels = [], level_titles(cohort)
     for variable, title in titles(cohort).items():
         column = cohort.values[variable.name]
         gaps = f"{column.isna().sum():,} ({percent(column.isna().mean())})" if column.hasnans else "none"
-        rows.append((title, _values(variable, column), gaps))
+        rows.append((title, _values(variable, column, levels[variable]), gaps))
     return pd.DataFrame(rows, columns=["Predictor", "Values", "Missing"])
 
 
-def _values(variable: Variable, column: pd.Series) -> str:
+def _values(variable: Variable, column: pd.Series, levels: dict[str, str]) -> str:
     if variable.kind == "category":
-        return ", ".join(in_natural_order(variable.levels))
+        return ", ".join(levels[level] for level in in_natural_order(variable.levels))
     if variable.kind == "binary":
         return f"{percent(column.mean())} yes"
     return "{} to {}, median {}".format(*map(four_figures, column.agg(["min", "max", "median"])))
@@ -95,7 +130,14 @@ def flow_table(cohort: Cohort) -> pd.DataFrame:
     for step in cohort.excluded:
         remaining -= step.women
         note = f"{step.unknown:,} with no value stayed" if step.unknown else ""
-        rows.append((f"Excluded: {step.exclusion}", f"{step.women:,}", f"{remaining:,}", note))
+        rows.append(
+            (
+                f"Excluded: {describe_condition(step.exclusion, cohort.choices)}",
+                f"{step.women:,}",
+                f"{remaining:,}",
+                note,
+            )
+        )
     lost, known = cohort.unknown_outcomes, cohort.labelled.sum()
     rows.append(("Outcome unknown", f"{lost:,}", f"{known:,}", "Never counted as unaffected" if lost else ""))
     split = f"{cohort.events:,} affected, {known - cohort.events:,} unaffected"
@@ -104,7 +146,9 @@ def flow_table(cohort: Cohort) -> pd.DataFrame:
 
 
 def baseline_table(cohort: Cohort) -> pd.DataFrame:
-    return _compared(cohort, {"Unaffected": cohort.outcome == 0, "Affected": cohort.outcome == 1})
+    return _compared(
+        cohort, {"Unaffected": cohort.outcome == 0, "Affected": cohort.outcome == 1}, overall=True
+    )
 
 
 def follow_up_table(cohort: Cohort) -> pd.DataFrame:
@@ -113,11 +157,14 @@ def follow_up_table(cohort: Cohort) -> pd.DataFrame:
     return _compared(shown, {"Followed": cohort.labelled, "Lost": ~cohort.labelled})
 
 
-def _compared(cohort: Cohort, groups: dict[str, Flags]) -> pd.DataFrame:
-    rows = []
+def _compared(cohort: Cohort, groups: dict[str, Flags], overall: bool = False) -> pd.DataFrame:
+    """Two groups, after a column for both together if `overall`."""
+    first, second = groups.values()
+    shown, rows, named = {"Overall": first | second} | groups if overall else groups, [], level_titles(cohort)
     for variable, title in titles(cohort).items():
-        parts = [cohort.values[variable.name][group] for group in groups.values()]
-        difference, both = compare_groups(variable, *parts), pd.concat(parts)
+        column = cohort.values[variable.name]
+        parts, both = [column[group] for group in shown.values()], column[first | second]
+        difference = compare_groups(variable, *parts[-2:])
         p = "<0.001" if difference.p < 0.001 else figure(difference.p, 3 if difference.p < 0.1 else 2)
         ending = (f"{both.isna().sum():,}", p, difference.test)
         if variable.kind == "number":
@@ -126,19 +173,25 @@ def _compared(cohort: Cohort, groups: dict[str, Flags]) -> pd.DataFrame:
             whole = not (both.dropna() % 1).any()
             middles = [_middle(part, symmetric, both.std(), whole) for part in parts]
             # Counts such as parity can have the same quartiles in groups that clearly differ.
-            if not symmetric and middles[0] == middles[1] != UNDEFINED:
-                label, middles = f"{label}; mean", [f"{middles[0]}; {figure(part.mean())}" for part in parts]
-            rows.append((label, *middles, *ending))
+            if not symmetric and middles[-2] == middles[-1] != UNDEFINED:
+                label = f"{label}; mean"
+                middles = [
+                    f"{middle}; {figure(part.mean())}" for middle, part in zip(middles, parts, strict=True)
+                ]
         elif variable.kind == "binary":
-            rows.append((f"{title}, n (%)", *(_count(part, 1) for part in parts), *ending))
+            label, middles = f"{title}, n (%)", [_count(part, 1) for part in parts]
         else:
-            rows.append((f"{title}, n (%)", "", "", *ending))
-            # A level that very few women have would point to them.
-            rare = [level for level in variable.levels if (both == level).sum() < FEWEST_SHOWN]
-            levels = {level: [level] for level in in_natural_order(variable.levels) if level not in rare}
-            for label, pooled in (levels | ({"Rarer levels": rare} if rare else {})).items():
-                rows.append((f"\u2003{label}", *(_count(part, *pooled) for part in parts), "", "", ""))
-    headings = [f"{name} (n = {group.sum():,})" for name, group in groups.items()]
+            label, middles = f"{title}, n (%)", [""] * len(parts)
+        # With the other group's figure, the overall one would give a hidden one away.
+        hidden = overall and min(part.count() for part in parts) in range(1, FEWEST_SHOWN)
+        rows.append((label, *([UNDEFINED, *middles[1:]] if hidden and middles[0] else middles), *ending))
+        # A level that very few women have would point to them.
+        rare = [level for level in variable.levels if (both == level).sum() < FEWEST_SHOWN]
+        levels = {named[variable][v]: [v] for v in in_natural_order(variable.levels) if v not in rare}
+        for label, pooled in (levels | ({"Rarer levels": rare} if rare else {})).items():
+            counts = [_count(part, *pooled) for part in parts]
+            rows.append((f"\u2003{label}", *([UNDEFINED, *counts[1:]] if hidden else counts), "", "", ""))
+    headings = [f"{name} (n = {group.sum():,})" for name, group in shown.items()]
     return pd.DataFrame(rows, columns=["Variable", *headings, "Missing", "p", "Test"])
 
 

@@ -50,6 +50,11 @@ def with_interval(estimate: Estimate, decimals: int = 2) -> str:
     return f"{value} ({low} to {high})"
 
 
+def share_with_interval(estimate: Estimate) -> str:
+    value = percent(estimate.value)
+    return value if value == UNDEFINED else f"{value} ({percent(estimate.low)} to {percent(estimate.high)})"
+
+
 def headed_lists(parts: Mapping[str, Sequence[str]], separator: str = "; ") -> list[str]:
     """A sentence for each heading that has any items."""
     return [f"{heading}: {separator.join(items)}." for heading, items in parts.items() if items]

@@ -6,6 +6,7 @@ from gravida.cohorts.columns import Columns
 from gravida.models.recipe import Recipe, recipes_for
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit, Split
 from gravida.reading.choices import ReadingChoices
+from gravida.reading.conditions import Condition
 from gravida.spec.options import FITTING_OPTIONS, OPTIONS, SINGLE_COLUMNS, guarded
 from gravida.spec.spec import Flagging, Spec
 from gravida.validation.comparators import Comparators
@@ -28,6 +29,8 @@ def command_line(spec: Spec) -> str:
         *_comparators(spec.comparators),
         *_second(spec),
         *(word for column in spec.subgroups for word in guarded("--subgroup", column)),
+        *(guarded("--baseline", *spec.baseline) if spec.baseline else ()),
+        *(["--bootstrap", str(spec.bootstrap)] if spec.bootstrap else []),
         *("--report", "report"),
     ]
     return " ".join(map(_quoted, words))
@@ -38,9 +41,12 @@ def column_arguments(columns: Columns) -> list[str]:
     words = [word for name, value in given.items() if value for word in guarded(f"--{name}", value)]
     words += guarded("--predictors", *columns.predictors) if columns.predictors else []
     for exclusion in columns.exclusions:
-        value = [exclusion.value] if exclusion.value else []
-        words += guarded("--exclude", exclusion.column, *exclusion.comparison.split(), *value)
+        words += guarded("--exclude", *_condition_words(exclusion))
     return words
+
+
+def _condition_words(condition: Condition) -> list[str]:
+    return [condition.column, *condition.comparison.split(), *filter(None, [condition.value])]
 
 
 def reading_arguments(choices: ReadingChoices) -> list[str]:
@@ -55,6 +61,14 @@ def reading_arguments(choices: ReadingChoices) -> list[str]:
             for word in option.arguments(settings[option.setting], column)
         ),
         *(word for name, items in choices.sums.items() for word in guarded("--sum", name, *items)),
+        *(
+            word
+            for name, definition in choices.definitions.items()
+            for condition in definition.conditions
+            for word in guarded(
+                "--define-any" if definition.any_of else "--define", name, *_condition_words(condition)
+            )
+        ),
     ]
 
 

@@ -17,9 +17,7 @@ def results_of(validated: Analysis | ValidatedModel, chosen: ValidatedModel | No
     else:
         chosen, models = validated, {validated.model.recipe.name: validated}
     cohort, adjustment = chosen.model.candidates, chosen.adjustment
-    recipes = disambiguated(
-        [replace(v.model.recipe, tuned=None) if v.was_tuned else v.model.recipe for v in models.values()]
-    )
+    recipes = disambiguated([model.recipe_as_given for model in models.values()])
     names = dict(zip(models, (recipe.name for recipe in recipes), strict=True))
     fitting = Fitting(tuple(recipes), chosen.split, chosen.seed)
     forward = names[chosen.model.recipe.name]
@@ -29,4 +27,6 @@ def results_of(validated: Analysis | ValidatedModel, chosen: ValidatedModel | No
         key = model_key(women_digest(cohort), chosen)
         spec = spec.with_flagging(saved_recalibration=adjustment, saved_for=key)
     fits = {names[name]: model.adjusted(None).with_rule(None) for name, model in models.items()}
-    return Results(assemble(cohort, fitting, fits), chosen, spec)
+    optimism = {names[n]: o for n, o in validated.optimism.items()} if isinstance(validated, Analysis) else {}
+    spec = replace(spec, bootstrap=max((each.resamples for each in optimism.values()), default=0))
+    return Results(replace(assemble(cohort, fitting, fits), optimism=optimism), chosen, spec)

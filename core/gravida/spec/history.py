@@ -15,6 +15,8 @@ SUBJECTS = {
     "by_outcome": "the threshold, the prevalence or the recalibration",
     "chosen": "the model that is taken forward",
     "subgroups": "the report's subgroups",
+    "baseline": "the columns of the baseline table",
+    "bootstrap": "the bootstrap",
 }
 
 

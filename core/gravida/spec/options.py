@@ -100,6 +100,7 @@ OPTIONS = (
     Option("from_one", "COL yes|no", "whether its count of births includes this pregnancy"),
     Option("decimal", "COL .|,", "the decimal mark of this column alone", "decimal-of"),
     Option("event", "COL VALUE", "its value for an affected woman, where it is the outcome", "event-of"),
-    Option("label", "COL TEXT", "its name in plain words, where it is the outcome"),
+    Option("label", "COL TEXT", "its name in plain words, for the report and the clinic"),
+    Option("level_labels", "COL LEVEL LABEL", "likewise, for one of its levels", "level-label"),
     Option("identifier", "COL yes|no", "whether it identifies a woman"),
 )

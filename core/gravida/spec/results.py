@@ -1,13 +1,15 @@
 """All that a spec gives, as the commands print it, the report describes it and a save keeps it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
 
 from gravida.clinical.published.registry import MODELS
 from gravida.cohorts.cohort import Cohort
+from gravida.errors import InputError
 from gravida.matching.columns import match_columns
+from gravida.models.odds_ratios import OddsRatios
 from gravida.reading.table import Table
 from gravida.spec.spec import Spec
 from gravida.validation.analysis import Analysis, ValidatedModel
@@ -17,6 +19,7 @@ from gravida.validation.external import ExternalValidation
 from gravida.validation.screeners import Screener, all_screeners, model_screener
 from gravida.validation.second_cohort import SecondCohort
 from gravida.variables.known import MEASURES
+from gravida.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,22 @@ class Results:
         """Columns of the table."""
         return () if self.table is None else tuple(self.table.variable(n).name for n in self.spec.subgroups)
 
+    @cached_property
+    def described(self) -> Cohort:
+        """The cohort, with the further columns that were picked for the baseline table."""
+        cohort = self.cohort
+        if self.table is None or not self.spec.baseline:
+            return cohort
+        table = self.table.take(self.table.values.index.isin(cohort.values.index))
+        picked = dict.fromkeys(table.variable(name) for name in self.spec.baseline)
+        more = [v for v in picked if v.is_usable and v.name not in (cohort.outcome_name, *cohort.values)]
+        values = cohort.values.join(table.values[[variable.name for variable in more]])
+        return replace(cohort, variables=(*cohort.variables, *more), values=values)
+
+    @cached_property
+    def odds_ratios(self) -> OddsRatios:
+        return self.chosen.odds_ratios()
+
     @property
     def is_recalibrated(self) -> bool:
         return bool(self.chosen.adjustment and self.chosen.adjustment.recalibrated_to)
@@ -48,7 +67,7 @@ class Results:
 
     @property
     def tested_on_all(self) -> bool:
-        """Not under a split by date, nor where some women have no centre."""
+        """Not under a split by date, nor with complete cases, nor where some women have no centre."""
         return len(self.chosen.held_out.rows) == self.cohort.labelled.sum()
 
     @cached_property
@@ -81,3 +100,13 @@ class Results:
     def groups(self, column: str) -> pd.Series:
         assert self.table is not None
         return self.table.values.loc[self.cohort.values.index, self.table.settled(column).name]
+
+
+def require_report_columns(spec: Spec, table: Table) -> None:
+    for column in spec.subgroups:
+        table.settled(column)
+    for column in spec.baseline:
+        if not table.settled(column).is_usable:
+            raise InputError(
+                f"{quoted(column)} holds dates or free text, so it cannot be in the baseline table."
+            )

@@ -12,7 +12,7 @@ from gravida.reading.choices import ReadingChoices
 from gravida.reading.table import Table, read_columns, read_table
 from gravida.spec import fits
 from gravida.spec.keys import cohort_key, file_key, layout_key, scores_key, second_key
-from gravida.spec.results import Results
+from gravida.spec.results import Results, require_report_columns
 from gravida.spec.serialising import content_key
 from gravida.spec.spec import Flagging, Source, Spec
 from gravida.spec.steps import Steps, step
@@ -22,6 +22,7 @@ from gravida.validation.adjustment import Adjustment, require_prevalence
 from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.comparators import Scores, as_screeners, score_comparators
 from gravida.validation.external import ExternalValidation, recalibrate, validate_on
+from gravida.validation.optimism import require_resamples, stages
 from gravida.validation.own_point import matched_share
 from gravida.validation.screeners import Screener, model_screener
 from gravida.validation.second_cohort import SecondCohort, second_cohort
@@ -30,7 +31,7 @@ from gravida.wording import quoted
 
 @dataclass(frozen=True, eq=False)
 class Run(Steps):
-    """Only `fitted` fits anything. A step raises InputError where its choices cannot be met."""
+    """Only `fitted` and `bootstrapped` fit models. A step raises InputError if its choices cannot be met."""
 
     spec: Spec
     store: Store
@@ -274,6 +275,7 @@ class Run(Steps):
             second=without_identifiers(spec.second, self.second_table) if external else None,
             by_outcome=(flagging,),
             subgroups=tuple(name for name in spec.subgroups if self._can_group_by(name)),
+            baseline=tuple(name for name in spec.baseline if self._can_group_by(name)),
         )
         parts = (
             comparators,
@@ -284,6 +286,18 @@ class Run(Steps):
         )
         key = content_key(effective, id(analysis), id(chosen), id(external))
         return self.store.cached("results", key, lambda: Results(analysis, chosen, effective, *parts))
+
+    def bootstrapped(self, progress: Progress = no_progress) -> Results:
+        """The results, with the bootstrap that the spec asks for. It is slow, so `results` goes without."""
+        results, resamples = self.results, self.spec.bootstrap
+        assert results is not None
+        if not resamples:
+            return results
+        key = content_key(self.fit_keys, [*results.analysis.models], resamples)
+        optimism = self.store.cached(
+            "optimism", key, lambda: results.analysis.bootstrapped(resamples, progress).optimism
+        )
+        return replace(results, analysis=replace(results.analysis, optimism=optimism))
 
     def _can_group_by(self, column: str) -> bool:
         return self.table is None or not self.table.columns[self.table.variable(column).name].questions
@@ -298,19 +312,19 @@ class Run(Steps):
             table.variable(choice.column)
         if (cohort := self.cohort) is None:
             raise InputError("Choose an outcome.")
-        for column in self.spec.subgroups:
-            table.settled(column)
+        require_report_columns(self.spec, table)
+        require_resamples(self.spec.bootstrap)
         as_screeners(self.scores, cohort, None)
 
 
 def complete(started: Run, progress: Progress = no_progress) -> Results:
     """Every choice takes effect, or is refused."""
     started.check()
-    done = started.fitted(progress)
+    fitting, resampling = stages(progress, started.spec.bootstrap)
+    done = started.fitted(fitting)
     for name in ("comparators", "external", "recalibration"):
         getattr(done, name)
-    assert done.results is not None
-    return done.results
+    return done.bootstrapped(resampling)
 
 
 def without_identifiers(source: Source | None, table: Table | None) -> Source | None:

@@ -74,6 +74,10 @@ class Spec:
     """Its choices are its own, and are laid over the first file's."""
     by_outcome: tuple[Flagging, ...] = ()
     subgroups: tuple[str, ...] = ()
+    baseline: tuple[str, ...] = ()
+    """Columns that the baseline table describes, beside the predictors."""
+    bootstrap: int = 0
+    """How many resamples correct each model for optimism. With 0, none does."""
 
     @property
     def flagging(self) -> Flagging:

@@ -44,6 +44,11 @@ def applied_to(spec: Spec, table: Table) -> tuple[Spec, tuple[Waiting, ...]]:
         mother=chosen.mother if no_mothers or has(chosen.mother, "the mother's identifier") else None,
     )
     own = tuple(column for column in compared.own if has(column.name, "a comparator"))
-    subgroups = present(spec.subgroups, "a subgroup")
-    applied = replace(spec, columns=columns, comparators=replace(compared, own=own), subgroups=subgroups)
+    applied = replace(
+        spec,
+        columns=columns,
+        comparators=replace(compared, own=own),
+        subgroups=present(spec.subgroups, "a subgroup"),
+        baseline=present(spec.baseline, "in the baseline table"),
+    )
     return applied, tuple(waiting)

@@ -1,7 +1,7 @@
 """Validating models side by side, on the same folds of the same women."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -17,13 +17,15 @@ from gravida.metrics.clusters import clusters
 from gravida.metrics.discrimination import RocCurve
 from gravida.models.catalogue import DEFAULT_KINDS, model_kind
 from gravida.models.fitting import FittedModel, Prediction, fit
+from gravida.models.odds_ratios import OddsRatios, odds_ratios
 from gravida.models.recipe import Recipe, disambiguated
 from gravida.models.splits import NEVER_HELD_OUT, CrossValidation, Split
 from gravida.models.training import require_feasible
 from gravida.parallel import run_all
-from gravida.progress import Progress, no_progress
+from gravida.progress import Progress, no_progress, stage
 from gravida.validation.adjustment import Adjustment, for_prevalence
 from gravida.validation.held_out import HeldOutPredictions
+from gravida.validation.optimism import Optimism, bootstrap_optimism
 
 DEFAULT_SPLIT = CrossValidation()
 
@@ -61,6 +63,20 @@ class ValidatedModel:
         risk[self.held_out.rows] = self.held_out.risk.mean(axis=0)
         return risk
 
+    @property
+    def recipe_as_given(self) -> Recipe:
+        """For repeating the whole fit, with any tuning."""
+        return replace(self.model.recipe, tuned=None) if self.was_tuned else self.model.recipe
+
+    def odds_ratios(self, progress: Progress = no_progress) -> OddsRatios:
+        """Of its candidate predictors, from a plain logistic regression whatever its own kind."""
+        recipe = self.model.recipe
+        return odds_ratios(self.model.candidates, recipe.imputation == "multiple", recipe.seed, progress)
+
+    def optimism(self, resamples: int, progress: Progress = no_progress) -> Optimism:
+        """Of the model as it was fitted, before any adjustment."""
+        return bootstrap_optimism(self.adjusted(None).model, self.recipe_as_given, resamples, progress)
+
     def __repr__(self) -> str:
         auroc, threshold = self.held_out.auroc, self.operating_point.threshold
         tested = f"AUROC {auroc.value:.2f} ({auroc.low:.2f} to {auroc.high:.2f})"
@@ -90,9 +106,8 @@ class ValidatedModel:
     @checked
     def at_prevalence(self, prevalence: float | None) -> "ValidatedModel":
         """For a case-control sample: risks for a population in which this share is affected."""
-        return self.adjusted(
-            None if prevalence is None else for_prevalence(self.model.cohort.prevalence, prevalence)
-        )
+        sampled = float(self.model.cohort.outcome[self.model.analysed].mean())
+        return self.adjusted(None if prevalence is None else for_prevalence(sampled, prevalence))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +117,8 @@ class Analysis:
     """By `Recipe.name`: the kind, and for its second recipe "logistic-2"."""
     failures: Mapping[str, str]
     """Why a model that was asked for is not among the models."""
+    optimism: Mapping[str, Optimism] = field(default_factory=dict)
+    """Each model's, where a bootstrap was run."""
 
     def __getitem__(self, name: str) -> ValidatedModel:
         return self.models[name]
@@ -109,6 +126,14 @@ class Analysis:
     @property
     def ranking(self) -> list[str]:
         return sorted(self.models, key=lambda name: -self.models[name].held_out.auroc.value)
+
+    def bootstrapped(self, resamples: int, progress: Progress = no_progress) -> "Analysis":
+        count = len(self.models)
+        optimism = {
+            name: validated.optimism(resamples, stage(progress, done / count, (done + 1) / count))
+            for done, (name, validated) in enumerate(self.models.items() if resamples else ())
+        }
+        return replace(self, optimism=optimism)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +164,7 @@ def validate_each(
 ) -> Analysis:
     """Even if every one of them fails."""
     recipes = {recipe.name: recipe for recipe in named}
-    folds = split.assign(cohort, seed)
+    folds = _assign(cohort, named, split, seed)
     failures = {
         name: why for name in recipes if (why := _attempt(partial(_require_suitable, cohort), recipes[name]))
     }
@@ -168,6 +193,22 @@ def validate_each(
                 was_tuned=recipes[name].tuned is None,
             )
     return Analysis(cohort, validated, failures)
+
+
+def _assign(cohort: Cohort, recipes: Sequence[Recipe], split: Split, seed: int) -> Ints:
+    """Under complete cases, a woman with a gap is never tested, and counts towards no fold's events."""
+    admitted, *others = (recipe.admits(cohort) for recipe in recipes)
+    if any((other != admitted).any() for other in others):
+        raise InputError(
+            "Models are compared on the same women. Use complete cases for all of them, or none."
+        )
+    if admitted.all():
+        return split.assign(cohort, seed)
+    try:
+        folds = split.assign(replace(cohort, outcome=np.where(admitted, cohort.outcome, np.nan)), seed)
+    except InputError as error:
+        raise InputError(f"Only {admitted.sum():,} women have every predictor. {error}") from None
+    return np.where(admitted, folds, NEVER_HELD_OUT)
 
 
 def _require_suitable(cohort: Cohort, recipe: Recipe) -> None:

@@ -130,9 +130,10 @@ def _visits(table: Table, cohort: Cohort) -> Visits:
         [*(q for q in table.questions if not q.column), *(m.question for m in matching.known.values())]
     )
     women = read_visits(matching).take(table.values.index.get_indexer(cohort.values.index))
-    # An outcome that shares its name with a risk factor must not be read as that factor.
-    outcome = table.variable(cohort.outcome_name).measure
-    return women.without(outcome) if outcome else women
+    # Neither the outcome, nor a column that defines it, may be read as a risk factor of the same name.
+    for measure in {table.variable(name).measure for name in table.origins(cohort.outcome_name)} - {""}:
+        women = women.without(measure)
+    return women
 
 
 def _guideline(guideline: Guideline, women: Visits, cohort: Cohort) -> Scores:

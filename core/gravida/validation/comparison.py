@@ -6,8 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
+from gravida.decisions.rules import Rule
+from gravida.metrics.clusters import clusters
 from gravida.metrics.discrimination import auroc_difference, delong_test
 from gravida.metrics.estimate import Estimate
+from gravida.metrics.intervals import paired_difference
+from gravida.validation.held_out import HeldOutPredictions
 from gravida.validation.screeners import Screener, best_first, paired
 
 
@@ -47,6 +51,25 @@ def differences(screeners: Sequence[Screener]) -> list[Difference]:
         for first, second in combinations(ranked, 2)
         if first is best or not (first.fitted and second.fitted)
     ]
+
+
+@dataclass(frozen=True)
+class FlagDifference:
+    """A model's rates minus a guideline's, on the women whom both have scored."""
+
+    sensitivity: Estimate
+    false_positive_rate: Estimate
+
+
+def flag_difference(model: HeldOutPredictions, rule: Rule, guideline: HeldOutPredictions) -> FlagDifference:
+    _, ours, theirs = np.intersect1d(model.rows, guideline.rows, assume_unique=True, return_indices=True)
+    flags, its = model.flagged(rule)[:, ours], guideline.risk[:, theirs] == 1
+
+    def among(outcome: int) -> Estimate:
+        women = model.outcome[ours] == outcome
+        return paired_difference(flags[:, women], its[:, women], clusters(model.mothers, ours[women]))
+
+    return FlagDifference(among(1), among(0))
 
 
 def _is_fixed(screener: Screener) -> bool:

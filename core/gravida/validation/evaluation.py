@@ -11,7 +11,7 @@ from gravida.errors import InputError
 from gravida.metrics.calibration import Calibration
 from gravida.metrics.confusion import Confusion
 from gravida.metrics.estimate import Estimate
-from gravida.metrics.intervals import Rates, rates
+from gravida.metrics.intervals import Rates, net_benefit_interval, rates
 from gravida.reading.table import Table
 from gravida.validation.adjustment import require_prevalence
 from gravida.validation.comparators import Comparators, as_screeners, score_comparators
@@ -33,6 +33,7 @@ class Evaluation:
     rates: Rates
     net_benefit: float
     """NaN where no threshold of risk gives the cost of a false alarm."""
+    net_benefit_interval: Estimate
 
 
 def operating_point(screener: Screener, rule: Rule) -> OperatingPoint:
@@ -62,6 +63,7 @@ def evaluate(
         population,
         rates(point.counts, held_out.prevalence, point.effects),
         float(population.net_benefit(cost_at)),
+        net_benefit_interval(point.counts, cost_at, held_out.prevalence, point.effects),
     )
 
 

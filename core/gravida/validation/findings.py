@@ -15,10 +15,13 @@ from gravida.validation.held_out import HeldOutPredictions
 from gravida.validation.screeners import Screener
 from gravida.wording import listed, quoted
 
+COMMON_GAPS = 0.1
+
 
 def analysis_findings(analysis: Analysis) -> list[Finding]:
     findings = [Finding("model_failed", why, "The other models stand.") for why in analysis.failures.values()]
     findings += _cases_only(analysis.cohort, next(iter(analysis.models.values())).held_out)
+    findings += _common_gaps(analysis) + _under_corrected(analysis)
     for validated in analysis.models.values():
         if notice := validated.model.notice:
             findings.append(Finding("model_notice", f"{validated.model.recipe.label}: {notice}", ""))
@@ -31,6 +34,35 @@ def analysis_findings(analysis: Analysis) -> list[Finding]:
             "Check its calibration in your own clinic before you quote a risk.",
         )
     return findings
+
+
+def _common_gaps(analysis: Analysis) -> list[Finding]:
+    known = analysis.cohort.take(analysis.cohort.labelled)
+    imputations = {validated.model.recipe.imputation for validated in analysis.models.values()}
+    if (share := known.women_with_gaps / len(known)) <= COMMON_GAPS or "multiple" in imputations:
+        return []
+    cost = (
+        "Leaving them out loses precision, and may bias the results."
+        if "complete-cases" in imputations
+        else "Filling each gap once treats a guess as if it had been measured."
+    )
+    message = f"{share:.0%} of the women with an outcome lack at least one predictor. {cost}"
+    return [Finding("common_gaps", message, "Use multiple imputation, and compare the results.")]
+
+
+def _under_corrected(analysis: Analysis) -> list[Finding]:
+    """A resample holds two thirds of the women, and a model that remembers them does well on those again."""
+    return [
+        Finding(
+            "under_corrected",
+            f"{analysis[name].model.recipe.label} fits its own women so closely that the bootstrap "
+            "corrects it too little.",
+            "Quote its held-out AUROC, and not the corrected one.",
+        )
+        for name, optimism in analysis.optimism.items()
+        if optimism.corrected["auroc"]
+        > max(analysis[name].held_out.auroc.high, optimism.out_of_bag_auroc + 0.05)
+    ]
 
 
 def _cases_only(cohort: Cohort, held_out: HeldOutPredictions) -> list[Finding]:

@@ -82,11 +82,11 @@ class HeldOutPredictions:
         return replace(self, centres=self.folds[0]) if isinstance(split, CentreSplit) else self
 
     def counts_under(self, rule: Rule) -> Confusion[float]:
-        return count_flags(self.outcome, self._flagged(rule))
+        return count_flags(self.outcome, self.flagged(rule))
 
     def point(self, rule: Rule, threshold: float) -> OperatingPoint:
         """`threshold` is the one for new women."""
-        effects = design_effects(self.outcome, self._flagged(rule), self.mothers)
+        effects = design_effects(self.outcome, self.flagged(rule), self.mothers)
         return OperatingPoint(rule, threshold, self.counts_under(rule), effects)
 
     def effects_at(self, threshold: float) -> DesignEffects:
@@ -94,7 +94,7 @@ class HeldOutPredictions:
             return INDEPENDENT
         return design_effects(self.outcome, self.risk >= threshold, self.mothers)
 
-    def _flagged(self, rule: Rule) -> Flags:
+    def flagged(self, rule: Rule) -> Flags:
         """Each fold is flagged by the threshold that the rule gives in its own training women."""
         thresholds = np.array(
             [[rule.threshold(curve) for curve in repeat] for repeat in self.training_curves]

@@ -1,44 +1,77 @@
 """Which variables a validated model leans on, measured on women whom it has not seen."""
 
-from dataclasses import replace
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Flags
+from gravida.arrays import Flags, Floats
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
-from gravida.metrics.discrimination import auroc
+from gravida.metrics.clusters import clusters
+from gravida.metrics.discrimination import auroc_difference, in_mixed_centres
+from gravida.models.encoding import content_order, in_column_order
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from gravida.parallel import run_all
 from gravida.progress import Progress, no_progress
 from gravida.validation.analysis import ValidatedModel
-from gravida.validation.importance import permutation_importance
+from gravida.validation.held_out import HeldOutPredictions
+from gravida.validation.importance import shuffled_scores
 
-SHUFFLES = 10
+MOST_SHUFFLES = 10
+# Among many women, one shuffle differs little from the next.
+SHUFFLED_WOMEN = 40_000
+# It outlasts any change of threshold or prevalence, and goes when its fit does.
+_MEASURED: WeakKeyDictionary[HeldOutPredictions, pd.DataFrame] = WeakKeyDictionary()
 
 
-def held_out_importance(validated: ValidatedModel, progress: Progress = no_progress) -> pd.Series:
-    """Each variable's mean fall in AUROC when it is shuffled, the largest first.
+def held_out_importance(validated: ValidatedModel, progress: Progress = no_progress) -> pd.DataFrame:
+    """Each variable's fall in AUROC when it is shuffled, the largest first: its `value`, `low` and `high`.
 
-    The first repeat's folds are fitted again, and each counts by its affected women.
+    The first repeat's folds are fitted again. Women are ranked within their folds, and the interval is
+    DeLong's for a paired difference, widened by the spread between shuffles.
     """
-    cohort, held_out = validated.model.candidates, validated.held_out
-    recipe, folds = replace(validated.model.recipe, tuned=None), held_out.folds[0]
-    tests = [np.isin(np.arange(len(cohort)), held_out.rows[folds == fold]) for fold in np.unique(folds)]
-    tests = [test for test in tests if np.ptp(cohort.outcome[test])]
-    if not tests:
-        raise InputError("No held-out fold has both affected and unaffected women. Use cross-validation.")
-    falls = pd.DataFrame(run_all([partial(_falls, cohort, recipe, test) for test in tests], progress))
-    mean = np.average(falls, axis=0, weights=[cohort.outcome[test].sum() for test in tests])
-    return pd.Series(mean, falls.columns).sort_values(ascending=False)
-
-
-def _falls(cohort: Cohort, recipe: Recipe, test: Flags) -> pd.Series:
-    model = fit(cohort.take(~test), recipe)
-    found = permutation_importance(
-        lambda values: model.predict(values).risk, cohort.take(test), {"AUROC": auroc}, SHUFFLES, recipe.seed
+    cohort, held_out = validated.model.candidates, validated.adjusted(None).held_out
+    if held_out in _MEASURED:
+        return _MEASURED[held_out].copy()
+    folds = np.full(len(cohort), -1)
+    folds[held_out.rows] = np.where(
+        in_mixed_centres(held_out.outcome, held_out.folds[0]), held_out.folds[0], -1
     )
-    return found["AUROC"].mean
+    if folds.max() < 0:
+        raise InputError("No held-out fold has both affected and unaffected women. Use cross-validation.")
+    order = content_order(cohort)
+    cohort, folds = cohort.take(order), folds[order]
+    tests = [folds == fold for fold in np.unique(folds[folds >= 0])]
+    shuffles = int(np.clip(SHUFFLED_WOMEN // len(held_out.rows), 2, MOST_SHUFFLES))
+    tasks = [partial(_scores, cohort, validated.recipe_as_given, test, shuffles) for test in tests]
+    intact, shuffled = (
+        np.concatenate(parts, axis=-1) for parts in zip(*run_all(tasks, progress), strict=True)
+    )
+    rows = np.concatenate([np.flatnonzero(test) for test in tests])
+    falls = [
+        vars(
+            auroc_difference(
+                cohort.outcome[rows], intact, scores, folds[rows], clusters(cohort.mothers, rows)
+            )
+        )
+        for scores in shuffled
+    ]
+    table = pd.DataFrame(falls, [variable.name for variable in in_column_order(cohort.variables)])
+    _MEASURED[held_out] = table.sort_values("value", ascending=False, kind="stable")
+    return _MEASURED[held_out].copy()
+
+
+def _scores(cohort: Cohort, recipe: Recipe, test: Flags, shuffles: int) -> tuple[Floats, Floats]:
+    """The held-out women's risks as they are, and then by variable and by shuffle."""
+    training = ~test if cohort.mothers is None else ~np.isin(cohort.mothers, cohort.mothers[test])
+    model, values = fit(cohort.take(training), recipe), cohort.values[test]
+    rng = np.random.default_rng(recipe.seed)
+
+    def risk(women: pd.DataFrame) -> Floats:
+        return model.predict(women).risk
+
+    names = [variable.name for variable in in_column_order(cohort.variables)]
+    return risk(values), np.array([[*shuffled_scores(risk, values, name, shuffles, rng)] for name in names])

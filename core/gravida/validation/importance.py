@@ -52,7 +52,7 @@ def permutation_importance(
 
     intact, falls = measured(model(women.values)), []
     for name in women.values:
-        scores = _shuffled_scores(model, women.values, name, shuffles, rng)
+        scores = shuffled_scores(model, women.values, name, shuffles, rng)
         falls.append([intact - measured(score) for score in scores])
         progress(len(falls) / len(women.variables))
     return {
@@ -61,7 +61,7 @@ def permutation_importance(
     }
 
 
-def _shuffled_scores(
+def shuffled_scores(
     model: Model, values: pd.DataFrame, name: str, shuffles: int, rng: np.random.Generator
 ) -> Iterator[Floats]:
     """A row that comes up again, in this shuffle or another, is scored once."""

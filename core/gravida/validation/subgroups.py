@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 
 from gravida.cohorts.cohort import Cohort
+from gravida.decisions.rules import Rule
 from gravida.metrics.clusters import clusters
+from gravida.metrics.confusion import count_flags
 from gravida.metrics.discrimination import auroc_interval
 from gravida.metrics.estimate import Estimate
-from gravida.metrics.intervals import share_affected
+from gravida.metrics.intervals import Rates, design_effects, rates, share_affected
 from gravida.models.splits import LEAST_EVENTS_A_SIDE, MOST_CENTRES
 from gravida.reading.table import Table
+from gravida.validation.held_out import HeldOutPredictions
 from gravida.validation.screeners import Screener
 
 LEAST_WOMEN = 10
@@ -52,6 +55,19 @@ def subgroups(screener: Screener, groups: pd.Series, cohort: Cohort) -> list[Sub
         enough = min(events, women - events) >= LEAST_EVENTS_A_SIDE
         auroc = auroc_interval(outcome, risk, mothers=mothers) if enough else None
         results.append(Subgroup(name, women, events, auroc, ratio))
+    return results
+
+
+def subgroup_rates(
+    held_out: HeldOutPredictions, rule: Rule, groups: pd.Series, cohort: Cohort
+) -> list[Rates]:
+    """For each of `subgroups`, in their order. Every group is flagged by the whole cohort's threshold."""
+    named, flagged = _grouped(groups.loc[cohort.values.index].iloc[held_out.rows]), held_out.flagged(rule)
+    results = []
+    for here in (named.codes == code for code in range(len(named.categories))):
+        outcome, flags = held_out.outcome[here], flagged[:, here]
+        effects = design_effects(outcome, flags, clusters(held_out.mothers, here))
+        results.append(rates(count_flags(outcome, flags), effects=effects))
     return results
 
 

@@ -15,11 +15,13 @@ class SplineLogistic(WeightedClassifier):
     """
 
     penalty: float = 1.0
+    knots: Floats | None = None
+    """Four rows, and a column for each column. By default they lie at quantiles of the training women."""
 
     gives_log_odds = True
 
     def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
-        self.knots_ = np.quantile(X, FOUR_KNOTS, axis=0)
+        self.knots_ = np.quantile(X, FOUR_KNOTS, axis=0) if self.knots is None else self.knots
         self.curved_ = (np.diff(self.knots_, axis=0) > 0).all(axis=0)
         self.logistic_ = RidgeLogistic(self.penalty).fit(self.expand(X), y, weights)
 

@@ -1,7 +1,6 @@
 """Filling a woman's gaps from her other values and from the training women.
 
-A variable's columns are filled together, so a category always gets exactly one level. Each gap is filled
-from what she does have, never from another filled gap or from the other women being scored.
+No gap is filled from the other women being scored.
 """
 
 from abc import ABC, abstractmethod
@@ -13,6 +12,7 @@ from scipy.special import expit
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.estimators.base import Transformer
+from gravida.estimators.preprocessing.chained_equations import impute
 from gravida.estimators.preprocessing.standardiser import Standardiser
 from gravida.metrics.logistic import fit_logistic, with_intercept
 
@@ -21,11 +21,15 @@ MOST_DONORS = 2000
 NEAREST = 5
 RIDGE = 1.0
 ROWS_AT_ONCE = 2000
+SETTLING_ROUNDS = 10
 # Matrix products differ in their last digits between one row and many, which must not break a tie.
 DECIMALS = 7
 
 
 class Imputer(Transformer, ABC):
+    """A variable's columns are filled together, so a category always gets exactly one level. Each gap is
+    filled from what she does have, never from another filled gap."""
+
     variable_of_column: Ints | None = None
     is_number: Flags | None = None
     """For each variable. By default each column is a number of its own."""
@@ -90,6 +94,47 @@ class RegressionImputer(Imputer):
             return np.clip(known @ _linear_fit(donors, values), values.min(), values.max())
         fits = [fit_logistic(with_intercept(donors), level, penalty=RIDGE) for level in values.T]
         return expit(known @ np.column_stack([fit.coefficients for fit in fits])).round(DECIMALS)
+
+
+class ChainedImputer(Transformer):
+    """For a woman whose outcome is not known yet: the expected value of each gap, given all that she has.
+
+    Her gaps are predicted from one another in turn until they settle. Unlike in the other imputers, a level
+    gets its chance. Nothing is drawn, so she gets the same values every time.
+    """
+
+    variable_of_column: Ints | None = None
+    random_state: int = 0
+
+    def _fit(self, X: Floats) -> None:
+        self.standardiser_ = standardiser = Standardiser(self.variable_of_column).fit(X)
+        variables, rng = standardiser.variables_, np.random.default_rng(self.random_state)
+        # A large cohort needs no second copy to settle its means and covariances.
+        copies = int(np.clip(MOST_DONORS // len(X), 1, 5))
+        women = standardiser._transform(
+            np.vstack([*impute(X, variables, np.empty((len(X), 0)), copies, rng)])
+        )
+        self.means_, self.limits_ = women.mean(axis=0), (women.min(axis=0), women.max(axis=0))
+        centred = women - self.means_
+        # Each variable's regression on all the others can be read from one inverse.
+        inverse = np.linalg.inv(centred.T @ centred / copies + RIDGE * np.eye(X.shape[1]))
+        self.slopes_ = np.eye(X.shape[1])
+        for own in (np.flatnonzero(variables == variable) for variable in np.unique(variables)):
+            self.slopes_[:, own] -= np.linalg.solve(inverse[np.ix_(own, own)], inverse[own]).T
+
+    def _transform(self, X: Floats) -> Floats:
+        standardiser, rows = self.standardiser_, np.isnan(X).any(axis=1)
+        gaps, variables = np.isnan(X[rows]), standardiser.variables_
+        state = np.where(gaps, 0.0, standardiser._transform(X[rows]) - self.means_)
+        groups = (
+            np.flatnonzero(variables == variable) for variable in np.unique(variables[gaps.any(axis=0)])
+        )
+        for own, lacking in [(own, np.flatnonzero(gaps[:, own[0]])) for own in groups] * SETTLING_ROUNDS:
+            state[np.ix_(lacking, own)] = state[lacking] @ self.slopes_[:, own]
+        expected = np.clip(state + self.means_, *self.limits_).round(DECIMALS)
+        filled = X.copy()
+        filled[rows] = np.where(gaps, standardiser.centre_ + standardiser.scale_ * expected, X[rows])
+        return filled
 
 
 IMPUTERS: dict[str, type[Imputer]] = {

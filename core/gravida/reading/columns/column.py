@@ -41,6 +41,8 @@ class Column:
     spellings: tuple[str, str] = ("0", "1")
     """How a binary column writes no and yes."""
     possible_codes: PossibleCodes | None = None
+    made_from: tuple[Variable, ...] = ()
+    """For a defined column: that of each of its conditions."""
 
     def take(self, kept: Flags, variable: Variable, questions: tuple[Question, ...]) -> "Column":
         places = np.cumsum(kept) - 1 if self.faults else kept

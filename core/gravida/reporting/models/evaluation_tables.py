@@ -1,15 +1,31 @@
 """What each screener does at its threshold."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from gravida.cohorts.cohort import Cohort
+from gravida.decisions.rules import Rule
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT
 from gravida.metrics.estimate import Estimate
-from gravida.reporting.wording import UNDEFINED, describe_rule, figure, percent, with_interval
+from gravida.metrics.intervals import net_benefit_interval
+from gravida.reporting.cohort_tables import level_title
+from gravida.reporting.models.model_tables import subgroup_table
+from gravida.reporting.wording import (
+    UNDEFINED,
+    describe_rule,
+    figure,
+    percent,
+    share_with_interval,
+    with_interval,
+)
+from gravida.validation.analysis import ValidatedModel
+from gravida.validation.comparison import flag_difference
 from gravida.validation.evaluation import Evaluation, evaluate_external
 from gravida.validation.external import ExternalValidation
+from gravida.validation.own_point import rule_counts
 from gravida.validation.screeners import Screener
+from gravida.validation.subgroups import subgroup_rates
 
 FLAGGING = (
     "With 95% intervals. G-mean is the geometric mean of sensitivity and specificity, and weighted accuracy "
@@ -19,6 +35,11 @@ CROSS_FITTED = (
     "Cross-fitted figures come from a threshold set anew in each training set, so quote them for the target, "
     "and not for the threshold at which new women are flagged."
 )
+AGAINST = (
+    "Paired differences in percentage points, with 95% intervals, in the women whom both have scored. "
+    "The intervals take the threshold as given."
+)
+BY_GROUP = "With 95% intervals. Every group is flagged by the same threshold."
 
 
 def evaluation_table(results: Mapping[Screener, Evaluation]) -> pd.DataFrame:
@@ -58,9 +79,8 @@ def _at_threshold(screener: Screener, result: Evaluation, cost_at: float | None)
     point, counts, rates = result.point, result.population, result.rates
     benefit = {}
     if cost_at:
-        benefit[f"Net benefit per 1,000, at {percent(cost_at)}"] = figure(
-            1000 * counts.net_benefit(cost_at), 1
-        )
+        interval = net_benefit_interval(point.counts, cost_at, screener.held_out.prevalence, point.effects)
+        benefit[f"Net benefit per 1,000, at {percent(cost_at)}"] = _scaled(interval, 1000)
     basis = "cross-fitted" if point.cross_fitted else "apparent"
     basis += f"; missed, at {percent(point.missed_target)}" if point.missed_target is not None else ""
     return {
@@ -71,10 +91,10 @@ def _at_threshold(screener: Screener, result: Evaluation, cost_at: float | None)
         "Women": f"{point.counts.women:,.0f}",
         "Flagged per 1,000": figure(1000 * counts.flagged_share, 0),
         "Missed per 1,000": figure(1000 * counts.missed_share, 1),
-        "Sensitivity": _share(rates.sensitivity),
-        "Specificity": _share(rates.specificity),
-        "Positive predictive value": _share(rates.ppv),
-        "Negative predictive value": _share(rates.npv),
+        "Sensitivity": share_with_interval(rates.sensitivity),
+        "Specificity": share_with_interval(rates.specificity),
+        "Positive predictive value": share_with_interval(rates.ppv),
+        "Negative predictive value": share_with_interval(rates.npv),
         **benefit,
         "G-mean": figure(counts.g_mean),
         f"Weighted accuracy ({SENSITIVITY_WEIGHT})": figure(counts.weighted_accuracy(SENSITIVITY_WEIGHT)),
@@ -90,6 +110,41 @@ def _cut(screener: Screener, threshold: float) -> str:
     return f"a risk of {percent(threshold)}" if screener.scale == "risk" else UNDEFINED
 
 
-def _share(estimate: Estimate) -> str:
-    value = percent(estimate.value)
-    return value if value == UNDEFINED else f"{value} ({percent(estimate.low)} to {percent(estimate.high)})"
+def _scaled(estimate: Estimate, factor: float) -> str:
+    scaled = Estimate(factor * estimate.value, factor * estimate.low, factor * estimate.high)
+    return UNDEFINED if figure(estimate.value) == UNDEFINED else with_interval(scaled, 1)
+
+
+def guideline_table(validated: ValidatedModel, comparators: Sequence[Screener]) -> pd.DataFrame:
+    """Two rows for each yes-or-no rule: at the chosen threshold, and at the rule's false-positive rate."""
+    rows = []
+    for guideline in (comparator for comparator in comparators if comparator.scale == "rule"):
+        rules = {"As chosen": validated.rule}
+        if 0 < (rate := float(rule_counts(guideline.held_out).false_positive_rate)) < 1:
+            rules[f"At its false-positive rate, {percent(rate)}"] = Rule("false-positive-rate", rate)
+        for threshold, rule in rules.items():
+            gap = flag_difference(validated.held_out, rule, guideline.held_out)
+            rows.append(
+                {
+                    "Comparison": f"{validated.model.recipe.label} minus {guideline.label}",
+                    "Threshold": threshold,
+                    "Sensitivity": _scaled(gap.sensitivity, 100),
+                    "False-positive rate": _scaled(gap.false_positive_rate, 100),
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def group_table(
+    tested: Screener, validated: ValidatedModel, groups: pd.Series, cohort: Cohort, column: str = ""
+) -> pd.DataFrame:
+    """The subgroup table, with what the model's threshold does in each group of that column."""
+    table = subgroup_table(tested, groups, cohort).rename(
+        columns=lambda name: name.removesuffix(" (95% interval)")
+    )
+    found = subgroup_rates(validated.held_out, validated.rule, groups, cohort)
+    alarms = (Estimate(1 - r.specificity.value, 1 - r.specificity.high, 1 - r.specificity.low) for r in found)
+    table["Sensitivity"] = [share_with_interval(rates.sensitivity) for rates in found]
+    table["False-positive rate"] = [*map(share_with_interval, alarms)]
+    table.iloc[:, 0] = [level_title(level, column, cohort.choices) for level in table.iloc[:, 0]]
+    return table

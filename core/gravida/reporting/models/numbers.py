@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from gravida.models.odds_ratios import OddsRatios
 from gravida.validation.evaluation import Evaluation
+from gravida.validation.optimism import Optimism
 from gravida.validation.screeners import Screener
 
 
@@ -26,4 +28,27 @@ def metrics_by_key(screener: Screener, result: Evaluation) -> dict[str, Any]:
         **{name: int(count) if count.is_integer() else count for name, count in vars(counts).items()},
         "flagged_share": result.population.flagged_share,
         "net_benefit": result.net_benefit,
+        "net_benefit_low": result.net_benefit_interval.low,
+        "net_benefit_high": result.net_benefit_interval.high,
+    }
+
+
+def odds_ratios_by_key(found: OddsRatios) -> list[dict[str, Any]]:
+    return [
+        {"term": row.term, "odds_ratio": row.per(1).value, "low": row.per(1).low, "high": row.per(1).high}
+        for row in found.terms
+    ]
+
+
+def optimism_by_key(optimism: Optimism | None) -> dict[str, Any]:
+    """Nothing where no bootstrap was run."""
+    if optimism is None:
+        return {}
+    corrected = {f"{name}_corrected": value for name, value in optimism.corrected.items()}
+    return {
+        "bootstrap_resamples": len(optimism.risks),
+        "auroc_apparent": optimism.apparent["auroc"],
+        "auroc_optimism": optimism.optimism["auroc"],
+        "auroc_out_of_bag": optimism.out_of_bag_auroc,
+        **corrected,
     }

@@ -1,26 +1,32 @@
 """The items of TRIPOD+AI (Collins et al., BMJ 2024;385:e078378), filled where software can know."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 import pandas as pd
 
-from gravida.reporting.report.equation import equation
 from gravida.reporting.report.findings import all_findings
 from gravida.reporting.report.methods import tested_women
 from gravida.spec.results import Results
 
 YOURS = "For the authors"
+ABOUT_CHECKLIST = (
+    "Filled where software can know the answer. For each item's own words, see Collins et al., "
+    "BMJ 2024;385:e078378."
+)
 
 
-def tripod_checklist(results: Results, titles: Collection[str]) -> pd.DataFrame:
-    """`titles` are those of the report's tables, since one with no rows is left out."""
+def tripod_checklist(results: Results, numbers: Mapping[str, str]) -> pd.DataFrame:
+    """`numbers` has the number of each table and figure, by its title. One with no rows is not among them."""
 
     def see(*places: str) -> str:
-        return "; ".join(place for place in places if place in titles or place.startswith("Methods"))
+        found = (place if place.startswith("Methods") else numbers.get(place) for place in places)
+        return "; ".join(filter(None, found))
 
     cohort, chosen = results.cohort, results.chosen
-    recipe = chosen.model.recipe
-    groups = f"Subgroups: {', '.join(results.subgroups)}" if results.subgroups else f"Not examined. {YOURS}"
+    recipe, analysed = chosen.model.recipe, cohort.take(chosen.model.analysed)
+    named = [cohort.choices.column(column).label or column for column in results.subgroups]
+    groups = f"Subgroups: {', '.join(named)}" if results.subgroups else f"Not examined. {YOURS}"
+    gaps = "It needs every value." if recipe.imputation == "complete-cases" else "Gaps are imputed and named."
     centres = "Results by centre" if cohort.centres is not None else "No centre was named"
     updating = "Methods: Threshold" if chosen.adjustment else "The model was not updated"
     rebalanced = recipe.smote or recipe.weight != 1
@@ -31,10 +37,14 @@ def tripod_checklist(results: Results, titles: Collection[str]) -> pd.DataFrame:
         ("5a", "Source of the data", f"{source}. Its origin: {YOURS.lower()}"),
         ("5b", "Dates", _years(results)),
         ("6a", "Setting", YOURS),
-        ("6b", "Eligibility", f"Exclusions: Methods and flow. Entry to the cohort: {YOURS.lower()}"),
+        (
+            "6b",
+            "Eligibility",
+            f"Exclusions: {see('Flow of participants')}. Entry to the cohort: {YOURS.lower()}",
+        ),
         ("6c", "Treatments received", YOURS),
         ("7", "Preparing the data", see("How the file was read", "Methods: Predictors")),
-        ("8a", "The outcome", f"“{cohort.outcome_title}”. Its definition and timing: {YOURS.lower()}"),
+        ("8a", "The outcome", f"Methods: Participants. How and when it was recorded: {YOURS.lower()}"),
         ("8b–c", "Who assessed it, and blinding", YOURS),
         ("9a", "Choice of predictors", f"Methods: Predictors, Models. The reasons: {YOURS.lower()}"),
         ("9b–c", "How predictors were measured", YOURS),
@@ -67,17 +77,24 @@ def tripod_checklist(results: Results, titles: Collection[str]) -> pd.DataFrame:
             YOURS,
         ),
         ("18f", "Code", "Running it again"),
-        ("20a", "Flow of participants", "Flow"),
-        ("20b", "Their characteristics", see("By outcome", "Followed against lost")),
-        ("21", "Women and events", f"{int(cohort.labelled.sum()):,} women, {cohort.events:,} events{tested}"),
+        ("20a", "Flow of participants", see("Flow of participants")),
+        ("20b", "Their characteristics", see("The women, by outcome", "Followed against lost")),
+        ("21", "Women and events", f"{len(analysed):,} women, {analysed.events:,} events{tested}"),
         (
             "22",
             "The full model",
-            "The equation"
-            if equation(chosen.model) is not None
-            else "It has no equation; the saved analysis holds it, as patient data",
+            see("The equation") or "It has no equation; the saved analysis holds it, as patient data",
         ),
-        ("23a", "Performance", "Performance; At the threshold"),
+        (
+            "23a",
+            "Performance",
+            see(
+                "Performance in held-out women",
+                "Who is flagged",
+                "In the second cohort",
+                "Corrected for optimism",
+            ),
+        ),
         (
             "25–26",
             "Interpretation and limitations",
@@ -86,7 +103,7 @@ def tripod_checklist(results: Results, titles: Collection[str]) -> pd.DataFrame:
         (
             "27a",
             "Poor or absent inputs in use",
-            "Gaps are imputed and named. An impossible value, or a woman unlike the cohort, gets no estimate",
+            f"{gaps} An impossible value, or a woman unlike the cohort, gets no estimate",
         ),
         ("27b–c", "Users, and next steps", YOURS),
     )

@@ -1,26 +1,30 @@
-"""A report's tables and figures, from the same code as the pages'."""
+"""A report's tables and figures, from the same code as the pages'.
+
+An `Item` in any list here is numbered, and goes into the HTML, the Word file, the figures and the workbook.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
-import plotly.graph_objects as go
 
-from gravida.models.preparation import IMPUTATIONS
-from gravida.progress import Progress, no_progress
+from gravida.errors import InputError
+from gravida.models.effects import effects
+from gravida.progress import Progress, no_progress, stage
 from gravida.reporting import cohort_tables
+from gravida.reporting.models import evaluation_tables as tables
+from gravida.reporting.models import explaining_figures as explaining
 from gravida.reporting.models import model_figures, model_tables
-from gravida.reporting.models.evaluation_tables import CROSS_FITTED, FLAGGING, external_table, flagging_table
-from gravida.reporting.models.model_wording import (
-    describe_prevalence,
-    describe_unapplied,
-    external_verdict,
-)
-from gravida.reporting.report.equation import HOW_TO_USE, equation
+from gravida.reporting.models.model_wording import describe_prevalence, describe_unapplied, external_verdict
+from gravida.reporting.models.odds_ratio_table import describe_odds_ratios, odds_ratio_table
+from gravida.reporting.models.optimism_table import describe_instability, describe_optimism, optimism_table
+from gravida.reporting.report.blocks import Item, Paragraph, Section
+from gravida.reporting.report.equation import describe_equation, equation_table
+from gravida.reporting.report.flow import flow_figure
 from gravida.reporting.threshold.figures import cost_figure, decision_figure, decision_table
 from gravida.reporting.wording import percent
 from gravida.spec.results import Results
-from gravida.validation.analysis import ValidatedModel
+from gravida.validation.held_out_importance import held_out_importance
 from gravida.validation.screeners import Screener, best_first
 
 RANKS = (
@@ -28,44 +32,51 @@ RANKS = (
     "logistic model."
 )
 UPRIGHT = "The upright dotted line is the chosen threshold."
-# Only the first is the same at any prevalence.
-PERFORMANCE_FIGURES = (
-    ("ROC curves", model_figures.roc_figure, "The grey diagonal is chance."),
-    ("Precision and recall", model_figures.precision_recall_figure, "The level grey line is chance."),
-    (
-        "Calibration",
-        model_figures.calibration_figure,
-        "Smoothed, with 95% bands. The grey diagonal is ideal.",
-    ),
-    ("Risks by outcome", model_figures.risk_distribution_figure, "The last bar holds all higher risks."),
-)
+BASELINE = "Percentages are of the women who have a value. Missing counts those who have none."
+# Beyond this, shuffling takes longer than validating, and no reader gets through the curves.
+MOST_EXPLAINED = 48
 
 
-@dataclass(frozen=True, eq=False)
-class Item:
-    title: str
-    content: pd.DataFrame | go.Figure
-    note: str = ""
+def main_results(results: Results, progress: Progress = no_progress) -> list[Item]:
+    screeners, simulated = results.screeners, results.cohort.simulated
+    stated, threshold = (
+        describe_prevalence(results.chosen.stated_prevalence),
+        results.chosen.operating_point.threshold,
+    )
+    intervals = _with_intervals(screeners, stage(progress, 0, 0.3))
+    calibration = model_figures.calibration_figure(screeners, simulated)
+    decisions = decision_figure(list(results.evaluations), threshold, simulated)
+    return [
+        Item("Flow of participants", flow_figure(results), wide=True),
+        Item("The women, by outcome", cohort_tables.baseline_table(results.described), BASELINE),
+        *_odds_ratios(results),
+        *_noting(stated, Item("Performance in held-out women", intervals, model_tables.INTERVALS)),
+        Item("ROC curves", model_figures.roc_figure(screeners, simulated), "The grey diagonal is chance."),
+        *_noting(
+            _stated(results),
+            Item("Calibration", calibration, "Smoothed, with 95% bands. The grey diagonal is ideal."),
+        ),
+        *_noting(_adjusted(results), _who_is_flagged(results)),
+        Item(
+            "Against the guidelines",
+            tables.guideline_table(results.chosen, results.comparators),
+            tables.AGAINST,
+        ),
+        *_noting(_adjusted(results), Item("Decision curves", decisions, f"Higher is better. {UPRIGHT}")),
+        *_second_cohort(results),
+    ]
 
-    @property
-    def is_table(self) -> bool:
-        return isinstance(self.content, pd.DataFrame)
+
+def supplement(results: Results, progress: Progress = no_progress) -> list[Section]:
+    return [
+        Section("The women", [*_women(results)]),
+        Section("More on performance", [*_performance(results), *_bootstrap(results), *_subgroups(results)]),
+        Section("The final model", _final_model(results, stage(progress, 0.3, 1))),
+        Section("The other models", [*_other_equations(results)]),
+    ]
 
 
-def contents(results: Results, progress: Progress = no_progress) -> dict[str, list[Item]]:
-    """By section. A table with no rows is left out."""
-    sections = {
-        "The women": _women(results),
-        "Performance": _performance(results, progress),
-        "At the threshold": _noting(_adjusted(results), _at_threshold(results)),
-        "In a second cohort": _second_cohort(results),
-        "The final model": _final_model(results),
-    }
-    shown = {name: [i for i in items if not i.is_table or len(i.content)] for name, items in sections.items()}
-    return {name: items for name, items in shown.items() if items}
-
-
-def _noting(note: str, items: list[Item]) -> list[Item]:
+def _noting(note: str, *items: Item) -> list[Item]:
     """Each may be lifted out of the report, so each carries the note."""
     return [replace(item, note=f"{item.note} {note}".strip()) for item in items]
 
@@ -78,56 +89,19 @@ def _adjusted(results: Results) -> str:
     return f"For a prevalence of {percent(adjustment.prevalence)}." if adjustment else ""
 
 
-def _women(results: Results) -> list[Item]:
-    cohort = results.cohort
-    items = [
-        Item("Flow", cohort_tables.flow_table(cohort)),
-        Item("By outcome", cohort_tables.baseline_table(cohort)),
-        Item("Followed against lost", cohort_tables.follow_up_table(cohort)),
-        Item(
-            "Patterns of gaps",
-            cohort_tables.gap_table(cohort),
-            f"In all {len(cohort):,} women, followed or not.",
-        ),
-    ]
-    if results.table:
-        used = {"", cohort.outcome_name, *(variable.name for variable in cohort.variables)}
-        used |= {*results.guidelines_columns, *results.subgroups}
-        changes = cohort_tables.change_table(results.table)
-        items.append(
-            Item(
-                "How the file was read", changes[[change.column in used for change in results.table.changes]]
-            )
-        )
-    return items
+def _stated(results: Results) -> str:
+    """For what is drawn from the models as they were tested, which no recalibration changes."""
+    return _adjusted(results) if results.chosen.stated_prevalence else ""
 
 
-def _performance(results: Results, progress: Progress) -> list[Item]:
-    cohort, screeners, stated = results.cohort, results.screeners, results.chosen.stated_prevalence
-    chosen = next(c for c in screeners if c.name == results.chosen.model.recipe.name)
-    intervals = Item("In held-out women", _with_intervals(screeners, progress), model_tables.INTERVALS)
-    differences = model_tables.difference_table(screeners)
-    roc, *by_prevalence = (
-        Item(title, draw(screeners, cohort.simulated), note) for title, draw, note in PERFORMANCE_FIGURES
+def _odds_ratios(results: Results) -> list[Item]:
+    found, cohort = results.odds_ratios, results.cohort
+    table = Item(
+        "Adjusted odds ratios, unpenalised", odds_ratio_table(found, cohort), describe_odds_ratios(found)
     )
-    items = [
-        *_noting(describe_prevalence(stated), [intervals]),
-        Item("Paired differences", differences, model_tables.describe_differences(screeners)),
-        roc,
-        *_noting(_adjusted(results) if stated else "", by_prevalence),
-    ]
-    by_group = model_tables.NO_GROUP_PREVALENCE if stated else ""
-    if cohort.centres is not None:
-        items.append(Item(f"{chosen.label}, by centre", model_tables.centre_table(chosen, cohort), by_group))
-    for column in results.subgroups:
-        items.append(
-            Item(
-                f"{chosen.label}, by {column}",
-                model_tables.subgroup_table(chosen, results.groups(column), cohort),
-                f"{cohort_tables.describe_recount(results.table, column)} {by_group}".strip(),
-            )
-        )
-    return items
+    if not 0 < sum(not term.obstacle for term in found.terms) <= MOST_EXPLAINED:
+        return [table]
+    return [table, Item("Forest plot", explaining.forest_figure(found, cohort), explaining.FOREST, wide=True)]
 
 
 def _with_intervals(screeners: Sequence[Screener], progress: Progress) -> pd.DataFrame:
@@ -135,60 +109,136 @@ def _with_intervals(screeners: Sequence[Screener], progress: Progress) -> pd.Dat
     return table.set_index("Model").T.rename_axis(columns=None).reset_index(names="Measure")
 
 
-def _at_threshold(results: Results) -> list[Item]:
-    screeners = list(results.evaluations)
-    ranked = {screener: results.evaluations[screener] for screener in best_first(screeners)}
-    drawn = (screeners, results.chosen.operating_point.threshold, results.cohort.simulated)
-    note = FLAGGING + (
-        f" {CROSS_FITTED}" if any(result.point.cross_fitted for result in ranked.values()) else ""
-    )
-    return [
-        Item("Who is flagged", flagging_table(ranked, drawn[1]), note),
-        Item("Decision curves", decision_figure(*drawn), f"Higher is better. {UPRIGHT}"),
-        Item("Expected cost", cost_figure(*drawn), f"Lower is better. {UPRIGHT}"),
-        Item("Net benefit", decision_table(screeners)),
-    ]
+def _who_is_flagged(results: Results) -> Item:
+    ranked = {screener: results.evaluations[screener] for screener in best_first(list(results.evaluations))}
+    crossed = tables.CROSS_FITTED if any(result.point.cross_fitted for result in ranked.values()) else ""
+    table = tables.flagging_table(ranked, results.chosen.operating_point.threshold)
+    return Item("Who is flagged", table, f"{tables.FLAGGING} {crossed}".strip())
 
 
 def _second_cohort(results: Results) -> list[Item]:
     if (external := results.external) is None:
         return []
-    note = f"{external_verdict(external)} {describe_unapplied(external)}"
+    note = f"{external.screener.label}, before any recalibration. "
+    note += f"{external_verdict(external)} {describe_unapplied(external)}"
     calibration = model_figures.calibration_figure([external.screener], external.cohort.simulated)
     return [
-        Item(f"{external.screener.label}, before any recalibration", external_table(external), note),
+        Item("In the second cohort", tables.external_table(external), note.strip()),
         Item("Calibration in the second cohort", calibration),
     ]
 
 
-def _without_gaps(validated: ValidatedModel) -> str:
-    if (imputation := validated.model.recipe.imputation) == "mean":
-        return ""
-    return f"It needs every value: only the saved analysis can fill a gap by {IMPUTATIONS[imputation]}."
+def _women(results: Results) -> list[Item]:
+    cohort = results.cohort
+    items = [
+        Item("Followed against lost", cohort_tables.follow_up_table(cohort)),
+        Item(
+            "Patterns of gaps",
+            cohort_tables.gap_table(cohort),
+            f"In all {len(cohort):,} women, followed or not.",
+        ),
+    ]
+    if table := results.table:
+        names = {
+            cohort.outcome_name,
+            *results.described.values,
+            *results.guidelines_columns,
+            *results.subgroups,
+        }
+        used = {""}.union(*map(table.origins, names))
+        changes = cohort_tables.change_table(table)[[change.column in used for change in table.changes]]
+        items.append(Item("How the file was read", changes))
+    return items
 
 
-def _levels(validated: ValidatedModel) -> str:
-    if not any(variable.levels for variable in validated.model.cohort.variables):
-        return ""
-    shares = " Where it is missing, each level takes its share of the cohort."
-    reference = "A category's reference level has a coefficient of 0."
-    return reference + (shares if validated.model.recipe.imputation == "mean" else "")
+def _performance(results: Results) -> list[Item]:
+    screeners, simulated, flagging = results.screeners, results.cohort.simulated, list(results.evaluations)
+    precision = model_figures.precision_recall_figure(screeners, simulated)
+    risks = model_figures.risk_distribution_figure(screeners, simulated)
+    cost = cost_figure(flagging, results.chosen.operating_point.threshold, simulated)
+    return [
+        Item(
+            "Paired differences",
+            model_tables.difference_table(screeners),
+            model_tables.describe_differences(screeners),
+        ),
+        *_noting(_adjusted(results), Item("Net benefit", decision_table(flagging))),
+        *_noting(_stated(results), Item("Precision and recall", precision, "The level grey line is chance.")),
+        *_noting(_stated(results), Item("Risks by outcome", risks, "The last bar holds all higher risks.")),
+        *_noting(_adjusted(results), Item("Expected cost", cost, f"Lower is better. {UPRIGHT}")),
+    ]
 
 
-def _recounted(results: Results) -> list[str]:
-    return [cohort_tables.describe_recount(results.table, v.name) for v in results.cohort.variables]
+def _bootstrap(results: Results) -> list[Item]:
+    analysis, chosen = results.analysis, results.chosen
+    if (optimism := analysis.optimism.get(chosen.model.recipe.name)) is None:
+        return []
+    plot = explaining.instability_figure(optimism, results.cohort.simulated)
+    unadjusted = "The risks are those of this cohort, before any adjustment." if chosen.adjustment else ""
+    return _noting(
+        unadjusted,
+        Item("Instability of each woman's risk", plot, describe_instability(chosen, optimism)),
+        Item("Corrected for optimism", optimism_table(analysis), describe_optimism(analysis)),
+    )
 
 
-def _final_model(results: Results) -> list[Item]:
-    chosen, items = results.chosen, []
+def _subgroups(results: Results) -> list[Item]:
+    cohort, chosen = results.cohort, results.chosen
+    tested = next(c for c in results.screeners if c.name == chosen.model.recipe.name)
+    note = f"{tested.label}. {tables.BY_GROUP} {model_tables.NO_GROUP_PREVALENCE if chosen.stated_prevalence else ''}"
+    groups = {} if cohort.centres is None else {"": pd.Series(cohort.centres, cohort.values.index)}
+    groups |= {column: results.groups(column) for column in results.subgroups}
+    return [
+        Item(
+            f"Results by {cohort.choices.column(column).label or column or 'centre'}",
+            tables.group_table(tested, chosen, women, cohort, column),
+            f"{note.strip()} {cohort_tables.describe_recount(results.table, column)}".strip(),
+        )
+        for column, women in groups.items()
+    ]
+
+
+def _final_model(results: Results, progress: Progress) -> list[Item | Paragraph]:
+    chosen, label = results.chosen, results.chosen.model.recipe.label
+    blocks: list[Item | Paragraph] = []
+    if (terms := equation_table(chosen.model)) is None:
+        blocks.append(Paragraph(f"{label} cannot be written as an equation. The saved analysis holds it."))
+    else:
+        blocks.append(Item("The equation", terms, f"{label}. {describe_equation(chosen, results.table)}"))
     if selection := chosen.model.selection:
         ranks = model_figures.rank_table(selection, chosen.model.candidates)
-        items.append(Item("Ranks of the candidate predictors", ranks, RANKS))
-    for name, validated in results.analysis.models.items():
-        validated = chosen if name == chosen.model.recipe.name else validated.like(chosen)
-        if (terms := equation(validated.model)) is not None:
-            prevalence = _adjusted(results) if validated.adjustment else ""
-            said = HOW_TO_USE, _levels(validated), prevalence, *_recounted(results), _without_gaps(validated)
-            note = " ".join(filter(None, said))
-            items.append(Item(f"The equation: {validated.model.recipe.label}", terms, note))
-    return items
+        blocks.append(Item("Ranks of the candidate predictors", ranks, RANKS))
+    if len(results.cohort.variables) > MOST_EXPLAINED:
+        return [
+            *blocks,
+            Paragraph("With so many predictors, their effects and importance are left out."),
+        ]
+    for place, plot in enumerate(
+        explaining.effect_figures(effects(chosen.model, stage(progress, 0, 0.2)), results.cohort)
+    ):
+        title = "Each predictor's effect on risk" + (", continued" if place else "")
+        blocks.append(
+            Item(title, plot, f"{label}. {explaining.EFFECTS} {_adjusted(results)}".strip(), wide=True)
+        )
+    try:
+        falls = held_out_importance(chosen, stage(progress, 0.2, 1))
+    except InputError as error:
+        return [*blocks, Paragraph(f"Importance could not be measured. {error}")]
+    plot = explaining.importance_figure(falls, results.cohort)
+    return [*blocks, Item("Permutation importance", plot, f"{label}. {explaining.IMPORTANCE}", wide=True)]
+
+
+def _other_equations(results: Results) -> list[Item]:
+    chosen = results.chosen
+    others = (
+        v.like(chosen) for name, v in results.analysis.models.items() if name != chosen.model.recipe.name
+    )
+    return [
+        Item(
+            f"The equation of {other.model.recipe.label}",
+            terms,
+            f"This is not the final model. {describe_equation(other, results.table)}",
+        )
+        for other in others
+        if (terms := equation_table(other.model)) is not None
+    ]

@@ -1,6 +1,7 @@
 """Every finding about an analysis, for the report and the command alike."""
 
 from gravida.cohorts.findings import Finding, cohort_findings
+from gravida.reporting.models.odds_ratio_table import separation_findings
 from gravida.reporting.threshold.wording import describe_miss
 from gravida.spec.results import Results
 from gravida.validation.findings import analysis_findings, comparator_findings, external_findings
@@ -12,6 +13,7 @@ def all_findings(results: Results) -> list[Finding]:
     return [
         *cohort_findings(results.cohort, results.table),
         *analysis_findings(results.analysis),
+        *separation_findings(results.odds_ratios),
         *(external_findings(external) if external else ()),
         *comparator_findings(results.comparators),
         *(

@@ -3,9 +3,10 @@
 from gravida.cohorts.far_values import far_rows
 from gravida.models.catalogue import model_kind
 from gravida.models.encoding import in_column_order, variable_of_column
+from gravida.models.multiple_imputation import POOLED_FITS
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.splits import INNER_FOLDS, CentreSplit, CrossValidation, DateSplit
-from gravida.reporting.cohort_tables import describe_sample_size, titles, with_unit
+from gravida.reporting.cohort_tables import describe_condition, describe_sample_size, titles, with_unit
 from gravida.reporting.models.model_wording import (
     describe_date_cut,
     describe_makeup,
@@ -33,20 +34,27 @@ def methods(results: Results) -> dict[str, str]:
     return {
         "Participants and outcome": _participants(results),
         "Predictors and missing data": _predictors(results),
-        "Sample size": describe_sample_size(results.cohort),
+        "Sample size": describe_sample_size(results.cohort.take(results.chosen.model.analysed)),
         "Models": " ".join([*map(_model, results.analysis.models.values()), _fitting(results)]),
         "Validation": _validation(results),
         "Threshold": _threshold(results),
+        "Odds ratios": _odds_ratios(results),
         **({"External validation": _external(results.external)} if results.external else {}),
     }
 
 
 def _participants(results: Results) -> str:
     cohort = results.cohort
-    excluded = [f"{step.exclusion} ({step.women:,})" for step in cohort.excluded]
+    excluded = [f"{describe_condition(s.exclusion, cohort.choices)} ({s.women:,})" for s in cohort.excluded]
     text = f"Women were excluded where: {'; '.join(excluded)}." if excluded else "No woman was excluded."
     named = f"{cohort.outcome_label}, in the column " if cohort.outcome_label else ""
     text += f' The outcome was {named}"{cohort.outcome_name}", with "{cohort.event}" as the event.'
+    if definitions := cohort.choices.definitions:
+        defined = (f"{quoted(name)} was yes where {definition}" for name, definition in definitions.items())
+        text += (
+            f" From the file's columns, {'; '.join(defined)}. A defined value was unknown where a value "
+            "that it needed was missing, unless its other conditions settled it."
+        )
     if cohort.unknown_outcomes:
         text += (
             f" The {cohort.unknown_outcomes:,} women with no recorded outcome were never counted as "
@@ -78,9 +86,38 @@ def _predictors(results: Results) -> str:
     known = cohort.take(cohort.labelled)
     return (
         f"{text} Of the {len(known):,} women with a known outcome, {known.women_with_gaps:,} lacked "
-        f"at least one value. Gaps were imputed once, by "
-        f"{IMPUTATIONS[recipe.imputation]}, from the training data alone."
+        f"at least one value. {_imputation(recipe.imputation)}"
     )
+
+
+def _imputation(name: str) -> str:
+    if name == "complete-cases":
+        return "They were left out of both fitting and testing (complete-case analysis)."
+    if name != "multiple":
+        return f"Gaps were imputed once, by {IMPUTATIONS[name]}, from the training data alone."
+    return (
+        "Gaps were taken to be missing at random. Within each training set, they were multiply imputed by "
+        "chained equations with predictive mean matching, from the other predictors and the outcome. Each "
+        f"model was fitted to {POOLED_FITS} completed copies, and its scores were averaged. A held-out or "
+        "new woman's gaps were given their expected values by chained equations that do not use the outcome."
+    )
+
+
+def _odds_ratios(results: Results) -> str:
+    found = results.odds_ratios
+    text = (
+        "Odds ratios came from a separate, unpenalised logistic regression on all the candidate predictors, "
+        "with each category's commonest level as its reference."
+    )
+    if found.imputations:
+        text += (
+            f" It was fitted to {found.imputations} imputations, made with the outcome, and pooled by "
+            "Rubin's rules with Barnard and Rubin's degrees of freedom."
+        )
+    else:
+        women = "complete cases" if found.left_out else "all the women"
+        text += f" It was fitted to {women}, with Wald intervals."
+    return text + (" Its variance was the sandwich estimate, by mother." if found.by_mother else "")
 
 
 def _model(validated: ValidatedModel) -> str:
@@ -91,7 +128,9 @@ def _model(validated: ValidatedModel) -> str:
         text += f" Of {len(kind.grid)} settings, tuning chose: {tuned}. {kind.settings_mean}".rstrip()
     if makeup := describe_makeup(validated.model):
         text += f" {makeup}"
-    if (entered := getattr(validated.model.estimator, "entered_", None)) is not None:
+    if hasattr(validated.model.estimator, "entered_"):
+        scorer = validated.model.trained.scorer
+        entered = [column for each in (scorer, *scorer.others) for column in each.estimator.entered_]
         variables = validated.model.cohort.variables
         names = dict.fromkeys(
             in_column_order(variables)[variable_of_column(variables)[column]].name for column in entered
@@ -145,13 +184,25 @@ def _validation(results: Results) -> str:
     text += " Every step above was repeated within each training set. AUROC intervals are DeLong's"
     if isinstance(split, CrossValidation) and split.repeats > 1:
         text += ", averaged over repeats and widened by the spread between them"
-    text += "; rates have Wilson's."
+    text += "; rates have Wilson's, and net benefit a normal approximation."
+    if any(comparator.scale == "rule" for comparator in results.comparators):
+        text += " Paired differences in rates have Agresti and Min's intervals."
     if results.chosen.held_out.mothers is not None:
         text += f" {CLUSTERED}"
     return (
         f"{text} Calibration is given as intercept, slope, observed over expected "
         "and Brier score, and clinical value as net benefit. "
-        "The final models were then fitted on all the women."
+        f"The final models were then fitted on all the women who were analysed.{_bootstrap(results)}"
+    )
+
+
+def _bootstrap(results: Results) -> str:
+    if not results.analysis.optimism:
+        return ""
+    drawn = "women" if results.chosen.held_out.mothers is None else "mothers"
+    return (
+        f" Their optimism was estimated from {results.spec.bootstrap:,} bootstrap resamples of the {drawn}, "
+        "in each of which every step was repeated, with imputation, any selection, tuning and calibration."
     )
 
 

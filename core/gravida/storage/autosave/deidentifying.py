@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from gravida.cohorts.columns import Exclusion
+from gravida.reading.choices import ReadingChoices
 from gravida.reading.notation import find_name
 from gravida.reading.table import Table
 from gravida.spec.history import History
@@ -21,11 +22,12 @@ def withheld_from(table: Table, history: History) -> dict[str, bool]:
     """A count of bacteria looks like a hospital number, until she uses it as a measurement."""
     measured: set[str | None] = set()
     for spec in filter(None, (history.spec, history.fitted)):
-        columns, sums = spec.columns, spec.source.choices.sums if spec.source else {}
+        columns, choices = spec.columns, spec.source.choices if spec.source else ReadingChoices()
         measured |= {columns.outcome, columns.date, columns.centre, *columns.predictors, *spec.subgroups}
-        measured |= {column.name for column in spec.comparators.own}
+        measured |= {*spec.baseline, *(column.name for column in spec.comparators.own)}
         measured |= {e.column for e in columns.exclusions if e.comparison in ("above", "below")}
-        measured |= {item for items in sums.values() for item in items}
+        measured |= {item for items in choices.sums.values() for item in items}
+        measured |= {c.column for d in choices.definitions.values() for c in d.conditions if c.value}
     return to_withhold(table, mothers(history), [name for name in measured if name])
 
 

@@ -19,8 +19,10 @@ from gravida.spec.spec import Spec
 from gravida_dashboard.state.workspace import widget_value, workspace
 from gravida_dashboard.widgets.choice import one_or_none
 from gravida_dashboard.widgets.cohort.exclusions import choose_exclusions
+from gravida_dashboard.widgets.cohort.new_columns import define_or_name
 from gravida_dashboard.widgets.files.data_dictionary import choose_dictionary, offers_dictionary_above
 from gravida_dashboard.widgets.files.questions import ask
+from gravida_dashboard.widgets.fold import fold
 from gravida_dashboard.widgets.progress import show_until_done
 from gravida_dashboard.widgets.text import plain, show_error
 
@@ -91,6 +93,8 @@ def choose_columns(table: Table) -> None:
     predictors = _choose_predictors(table, columns)
     with st.container():
         _ask_about_codes(table, predictors)
+    if space.work.is_own:
+        fold("Define a column, or give one a plain name", lambda: define_or_name(table))
     choose_exclusions(table)
     with st.expander("Dates, centres and repeat pregnancies"):
         names = [variable.name for variable in table.variables]

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from gravida.cohorts.columns import Exclusion
-from gravida.cohorts.exclusions import COMPARISONS_FOR, usual_exclusions
+from gravida.cohorts.exclusions import usual_exclusions
 from gravida.reading.table import Table
 from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.cohort.condition import choose_condition
 from gravida_dashboard.widgets.text import plain
 
 
@@ -25,26 +26,12 @@ def choose_exclusions(table: Table) -> None:
                     leaves = plain(f"Leaves out: {exclusion}")
                     st.button(label, help=leaves, on_click=_set, args=(*chosen, exclusion))
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            own = _own_exclusion(table, f"exclusion-{space.edition}-{len(chosen)}")
+            stated = choose_condition(
+                table, "Leave out women whose", f"exclusion-{space.edition}-{len(chosen)}"
+            )
+            own = stated and Exclusion(**vars(stated))
             st.button("Exclude", disabled=own is None, on_click=_set, args=(*chosen, own))
         st.caption("A woman whose value is unknown stays, and is counted.")
-
-
-def _own_exclusion(table: Table, key: str) -> Exclusion | None:
-    names = [variable.name for variable in table.variables if variable.kind != "text"]
-    name = st.selectbox("Leave out women whose", names, index=None, placeholder="Column", key=key)
-    if name is None:
-        return None
-    variable, key = table.variable(name), f"{key}-{name}"
-    comparison = st.selectbox("Comparison", COMPARISONS_FOR[variable.kind], key=f"{key}-how", width=120)
-    if comparison == "is missing":
-        return Exclusion(name, comparison)
-    if variable.kind in ("binary", "category"):
-        value = st.selectbox("Value", variable.levels or ("yes", "no"), key=f"{key}-value", width=120)
-    else:
-        hint = "2024-01-31" if variable.kind == "date" else variable.unit
-        value = st.text_input("Value", placeholder=hint, key=f"{key}-value", width=120, live=True)
-    return Exclusion(name, comparison, value) if value.strip() else None
 
 
 def _set(*exclusions: Exclusion) -> None:
