@@ -23,7 +23,7 @@ def with_gaps(women, seed):
         {"age": age, "marker": marker, "smoker": 1.0 * (rng.random(women) < expit(-1 + 0.5 * age))}
     )
     outcome = rng.random(women) < expit(-1.8 + values @ pd.Series(TRUE))
-    chance = expit(-1.05 + np.where(outcome, 0.5 - 0.4 * age, 0.8 * age))
+    chance = expit(-0.9 + np.where(outcome, 0.5 - 0.4 * age, 0.8 * age))
     for name in ("marker", "smoker"):
         values[name] = values[name].mask(rng.random(women) < chance)
     return cohort_of(values, outcome)
@@ -48,8 +48,8 @@ def on_noise(kind, cohorts, resamples, women=500):
         rng, recipe = np.random.default_rng(seed), Recipe(kind, seed)
         noise = cohort_of(rng.normal(size=(women, 10)), rng.random(women) < 0.2)
         found = bootstrap_optimism(fit(noise, recipe), recipe, resamples)
-        rows.append([found.apparent["auroc"], found.corrected["auroc"], found.out_of_bag_auroc])
-    return pd.DataFrame(rows, columns=["apparent", "corrected", "out of bag"]).mean()
+        rows.append([found.apparent["auroc"], found.harrell["auroc"], found.corrected_auroc])
+    return pd.DataFrame(rows, columns=["apparent", "Harrell", "corrected"]).mean()
 
 
 if __name__ == "__main__":

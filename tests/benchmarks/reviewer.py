@@ -70,8 +70,8 @@ def resampling(women=2000):
     ours, found = timed(lambda: bootstrap_optimism(fit(cohort, recipe), recipe, RESAMPLES))
     theirs, corrected = timed(plain)
     work = f"{RESAMPLES} bootstrap fits of a tuned, calibrated regression to {women:,} women"
-    gap = abs(found.corrected["auroc"] - corrected)
-    return Comparison(work, "a scikit-learn loop", ours, theirs, 2, f"corrected AUROC within {gap:.3f}")
+    gap = abs(found.harrell["auroc"] - corrected)
+    return Comparison(work, "a scikit-learn loop", ours, theirs, 2, f"Harrell's AUROC within {gap:.3f}")
 
 
 def writing(women=1500):

@@ -3,7 +3,7 @@ import shlex
 from argparse import ArgumentParser
 from dataclasses import fields, replace
 
-from gravida import Columns, Exclusion, ReadingChoices
+from gravida import Columns, Condition, Exclusion, ReadingChoices
 from gravida.reading.choices import ColumnChoices
 from gravida.reading.redcap.dictionary import read_dictionary
 from gravida.spec.command_line import column_arguments, reading_arguments
@@ -30,7 +30,7 @@ def test_every_choice_comes_back_from_its_arguments(tmp_path, monkeypatch):
         *("number", False, "weight", "hba1c", "wt", "lb", "kg", True, ",", ("-9", "-", "not done")),
         *({"-Yes": "yes", "<7": ""}, ("NA",)),
         *("missing", "keep", False, True, "2", "Her weight"),
-        *({"-1": "Not asked", "1": "Black, African"}, "no", "missing"),
+        *({"-1": "Not asked", "1": "Black, African"}, "no", "missing", {"-1": "Unasked"}),
     )
     choices = ReadingChoices(
         *("Sheet 2", 0, True, False, ",", "rows"),
@@ -43,6 +43,8 @@ def test_every_choice_comes_back_from_its_arguments(tmp_path, monkeypatch):
         {"Illness": ("Cold", "Rash")},
         *("cp1250", "skip", read_dictionary("dictionary.csv")),
     )
+    conditions = Condition("GDM?", "is not", "-Yes"), Condition("Age", "is missing")
+    choices = choices.define("Both", *conditions).define("One of them", *conditions, any_of=True)
     for value in (column, choices):
         settings = [field.name for field in fields(value) if field.name != "optional"]
         assert all(getattr(value, name) != getattr(type(value)(), name) for name in settings)

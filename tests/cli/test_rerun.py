@@ -26,7 +26,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(
         destinations,
         "report_files",
-        lambda results, _: {"predictions.csv": predictions_csv(results).encode()},
+        lambda results, *_: {"predictions.csv": predictions_csv(results).encode()},
     )
     Path("second").mkdir()
     for name, content in {"ward.csv": FILE, "later.csv": SECOND, "second/ward.csv": THIRD}.items():

@@ -7,6 +7,7 @@ import pytest
 
 import gravida
 from gravida import Condition, InputError, ReadingChoices, make_cohort, read_table
+from gravida.reading.questions import OpenQuestion
 from gravida.reporting.cohort_tables import level_titles, titles_by_name
 from tests.cli.commands import gravida as command
 
@@ -38,7 +39,10 @@ def test_a_gap_stays_unknown_unless_the_other_condition_settles_it(any_of):
     choices = ReadingChoices().define("both", PRETERM, Condition("ill", "is", "yes"), any_of=any_of)
     found = read_table(women.assign(x=1.5), choices=choices).values["both"]
     # pandas' nullable booleans follow Kleene's logic.
-    early, ill = women["weeks"].astype("Float64") < 37, women["ill"].astype("string") == "Y"
+    early, ill = (
+        women["weeks"].astype("Float64") < 37,
+        women["ill"].map({"Y": True, "N": False}).astype("boolean"),
+    )
     expected = (early | ill if any_of else early & ill).to_numpy(float, na_value=np.nan)
     np.testing.assert_array_equal(found, expected)
 
@@ -49,6 +53,16 @@ def test_one_definition_may_use_another_in_any_order():
     women, restored = births(), ReadingChoices.from_json(json.loads(json.dumps(choices.to_json())))
     expected = (women["weeks"] < 37) | (women["interval"] == "first")
     assert read_table(women, choices=restored).values["Either"].tolist() == expected.tolist()
+
+
+def test_a_level_that_is_all_but_the_one_named_is_asked_about():
+    women = pd.DataFrame({"interval": ["first", "first.", "long", "first"] * 5, "x": 1.5})
+    table = read_table(women, choices=ReadingChoices().define("Opening", FIRST))
+    with pytest.raises(OpenQuestion) as asked:
+        table.settled("Opening")
+    for answer, expected in zip(asked.value.question.answers, (15, 10), strict=True):
+        settled = table.read_with(table.choices.answer(answer))
+        assert settled.values[settled.settled("Opening").name].sum() == expected
 
 
 @pytest.mark.parametrize("predictor", ["weeks", "Late"])

@@ -56,4 +56,4 @@ def test_bands_stand_in_order_and_equal_quartiles_show_their_means():
     women = {"band": ["12-17", "4-11"] * 50, "twins": [1] * 90 + [2] * 10, "ill": [0] * 50 + [1] * 50}
     table = tables.baseline_table(make_cohort(read_table(pd.DataFrame(women)), "ill", ["band", "twins"]))
     assert [label.strip() for label in table["Variable"][1:3]] == ["4-11", "12-17"]
-    assert table.iloc[3, 1:3].tolist() == ["1 (1 to 1); 1.00", "1 (1 to 1); 1.20"]
+    assert table.iloc[3, 1:4].tolist() == ["1 (1 to 1); 1.10", "1 (1 to 1); 1.00", "1 (1 to 1); 1.20"]

@@ -127,7 +127,7 @@ def test_the_word_file_has_the_same_tables_and_figures_at_print_resolution(folde
 
 
 def test_the_final_model_is_the_chosen_one_and_the_baseline_has_what_she_picked(folder, printed):
-    sheets = pd.read_excel(folder / "out" / "tables.xlsx", None, header=2)
+    sheets = pd.read_excel(folder / "out" / "tables.xlsx", None, header=2, engine="openpyxl")
     final, other = (table for table in sheets.values() if COEFFICIENT in table)
     assert final[TERM].str.endswith("³").sum() == 8
     assert not other[TERM].str.endswith("³").any()

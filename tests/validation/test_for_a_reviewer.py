@@ -20,9 +20,10 @@ def analysis():
 
 
 def test_the_bootstrap_takes_noise_back_towards_a_half():
-    found = on_noise("logistic", 4, 15)
+    found = on_noise("logistic", 20, 5)
     assert found["apparent"] > 0.57
     assert found["corrected"] == pytest.approx(0.5, abs=0.05)
+    assert found["Harrell"] < found["apparent"] - 0.04
 
 
 def test_each_resample_is_tuned_anew_and_keeps_a_womans_copies_together(analysis, monkeypatch):

@@ -51,14 +51,14 @@ class ColumnChoices:
     event: str | None = None
     label: str | None = None
     """Its name in plain words."""
-    level_labels: Mapping[str, str] = field(default_factory=dict)
-    """A level, and its name in plain words. Unlike a value label, this changes only what is shown."""
     value_labels: Mapping[str, str] = field(default_factory=dict)
     """A code, and the label to read in its place."""
     unfilled: Literal["missing", "no"] | None = None
     """What a REDCap checkbox means on a form that may never have been opened."""
     uncalculated: Literal["missing"] | None = None
     """What a formula with no result means."""
+    level_labels: Mapping[str, str] = field(default_factory=dict)
+    """A level, and its name in plain words. Unlike a value label, this changes only what is shown."""
 
     def over(self, earlier: "ColumnChoices") -> Self:
         """These choices, with the earlier ones for each setting that these leave open. Codes add up."""

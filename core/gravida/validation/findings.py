@@ -55,13 +55,12 @@ def _under_corrected(analysis: Analysis) -> list[Finding]:
     return [
         Finding(
             "under_corrected",
-            f"{analysis[name].model.recipe.label} fits its own women so closely that the bootstrap "
+            f"{analysis[name].model.recipe.label} fits its own women so closely that Harrell's bootstrap "
             "corrects it too little.",
-            "Quote its held-out AUROC, and not the corrected one.",
+            "Quote its held-out figures, or the .632+ AUROC.",
         )
         for name, optimism in analysis.optimism.items()
-        if optimism.corrected["auroc"]
-        > max(analysis[name].held_out.auroc.high, optimism.out_of_bag_auroc + 0.05)
+        if optimism.harrell["auroc"] > optimism.corrected_auroc + 0.05
     ]
 
 

@@ -10,7 +10,8 @@ from gravida.arrays import Flags, Floats
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.metrics.clusters import clusters
-from gravida.metrics.discrimination import auroc_difference, in_mixed_centres
+from gravida.metrics.discrimination import Placements, delong_interval, in_mixed_centres, placements
+from gravida.metrics.estimate import Estimate
 from gravida.models.encoding import content_order, in_column_order
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
@@ -31,7 +32,7 @@ def held_out_importance(validated: ValidatedModel, progress: Progress = no_progr
     """Each variable's fall in AUROC when it is shuffled, the largest first: its `value`, `low` and `high`.
 
     The first repeat's folds are fitted again. Women are ranked within their folds, and the interval is
-    DeLong's for a paired difference, widened by the spread between shuffles.
+    DeLong's for a paired difference.
     """
     cohort, held_out = validated.model.candidates, validated.adjusted(None).held_out
     if held_out in _MEASURED:
@@ -51,17 +52,19 @@ def held_out_importance(validated: ValidatedModel, progress: Progress = no_progr
         np.concatenate(parts, axis=-1) for parts in zip(*run_all(tasks, progress), strict=True)
     )
     rows = np.concatenate([np.flatnonzero(test) for test in tests])
-    falls = [
-        vars(
-            auroc_difference(
-                cohort.outcome[rows], intact, scores, folds[rows], clusters(cohort.mothers, rows)
-            )
-        )
-        for scores in shuffled
-    ]
+    mothers = clusters(cohort.mothers, rows)
+    placed = partial(placements, cohort.outcome[rows], centres=folds[rows], mothers=mothers)
+    falls = [vars(_mean_fall(placed(intact), [*map(placed, scores)])) for scores in shuffled]
     table = pd.DataFrame(falls, [variable.name for variable in in_column_order(cohort.variables)])
     _MEASURED[held_out] = table.sort_values("value", ascending=False, kind="stable")
     return _MEASURED[held_out].copy()
+
+
+def _mean_fall(intact: Placements, shuffled: list[Placements]) -> Estimate:
+    """Each woman's placement is averaged over the shuffles, whose own noise is no part of the answer."""
+    affected = np.mean([each.affected for each in shuffled], axis=0)
+    unaffected = np.mean([each.unaffected for each in shuffled], axis=0)
+    return delong_interval([intact - Placements(affected, unaffected)], floor=-1.0)
 
 
 def _scores(cohort: Cohort, recipe: Recipe, test: Flags, shuffles: int) -> tuple[Floats, Floats]:

@@ -42,17 +42,23 @@ class Optimism:
     """The same women's, with a row for each resample's fit."""
 
     @property
-    def corrected(self) -> pd.Series:
+    def harrell(self) -> pd.Series:
+        """Each measure less its optimism. It corrects too little where a model overfits badly."""
         return self.apparent - self.optimism
+
+    @property
+    def corrected_auroc(self) -> float:
+        """Efron and Tibshirani's .632+, which leans on the out-of-bag figure the more a model overfits."""
+        apparent, left_out = float(self.apparent["auroc"]), max(self.out_of_bag_auroc, 0.5)
+        overfitting = (apparent - left_out) / (apparent - 0.5) if apparent > left_out else 0.0
+        return apparent - (apparent - left_out) * 0.632 / (1 - 0.368 * overfitting)
 
     @property
     def mean_movement(self) -> float:
         return float(np.abs(self.risks - self.own_risk).mean())
 
     def __repr__(self) -> str:
-        return (
-            f"<AUROC {self.apparent['auroc']:.3f}, and {self.corrected['auroc']:.3f} corrected for optimism>"
-        )
+        return f"<AUROC {self.apparent['auroc']:.3f}, and {self.corrected_auroc:.3f} corrected for optimism>"
 
 
 def require_resamples(resamples: int) -> None:

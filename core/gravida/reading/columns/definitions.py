@@ -1,6 +1,7 @@
 """Yes-or-no columns that are worked out from conditions on others."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,7 +21,10 @@ from gravida.reading.notation import find_name
 from gravida.reading.questions import Answer, Change, Question
 from gravida.variables.known import MEASURES
 from gravida.variables.variable import Variable
-from gravida.wording import listed, quoted
+from gravida.wording import in_rows, listed, quoted
+
+# Stray stops, spaces, tags and terminal colours. A plus or a minus may be meant.
+_DEBRIS = re.compile(r"<[a-z/][^>]*>|\x1b\[[\d;]*m|[\s.,;:*_`]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +63,15 @@ class Definer:
         if definition.sources:
             sources = [self._read_as(*pair) for pair in zip(definition.sources, sources, strict=True)]
         questions = tuple(question for source in sources for question in source.questions)
+        for condition, source in zip(definition.conditions, sources, strict=True):
+            questions += tuple(self._near_misses(condition, source))
         try:
             truths = [self._truth(*pair) for pair in zip(definition.conditions, sources, strict=True)]
         except InputError as error:
             truths = [np.full(len(self.rows), np.nan)]
-            questions += (Question("definition", name, f"{quoted(name)} cannot be defined. {error}"),)
+            empty = [f"{quoted(s.variable.name)} is empty." for s in sources if pd.isna(s.values).all()]
+            why = empty[0] if empty else error
+            questions += (Question("definition", name, f"{quoted(name)} cannot be defined. {why}"),)
         # One yes settles "any", and one no settles "all", whatever else is unknown.
         settling = float(definition.any_of)
         unsettled = np.where(np.isnan(truths).any(axis=0), np.nan, 1 - settling)
@@ -85,6 +93,22 @@ class Definer:
             spellings=("no", "yes"),
             made_from=tuple(source.variable for source in sources),
         )
+
+    def _near_misses(self, condition: Condition, source: Column) -> Iterator[Question]:
+        """A level such as "first." would otherwise count as not "first", and nobody would know."""
+        name, levels = source.variable.name, source.variable.levels
+        if not (wanted := find_name(condition.value, levels)) or not any(map(str.isalpha, wanted)):
+            return
+        bare = {level: _DEBRIS.sub("", level).casefold() for level in levels}
+        for level in (level for level in levels if level != wanted and bare[level] == bare[wanted]):
+            if not find_name(level, self.choices.column(name).genuine):
+                rows = tuple(self.rows[source.values == level].tolist())
+                message = (
+                    f"In {quoted(name)}, say whether {quoted(level)} in {in_rows(rows)} is {quoted(wanted)}."
+                )
+                same = Answer(f"It is {wanted}", "replacements", ((level, wanted),), name)
+                other = Answer("It is something else", "genuine", (level,), name)
+                yield Question("level", name, message, rows, (same, other))
 
     def _measure(self, name: str) -> str:
         """It stands for a guideline's factor if it is named as one, or is said to be one."""

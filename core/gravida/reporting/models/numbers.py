@@ -44,11 +44,10 @@ def optimism_by_key(optimism: Optimism | None) -> dict[str, Any]:
     """Nothing where no bootstrap was run."""
     if optimism is None:
         return {}
-    corrected = {f"{name}_corrected": value for name, value in optimism.corrected.items()}
     return {
         "bootstrap_resamples": len(optimism.risks),
         "auroc_apparent": optimism.apparent["auroc"],
-        "auroc_optimism": optimism.optimism["auroc"],
+        "auroc_corrected": optimism.corrected_auroc,
         "auroc_out_of_bag": optimism.out_of_bag_auroc,
-        **corrected,
+        **{f"{name}_harrell": value for name, value in optimism.harrell.items()},
     }

@@ -80,7 +80,8 @@ def describe_odds_ratios(found: OddsRatios) -> str:
         return f"They are not given for more than {MOST_TERMS} terms."
     sentences = [
         "From one unpenalised logistic regression on all the predictors, each as a straight line, "
-        f"in {found.women:,} women, {found.events:,} of them affected. It is not the model that gives the risks."
+        f"in {found.women:,} women, {found.events:,} of them affected. "
+        "It is not the model that gives the risks."
     ]
     if found.imputations:
         sentences.append(f"They are pooled over {found.imputations} imputations by Rubin's rules.")

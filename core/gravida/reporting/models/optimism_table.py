@@ -21,8 +21,8 @@ def optimism_table(analysis: Analysis) -> pd.DataFrame:
             "Measure": measure,
             "Apparent": figure(optimism.apparent[key], decimals),
             "Optimism": figure(optimism.optimism[key], decimals),
-            "Corrected": figure(optimism.corrected[key], decimals),
-            "Out of bag": figure(optimism.out_of_bag_auroc, decimals) if key == "auroc" else "",
+            "Corrected (Harrell)": figure(optimism.harrell[key], decimals),
+            "Corrected (.632+)": figure(optimism.corrected_auroc, decimals) if key == "auroc" else "",
         }
         for name, optimism in analysis.optimism.items()
         for key, (measure, decimals) in ROWS.items()
@@ -35,7 +35,8 @@ def describe_optimism(analysis: Analysis) -> str:
     return (
         f"The whole fit was repeated on {asked:,} bootstrap resamples. An apparent figure is the model's, "
         "in the women whom it was fitted to. Its optimism is how much better a resample's fit does in that "
-        "resample than in the cohort. Out of bag is the mean in the women whom each resample left out."
+        "resample than in the cohort. Harrell's correction subtracts that. The .632+ correction also "
+        "weighs the women whom each resample left out, and is the safer where a model overfits."
     ) + (f" Up to {failed:,} resamples could not be fitted, and are left out." if failed else "")
 
 

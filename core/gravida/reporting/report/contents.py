@@ -32,7 +32,7 @@ RANKS = (
     "logistic model."
 )
 UPRIGHT = "The upright dotted line is the chosen threshold."
-BASELINE = "Percentages are of the women who have a value. Missing counts those who have none."
+BASELINE = "Every woman with a known outcome is here. Percentages are of those who have a value."
 # Beyond this, shuffling takes longer than validating, and no reader gets through the curves.
 MOST_EXPLAINED = 48
 
@@ -185,7 +185,8 @@ def _bootstrap(results: Results) -> list[Item]:
 def _subgroups(results: Results) -> list[Item]:
     cohort, chosen = results.cohort, results.chosen
     tested = next(c for c in results.screeners if c.name == chosen.model.recipe.name)
-    note = f"{tested.label}. {tables.BY_GROUP} {model_tables.NO_GROUP_PREVALENCE if chosen.stated_prevalence else ''}"
+    sampled = model_tables.NO_GROUP_PREVALENCE if chosen.stated_prevalence else ""
+    note = f"{tested.label}. {tables.BY_GROUP} {sampled}"
     groups = {} if cohort.centres is None else {"": pd.Series(cohort.centres, cohort.values.index)}
     groups |= {column: results.groups(column) for column in results.subgroups}
     return [

@@ -72,7 +72,7 @@ def _summary(results: Results) -> str:
         else "",
         f"The final model is {recipe.label}.",
         "" if results.is_recalibrated else f"Its calibration slope is {figure(result.calibration.slope)}.",
-        f"Corrected for optimism by the bootstrap, its AUROC is {figure(optimism.corrected['auroc'])}."
+        f"Corrected for optimism (.632+ bootstrap), its AUROC is {figure(optimism.corrected_auroc)}."
         if optimism
         else "",
         f"It flags from a risk of {percent(point.threshold)}.",

@@ -202,7 +202,8 @@ def _bootstrap(results: Results) -> str:
     drawn = "women" if results.chosen.held_out.mothers is None else "mothers"
     return (
         f" Their optimism was estimated from {results.spec.bootstrap:,} bootstrap resamples of the {drawn}, "
-        "in each of which every step was repeated, with imputation, any selection, tuning and calibration."
+        "in each of which every step was repeated, with imputation, any selection, tuning and calibration. "
+        "It was corrected by Harrell's method, and the AUROC also by Efron and Tibshirani's .632+."
     )
 
 

@@ -99,12 +99,12 @@ def _name(table: Table) -> None:
     if name is None:
         return
     given, key = table.choices.column(name), f"names-{name}-{workspace().edition}"
-    with st.form(key, border=False):
+    with st.form(key, border=False, enter_to_submit=False):
         label = st.text_input("Its plain name", given.label or "", 80, placeholder=name)
         with st.container(horizontal=True):
             levels = {
                 level: st.text_input(
-                    plain(level), given.level_labels.get(level, ""), 80, f"{key}-{level}", width=170
+                    plain(level), given.level_labels.get(level, ""), key=f"{key}-{level}", width=170
                 ).strip()
                 for level in in_natural_order(table.variable(name).levels)
             }
