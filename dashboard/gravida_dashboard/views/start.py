@@ -1,18 +1,24 @@
-"""Which of the things that Gravida does did I come for?"""
+"""What does Gravida do, and which part of it did I come for?"""
+
+import json
+from urllib.parse import quote
 
 import streamlit as st
 
 from gravida.storage.autosave import kept
 from gravida_dashboard.app import wait_for_libraries
+from gravida_dashboard.assets import asset
 from gravida_dashboard.context import context
 from gravida_dashboard.navigation import PAGES, go_to
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.text import plain
+from gravida_dashboard.widgets.threshold.component import component
 
+PICTURE = component("start", style="start", script="local_slider")
 MOST_SHOWN = 3
 TEACHING = (
     "lessons",
-    "For teaching",
+    "For a class",
     "Six short lessons on why a rare outcome is hard to predict.",
     "Open the lessons",
 )
@@ -20,8 +26,8 @@ TASKS = (
     ("assess", "In clinic", "Enter one woman's first-trimester values and see her risk.", "Assess a woman"),
     (
         "cohort",
-        "For research",
-        "Upload your hospital's spreadsheet, compare models and choose whom to flag.",
+        "For a paper",
+        "Go from your hospital's spreadsheet to a validated model.",
         "Upload a cohort",
     ),
     TEACHING,
@@ -36,34 +42,60 @@ CLASS_TASKS = (
     ),
 )
 EXAMPLES = (
-    ("us-births", "Real: gestational diabetes in US births"),
-    ("opt-trial", "Real: pre-eclampsia in the OPT trial"),
-    ("hypertension", "Simulated: pregnancy hypertension"),
+    (
+        "us-births",
+        "Real: gestational diabetes in US births",
+        "Women who gave birth in the US in 2022, as their babies' birth certificates describe them.",
+    ),
+    (
+        "opt-trial",
+        "Real: pre-eclampsia in the OPT trial",
+        "823 US women with gum disease, who joined a trial of its treatment at 13 to 16 weeks.",
+    ),
+    (
+        "hypertension",
+        "Simulated: pregnancy hypertension",
+        "1,404 invented women, shaped like a published Korean cohort. None of them is real.",
+    ),
 )
 
 
 def show() -> None:
-    tasks = TASKS if context().may_use_real_data else CLASS_TASKS
-    st.title("Gravida", anchor=False)
-    st.markdown(f"Predict pregnancy complications from first-trimester values. {context().about_data}")
-    for column, (page, heading, about, action) in zip(
-        st.columns(len(tasks), border=True), tasks, strict=True
-    ):
-        column.header(heading, anchor=False)
-        column.container(height="stretch").markdown(about)
-        if column.button(action, type="primary"):
-            go_to(page)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.title("Gravida", anchor=False, width="content")
+        st.markdown(f"Predict pregnancy complications from first-trimester values. {context().about_data}")
+    # scripts/build_start_picture.py stores it, so that this page waits for no model.
+    PICTURE(key="start-picture", data=json.loads(asset("start_picture.json")))
+    _show_tasks()
     if context().may_use_real_data:
         with st.container():
             _show_kept_work()
-    st.header("Or try an example", anchor=False)
-    st.markdown("One click opens a cohort, with its models fitted.")
-    with st.container(horizontal=True):
-        for name, label in EXAMPLES:
+    _show_examples()
+
+
+def _show_tasks() -> None:
+    tasks = TASKS if context().may_use_real_data else CLASS_TASKS
+    for column, (page, heading, about, action) in zip(
+        st.columns(len(tasks), border=True), tasks, strict=True
+    ):
+        with column.container(horizontal=True, vertical_alignment="center", wrap=False):
+            with st.container(gap="xsmall"):
+                st.html(f'<h2 style="padding: 0; margin: 0; font-size: 1.15rem">{heading}</h2>{about}')
+                if st.button(action, type="primary"):
+                    go_to(page)
+            picture = quote(asset(f"pictures/{page}.svg"))
+            st.html(f'<img alt="" width="110" src="data:image/svg+xml,{picture}">', width=110)
+
+
+def _show_examples() -> None:
+    st.header("Or open an example, with its models fitted", anchor=False)
+    for column, (name, label, women) in zip(st.columns(len(EXAMPLES)), EXAMPLES, strict=True):
+        with column.container(gap="xsmall"):
             if st.button(label):
                 wait_for_libraries()
                 workspace().load_example(name)
                 go_to("models")
+            st.caption(women)
 
 
 def _show_kept_work() -> None:

@@ -52,7 +52,7 @@ class Marker:
 def roc_chart(series: list[Series]) -> Chart:
     ticks = [Tick(share, f"{share}%") for share in range(0, 101, 25)]
     chance = Series("Chance", "0,100 100,0", str(GUIDE["color"]), "dot", 1)
-    titles = "Unaffected women flagged (false-positive rate)", "Affected women flagged (sensitivity)"
+    titles = "Unaffected women flagged (false-positive rate)", "Affected found (sensitivity)"
     return Chart("ROC curve", [*series, chance], *titles, ticks, ticks)
 
 

@@ -1,14 +1,14 @@
-"""All that the threshold sliders can show, worked out beforehand for a browser to look up."""
+"""All that a threshold's sliders can show, worked out beforehand for a browser to look up."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from gravida.arrays import Floats
 from gravida.decisions.operating_point import OperatingPoint
-from gravida.decisions.rules import Rule
+from gravida.decisions.rules import DEFAULT_RULE, Rule
 from gravida.metrics.confusion import Confusion, count_at
 from gravida.metrics.intervals import DesignEffects
 from gravida.reporting.threshold.charts import (
@@ -20,52 +20,73 @@ from gravida.reporting.threshold.charts import (
     zoomed_chart,
     zoomed_marker,
 )
-from gravida.reporting.threshold.curves import EXPECTED_COST, NET_BENEFIT, Plot, as_it_flags, plot
-from gravida.reporting.threshold.scales import SliderScale, Tick, cost_ratio_scale, decades_for, shift_scale
-from gravida.reporting.threshold.wording import basis, full_consequences, headline
-from gravida.reporting.wording import percent
+from gravida.reporting.threshold.curves import EXPECTED_COST, NET_BENEFIT, Plot, label_beside, plot
+from gravida.reporting.threshold.distributions import Bars, bars, cut_at
+from gravida.reporting.threshold.pinned import alternatives
+from gravida.reporting.threshold.scales import RiskAxis, Tick
+from gravida.reporting.threshold.wording import basis, beyond_the_axis, full_consequences, within_margin
 from gravida.validation.own_point import matched_share
 from gravida.validation.screeners import Screener
 
 BY_HAND = Rule("risk")
-# A user's own risks may be exactly 0 or 1, and such a threshold has no cost ratio.
-MARGIN = 1e-9
-
-
-@dataclass(frozen=True)
-class Slider:
-    rows: list[int]
-    """For each of its stops, the row to show."""
-    ticks: list[Tick]
+# Each rule that she can pick, with the target that it opens on.
+RULES = {
+    "risk": ("Hand", None),
+    "false-positive-rate": ("False-positive rate", DEFAULT_RULE.value),
+    "sensitivity": ("Sensitivity", 0.8),
+    "flagged-share": ("Share of the cohort flagged", 0.2),
+    "youden": ("Youden's cut", None),
+}
 
 
 @dataclass(frozen=True)
 class Rows:
     """A row a threshold, kept by column. Each column is named after the part of the page that it fills."""
 
-    rule: str
     thresholds: list[float]
+    stops: list[int]
+    """The slider's nearest stop."""
+    at: list[float]
+    """Where the cut is drawn, in per cent of the axis."""
     captions: dict[str, str]
     """The words that are the same in every row."""
     texts: dict[str, list[str]]
-    thumbs: dict[str, list[int]]
-    markers: dict[str, Marker]
+    markers: dict[str, Marker] = field(default_factory=dict)
+    women: list[list[int]] = field(default_factory=list)
+    """Of 1,000: those found, those missed and the false alarms."""
 
 
 @dataclass(frozen=True)
 class Lookup:
-    sliders: dict[str, Slider]
-    charts: dict[str, Chart]
+    ticks: list[Tick]
     rows: Rows
+    """One for each of the slider's stops."""
+    charts: dict[str, Chart] = field(default_factory=dict)
+    bars: Bars | None = None
+    other_models: list[str] = field(default_factory=list)
+    """The labels of those series that she can hide."""
 
 
 @dataclass(frozen=True)
-class Preset:
+class Setting:
+    """One choice in the selector that sets the threshold."""
+
     label: str
-    share: float
-    """Of the cohort's women, to be flagged."""
-    does: str
-    """What the rule itself does. Tied risks can keep a model from flagging just as many."""
+    request: dict[str, str | float]
+    target: str
+    """In per cent. Empty where there is none to type."""
+    active: bool
+
+
+@dataclass(frozen=True)
+class Compared:
+    """A pin or a guideline, in the table under the threshold in force."""
+
+    label: str
+    figures: dict[str, str]
+    moving: dict[str, list[str]]
+    """The figures that depend on the threshold in force, at each of the slider's stops."""
+    pin: Rows | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,44 +98,56 @@ class Exploration:
     """Their places in the whole comparison, by which each keeps its colour."""
 
     @cached_property
-    def lookup(self) -> Lookup:
-        """The apparent figures at every stop of either slider."""
-        held_out = self.screeners[0].held_out
-        thresholds = np.unique(np.concatenate([scale.thresholds for scale in self._scales.values()]))
-        sliders = {
-            name: Slider(np.searchsorted(thresholds, scale.thresholds).tolist(), scale.ticks)
-            for name, scale in self._scales.items()
-        }
-        charts = {name: zoomed_chart(drawn) for name, drawn in self._plots.items()}
-        counts = count_at(held_out.outcome, held_out.risk, thresholds)
-        rows = self._rows(thresholds, counts, BY_HAND, held_out.effects_at)
-        roc = roc_chart(roc_series(self.screeners, self.places))
-        return Lookup(sliders, {"roc": roc, **charts}, rows)
+    def axis(self) -> RiskAxis:
+        women = self.screeners[0].held_out
+        return RiskAxis.spanning(women.outcome, women.risk)
 
     @cached_property
-    def presets(self) -> list[Preset]:
-        """To flag as many women as each rule does, in the population that the figures are for."""
-        presets = []
-        for rule in (screener for screener in self.screeners if screener.scale == "rule"):
-            if share := matched_share(self.screeners[0].held_out, rule.held_out):
-                own = as_it_flags(rule.held_out)
-                does = (
-                    f"flags {1000 * own.flagged_share[0]:,.0f} per 1,000, finds {percent(own.sensitivity[0])}"
-                )
-                presets.append(Preset(rule.label, share, does))
-        return presets
-
-    def chosen_row(self, point: OperatingPoint) -> Rows:
-        """The operating point's own figures, which may lie between two stops."""
-        counts = Confusion(*(np.array([count]) for count in vars(point.counts).values()))
-        return self._rows(
-            np.clip([point.threshold], MARGIN, 1 - MARGIN), counts, point.rule, lambda _: point.effects
+    def lookup(self) -> Lookup:
+        """The apparent figures at every stop."""
+        first, *others = self.screeners
+        women, stops = first.held_out, self.axis.stops
+        counts = count_at(women.outcome, women.risk, stops)
+        charts = {name: zoomed_chart(drawn) for name, drawn in self._plots.items()}
+        return Lookup(
+            self.axis.ticks,
+            self._rows(stops, counts, BY_HAND, [women.effects_at(stop) for stop in stops]),
+            {"roc": roc_chart(roc_series(self.screeners, self.places)), **charts},
+            bars(self.axis, women.outcome, women.risk),
+            [label_beside(first, other) for other in others if other.fitted],
         )
 
+    def chosen_row(self, point: OperatingPoint) -> Rows:
+        """The operating point's own figures, which may lie between two stops, or beyond them all."""
+        return self._row(point.threshold, point.counts, point.rule, point.effects)
+
+    def settings(self, rule: Rule) -> list[Setting]:
+        """By hand comes first."""
+        matched = [
+            Setting(f"As many as the {label}", {"share": own.value, "label": label}, "", own == rule)
+            for label, own in self._matching_rules.items()
+        ]
+        settings = []
+        for name, (label, usual) in RULES.items():
+            active = name == rule.name and not any(setting.active for setting in matched)
+            target = f"{100 * (rule.value if active else usual):g}" if usual else ""
+            settings.append(Setting(label, {"rule": name, "typed": target}, target, active))
+        return settings + matched
+
+    def compared(self, point: OperatingPoint, pinned: Sequence[float]) -> list[Compared]:
+        return [
+            Compared(
+                other.label,
+                other.figures(within_margin(point.threshold)),
+                by_column([other.net_benefit(stop) for stop in self.axis.stops]),
+                None if other.pin is None else self._row(other.pin, other.counts, BY_HAND, other.effects),
+            )
+            for other in alternatives(self.screeners, pinned)
+        ]
+
     @cached_property
-    def _scales(self) -> dict[str, SliderScale]:
-        decades = decades_for(self.screeners[0].held_out.risk)
-        return {"cost-ratio": cost_ratio_scale(decades), "shift": shift_scale(decades)}
+    def _matching_rules(self) -> dict[str, Rule]:
+        return matching_rules(self.screeners[0], self.screeners[1:])
 
     @cached_property
     def _plots(self) -> dict[str, Plot]:
@@ -123,50 +156,47 @@ class Exploration:
             for name, measure in (("decision", NET_BENEFIT), ("cost", EXPECTED_COST))
         }
 
+    def _row(self, threshold: float, counts: Confusion[float], rule: Rule, effects: DesignEffects) -> Rows:
+        table = Confusion(*(np.array([count]) for count in vars(counts).values()))
+        return self._rows(np.array([within_margin(threshold)]), table, rule, [effects])
+
     def _rows(
-        self,
-        thresholds: Floats,
-        counts: Confusion[Floats],
-        rule: Rule,
-        effects: Callable[[float], DesignEffects],
+        self, thresholds: Floats, counts: Confusion[Floats], rule: Rule, effects: Sequence[DesignEffects]
     ) -> Rows:
-        prevalence = self.screeners[0].held_out.prevalence
-
-        def wording(threshold: float, table: Confusion[float]) -> dict[str, str]:
-            return full_consequences(threshold, table, prevalence, effects(threshold))
-
-        rows = rows_at(thresholds, counts, self._scales, wording, rule)
-        if (repeats := len(self.screeners[0].held_out.risk)) > 1:
-            rows.captions["basis"] += f" Counts are means of {repeats} repeats, rounded."
-        population = counts.at_prevalence(prevalence)
+        women, stops = self.screeners[0].held_out, self.axis.stops
+        words = [
+            full_consequences(threshold, table, women.prevalence, effect)
+            | {"beyond": beyond_the_axis(threshold, stops, table)}
+            for threshold, table, effect in zip(thresholds, tables_of(counts), effects, strict=True)
+        ]
+        population = counts.at_prevalence(women.prevalence)
         markers = {name: zoomed_marker(drawn, thresholds, population) for name, drawn in self._plots.items()}
-        return replace(rows, markers=rows.markers | markers)
+        per_thousand = 1000 * np.array([population.tp, population.fn, population.fp]) / population.women
+        return Rows(
+            thresholds.tolist(),
+            np.abs(np.subtract.outer(thresholds, stops)).argmin(axis=1).tolist(),
+            cut_at(self.axis, thresholds),
+            basis(rule, len(women.risk)) | totals(counts),
+            by_column(words),
+            {"roc": roc_marker(counts), **markers},
+            per_thousand.T.round().astype(int).tolist(),
+        )
 
 
 def matching_rules(first: Screener, comparators: Sequence[Screener]) -> dict[str, Rule]:
     """By each guideline's label, the rule by which `first` flags as many women as it does."""
-    weighted = (comparator.weighted_to(first.held_out.prevalence) for comparator in comparators)
-    return {p.label: Rule("flagged-share", p.share) for p in Exploration([first, *weighted]).presets}
+    shares = {c.label: matched_share(first.held_out, c.held_out) for c in comparators if c.scale == "rule"}
+    return {label: Rule("flagged-share", share) for label, share in shares.items() if share}
 
 
-def rows_at(
-    thresholds: Floats,
-    counts: Confusion[Floats],
-    scales: Mapping[str, SliderScale],
-    wording: Callable[[float, Confusion[float]], dict[str, str]],
-    rule: Rule = BY_HAND,
-) -> Rows:
-    words = list(map(wording, thresholds, map(Confusion, counts.tp, counts.fp, counts.fn, counts.tn)))
-    totals = {"affected": counts.tp + counts.fn, "unaffected": counts.fp + counts.tn, "all": counts.women}
-    return Rows(
-        rule.name,
-        thresholds.tolist(),
-        {
-            "basis": basis(rule),
-            **headline(rule),
-            **{name: f"{total[0]:,.0f}" for name, total in totals.items()},
-        },
-        {name: [row[name] for row in words] for name in words[0]},
-        {name: scale.nearest(thresholds).tolist() for name, scale in scales.items()},
-        {"roc": roc_marker(counts)},
-    )
+def tables_of(counts: Confusion[Floats]) -> list[Confusion[float]]:
+    return list(map(Confusion, counts.tp, counts.fp, counts.fn, counts.tn))
+
+
+def by_column(rows: Sequence[dict[str, str]]) -> dict[str, list[str]]:
+    return {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def totals(counts: Confusion[Floats]) -> dict[str, str]:
+    women = {"affected": counts.tp + counts.fn, "unaffected": counts.fp + counts.tn, "all": counts.women}
+    return {name: f"{total[0]:,.0f}" for name, total in women.items()}

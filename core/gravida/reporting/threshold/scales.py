@@ -1,16 +1,23 @@
-"""Where the threshold sliders stop: at round numbers, with as much room for each decade as for the next."""
+"""The axes along which a threshold moves, and the round numbers at which it stops."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, pairwise
+from math import ceil
+from typing import Self
 
 import numpy as np
+from scipy.special import expit, logit
 
-from gravida.arrays import Floats, Ints
-from gravida.reporting.threshold.wording import cost_ratio_words, shift_words
+from gravida.arrays import Floats
 
-ROUND_TENTHS = (*range(10, 30), *range(30, 50, 2), *range(50, 100, 5))
-# Round numbers alone would leave no room between the ticks of 90% and 50%.
-HIGH_RISKS = np.arange(900, 500, -25) / 1000
+STEPS = 120
+# Of either outcome, this share of women may lie beyond each end of the axis.
+TAIL = 0.01
+LOWEST, HIGHEST = logit([0.0001, 0.99])
+NARROWEST = 1.5
+# In per cent of the axis: what a label needs on a phone.
+TICK_ROOM = 12
 
 
 @dataclass(frozen=True)
@@ -20,42 +27,45 @@ class Tick:
     label: str
 
 
-@dataclass(frozen=True, eq=False)
-class SliderScale:
-    thresholds: Floats
-    """Falling, so that a move to the right flags more women."""
-    marked: Sequence[float]
-    words: Callable[[float], str]
+@dataclass(frozen=True)
+class RiskAxis:
+    """Even in log-odds, so that low risks have room, and so that the cost ratio is on a log scale."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def spanning(cls, outcome: Floats, risk: Floats) -> Self:
+        """The risks that occur. Those of exactly 0 or 1 would stretch it without end, so they lie beyond."""
+        groups = (risk[:, outcome == value] for value in (0, 1))
+        inner = [within for group in groups if len(within := group[(group > 0) & (group < 1)])]
+        tails = [np.quantile(group, [TAIL, 1 - TAIL], method="inverted_cdf") for group in inner]
+        ends = logit(tails or [0.01, 0.99]).clip(LOWEST, HIGHEST)
+        half = max(np.ptp(ends), NARROWEST) / 2
+        centre = np.clip((ends.min() + ends.max()) / 2, LOWEST + half, HIGHEST - half)
+        return cls(float(centre - half), float(centre + half))
+
+    def percent(self, risk: Floats) -> Floats:
+        return 100 * (logit(risk) - self.low) / (self.high - self.low)
+
+    def risk(self, percent: Floats) -> Floats:
+        return expit(self.low + (self.high - self.low) * percent / 100)
+
+    @cached_property
+    def stops(self) -> Floats:
+        """Rising. Each is the roundest risk within half a step of its place."""
+        edges = self.risk(100 * (np.arange(STEPS + 2) - 0.5) / STEPS)
+        return np.array([_roundest(low, high) for low, high in pairwise(edges.tolist())])
 
     @property
     def ticks(self) -> list[Tick]:
-        percents = 100 * self.nearest(np.array(self.marked)) / (len(self.thresholds) - 1)
-        return list(map(Tick, percents.tolist(), map(self.words, self.marked)))
-
-    def nearest(self, thresholds: Floats) -> Ints:
-        return np.abs(np.subtract.outer(thresholds, self.thresholds)).argmin(axis=1)
-
-
-def decades_for(risk: Floats) -> int:
-    """The sliders reach 0.1%, or 0.01% where more than one risk in a hundred lies lower."""
-    return 4 if np.quantile(risk, 0.01) < 0.001 else 3
-
-
-def cost_ratio_scale(decades: int) -> SliderScale:
-    stops = 1 / (1 + _round_numbers(-1, decades))
-    marked = 1 / (1 + 10.0 ** np.arange(-1, decades + 1))
-    return SliderScale(stops, list(marked), cost_ratio_words)
-
-
-def shift_scale(decades: int) -> SliderScale:
-    risks = _round_numbers(-decades, 0)[::-1]
-    marked = [HIGH_RISKS[0], 0.5, *10.0 ** -np.arange(1, decades + 1)]
-    return SliderScale(np.append(HIGH_RISKS, risks[risks <= 0.5]), marked, shift_words)
-
-
-def raw_shift_scale() -> SliderScale:
-    """Ma's range for a network's raw output: shifts from -20% to 25%, evenly spaced."""
-    return SliderScale(np.arange(70, 24, -1) / 100, (0.7, 0.6, 0.5, 0.4, 0.25), shift_words)
+        """The roundest stops that leave each other room."""
+        ticks: list[Tick] = []
+        for stop in sorted(self.stops, key=_awkwardness):
+            at = round(float(self.percent(stop)), 2)
+            if _awkwardness(stop)[0] < 3 and all(abs(at - tick.percent) >= TICK_ROOM for tick in ticks):
+                ticks.append(Tick(at, f"{100 * stop:g}%"))
+        return sorted(ticks, key=lambda tick: tick.percent)
 
 
 def round_ticks(low: float, high: float, unit: str = "") -> list[Tick]:
@@ -66,7 +76,15 @@ def round_ticks(low: float, high: float, unit: str = "") -> list[Tick]:
     return [Tick(100 * (v - low) / (high - low), f"{v:g}{unit}".replace("-", "−")) for v in values.tolist()]
 
 
-def _round_numbers(low: int, high: int) -> Floats:
-    """From 10^low to 10^high. Read from text, each is the very float that a user would type."""
-    spelt = [f"{tenths}e{power - 1}" for power in range(low, high) for tenths in ROUND_TENTHS]
-    return np.array([*spelt, f"1e{high}"], dtype=float)
+def _roundest(low: float, high: float) -> float:
+    """It is the very float that a user would type."""
+    candidates = (ceil(low * 10**places / step) * step / 10**places for places in count(1) for step in (5, 1))
+    return next(value for value in candidates if value < high)
+
+
+def _awkwardness(stop: float) -> tuple[int, bool]:
+    """Least for 1, 2 and 5; then 3 or 7; then 15 or 25; then any other."""
+    digits = f"{stop:.6e}".partition("e")[0].replace(".", "").rstrip("0")
+    if len(digits) == 1:
+        return (0 if digits in "125" else 1), digits != "1"
+    return (2 if digits[1:] == "5" else 3), False

@@ -1,12 +1,16 @@
 """The prevalence that a case-control sample's figures are corrected to."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
+from gravida.decisions.rescaling import Rescaling, rescaling
+from gravida.decisions.rules import Rule
 from gravida.errors import InputError
-from gravida.reporting.threshold.wording import in_force, typed_prevalence
+from gravida.reporting.threshold.wording import describe_rescaling, in_force, risk_words, typed_prevalence
 from gravida.reporting.wording import percent
+from gravida.spec.run import Run
 from gravida.spec.spec import Spec
 from gravida_dashboard.state.workspace import widget_value, workspace
 from gravida_dashboard.widgets.text import plain, show_error
@@ -15,7 +19,18 @@ from gravida_dashboard.widgets.text import plain, show_error
 def show_correction() -> None:
     if (prevalence := _prevalence()) is not None:
         words = in_force(prevalence, _recalibrated_to(), risks_corrected=workspace().work.chosen is not None)
-        st.markdown(f":orange[**{plain(words)}.**] The table counts this cohort's women.")
+        st.markdown(f"**{plain(words)}.** The 2 × 2 table counts this cohort's own women.")
+
+
+def show_rescaling() -> None:
+    """Straight after a prevalence or a recalibration has moved the risks under a threshold placed by hand."""
+    if (change := _rescaling()) is not None:
+        st.warning(describe_rescaling(change))
+        st.button(
+            f"Flag the same women as before, from {risk_words(change.same_women)}",
+            on_click=workspace().flag,
+            kwargs={"rule": Rule("risk", change.same_women)},
+        )
 
 
 def choose_prevalence() -> None:
@@ -48,6 +63,20 @@ def choose_prevalence() -> None:
         if _recalibrated_to():
             st.caption("A prevalence typed here takes the place of the recalibration.")
             st.button("Remove the recalibration", on_click=space.edit, args=(Spec.not_recalibrated,))
+
+
+def _rescaling() -> Rescaling | None:
+    work = workspace().work
+    now, last = work.chosen, work.history and work.history.neighbour(-1)
+    if not (now and last and now.rule.name == "risk" and last.flagging.rule == now.rule):
+        return None
+    # Any other change could make the last spec slow to run, and its women other than these.
+    if replace(last, by_outcome=work.spec.by_outcome, chosen=work.spec.chosen) != work.spec:
+        return None
+    before = Run(last, work.run.store).attempt("chosen")
+    if before is None or before.model.recipe.name != now.model.recipe.name:
+        return None
+    return rescaling(now.rule.value, now.held_out.outcome, before.held_out.risk, now.held_out.risk)
 
 
 def _prevalence() -> float | None:
