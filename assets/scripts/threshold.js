@@ -21,8 +21,8 @@ export default component((root) => {
     shown = [rows, row];
     view.show(rows, row);
     const atStop = rows === data.lookup.rows;
-    for (const [place, { figures, moving }] of data.compared.entries()) {
-      const slots = others.rows[place].querySelectorAll("td[data-text], td [data-text]");
+    for (const [index, { figures, moving }] of data.compared.entries()) {
+      const slots = others.rows[index].querySelectorAll("td[data-text], td [data-text]");
       fill(slots, (name) => (atStop && moving[name]?.[row]) || figures[name]);
     }
     change(selector, "selectedIndex", atStop ? 0 : data.settings.findIndex(({ active }) => active));
@@ -37,10 +37,12 @@ export default component((root) => {
     overlay.parentElement.hidden = lookup.other_models.length === 0;
     // Options are kept, so that a list that is open stays so.
     selector.length = settings.length;
-    for (const [place, { label }] of settings.entries()) change(selector.options[place], "text", label);
+    for (const [index, { label }] of settings.entries()) change(selector.options[index], "text", label);
     others.replaceChildren(...compared.map(comparedRow));
     const pins = compared.map(({ pin }) => pin).filter(Boolean);
-    part(".pins").replaceChildren(...pins.map(({ markers }) => place(element("i"), markers[view.chart], 0)));
+    // The other curves weigh each threshold at its own cost ratio, and so would disagree with the table.
+    part(".pins").hidden = view.chart !== "roc";
+    part(".pins").replaceChildren(...pins.map(({ markers }) => place(element("i"), markers.roc, 0)));
     part(".along").append(...pins.map(({ at }) => element("i", { style: `--at: ${at[0]}%` })));
     part(".about-pins").hidden = pins.length === 0;
     part(".problem").textContent = problem;

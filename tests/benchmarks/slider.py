@@ -77,7 +77,7 @@ def run():
             control, times, phases = slider(page, "Cost ratio"), [], random.Random(0)
             hold(page, control, 0.1, 0.2)
             for share in SHARES:
-                page.locator(".explorer").evaluate(START_CLOCK, ["pointermove", "[data-text=cost-ratio]"])
+                page.locator(".explorer").evaluate(START_CLOCK, ["pointermove", "[data-text=weighed]"])
                 # A hand moves at any moment of a frame, and not always just after the last one was painted.
                 time.sleep(phases.uniform(0, FRAME))
                 page.mouse.move(**along(control, share))

@@ -8,6 +8,8 @@ from gravida.reporting.threshold.lookup import Exploration
 from gravida.validation.analysis import validate
 from gravida.validation.screeners import model_screener
 
+SHOWN = ("risk", "cost-ratio", "tp", "fp", "fn", "tn", "sensitivity", "specificity", "ppv", "net-benefit")
+
 
 def prepare():
     analysis = validate(EXAMPLES["opt-trial"].cohort())
@@ -16,9 +18,8 @@ def prepare():
 
 
 def explore(lookup, curve):
-    rows = lookup.sliders["cost-ratio"].rows
-    row = rows[st.slider("Cost ratio", 0, len(rows) - 1)]
-    st.text(" | ".join(f"{name} {column[row]}" for name, column in lookup.rows.texts.items()))
+    row = st.slider("Cost ratio", 0, lookup.rows.stops[-1])
+    st.text(" | ".join(f"{name} {lookup.rows.texts[name][row]}" for name in SHOWN))
     point = lookup.rows.markers["roc"]
     line = go.Scatter(x=curve.false_positive_rate, y=curve.sensitivity)
     marker = go.Scatter(x=[point.x[row] / 100], y=[1 - point.y[row] / 100])

@@ -1,4 +1,4 @@
-"""Using the Threshold page's explorer."""
+"""Using the sliders on Start, Threshold and Studies."""
 
 
 def slider(page, name):
@@ -7,6 +7,10 @@ def slider(page, name):
 
 def slot(page, name):
     return page.locator(f'[data-text="{name}"]').first
+
+
+def set_by(page):
+    return page.get_by_role("combobox", name="Set by")
 
 
 def along(control, share):

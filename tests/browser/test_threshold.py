@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +8,7 @@ from gravida.cohorts.examples import EXAMPLES
 from gravida.decisions.rules import Rule
 from gravida.validation.analysis import validate
 from tests.browser.driving import LAPTOP, choose, fit_example, open_page, settle, upload, visit
-from tests.browser.sliding import along, hold, slider, slot
+from tests.browser.sliding import along, hold, set_by, slider, slot
 
 # Counts what the page sends, and can keep it back to stand for a slow server.
 WATCH_SOCKET = """() => {
@@ -32,17 +33,20 @@ def opened(browser, server):
         fit_example(page)
         open_page(page, "Threshold")
         page.evaluate(WATCH_SOCKET)
+        page.get_by_text("measures that papers report").click()
         yield page
 
 
 @pytest.fixture
 def page(opened):
-    type_in(opened, "Target false-positive rate", "10")
+    set_by(opened).select_option("False-positive rate")
+    settle(opened)
+    opened.get_by_test_id("stMain").evaluate("page => page.scrollTo(0, 0)")
     return opened
 
 
 def type_in(page, label, text):
-    page.get_by_label(label).fill(text)
+    page.get_by_role("textbox", name=label).fill(text)
     page.keyboard.press("Enter")
     settle(page)
 
@@ -68,11 +72,13 @@ def point(page):
     ]
 
 
-def threshold_under(page, name):
-    """Each slider stops at round values of its own number, so these are exact."""
-    if name == "Cost ratio":
-        return 1 / (1 + shown(page, "cost-ratio"))
-    return 0.5 - shown(page, "shift") / 100
+def threshold_shown(page):
+    """The sliders stop at round risks, so this is exact."""
+    return round(shown(page, "risk") / 100, 12)
+
+
+def rule_shown(page):
+    return set_by(page).locator("option:checked")
 
 
 def assert_counted(page, held_out, threshold):
@@ -87,28 +93,29 @@ def assert_counted(page, held_out, threshold):
     assert shown(page, "flagged-per-1000") == pytest.approx(1000 * flagged.mean(), abs=0.501)
     assert shown(page, "missed-per-1000") == pytest.approx(1000 * fn / len(affected), abs=0.501)
     assert point(page) == pytest.approx([100 * fp / (fp + tn), 100 * fn / (tp + fn)], abs=0.05)
-    expect(slot(page, "basis")).to_contain_text("Apparent")
+    dots = [path.get_attribute("d").count("M") for path in page.locator(".women path").all()]
+    assert dots[:3] == pytest.approx([1000 * cell / len(affected) for cell in (tp, fn, fp)], abs=0.501)
+    assert sum(dots) == 1000
+    expect(slot(page, "basis")).to_contain_text("apparent")
+    expect(rule_shown(page)).to_have_text("Hand")
 
 
-def test_everything_fits_a_laptop(page):
-    box = page.locator(".explorer").bounding_box()
-    assert box["y"] + box["height"] <= LAPTOP["height"]
+def test_the_headline_and_every_picture_fit_a_laptop(page):
+    for part in (".answer", ".picture", ".panel", ".women"):
+        box = page.locator(part).bounding_box()
+        assert 0 < box["y"] < box["y"] + box["height"] <= LAPTOP["height"]
 
 
 @pytest.mark.parametrize(
-    ("name", "other", "shares"),
-    [("Cost ratio", "Threshold shift", (0.47, 0.56)), ("Threshold shift", "Cost ratio", (0.38, 0.48))],
+    ("name", "share"), [("Threshold line", 0.3), ("Cost ratio", 0.4), ("Threshold shift", 0.5)]
 )
-def test_a_held_slider_moves_every_figure_without_the_server(page, best, name, other, shares):
-    sent, seen = page.evaluate("socket.sent"), []
-    hold(page, slider(page, name), 0.1, 0.2)
-    for share in shares:
-        page.mouse.move(**along(slider(page, name), share), steps=3)
-        threshold = threshold_under(page, name)
-        assert_counted(page, best.held_out, threshold)
-        assert float(page.get_by_label("or 1 in").input_value()) == pytest.approx(1 / threshold, rel=0.005)
-        seen.append((shown(page, "fp"), int(slider(page, other).input_value())))
-    assert all(before < after for before, after in zip(*seen, strict=True))
+def test_a_held_slider_moves_every_figure_without_the_server(page, best, name, share):
+    sent = page.evaluate("socket.sent")
+    hold(page, slider(page, name), 0.1, share)
+    threshold = threshold_shown(page)
+    assert_counted(page, best.held_out, threshold)
+    thumbs = [along(thumb, 0.5)["x"] for thumb in page.locator(".thumb").all()]
+    assert thumbs == pytest.approx([along(slider(page, name), share)["x"]] * 3, abs=6)
     assert page.evaluate("socket.sent") == sent
     page.mouse.up()
     settle(page)
@@ -143,84 +150,121 @@ def test_the_boxes_and_the_keyboard(page, best):
     expect(page.get_by_label("or 1 in")).to_have_value("25")
     type_in(page, "or 1 in", "20")
     assert_counted(page, best.held_out, 0.05)
-    slider(page, "Threshold shift").press("ArrowLeft")
-    assert_counted(page, best.held_out, 0.055)
-    expect(slider(page, "Threshold shift")).to_have_attribute(
-        "aria-valuetext", "Threshold shift +44.5% lowers it from 50% to 5.5%"
-    )
-    page.keyboard.press("End")
-    expect(page.get_by_label("or 1 in")).to_have_value("1,000")
-    expect(slot(page, "npv")).to_have_text("–")
+    expect(slider(page, "Cost ratio")).to_have_attribute("aria-valuetext", "1 miss = 19 false alarms")
+    slider(page, "Threshold line").press("ArrowLeft")
+    assert 0.045 < threshold_shown(page) < 0.05
+    type_in(page, "Cost ratio", "24")
+    assert_counted(page, best.held_out, 0.04)
+    type_in(page, "Threshold shift", "-45")
+    expect(slot(page, "risk")).to_have_text("95%")
+    expect(slot(page, "beyond")).not_to_be_empty()
+    expect(slot(page, "ppv")).to_have_text("–")
 
 
 def test_touch(page, best):
-    screen, control = page.context.new_cdp_session(page), slider(page, "Cost ratio")
+    screen, control = page.context.new_cdp_session(page), slider(page, "Threshold line")
     for kind, share in [("touchStart", 0.2), ("touchMove", 0.3), ("touchMove", 0.4), ("touchMove", 0.5)]:
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [along(control, share)]})
-    expect(slot(page, "cost-ratio")).to_have_text("10")
+    expect(control).to_have_value("60")
+    threshold = threshold_shown(page)
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     settle(page)
     open_page(page, "Models")
     open_page(page, "Threshold")
-    assert_counted(page, best.held_out, 1 / 11)
+    page.get_by_text("measures that papers report").click()
+    expect(slot(page, "tp")).not_to_be_empty()
+    assert_counted(page, best.held_out, threshold)
 
 
-def test_presets_show_cross_fitted_counts(page, best):
-    def assert_active(button, rule):
-        expect(page.get_by_role("button", pressed=True)).to_have_text(button)
-        expect(slot(page, "basis")).to_contain_text("Cross-fitted")
+def test_rules_show_cross_fitted_counts(page, best):
+    def assert_active(label, rule):
+        settle(page)
+        expect(rule_shown(page)).to_have_text(label)
+        expect(slot(page, "basis")).to_contain_text("cross-fitted")
         counts = best.held_out.counts_under(rule)
         assert (shown(page, "tp"), shown(page, "fp")) == (round(counts.tp), round(counts.fp))
 
     assert_active("False-positive rate", Rule())
-    page.get_by_role("button", name="Youden's cut").click()
+    set_by(page).select_option("Youden's cut")
     assert_active("Youden's cut", Rule("youden"))
-    type_in(page, "Target sensitivity", "65")
-    open_page(page, "Models")
-    open_page(page, "Threshold")
+    set_by(page).select_option("Sensitivity")
+    expect(page.get_by_label("Target")).to_have_value("80")
+    type_in(page, "Target", "65")
     assert_active("Sensitivity", Rule("sensitivity", 0.65))
-    expect(page.get_by_label("Target sensitivity")).to_have_value("65")
 
 
 def test_a_slip_is_named_and_changes_nothing(page):
     before = page.get_by_label("or 1 in").input_value()
     type_in(page, "or 1 in", "ten")
-    expect(slot(page, "problem")).to_contain_text("type a number above 1")
+    expect(page.locator(".problem")).to_contain_text("type a number above 1")
     expect(page.get_by_label("or 1 in")).to_have_value(before)
-    expect(page.get_by_role("button", pressed=True)).to_have_text("False-positive rate")
+    expect(rule_shown(page)).to_have_text("False-positive rate")
 
 
-@pytest.mark.parametrize("chart", ["Decision curve", "Expected cost"])
-def test_other_charts_and_folded_measures_follow_without_the_server(page, chart):
-    sent, fold, seen = page.evaluate("socket.sent"), page.get_by_text("measures that papers report"), []
-    fold.click()
-    page.get_by_role("radio", name=chart).check()
-    expect(page.locator(".legend")).to_contain_text("Flag none")
-    hold(page, slider(page, "Cost ratio"), 0.5, 0.55)
-    for share in (0.55, 0.65):
-        page.mouse.move(**along(slider(page, "Cost ratio"), share))
-        reach = float(page.locator(".ticks.x span").last.inner_text().removesuffix("%")) / 100
-        assert point(page)[0] == pytest.approx(100 * threshold_under(page, "Cost ratio") / reach, abs=0.1)
-        seen.append(shown(page, "net-benefit"))
-    assert seen[0] != seen[1]
+def test_the_decision_curve_follows_and_other_models_can_be_hidden_without_the_server(page):
+    sent, legend = page.evaluate("socket.sent"), page.locator(".legend li")
+    page.get_by_role("radio", name="Decision curve").check()
+    expect(legend).to_have_count(4)
+    page.get_by_label("Other models").uncheck()
+    expect(legend).to_have_count(3)
+    hold(page, slider(page, "Cost ratio"), 0.2, 0.4)
+    reach = float(page.locator(".ticks.x span").last.inner_text().removesuffix("%")) / 100
+    assert point(page)[0] == pytest.approx(100 * threshold_shown(page) / reach, abs=0.1)
     assert page.evaluate("socket.sent") == sent
     page.mouse.up()
     page.get_by_role("radio", name="ROC").check()
-    fold.click()
     settle(page)
 
 
-def test_a_guideline_joins_the_chart_and_offers_a_preset(page):
-    unfold(page, "Compare with a guideline")
-    choose(page, "Guidelines and published models", "ACOG and USPSTF rule", "NICE NG133 rule")
-    expect(page.locator(".shapes text")).to_have_count(2)
-    page.get_by_role("button", name="As many as the NICE").click()
-    expect(page.get_by_role("button", pressed=True)).to_contain_text(
-        "As many as the NICE NG133 rule (it flags"
+def test_pins_and_a_guideline_are_weighed_at_the_threshold_that_she_holds(page, best):
+    # The pin is asked for before the typed threshold has been answered.
+    page.get_by_label("Flag from a risk, per cent").fill("4")
+    page.get_by_role("button", name="Pin this threshold").click()
+    pinned = page.get_by_role("row").filter(has_text="Pinned: from 4%")
+    expect(pinned).to_be_visible()
+    settle(page)
+    hold(page, slider(page, "Threshold line"), 0.2, 0.6)
+    threshold, women = threshold_shown(page), best.held_out
+    worth = np.where(women.outcome == 1, 1, -threshold / (1 - threshold))
+    assert shown(pinned, "net-benefit") == pytest.approx(
+        1000 * ((women.risk >= 0.04) * worth).mean(), abs=0.051
     )
-    expect(slot(page, "basis")).to_contain_text("of the cohort")
-    page.get_by_role("heading", level=1).evaluate("title => title.scrollIntoView({block: 'end'})")
-    test_everything_fits_a_laptop(page)
+    page.mouse.up()
+    unfold(page, "Compare with a guideline")
+    choose(page, "Guidelines and published models", "NICE NG133 rule")
+    expect(page.locator(".shapes text")).to_have_count(1)
+    set_by(page).select_option("As many as the NICE NG133 rule")
+    expect(slot(page, "basis")).to_contain_text("cross-fitted")
+    expect(rule_shown(page)).to_contain_text("NICE")
+    page.get_by_role("button", name="Remove Pinned: from 4%").click()
+    expect(page.locator(".others th")).to_have_text(["NICE NG133 rule"])
+
+
+def test_a_prevalence_that_strands_her_threshold_says_so_and_offers_the_same_women(page):
+    type_in(page, "Flag from a risk, per cent", "4")
+    before = shown(page, "tp"), shown(page, "fp")
+    unfold(page, "Prevalence, for a case-control sample")
+    type_in(page, "Prevalence in your population", "0.1")
+    offer = page.get_by_role("button", name="Flag the same women as before")
+    expect(offer).to_be_visible()
+    assert shown(page, "fp") < before[1] / 10
+    offer.click()
+    expect(offer).to_be_hidden()
+    assert (shown(page, "tp"), shown(page, "fp")) == before
+    type_in(page, "Prevalence in your population", "")
+
+
+def test_start_follows_the_hand_and_the_keys(page):
+    open_page(page, "Start")
+    sent, line = page.evaluate("socket.sent"), slider(page, "Threshold line")
+    found = shown(page, "found-per-1000")
+    hold(page, line, 0.6, 0.3)
+    assert shown(page, "found-per-1000") > found
+    page.mouse.up()
+    line.press("End")
+    assert shown(page, "found-per-1000") < found
+    assert page.evaluate("socket.sent") == sent
+    open_page(page, "Threshold")
 
 
 def test_an_own_risk_column_is_explored_with_no_model_and_at_a_prevalence(browser, server):
@@ -240,6 +284,8 @@ def test_an_own_risk_column_is_explored_with_no_model_and_at_a_prevalence(browse
         open_page(page, "Cohort")
         open_page(page, "Threshold")
         expect(page.get_by_text("Figures corrected to a prevalence of 2.5%")).to_be_visible()
+        page.get_by_text("measures that papers report").click()
+        expect(slot(page, "tp")).not_to_be_empty()
         # R's counts and interval, from the reference file.
         expect(slot(page, "sensitivity-interval")).to_have_text("(68.5% to 85.3%)")
         assert [shown(page, cell) for cell in ("tp", "fp", "fn", "tn")] == [71, 544, 20, 865]

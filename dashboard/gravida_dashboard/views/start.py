@@ -1,6 +1,5 @@
 """What does Gravida do, and which part of it did I come for?"""
 
-import json
 from urllib.parse import quote
 
 import streamlit as st
@@ -45,27 +44,27 @@ EXAMPLES = (
     (
         "us-births",
         "Real: gestational diabetes in US births",
-        "Women who gave birth in the US in 2022, as their babies' birth certificates describe them.",
+        "Women who gave birth in 2022, from US birth certificates.",
     ),
     (
         "opt-trial",
         "Real: pre-eclampsia in the OPT trial",
-        "823 US women with gum disease, who joined a trial of its treatment at 13 to 16 weeks.",
+        "823 US women in a trial of treatment for gum disease.",
     ),
     (
         "hypertension",
         "Simulated: pregnancy hypertension",
-        "1,404 invented women, shaped like a published Korean cohort. None of them is real.",
+        "1,404 invented women, shaped like a published Korean cohort.",
     ),
 )
 
 
 def show() -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Gravida", anchor=False, width="content")
         st.markdown(f"Predict pregnancy complications from first-trimester values. {context().about_data}")
     # scripts/build_start_picture.py stores it, so that this page waits for no model.
-    PICTURE(key="start-picture", data=json.loads(asset("start_picture.json")))
+    PICTURE(key="start-picture", data={"table": asset("start_picture.json")})
     _show_tasks()
     if context().may_use_real_data:
         with st.container():

@@ -9,6 +9,7 @@ from gravida.reporting.style import places
 from gravida.reporting.threshold.lookup import Exploration
 from gravida.reporting.threshold.pinned import pinned_table
 from gravida.reporting.wording import describe_split
+from gravida.spec.results import Results
 from gravida.validation.comparators import PUBLISHED
 from gravida.validation.evaluation import evaluate
 from gravida.validation.findings import comparator_findings
@@ -30,8 +31,8 @@ TERMS = """
   but not flagged.
 - In the picture, each bar is a share of its own group, so the two halves have the same area however rare the
   outcome is. The axis spans the risks that occur. Type a threshold to go beyond it.
-- A **pin** keeps a risk, and shows as a small square on the axis and the curve. After a change of model or
-  prevalence it keeps that risk, and its figures are counted again. Pins go into the report.
+- A **pin** keeps a risk, and shows as a small square on the axis and the ROC curve. After a change of
+  model or prevalence it keeps that risk, and its figures are counted again. Pins go into the report.
 - The **cost ratio** is how many false alarms you would accept to avoid one miss. A ratio of C puts the
   threshold at 1 in C + 1. It does not refit the model.
 - The **threshold shift** is how far the threshold lies below a risk of 50%.
@@ -113,9 +114,14 @@ def _offer_next_steps() -> None:
         if context().may_use_real_data:
             link_to("report", "Write the report")
             link_to("library", "Save the analysis with this threshold")
-            results = workspace().work.run.attempt("results")
-            if results and (table := pinned_table(results)) is not None:
-                offer_csv("Download the pinned thresholds", table, "thresholds", results.cohort.simulated)
+            if workspace().work.run.flagging.pinned:
+                with waiting():
+                    _offer_pinned(workspace().result("results", "Gathering the results"))
+
+
+def _offer_pinned(results: Results) -> None:
+    if (table := pinned_table(results)) is not None:
+        offer_csv("Download the pinned thresholds", table, "thresholds", results.cohort.simulated)
 
 
 def _comparators() -> list[Screener]:

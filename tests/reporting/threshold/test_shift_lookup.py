@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, f1_score, matthews_corrcoef
 
-from gravida.reporting.threshold.shift_lookup import opening_row, shift_lookup
+from gravida.reporting.threshold.shift_lookup import shift_lookup
 from gravida.studies.study import RawOutputs
 
 
@@ -14,11 +14,7 @@ def test_every_shift_from_minus_20_to_25_agrees_with_scikit_learn():
     output = rng.random(200)
     raw = RawOutputs(1.0 * (rng.random(200) < output), output)
     texts = shift_lookup(raw).rows.texts
-    assert (texts["shift"][0], texts["shift"][20], opening_row(raw).texts["shift"]) == (
-        "−20%",
-        "0%",
-        ["+25%"],
-    )
+    assert [texts["shift"][stop] for stop in (0, 20, -1)] == ["−20%", "0%", "+25%"]
     for row, shift in enumerate(range(-20, 26)):
         flagged = output > 0.5 - shift / 100
         table = [int(texts[cell][row]) for cell in ("tn", "fp", "fn", "tp")]

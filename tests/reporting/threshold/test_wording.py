@@ -43,10 +43,28 @@ def test_a_rare_miss_is_not_none():
         ("risk", "5%", 0.05),
         ("risk", "0,5 %%", 0.005),
         ("sensitivity", " 12.5 %", 0.125),
+        ("cost-ratio", "9", 9),
     ],
 )
 def test_typed_values(name, typed, value):
     assert typed_rule(name, typed) == Rule(name, value)
+
+
+def test_a_shift_is_typed_with_or_without_its_sign():
+    assert [typed_rule("shift", typed).value for typed in ("40", "+49,5%", "−20", "-20")] == [
+        0.1,
+        0.005,
+        0.7,
+        0.7,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"), [("shift", "50"), ("shift", "-50"), ("cost-ratio", "0"), ("shift", "")]
+)
+def test_a_shift_or_cost_ratio_that_gives_no_risk_is_refused(name, typed):
+    with pytest.raises(InputError, match="type a"):
+        typed_rule(name, typed)
 
 
 @pytest.mark.parametrize("name", ["risk", "sensitivity", "false-positive-rate"])

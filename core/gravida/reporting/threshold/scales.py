@@ -40,7 +40,7 @@ class RiskAxis:
         groups = (risk[:, outcome == value] for value in (0, 1))
         inner = [within for group in groups if len(within := group[(group > 0) & (group < 1)])]
         tails = [np.quantile(group, [TAIL, 1 - TAIL], method="inverted_cdf") for group in inner]
-        ends = logit(tails or [0.01, 0.99]).clip(LOWEST, HIGHEST)
+        ends = logit(tails or [np.array([0.01, 0.99])]).clip(LOWEST, HIGHEST)
         half = max(np.ptp(ends), NARROWEST) / 2
         centre = np.clip((ends.min() + ends.max()) / 2, LOWEST + half, HIGHEST - half)
         return cls(float(centre - half), float(centre + half))
