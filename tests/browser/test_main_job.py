@@ -34,7 +34,7 @@ def drag_both_sliders(page):
         flagged.append(int(slot(page, "flagged-per-1000").inner_text().replace(",", "")))
         page.mouse.up()
         settle(page)
-    assert flagged[0] < flagged[1]
+    assert flagged[0] > flagged[1]
 
 
 def score_a_woman(page, numbers, answers):

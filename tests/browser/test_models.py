@@ -97,7 +97,7 @@ def test_a_second_cohort_at_higher_risk_and_recalibration_to_it(page):
     assert ratios[True] == pytest.approx(1, abs=0.05)
     page.get_by_role("button", name="Recalibrate to this cohort").click()
     open_page(page, "Threshold")
-    page.get_by_role("button", name="Youden's cut").click()
+    page.get_by_role("combobox", name="Set by").select_option("Youden's cut")
     settle(page)
     open_page(page, "Models")
     expect(rows).to_have_count(2)
