@@ -5,7 +5,7 @@ from statistics import median
 from time import perf_counter
 
 import gravida
-from gravida.assessment.network import patient_network
+from gravida.assessment.network import network_inputs, patient_network
 from gravida.cohorts.findings import cohort_findings
 from gravida.reporting import cohort_tables
 from gravida.reporting.models import model_figures, model_tables
@@ -96,7 +96,7 @@ def by_calls(shape, content):
     timed("Fit, and Models", lambda: model_figures.roc_figure(screeners, False))
     timed("Intervals", lambda: model_tables.interval_table(screeners))
     timed("Threshold", lambda: Exploration(screeners[:1]).lookup)
-    timed("Network", lambda: patient_network(cohort).clustering)
+    timed("Network", lambda: patient_network(*network_inputs(analysis)))
     timed("Report", lambda: write_report(Results(analysis, best, table=table)))
     saved = timed("Save", lambda: to_bytes(best))
     timed("Open", lambda: gravida.open_analysis(saved))

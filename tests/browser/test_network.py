@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gravida.cohorts.examples import EXAMPLES
-from tests.browser.driving import fit_example, open_page, settle
+from tests.browser.driving import choose, fit_example, open_page, settle
 
 
 def frame(page):
@@ -18,9 +18,9 @@ def click_a_node(page, node=7):
     box = frame(page).locator("canvas").bounding_box()
     page.mouse.click(box["x"] + spot["x"], box["y"] + spot["y"])
     settle(page)
-    caption = page.get_by_text("beside her 3 strongest links")
-    expect(caption).to_be_visible()
-    return caption.inner_text().split(",")[0]
+    name = page.locator(".st-key-neighbours").get_by_role("heading")
+    expect(name).to_be_visible()
+    return name.inner_text()
 
 
 def view(page):
@@ -43,30 +43,43 @@ def network(page):
     return page
 
 
-def test_a_click_or_the_keyboard_shows_her_values(network, server):
-    ages = EXAMPLES["opt-trial"].cohort().values["Age (years)"]
-    expect(network.get_by_text("All 823 women are shown")).to_be_visible()
+def test_a_click_the_keyboard_or_the_form_shows_her_values(network, server):
+    ages, number = (
+        EXAMPLES["opt-trial"].cohort().values["Age (years)"],
+        network.get_by_role("textbox", name="Woman"),
+    )
     row = int(click_a_node(network).removeprefix("Row "))
     expect(her_age(network)).to_have_text(f"{ages[row]:g}")
-    expect(network.get_by_role("combobox", name="Woman")).to_have_value(f"Row {row}")
-
-    oldest = ages.idxmax()
-    network.get_by_role("combobox", name="Woman").fill(f"Row {oldest}")
-    expect(network.get_by_role("option").first).to_have_text(f"Row {oldest}")
-    settle(network)  # the first match is then the one that Enter takes
-    network.keyboard.press("Enter")
+    expect(number).to_have_value(str(row))
+    number.fill(str(ages.idxmax()))
+    number.press("Enter")
     expect(her_age(network)).to_have_text(f"{ages.max():g}")
-    assert click_a_node(network) == f"Row {row}"
+    open_page(network, "Lessons")
+    open_page(network, "Network")
+    expect(her_age(network)).to_have_text(f"{ages.max():g}")
+
+    network.get_by_role("button", name="Place a new woman").click()
+    network.get_by_role("textbox", name="Age").fill("31,25")
+    network.get_by_role("textbox", name="BMI").fill("27")
+    choose(network, "Smoker", "no")
+    choose(network, "Diabetes", "no")
+    network.get_by_role("button", name="Place her").click()
+    expect(her_age(network)).to_have_text("31.25")
+    network.get_by_role("button", name="Remove her").click()
+    expect(her_age(network)).to_have_count(0)
+    network.get_by_role("button", name="Place a new woman").click()
+    expect(network.get_by_role("textbox", name="Age")).to_have_value("")
     assert {path.name for path in server.folder.iterdir()} <= {"server.log", "data"}
+    assert not any(b"31,25" in path.read_bytes() for path in server.folder.rglob("*") if path.is_file())
 
 
-def test_recolouring_and_clicking_keep_the_zoom(network):
+def test_recolouring_clicking_and_a_plain_wheel_keep_the_zoom(network):
     whole = view(network)
     network.get_by_role("button", name="Zoom in").click()
     settle(network)
     zoomed, by_outcome = view(network), picture(network)
     assert zoomed["scale"] > 1.5 * whole["scale"]
-    network.get_by_role("radio", name="Risk").click()
+    choose(network, "Colour by", "Colour by risk")
     expect(network.get_by_role("list", name="Legend")).to_contain_text("or more")
     settle(network)
     assert picture(network) != by_outcome
@@ -77,15 +90,12 @@ def test_recolouring_and_clicking_keep_the_zoom(network):
     network.get_by_role("button", name="Fit", exact=True).click()
     assert view(network) == pytest.approx(whole)
 
-
-def test_the_wheel_scrolls_the_page_and_zooms_only_with_control(network):
-    whole = view(network)
     frame(network).hover()
     top = frame(network).bounding_box()["y"]
     network.mouse.wheel(0, 60)
     settle(network)
     assert frame(network).bounding_box()["y"] < top
-    assert view(network) == whole
+    assert view(network) == pytest.approx(whole)
     network.keyboard.down("Control")
     network.mouse.wheel(0, -60)
     settle(network)

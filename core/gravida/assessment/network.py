@@ -2,89 +2,67 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from textwrap import wrap
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 from sklearn.neighbors import NearestNeighbors
 
 from gravida.arrays import Flags, Floats, Ints
 from gravida.assessment.layout import Places, lay_out, lay_out_around
-from gravida.assessment.similar import NEIGHBOURS, SimilarWomen, similar_women
+from gravida.assessment.likeness import Likeness, equal_likeness, fitted_likeness
+from gravida.assessment.neighbourhoods import Neighbourhood, Neighbourhoods, find_neighbourhoods
+from gravida.assessment.similar import SimilarWomen, similar_women
+from gravida.assessment.territories import Territory, draw_map
 from gravida.cohorts.cohort import Cohort
-from gravida.estimators.preprocessing.standardiser import Standardiser
-from gravida.models.encoding import content_order, encode, variable_of_column
+from gravida.models.encoding import content_order
 from gravida.models.fitting import FittedModel
-from gravida.progress import Progress, no_progress
-from gravida.validation.analysis import ValidatedModel
+from gravida.progress import Progress, no_progress, stage
+from gravida.validation.analysis import Analysis, ValidatedModel
+from gravida.variables.variable import Variable
 
-MOST_DRAWN = 2500
+MOST_DRAWN = 1500
 LEAST_AFFECTED_SHARE = 0.05
 LINKS = 3
 LAYOUT_NEIGHBOURS = 10
 # In standard deviations: enough to settle ties by lot, and too little to change anything else.
 JITTER = 1e-5
-SHUFFLES = 399
-
-
-@dataclass(frozen=True)
-class Clustering:
-    """The share affected among the neighbours whose outcome is known."""
-
-    around_affected: float
-    around_unaffected: float
-    p_value: float
-    """One-sided, from shuffling the outcomes."""
+# A name on the map: the letters in a line, and the room that a letter and a line take.
+LINE_LETTERS = 25
+LETTER_WIDTH, LINE_HEIGHT = 6.4, 15
 
 
 @dataclass(frozen=True, eq=False)
 class PatientNetwork:
-    """Arrays have a row for each node: a woman who is drawn."""
-
     cohort: Cohort
-    positions: Ints
-    """In the cohort."""
+    likeness: Likeness
+    neighbourhoods: Neighbourhoods
+    territories: tuple[Territory, ...]
+    """One for each neighbourhood."""
     points: Floats
-    neighbours: Ints
-    """Each node's nearest nodes, the nearest first."""
+    """Where each woman of the cohort stands when her likeness is measured."""
+    positions: Ints
+    """Of the women who are drawn, in the cohort. Each is a node."""
     places: Places
+    """By node."""
+    links: Ints
+    """Pairs of nodes."""
     over_sampled: bool
     """Whether affected women have more than their share of the nodes."""
 
-    @property
-    def outcome(self) -> Floats:
-        return self.cohort.outcome[self.positions]
-
-    @property
-    def row_numbers(self) -> Ints:
-        return self.cohort.values.index.to_numpy()[self.positions]
-
-    @property
-    def names(self) -> list[str]:
-        return [f"{self.cohort.numbered_by.capitalize()} {number}" for number in self.row_numbers]
-
-    @property
-    def links(self) -> Ints:
-        return _pairs(self.neighbours[:, :LINKS])
-
-    def similar_to(self, node: int) -> SimilarWomen:
-        near = self.neighbours[node]
-        distances = np.linalg.norm(self.points[near] - self.points[node], axis=1)
-        return SimilarWomen(self.positions[near], distances, self.outcome[near])
+    @cached_property
+    def homes(self) -> Ints:
+        """The neighbourhood of each woman of the cohort."""
+        return self.neighbourhoods.of(self.cohort.values)
 
     @cached_property
-    def clustering(self) -> Clustering | None:
-        """None for a sample that caught no unaffected woman, as when nearly all outcomes are unknown."""
-        if not (self.outcome == 0).any():
-            return None
-        known = ~np.isnan(self.outcome)
-        neighbours, affected = _nearest(self.points[known]), self.outcome[known] == 1
-        rng = np.random.default_rng(0)
-        observed, *by_chance = (
-            labels[neighbours[labels]].mean()
-            for labels in (affected, *(rng.permutation(affected) for _ in range(SHUFFLES)))
-        )
-        p_value = (1 + (np.array(by_chance) >= observed).sum()) / (1 + SHUFFLES)
-        return Clustering(float(observed), float(affected[neighbours[~affected]].mean()), float(p_value))
+    def weights(self) -> dict[Variable, float]:
+        return self.likeness.by_variable(self.cohort.values)
+
+    def distances(self, values: pd.DataFrame) -> Floats:
+        """From one woman to each of the cohort."""
+        return cdist(self.likeness.positions(values), self.points)[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,22 +75,45 @@ class Surroundings:
     """Among them: from each to the one most like her."""
 
 
+def network_inputs(analysis: Analysis) -> tuple[Cohort, FittedModel | None]:
+    """The women, and the network that has learned their likeness. Neither depends on the chosen model."""
+    models = [validated.model for validated in analysis.models.values()]
+    return models[0].candidates, next((m for m in models if m.neighbours_share is not None), None)
+
+
 def patient_network(
-    cohort: Cohort, most: int = MOST_DRAWN, progress: Progress = no_progress
+    cohort: Cohort, model: FittedModel | None = None, most: int = MOST_DRAWN, progress: Progress = no_progress
 ) -> PatientNetwork:
-    """In the graph model's space. It depends on neither the chosen model nor the order of the rows."""
+    """By the distance that `model` has learned, or else with every predictor counting alike."""
+    progress(0)
     rng, order = np.random.default_rng(0), content_order(cohort)
-    encoded = encode(cohort.values, cohort.variables)
-    preparation = Standardiser(variable_of_column(cohort.variables)).fit(encoded[order])
+    likeness = fitted_likeness(model) if model else equal_likeness(cohort.take(order))
+    neighbourhoods = find_neighbourhoods(cohort, model is not None, order)
     fair_share = round(most * cohort.events / len(cohort))
     affected = max(fair_share, min(cohort.events, round(most * LEAST_AFFECTED_SHARE)))
     sampled = len(cohort) > most
     positions = _sample(cohort, rng.permutation(order), most, affected) if sampled else order
-    points = preparation.transform(encoded[positions])
-    points += rng.normal(scale=JITTER, size=points.shape)
-    neighbours = _nearest(points)
-    places = lay_out(points, neighbours[:, :LAYOUT_NEIGHBOURS], rng, progress)
-    return PatientNetwork(cohort, positions, points, neighbours, places, sampled and affected > fair_share)
+    points = likeness.positions(cohort.values)
+    drawn = points[positions] + rng.normal(scale=JITTER, size=(len(positions), points.shape[1]))
+    neighbours = _nearest(drawn)
+    places, territories = draw_map(
+        lay_out(drawn, neighbours, rng, stage(progress, 0.2, 0.7)),
+        neighbours,
+        neighbourhoods.of(cohort.values.iloc[positions]),
+        [one.path for one in neighbourhoods.each],
+        [_label_size(one) for one in neighbourhoods.each],
+        stage(progress, 0.7, 1),
+    )
+    links, over_sampled = _pairs(neighbours[:, :LINKS]), sampled and affected > fair_share
+    return PatientNetwork(
+        cohort, likeness, neighbourhoods, territories, points, positions, places, links, over_sampled
+    )
+
+
+def name_lines(neighbourhood: Neighbourhood) -> list[str]:
+    """Its name as the map has room for it."""
+    parts = neighbourhood.name
+    return [line for part in parts for line in wrap(part, LINE_LETTERS, max_lines=3, placeholder="…")]
 
 
 def surroundings(model: FittedModel, values: pd.DataFrame) -> Surroundings:
@@ -128,13 +129,19 @@ def in_first_test(validated: ValidatedModel) -> Flags:
     return tested
 
 
+def _label_size(neighbourhood: Neighbourhood) -> complex:
+    """With a line for its share affected."""
+    lines = name_lines(neighbourhood)
+    return complex(LETTER_WIDTH * max([16, *map(len, lines)]) + 10, LINE_HEIGHT * (len(lines) + 1) + 14)
+
+
 def _sample(cohort: Cohort, shuffled: Ints, size: int, affected: int) -> Ints:
     is_case = cohort.outcome[shuffled] == 1
     return np.append(shuffled[is_case][:affected], shuffled[~is_case][: size - affected])
 
 
 def _nearest(points: Floats) -> Ints:
-    count = min(NEIGHBOURS, len(points) - 1)
+    count = min(LAYOUT_NEIGHBOURS, len(points) - 1)
     return NearestNeighbors(n_neighbors=count).fit(points).kneighbors(return_distance=False)
 
 

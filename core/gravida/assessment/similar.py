@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from gravida.arrays import Floats, Ints
+from gravida.cohorts.cohort import Cohort
 from gravida.estimators.graph.similarity import TIE
 from gravida.models.encoding import content_order
 from gravida.models.fitting import FittedModel
@@ -37,9 +38,15 @@ class SimilarWomen:
 
 
 def similar_women(model: FittedModel, values: pd.DataFrame) -> SimilarWomen:
-    """For one row of values. Women who tie for the last places fill them in proportion to their outcomes."""
-    cohort, count = model.cohort, min(NEIGHBOURS, len(model.cohort))
-    distances = cdist(model.positions(values), model.positions(cohort.values))[0]
+    """For one row of values."""
+    return nearest_women(
+        model.cohort, cdist(model.positions(values), model.positions(model.cohort.values))[0]
+    )
+
+
+def nearest_women(cohort: Cohort, distances: Floats) -> SimilarWomen:
+    """Women who tie for the last places fill them in proportion to their outcomes."""
+    count = min(NEIGHBOURS, int(np.isfinite(distances).sum()))
     reach = np.partition(distances, count - 1)[count - 1]
     near = np.flatnonzero(distances <= reach * TIE)
     near = near[content_order(cohort.take(near))]

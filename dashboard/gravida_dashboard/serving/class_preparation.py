@@ -2,7 +2,7 @@
 
 import gc
 
-from gravida.assessment.network import patient_network
+from gravida.assessment.network import network_inputs, patient_network
 from gravida.assessment.uncertainty import jackknife
 from gravida.cohorts.examples import EXAMPLES
 from gravida_dashboard.context import context
@@ -11,10 +11,10 @@ from gravida_dashboard.widgets.lesson import warm_up
 
 
 def prepare_class() -> None:
-    models = [validated.model for name in EXAMPLES for validated in fit_example(name).models.values()]
-    context().prepared.update(
-        {("network", c): patient_network(c) for c in {model.cohort for model in models}}
-    )
+    analyses = [fit_example(name) for name in EXAMPLES]
+    models = [validated.model for analysis in analyses for validated in analysis.models.values()]
+    for inputs in map(network_inputs, analyses):
+        context().prepared["network", inputs] = patient_network(*inputs)
     context().prepared.update({("refits", model): jackknife(model) for model in models})
     warm_up()
     # All this lives for good, and a collector that kept searching it would stall the whole class.

@@ -55,7 +55,7 @@ class Workspace(ResultCache):
     sent_to_clinic: Analysis | None = None
     """The one whose chosen model she asked to try on Assess, even if it is of simulated women."""
     woman_to_place: Table | None = None
-    """The woman on the clinic form, as a list of one, once she is sent to the Network page."""
+    """The new woman on the Network page, as a list of one. She is kept in memory alone."""
     undirected: tuple[str, ...] = ()
     """Her own columns to compare whose direction she has yet to give."""
     edition: str = field(default_factory=lambda: token_hex(4))

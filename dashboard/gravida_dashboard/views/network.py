@@ -1,101 +1,131 @@
-"""Who resembles whom, and where do the cases sit?"""
+"""Whom does a woman resemble, and how many such women were affected?"""
+
+from functools import partial
 
 import streamlit as st
 
-from gravida.assessment.network import LINKS, PatientNetwork, patient_network
-from gravida.assessment.similar import NEIGHBOURS
-from gravida.reporting.network.figures import network_drawing
+from gravida.assessment.network import PatientNetwork, network_inputs, patient_network
+from gravida.reporting.network.colouring import CHOICES, Colouring, colouring
+from gravida.reporting.network.figures import chosen_marks, network_drawing
+from gravida.reporting.network.printed import map_figure
 from gravida.reporting.network.wording import (
+    SMALL,
+    Described,
+    describe_counted,
     describe_drawn,
-    describe_marks,
-    describe_similar,
+    describe_likeness,
+    describe_map,
+    described,
+    named_weights,
     network_verdict,
-    women_table,
 )
+from gravida.reporting.templates import render
 from gravida.validation.analysis import ValidatedModel
 from gravida_dashboard.assets import asset
-from gravida_dashboard.state.workspace import widget_value, workspace
-from gravida_dashboard.widgets.choice import switch
+from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.network import show_network
-from gravida_dashboard.widgets.prerequisites import need_model
-from gravida_dashboard.widgets.results import show_table
+from gravida_dashboard.widgets.network_woman import ask_number, choose_number, offer_new_woman, show_woman
+from gravida_dashboard.widgets.prerequisites import choose_model, need_model
+from gravida_dashboard.widgets.text import plain, show_simulated
 
-MARKS = ("Flagged", "Training or test")
-METHOD = (
-    f"Neighbours are the {NEIGHBOURS} nearest women with a known outcome, by Euclidean distance between "
-    "standardised predictors. “Clearly” means beyond 97.5% of random shuffles of the outcomes."
-)
+MOST_WEIGHTS = 6
+EXPORTS = {"svg": "image/svg+xml", "png": "image/png"}
 
 
 def show() -> None:
-    st.title("Network", anchor=False)
-    if not (validated := need_model()):
+    heading, space = st.container(horizontal=True, vertical_alignment="center"), workspace()
+    heading.title("Network", anchor=False, width="content")
+    space.wait_for_reading()
+    analysis, validated = space.work.analysis, space.work.chosen
+    if not (analysis and validated) or (space.fitting and space.fitting.awaited):
+        need_model()
         return
-    space, cohort = workspace(), validated.model.cohort
+    with heading:
+        show_simulated(analysis.cohort.simulated)
+    inputs = network_inputs(analysis)
     network = space.wait_for(
-        "network", cohort, "Placing the women", lambda told: patient_network(cohort, progress=told)
+        "network", inputs, "Placing the women", lambda told: patient_network(*inputs, progress=told)
     )
-    st.markdown(f"## {network_verdict(network)}", anchors=False, help=METHOD)
-    picture, details = st.columns([4, 3], gap="medium")
-    key = f"network-{space.edition}-{space.model_edition}"
-    with details:
-        node = _choose_woman(network, key)
-        if node is None:
-            st.caption(
-                "Each mark is a woman, and similar women sit together. The axes and the width of a gap mean "
-                "nothing. Drag to move; zoom with the buttons, or with Ctrl and the wheel."
-            )
-        else:
-            _show_woman(network, validated, node)
+    st.html(f"<style>{asset('styles/neighbourhoods.css')}</style>")
+    each = described(network, validated)
+    with st.container(horizontal=True, vertical_alignment="center", key="network-top"):
+        st.header(plain(network_verdict(network, validated)), anchor=False)
+        with st.container(horizontal=True, width="content", gap="xsmall"):
+            colours = _choose_colours(network, validated)
+            offer_new_woman(network, validated)
+            _offer_export(network, each, colours)
+    picture, side = st.container(key="network-body").columns([7, 3])
+    with side.container(gap="xsmall"):
+        ask_number(network)
+        with st.container(gap="xsmall"):
+            placed = show_woman(network, validated, each)
+        _show_neighbourhoods(network, validated, each)
     with picture:
-        _show_picture(network, validated, node, key)
-
-
-def _choose_woman(network: PatientNetwork, key: str) -> int | None:
-    """By a click or from the list, whichever came last: each click starts the list afresh."""
-    click = (widget_value(key) or {}).get("click") or {}
-    nodes = network.row_numbers.argsort().tolist()
-    return st.selectbox(
-        "Woman, by her number",
-        nodes,
-        index=nodes.index(click["node"]) if click else None,
-        format_func=network.names.__getitem__,
-        placeholder="Click a woman, or type her number",
-        key=f"{key}-woman-{click.get('time')}",
-        label_visibility="collapsed",
-    )
-
-
-def _show_woman(network: PatientNetwork, validated: ValidatedModel, node: int) -> None:
-    similar = network.similar_to(node)
-    table = women_table(validated, network.positions[[node, *network.neighbours[node]]])
-    st.markdown(describe_similar(similar))
-    st.caption(f"{network.names[node]}, beside her {LINKS} strongest links:")
-    with st.container(key="neighbours"):
-        st.html(f"<style>{asset('styles/neighbours.css')}</style>")
-        show_table(table.iloc[:, : LINKS + 2])
-    with st.popover(f"All {len(similar.positions)}, side by side"):
-        show_table(table)
-
-
-def _show_picture(network: PatientNetwork, validated: ValidatedModel, node: int | None, key: str) -> None:
-    with st.container(horizontal=True):
-        colour = switch("Colour by", ("Outcome", "Risk"), "network-colour")
-        marks = st.pills(
-            "Mark",
-            MARKS,
-            selection_mode="multi",
-            default=MARKS[:1],
-            key="network-marks",
-            persist_state="session",
-            label_visibility="collapsed",
+        drawing = space.keep(
+            "network drawing", (network, validated, colours), lambda: network_drawing(network, each, colours)
         )
-    by_risk, flagged, test = colour == "Risk", MARKS[0] in marks, MARKS[1] in marks
-    drawing = workspace().keep(
-        "network drawing",
-        (validated, by_risk, flagged, test),
-        lambda: network_drawing(network, validated, by_risk=by_risk, mark_flagged=flagged, mark_test=test),
+        show_network(
+            drawing,
+            f"A map of similar women, in {len(each)} neighbourhoods. The table beside it lists them.",
+            f"network-{space.edition}",
+            chosen_marks(network, placed, colours) if placed else [],
+            on_click=choose_number,
+        )
+        st.caption(f"{describe_drawn(network)} {describe_map(network)}")
+    st.caption("Risks and flags are by this model, from fits that did not know the woman’s own outcome:")
+    choose_model()
+
+
+def _choose_colours(network: PatientNetwork, validated: ValidatedModel) -> Colouring:
+    choices = {f"Colour by {choice}": choice for choice in CHOICES}
+    predictors = {f"Colour by “{variable.name}”": variable for variable in network.cohort.variables}
+    offered = choices | predictors
+    chosen = st.selectbox(
+        "Colour by",
+        offered,
+        key="network-colour",
+        persist_state="session",
+        label_visibility="collapsed",
+        width=230,
     )
-    chosen = [] if node is None else [node, *network.neighbours[node, :LINKS].tolist()]
-    show_network(drawing, f"Network of similar women. {describe_drawn(network)}", key, chosen)
-    st.caption(f"{describe_drawn(network)} {describe_marks(validated, test)}")
+    return workspace().keep("colouring", (validated, chosen), lambda: colouring(validated, offered[chosen]))
+
+
+def _offer_export(network: PatientNetwork, each: list[Described], colours: Colouring) -> None:
+    def content(form: str, marks: Colouring | None) -> bytes:
+        # Matplotlib is slow to load, and most visits export nothing.
+        from gravida.reporting.network.export import export_map
+
+        return export_map(map_figure(network, each, marks), form)
+
+    with st.popover("Export"):
+        with_marks = st.checkbox("With a mark for each woman", True)
+        st.caption(
+            "A mark shows one woman’s outcome or value, with no number. "
+            "The report’s picture has no marks. A new woman is never exported.",
+            width=290,
+        )
+        with st.container(horizontal=True):
+            for form, mime in EXPORTS.items():
+                st.download_button(
+                    f"Download {form.upper()}",
+                    partial(content, form, colours if with_marks else None),
+                    f"network.{form}",
+                    mime,
+                    on_click="ignore",
+                )
+
+
+def _show_neighbourhoods(network: PatientNetwork, validated: ValidatedModel, each: list[Described]) -> None:
+    weights, has_small = named_weights(network), any(one.neighbourhood.is_small for one in each)
+    st.html(
+        render(
+            "neighbourhoods.html",
+            each=each,
+            scale=max(one.share.high for one in each if one.neighbourhood.counted),
+            counted=" ".join([describe_counted(network, validated), *([SMALL] if has_small else [])]),
+            weights=weights[:MOST_WEIGHTS],
+            lesser=len(weights[MOST_WEIGHTS:]),
+            likeness=describe_likeness(network),
+        )
+    )

@@ -1,20 +1,22 @@
 """The network on the page: pyvis's data, drawn by the vis-network that pyvis bundles."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import streamlit as st
 
 from gravida.reporting.network.figures import Drawing
 from gravida_dashboard.assets import asset
+from gravida_dashboard.state.workspace import widget_value
 
 HTML = """
 <div class="network">
   <ul aria-label="Legend"></ul>
   <div class="frame" role="img"></div>
   <div class="zoom">
-    <button value="1.6" aria-label="Zoom in">+</button>
+    <button value="1.6" aria-label="Zoom in" title="Or hold Ctrl and turn the wheel">+</button>
     <button value="0.625" aria-label="Zoom out">−</button>
     <button>Fit</button>
   </div>
@@ -23,15 +25,24 @@ HTML = """
 
 
 def show_network(
-    drawing: Drawing, description: str, key: str, chosen: Sequence[int] = (), explorable: bool = True
+    drawing: Drawing,
+    description: str,
+    key: str,
+    chosen: Sequence[dict[str, Any]] = (),
+    on_click: Callable[[str], None] = lambda _: None,
+    explorable: bool = True,
 ) -> None:
-    """Rings the first of `chosen` and joins her to the rest. The widget's value holds the last `click`."""
-    height = 450 if explorable else 290
-    display = {"chosen": chosen, "description": description, "height": height, "explorable": explorable}
+    """Rings the first of the `chosen` marks, and joins her to the rest. `on_click` hears a mark's label."""
+    display = {"chosen": chosen, "description": description, "explorable": explorable}
     component = st.components.v2.component(
         "network", html=HTML, css=asset("styles/network.css"), js=_script()
     )
-    component(key=key, data=vars(drawing) | display, on_click_change=lambda: None)
+
+    def clicked() -> None:
+        if click := (widget_value(key) or {}).get("click"):
+            on_click(str(click["label"]))
+
+    component(key=key, data=vars(drawing) | display, on_click_change=clicked)
 
 
 @cache

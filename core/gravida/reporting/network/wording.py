@@ -1,23 +1,77 @@
-"""What the network shows, in sentences and in a table of women."""
+"""What the network shows, in sentences and tables."""
+
+from dataclasses import astuple, dataclass
+from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from gravida.arrays import Floats, Ints
-from gravida.assessment.network import LINKS, PatientNetwork
+from gravida.assessment.conditions import definition_of, short_name
+from gravida.assessment.neighbourhoods import ENOUGH_COUNTED, Neighbourhood
+from gravida.assessment.network import LINKS, PatientNetwork, name_lines
+from gravida.assessment.placing import Placed
+from gravida.assessment.scoring import Assessment
 from gravida.assessment.similar import SimilarWomen
-from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
+from gravida.metrics.estimate import Estimate
 from gravida.reporting.wording import UNDEFINED, four_figures, percent
 from gravida.validation.analysis import ValidatedModel
 from gravida.variables.variable import Variable
 
 OUTCOMES = ("Affected", "Unaffected", "Lost to follow-up")
-TRIANGLES = {
-    CrossValidation: "Cross-validation tests every woman in turn: the triangles are the first fold of the "
-    "first repeat.",
-    DateSplit: "The triangles are the later women, on whom the model was tested.",
-    CentreSplit: "Each centre is tested in turn: the triangles are the women of the first.",
-}
+SMALL = f"With fewer than {ENOUGH_COUNTED} women counted, a share is not quoted."
+
+
+@dataclass(frozen=True, eq=False)
+class Described:
+    """A neighbourhood in words."""
+
+    neighbourhood: Neighbourhood
+    letter: str
+    share: Estimate
+    """At any stated prevalence."""
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.neighbourhood.name)
+
+    @property
+    def definition(self) -> str:
+        return "; ".join(definition_of(self.neighbourhood.path))
+
+    @property
+    def count(self) -> str:
+        return f"{self.neighbourhood.affected:,} of {self.neighbourhood.counted:,}"
+
+    @property
+    def rate(self) -> str:
+        return self.count if self.neighbourhood.is_small else whole_percent(self.share.value)
+
+    @property
+    def interval(self) -> str:
+        low, high = map(whole_percent, (self.share.low, self.share.high))
+        return f"{low} to {high}" if self.neighbourhood.counted else UNDEFINED
+
+    @property
+    def lines(self) -> list[str]:
+        """On the map."""
+        return [*name_lines(self.neighbourhood), f"{self.letter} · {self.rate} affected"]
+
+
+def described(network: PatientNetwork, validated: ValidatedModel) -> list[Described]:
+    """Sampling by outcome shifts every group's odds alike, so a stated prevalence shifts them back."""
+    shift = validated.adjustment.intercept if validated.adjustment and validated.stated_prevalence else 0.0
+    return [
+        Described(one, letter, Estimate(*expit(logit(astuple(one.share)) + shift).tolist()))
+        for one, letter in zip(network.neighbourhoods.each, ascii_uppercase, strict=False)
+    ]
+
+
+def whole_percent(share: float) -> str:
+    if share in (0, 1) or 0.0095 <= share <= 0.99:
+        return f"{share:.0%}"
+    return f"{share:.1%}" if 0.001 <= share < 0.0095 else percent(share)
 
 
 def outcome_codes(outcome: Floats) -> Ints:
@@ -25,45 +79,61 @@ def outcome_codes(outcome: Floats) -> Ints:
     return np.select([outcome == 1, outcome == 0], [0, 1], 2)
 
 
-def network_verdict(network: PatientNetwork) -> str:
-    """Whether cases sit together. An over-sampled share is no risk, so it is not quoted."""
-    if not (found := network.clustering):
-        return "Too few of the women drawn have a known outcome to say whether cases sit together."
-    among = "Among the women drawn, an" if len(network.positions) < len(network.cohort) else "An"
-    shares = f" ({percent(found.around_affected)} against {percent(found.around_unaffected)})"
-    shares = "" if network.over_sampled else shares
-    if found.p_value > 0.025:
-        how = "not clearly likelier to be affected than"
-    elif found.around_affected > 20 * found.around_unaffected:
-        how = "over 20 times as likely to be affected as"
-    else:
-        how = f"{found.around_affected / found.around_unaffected:.1f} times as likely to be affected as"
-    return f"{among} affected woman’s neighbours are {how} an unaffected woman’s{shares}."
+def network_verdict(network: PatientNetwork, validated: ValidatedModel) -> str:
+    each = [one for one in described(network, validated) if one.neighbourhood.counted]
+    if len(each) < 2:
+        return "These women are too few, or too alike, to form neighbourhoods"
+    if not network.neighbourhoods.differ:
+        return "The neighbourhoods’ shares of affected women differ no more than by chance"
+    highest, lowest = each[0], each[-1]
+    if not (highest.neighbourhood.is_small or lowest.neighbourhood.is_small):
+        return f"From {lowest.rate} to {highest.rate} are affected, depending on whom a woman resembles"
+    surest = max(each, key=lambda one: one.share.low)
+    others = [one.neighbourhood for one in each if one is not surest]
+    elsewhere = f"{sum(one.affected for one in others):,} of {sum(one.counted for one in others):,}"
+    return f"In “{surest.name}”, {surest.count} counted were affected, against {elsewhere} elsewhere"
+
+
+def describe_counted(network: PatientNetwork, validated: ValidatedModel) -> str:
+    counted = f"{network.neighbourhoods.counted.sum():,}"
+    whom = (
+        f"Shares are of all {counted} women with a known outcome. No outcome helped to find the groups."
+        if network.likeness.weights is None
+        else f"Half the women helped to find the groups. Only the other half ({counted}) are counted."
+    )
+    stated = validated.stated_prevalence
+    return f"{whom} Shares are adjusted to a prevalence of {percent(stated)}." if stated else whom
+
+
+def describe_likeness(network: PatientNetwork) -> str:
+    if network.likeness.weights is None:
+        return (
+            "Every predictor counts alike, because no fitted model has learned a distance. "
+            "Fit the patient network to learn which ones matter."
+        )
+    return "The patient network learned these weights from the outcomes."
 
 
 def describe_drawn(network: PatientNetwork) -> str:
     cohort, drawn = network.cohort, len(network.positions)
-    links = f"Only each woman’s {LINKS} strongest links are drawn."
+    linked = f"each linked to the {LINKS} most like her"
     if drawn == len(cohort):
-        return f"All {drawn:,} women are shown. {links}"
-    sample = (
-        f"A random sample of {drawn:,} of the {len(cohort):,} women is shown, and neighbours are from it."
-    )
+        return f"All {drawn:,} women are shown, {linked}."
+    sample = f"A random {drawn:,} of the {len(cohort):,} women are shown, {linked}."
     if network.over_sampled:
-        affected = int((network.outcome == 1).sum())
+        affected = int((cohort.outcome[network.positions] == 1).sum())
         sample += (
             f" Affected women are over-sampled, so that they can be seen: {percent(affected / drawn)} "
             f"of those drawn, against {percent(cohort.events / len(cohort))} of the cohort."
         )
-    return f"{sample} {links}"
+    return sample
 
 
-def describe_marks(validated: ValidatedModel, mark_test: bool) -> str:
-    test = f" {TRIANGLES[type(validated.split)]} Women lost to follow-up are never tested."
-    return (
-        "Each risk was estimated without knowing that woman’s outcome, and she is flagged from "
-        f"{percent(validated.operating_point.threshold)}.{test if mark_test else ''}"
-    )
+def describe_map(network: PatientNetwork) -> str:
+    reading = "Similar women sit together. A border only divides them; a gap means that no link crosses."
+    if network.likeness.weights is None:
+        return reading
+    return f"{reading} A learned distance gathers the affected a little even by chance, so trust the shares."
 
 
 def describe_similar(similar: SimilarWomen) -> str:
@@ -74,16 +144,57 @@ def describe_similar(similar: SimilarWomen) -> str:
     )
 
 
+def describe_home(placed: Placed, each: list[Described]) -> str:
+    if placed.home is None:
+        return "Her neighbourhood is not known, because a value that defines it is missing."
+    home = each[placed.home]
+    return f"Neighbourhood {home.letter}: {home.name}. Affected: {home.rate} ({home.interval})."
+
+
+def describe_risk(risk: float, validated: ValidatedModel) -> str:
+    threshold = validated.operating_point.threshold
+    flag = "flagged" if risk >= threshold else "not flagged"
+    return f"Risk {_risk(risk, threshold)}, {flag} (the threshold is {percent(threshold)})"
+
+
 def women_table(validated: ValidatedModel, positions: Ints) -> pd.DataFrame:
     """A column for each of these women, under her row number in the file."""
     women, risk = validated.model.cohort.take(positions), validated.cohort_risk[positions]
+    threshold = validated.operating_point.threshold
     lines = [
         ["Outcome", *(OUTCOMES[code] for code in outcome_codes(women.outcome))],
-        ["Risk", *map(percent, risk)],
-        ["Flagged", *np.where(risk >= validated.operating_point.threshold, "Yes", "No")],
+        ["Risk", *(_risk(hers, threshold) for hers in risk)],
+        ["Flagged", *np.where(risk >= threshold, "Yes", "No")],
         *([v.name, *(_written(value, v) for value in women.values[v.name])] for v in women.variables),
     ]
     return pd.DataFrame(lines, columns=[women.numbered_by.capitalize(), *map(str, women.values.index)])
+
+
+def beside_similar(validated: ValidatedModel, placed: Placed, new: Assessment | None = None) -> pd.DataFrame:
+    """Her column, and then one for each similar woman, the nearest first."""
+    if placed.position is not None:
+        return women_table(validated, np.append(placed.position, placed.similar.positions))
+    assert new is not None
+    assert new.risk is not None
+    table = women_table(validated, placed.similar.positions)
+    hers = [_written(placed.values[v.name].iloc[0], v) for v in validated.model.cohort.variables]
+    risk = _risk(new.risk, validated.operating_point.threshold)
+    table.insert(1, "New", [UNDEFINED, risk, "Yes" if new.flagged else "No", *hers])
+    return table
+
+
+def named_weights(network: PatientNetwork) -> list[tuple[str, float]]:
+    """Empty where nothing was learned."""
+    learned = network.weights if network.likeness.weights is not None else {}
+    return [
+        (short_name(variable, list(network.cohort.values)), weight) for variable, weight in learned.items()
+    ]
+
+
+def _risk(risk: float, threshold: float) -> str:
+    """Rounding must not show a woman who is not flagged as having reached the threshold."""
+    seems_there = risk < threshold and percent(risk) == percent(threshold)
+    return f"just under {percent(risk)}" if seems_there and percent(risk)[0].isdigit() else percent(risk)
 
 
 def _written(value: float | str, variable: Variable) -> str:
