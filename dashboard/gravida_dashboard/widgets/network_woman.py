@@ -3,6 +3,7 @@
 Nothing that is worked out for a new woman is kept, so she is gone once `woman_to_place` is.
 """
 
+from collections.abc import Mapping
 from secrets import token_hex
 from weakref import ref
 
@@ -108,9 +109,7 @@ def offer_new_woman(network: PatientNetwork, validated: ValidatedModel) -> None:
     if not context().may_use_real_data:
         fold.caption("This is a classroom, so she is an invented woman.")
         for name, answers in INVENTED_WOMEN.items():
-            fold.button(
-                f"Invented: {name}", on_click=lambda hers=answers: _place(form_table(hers)), wrap=True
-            )
+            fold.button(f"Invented: {name}", on_click=_place_invented, args=(answers,), wrap=True)
         return
     space, cohort = workspace(), validated.model.cohort
     # These boxes empty when the page is left, and when she is removed.
@@ -141,6 +140,11 @@ def _ask(variable: Variable, key: str, cohort: Cohort) -> None:
 def _place(her: Table) -> None:
     workspace().woman_to_place = her
     st.session_state[FORM] = False
+
+
+def _place_invented(answers: Mapping[str, str]) -> None:
+    """The examples' models ask for her weight before pregnancy, and the clinic form does not."""
+    _place(form_table({"weight_before": answers["weight"], **answers}))
 
 
 def _remove() -> None:

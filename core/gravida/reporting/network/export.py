@@ -36,7 +36,7 @@ def paint_map(plot: go.Figure) -> Figure:
     for trace in plot.data:
         if trace.fill:
             axes.fill(trace.x, trace.y, color=trace.fillcolor, lw=0)
-            axes.plot(trace.x, trace.y, color=trace.line.color, lw=trace.line.width, zorder=2.5)
+            axes.plot(trace.x, trace.y, color=trace.line.color, lw=trace.line.width, zorder=4)
         elif trace.mode == "lines":
             axes.plot(trace.x, trace.y, color=trace.line.color, lw=trace.line.width)
         else:

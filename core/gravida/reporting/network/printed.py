@@ -51,7 +51,7 @@ def neighbourhood_note(results: Results) -> str:
     network = _network(results)
     how = "by more" if network.neighbourhoods.differ else "by no more"
     small = f" {SMALL}" if any(one.is_small for one in network.neighbourhoods.each) else ""
-    return f"{describe_counted(network, results.chosen)} They differ {how} than chance would give.{small}"
+    return f"{describe_counted(network, results.chosen)} The shares differ {how} than chance.{small}"
 
 
 def map_figure(
@@ -62,8 +62,7 @@ def map_figure(
     figure = go.Figure(
         layout={
             "template": "none",
-            "meta": "map",
-            "height": HEIGHT,
+            "height": 420,
             "xaxis": {"visible": False, "range": [-x, x]},
             "yaxis": {"visible": False, "range": [y, -y], "scaleanchor": "x"},
             "legend": {"orientation": "h", "title": plain(colouring.title) if colouring else ""},

@@ -20,6 +20,7 @@ from gravida.validation.analysis import ValidatedModel
 from gravida.variables.variable import Variable
 
 OUTCOMES = ("Affected", "Unaffected", "Lost to follow-up")
+FEW_AFFECTED = 100
 SMALL = f"With fewer than {ENOUGH_COUNTED} women counted, a share is not quoted."
 
 
@@ -101,6 +102,9 @@ def describe_counted(network: PatientNetwork, validated: ValidatedModel) -> str:
         if network.likeness.weights is None
         else f"Half the women helped to find the groups. Only the other half ({counted}) are counted."
     )
+    affected = sum(one.affected for one in network.neighbourhoods.each)
+    if network.likeness.weights is not None and affected < FEW_AFFECTED:
+        whom += f" With just {affected} of them affected, another halving could give other groups."
     stated = validated.stated_prevalence
     return f"{whom} Shares are adjusted to a prevalence of {percent(stated)}." if stated else whom
 
