@@ -1,18 +1,24 @@
-"""What every figure shares. Colours are Okabe and Ito's, and a dash or a shape always repeats them."""
+"""What every figure shares. A dash or a shape always repeats a colour."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import count
 from typing import Any
+from zlib import crc32
 
 import plotly.graph_objects as go
 
-from gravida.models.catalogue import DEFAULT_KINDS
+from gravida.models.catalogue import CATALOGUE, MAIN_KINDS
+from gravida.validation.comparators import PUBLISHED
 from gravida.validation.screeners import Screener
 
 # One colour means one thing everywhere. styles/app.css has the same for pages.
 AFFECTED, UNAFFECTED, FALSE_ALARM, MISSED = "#d55e00", "#a9b8c2", "#0b6a8f", "#1b2831"
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c")
+# Every colour of a model stands out from a white page and from a dark one. Each main kind has its own.
+MAIN_COLOURS = ("#8455d6", "#1a9850", "#d6509f", "#b08500", "#5c7cfa")
+# All other models share these, and differ by their dashes.
+COLOURS = ("#9c6b4e", "#7f8f1f", "#7d7fb5", "#b9777f", "#a347a3", "#12998f", "#c23b5a")
+NAMED = tuple(dict.fromkeys([*MAIN_KINDS, *PUBLISHED, *CATALOGUE]))
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 GUIDE = {"color": "#8c99a3", "width": 1, "dash": "dot"}
 SHAPES = ("diamond", "square", "triangle-up", "circle", "x")
@@ -31,9 +37,19 @@ def plain(text: str) -> str:
 
 
 def places(names: Sequence[str]) -> list[int]:
-    """For `line`. The default models keep their own in any company, and the others take those left free."""
-    free = (place for place in count() if place >= len(DEFAULT_KINDS) or DEFAULT_KINDS[place] not in names)
-    return [DEFAULT_KINDS.index(name) if name in DEFAULT_KINDS else next(free) for name in names]
+    """For `line`. A model's place follows from its name alone, and so does that of a user's own column."""
+    looks, found = len(COLOURS) * len(DASHES), {name: place for place, name in enumerate(NAMED)}
+    for name in sorted({*names} - {*NAMED}):
+        # Only two columns that would look exactly alike have to be moved apart.
+        start = len(NAMED) + crc32(name.encode()) % looks
+        found[name] = next(place for place in count(start) if place not in found.values())
+    return [found[name] for name in names]
+
+
+def spare_places(beside: Sequence[int] = ()) -> Iterator[int]:
+    """For series that are not models, in other colours than those beside them while there are any."""
+    taken = {line(place)["color"] for place in beside}
+    return (place for place in count(len(NAMED)) if taken >= {*COLOURS} or line(place)["color"] not in taken)
 
 
 def placed(screeners: Sequence[Screener], given: Sequence[int] = ()) -> list[tuple[int, Screener]]:
@@ -42,7 +58,8 @@ def placed(screeners: Sequence[Screener], given: Sequence[int] = ()) -> list[tup
 
 
 def line(position: int) -> dict[str, Any]:
-    return {"color": COLOURS[position % len(COLOURS)], "dash": DASHES[position % len(DASHES)], "width": 2.2}
+    colour = MAIN_COLOURS[position] if position < len(MAIN_COLOURS) else COLOURS[position % len(COLOURS)]
+    return {"color": colour, "dash": DASHES[position % len(DASHES)], "width": 2.2}
 
 
 def blank_figure(x_title: str, y_title: str, *, simulated: bool = False, height: int = 400) -> go.Figure:
@@ -60,5 +77,6 @@ def blank_figure(x_title: str, y_title: str, *, simulated: bool = False, height:
     )
     if simulated:
         corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "xanchor": "right", "yanchor": "top"}
-        figure.add_annotation(text=SIMULATED_MARK, showarrow=False, yshift=-26, opacity=0.7, **corner)
+        figure.add_annotation(text=SIMULATED_MARK, showarrow=False, yshift=-48, opacity=0.7, **corner)
+        figure.update_layout(margin_b=70)
     return figure

@@ -7,6 +7,7 @@ library allows, leaves are restrained by weight and not by rows, so a count of w
 
 from gravida.models.kind import Cost, ModelKind, grid
 
+PAPER = "Alqahtani 2025: hypertension in diabetes"
 KINDS = (
     ModelKind(
         "neural-network",

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from gravida.models.kind import Cost, ModelKind, grid
 
+PAPER = "Lee 2022: hypertension"
 WIDTH = "Width sets how fast a link weakens with distance (σ² over the mean distance between women)."
 GRAPH = ModelKind(
     "graph",

@@ -3,6 +3,7 @@
 from gravida.decisions.rules import Rule
 from gravida.models.kind import Cost, ModelKind, grid
 
+PAPER = "Luo 2017: heart defects"
 KINDS = (
     ModelKind(
         "forest",

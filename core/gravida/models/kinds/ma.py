@@ -2,6 +2,7 @@
 
 from gravida.models.kind import Cost, ModelKind, grid
 
+PAPER = "Ma 2021: fetal loss in lupus"
 NETWORK = "gravida.estimators.neural.focused_network:FocusedNetwork"
 # Not among the fixed settings, so that a saved model, which lacks it, scores as it did.
 CENTRED = grid(centred=(True,))

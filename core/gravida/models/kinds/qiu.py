@@ -2,6 +2,7 @@
 
 from gravida.models.kind import Cost, ModelKind, grid
 
+PAPER = "Qiu 2017: gestational diabetes"
 KINDS = (
     ModelKind(
         "svm",
