@@ -9,6 +9,9 @@ export default function ({ parentElement, data }) {
   part("h2").textContent = data.question;
   part(".simulated").textContent = data.mark;
   part(".basis").textContent = data.basis;
+  part(".guess").textContent = data.guess;
+  root.classList.toggle("revealed", data.revealed);
+  for (const [name, colour] of Object.entries(data.colours)) root.style.setProperty(`--${name}`, colour);
 
   const sliders = data.controls.map((control) => {
     const label = part("template").content.firstElementChild.cloneNode(true);
@@ -27,6 +30,7 @@ export default function ({ parentElement, data }) {
       address.searchParams.set(name, stops[input.value]);
       frame = frame * stops.length + input.valueAsNumber;
     }
+    if (root.matches(".revealed")) address.searchParams.set("answer", "shown");
     part(".frame").innerHTML = data.frames[frame];
     // The teacher's own address would lead a student to her own phone.
     if (data.host && ["127.0.0.1", "localhost"].includes(address.hostname)) address.hostname = data.host;
@@ -37,7 +41,15 @@ export default function ({ parentElement, data }) {
     history.replaceState(history.state, "", new URL(part(".link").value).search);
   }
 
+  part(".reveal").onclick = () => {
+    root.classList.add("revealed");
+    show();
+    record();
+    // The button has gone, and a screen reader should go on with the answer.
+    part(".takeaway").focus({ preventScroll: true });
+  };
   part(".reset").onclick = () => {
+    root.classList.remove("revealed");
     for (const { input, start } of sliders) input.value = start;
     show();
     record();

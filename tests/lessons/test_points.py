@@ -1,5 +1,6 @@
 """Each lesson's picture shows its point, whatever the seed."""
 
+import re
 from itertools import islice
 
 import numpy as np
@@ -66,7 +67,9 @@ def test_weights_and_thresholds_flag_the_same_women_and_only_thresholds_keep_ris
         assert plain == pytest.approx(truth, rel=0.25)
         assert weighted > 2 * truth
         flagged = dots(frame.panels[0])
-        assert flagged["only one"] <= 0.05 * weights.DRAWN
+        assert flagged["both"] + flagged["only one"] == weights.DRAWN
+        said = int(re.search(r"(\d+)%", frame.takeaway)[1]) / 100
+        assert flagged["both"] / weights.DRAWN == pytest.approx(said, abs=0.015)
     assert flagged["both"] > 10 * flagged["only one"]
 
 

@@ -13,9 +13,9 @@ FLAG_NOBODY = Confusion(tp=0.0, fp=0.0, fn=100.0, tn=100.0)
 def _frame(prevalence: float) -> Frame:
     test, nobody = GOOD_TEST.at_prevalence(prevalence), FLAG_NOBODY.at_prevalence(prevalence)
     bars = [
-        Bar("Accuracy of “nobody is at risk”", nobody.accuracy, percent(nobody.accuracy), "ink"),
-        Bar("Accuracy of the test", test.accuracy, percent(test.accuracy), "blue"),
-        Bar("Flagged women who are affected", test.ppv, percent(test.ppv), "orange"),
+        Bar("Accuracy of “nobody is at risk”", nobody.accuracy, percent(nobody.accuracy), "rival"),
+        Bar("Accuracy of the test", test.accuracy, percent(test.accuracy), "other"),
+        Bar("Flagged women who are affected", test.ppv, percent(test.ppv), "affected"),
     ]
     verdict = "beats" if nobody.accuracy > test.accuracy else "loses to"
     return Frame(
@@ -29,6 +29,7 @@ LESSON = Lesson(
     "accuracy",
     "The accuracy trap",
     "Can a useless test be more accurate than a good one?",
+    "Which is right more often: this test, or telling every woman that she is not at risk?",
     f"An invented test that finds {GOOD_TEST.sensitivity:.0%} of affected women and flags "
     f"{GOOD_TEST.false_positive_rate:.0%} of the others.",
     (Control("prevalence", "Prevalence: {}% of women are affected", PERCENTAGES, start=2.4),),

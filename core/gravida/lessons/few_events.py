@@ -27,10 +27,10 @@ def _frame(found: Ints, truth: float) -> Frame:
     x, y, latest = _place(np.arange(len(found)) + 1), found / EVENTS, estimates[-1]
     intervals = np.array([[estimate.low, estimate.high] for estimate in estimates])
     marks = [
-        Marks(np.column_stack([x, x]), intervals, "faint"),
-        line_through([0, 1], [truth, truth], "ink dashed"),
-        Marks(x, y, "blue dots"),
-        Marks(x[-1:], y[-1:], "orange dots large"),
+        Marks(np.column_stack([x, x]), intervals, "guide"),
+        line_through([0, 1], [truth, truth], "other dashed"),
+        Marks(x, y, "logistic dots"),
+        Marks(x[-1:], y[-1:], "logistic dots large"),
     ]
     numbered = np.array([1, *range(5, SAMPLES + 1, 5)])
     ticks = [Tick(100 * place, str(sample)) for sample, place in zip(numbered, _place(numbered), strict=True)]
@@ -60,6 +60,7 @@ LESSON = Lesson(
     "events",
     "Eleven events",
     "How far can you trust a sensitivity measured on eleven women?",
+    "Draw a few samples. It is always the same model: how far apart can they lie?",
     f"One logistic regression at {describe_rule(RULE)}. Each sample draws {EVENTS} affected women, "
     "as many as Lee et al. (2022) tested on.",
     (Control("sample", "Redraw: sample {}", tuple(range(1, SAMPLES + 1)), start=1),),

@@ -65,12 +65,12 @@ def _roc(scores: Floats, style: str) -> Marks:
 def _frame(offered: int, ways: Floats) -> Frame:
     """`ways` holds scores by way, cohort and woman."""
     wrong, right, new = (float(np.mean([auroc(OUTCOME, score) for score in way])) for way in ways)
-    curves = [_roc(ways[0], "orange"), _roc(ways[1], "blue")]
-    labels = [Label("Wrong way", 0, 1, "orange"), Label("Right way", 0.5, 0.42, "blue")]
+    curves = [_roc(ways[0], "rival"), _roc(ways[1], "logistic")]
+    labels = [Label("Wrong way", 0, 1, "rival"), Label("Right way", 0.5, 0.42, "logistic")]
     bars = [
-        Bar("Wrong: choose, then split", wrong, figure(wrong), "orange"),
-        Bar("Right: split, then choose", right, figure(right), "blue"),
-        Bar("The wrong model on new women", new, figure(new), "ink"),
+        Bar("Wrong: choose, then split", wrong, figure(wrong), "rival"),
+        Bar("Right: split, then choose", right, figure(right), "logistic"),
+        Bar("The wrong model on new women", new, figure(new), "rival"),
     ]
     takeaway = (
         f"Choosing {KEPT} of {offered:,} variables before the split turns noise into an AUROC of "
@@ -93,6 +93,7 @@ LESSON = Lesson(
     "leakage",
     "Leakage",
     "Can random numbers predict pre-eclampsia?",
+    "Every variable is noise. What will the better-looking model score on new women?",
     f"{WOMEN} women, {AFFECTED} affected, and variables of pure noise. A logistic regression on the best "
     f"{KEPT}, in {FOLDS} folds; the mean over {COHORTS} cohorts.",
     (Control("variables", "Random variables to choose from: {:,}", OFFERED, start=100),),

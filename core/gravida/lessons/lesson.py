@@ -37,6 +37,8 @@ class Lesson:
     name: str
     title: str
     question: str
+    guess: str
+    """What to try, and to guess, before the answer is revealed."""
     basis: str
     controls: tuple[Control, ...]
     frames: Callable[[int], list[Frame]]

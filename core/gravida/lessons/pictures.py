@@ -11,7 +11,11 @@ from gravida.metrics.confusion import Confusion
 from gravida.reporting.templates import render
 from gravida.reporting.threshold.scales import Tick
 
-Tone = Literal["orange", "blue", "ink", "faint"]
+# The four outcomes have the colours that they have on every page, and so have the two models. A "rival" is
+# the wrong way. What is none of these is "other", or a "guide" for the eye.
+Tone = Literal[
+    "affected", "missed", "false-alarm", "unaffected", "logistic", "graph", "rival", "other", "guide"
+]
 
 
 @dataclass(frozen=True)
@@ -64,14 +68,14 @@ def thousand_women(counts: Confusion[float]) -> Icons:
     alarmed = round((1000 - affected) * counts.false_positive_rate)
     groups = [
         *found_and_missed(found, affected),
-        IconGroup("flagged in vain", alarmed, "blue"),
-        IconGroup("rightly reassured", 1000 - affected - alarmed, "faint small"),
+        IconGroup("false alarms", alarmed, "false-alarm"),
+        IconGroup("rightly reassured", 1000 - affected - alarmed, "unaffected small"),
     ]
     return Icons(f"Per 1,000 women, rounded: {affected} affected", groups, columns=40)
 
 
 def found_and_missed(found: int, affected: int) -> list[IconGroup]:
-    return [IconGroup("found", found, "orange"), IconGroup("missed", affected - found, "ink square")]
+    return [IconGroup("found", found, "affected"), IconGroup("missed", affected - found, "missed square")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +134,7 @@ class Plot:
 
 
 def roc_plot(caption: str, marks: Sequence[Marks], labels: Sequence[Label]) -> Plot:
-    chance = line_through([0, 1], [0, 1], "faint dashed")
+    chance = line_through([0, 1], [0, 1], "guide dashed")
     x, y = percent_axis("Unaffected women flagged"), percent_axis("Affected women found")
     return Plot(caption, [chance, *marks], labels, x, y)
 

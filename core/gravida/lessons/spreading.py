@@ -67,9 +67,9 @@ def _comparison(samples: list[Women], tests: list[Women], hidden: int) -> Bars:
         results.append([auroc(new.outcome, model.decision_function(new.X)) for model in models])
     everyone, known_only = np.mean(results, axis=0).round(2)
     bars = [
-        Bar("With the hidden women", everyone, figure(everyone), "blue"),
-        Bar("Without them", known_only, figure(known_only), "ink"),
-        Bar("Tossing a coin", 0.5, figure(0.5), "faint"),
+        Bar("With the hidden women", everyone, figure(everyone), "graph"),
+        Bar("Without them", known_only, figure(known_only), "other"),
+        Bar("Tossing a coin", 0.5, figure(0.5), "guide"),
     ]
     return Bars("AUROC on new women, once settled", bars)
 
@@ -99,14 +99,14 @@ def _frames_at(model: GraphClassifier, places: Floats, comparison: Bars) -> Iter
         cases, non_cases = spreads[step].T
         reached, higher = hidden & (cases + non_cases > 0), cases / AFFECTED > non_cases / UNAFFECTED
         groups = {
-            ("affected", "orange square large"): affected,
-            ("unaffected", "blue square large"): unaffected,
-            ("higher risk", "orange large"): reached & higher,
-            ("lower", "blue"): reached & ~higher,
-            ("not reached", "faint"): hidden & ~reached,
+            ("affected", "affected square large"): affected,
+            ("unaffected", "unaffected square large"): unaffected,
+            ("higher risk", "affected large"): reached & higher,
+            ("lower", "unaffected"): reached & ~higher,
+            ("not reached", "guide small"): hidden & ~reached,
         }
         dots = (Marks(x[women], y[women], f"{style} dots", key) for (key, style), women in groups.items())
-        links, rims = Marks(x[edges], y[edges], "faint thin"), Marks(x[~hidden], y[~hidden], "ink square rim")
+        links, rims = Marks(x[edges], y[edges], "guide thin"), Marks(x[~hidden], y[~hidden], "square rim")
         yield Frame(
             [Plot("Squares are known outcomes; dots are hidden", [links, rims, *dots]), comparison],
             f"{f'By step {step}' if step else 'So far'}, outcomes have reached {reached.sum()} of the "
@@ -131,6 +131,7 @@ LESSON = Lesson(
     "spreading",
     "Labels spreading",
     "What can a woman with no known outcome teach a model?",
+    "Let the outcomes spread. Does the model do better with the hidden women in it?",
     f"{AFFECTED} affected and {UNAFFECTED} unaffected women, each linked to the {NEIGHBOURS} most like her. "
     f"AUROC is how often an affected woman outranks an unaffected one: here with everyone linked, over "
     f"{SAMPLES} such samples.",

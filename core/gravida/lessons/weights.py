@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
-from gravida.arrays import Floats
+from gravida.arrays import Flags, Floats, Ints
 from gravida.lessons.lesson import Control, Frame, Lesson
 from gravida.lessons.pictures import Axis, Bar, Bars, Label, Marks, Plot, line_through
 from gravida.lessons.women import WOMEN, Population, population
@@ -13,7 +13,7 @@ from gravida.reporting.threshold.scales import Tick
 from gravida.reporting.wording import percent
 
 WEIGHTS = (5, 10, 20, 40, 100)
-DRAWN = 300
+DRAWN = 150
 
 
 @dataclass(frozen=True)
@@ -37,41 +37,52 @@ PLAIN = _Scale("Plain model's risk", 0.001, 0.75, (0.01, 0.1, 0.5))
 WEIGHTED = _Scale("Weighted model's output", 0.004, 0.994, (0.01, 0.1, 0.5, 0.9))
 
 
+def _drawn(by_threshold: Flags, by_weight: Flags) -> Ints:
+    """As many flagged women as others, since at a low weight a plain sample holds next to none.
+
+    They are taken evenly from each group, so that the picture has the sentence's proportions.
+    """
+    models = by_threshold.astype(int) + by_weight
+    women = np.argsort(models, kind="stable")
+    parts = np.split(women, [np.count_nonzero(models == 0)])
+    return np.concatenate([part[np.linspace(0, len(part) - 1, DRAWN).astype(int)] for part in parts])
+
+
 def _scatter(risk: Floats, output: Floats, threshold: float) -> Plot:
     x, y = PLAIN.place(risk), WEIGHTED.place(output)
     across, up = float(PLAIN.place(threshold)), float(WEIGHTED.place(0.5))
     by_threshold, by_weight = risk >= threshold, output >= 0.5
     groups = {
-        ("neither", "faint"): ~by_threshold & ~by_weight,
-        ("both", "ink"): by_threshold & by_weight,
-        ("only one", "orange square"): by_threshold != by_weight,
+        ("neither", "guide small"): ~by_threshold & ~by_weight,
+        ("both", "other"): by_threshold & by_weight,
+        ("only one", "rival square"): by_threshold != by_weight,
     }
     marks = [
-        line_through([across, across], [0, 1], "blue dashed"),
-        line_through([0, 1], [up, up], "orange dashed"),
+        line_through([across, across], [0, 1], "logistic dashed"),
+        line_through([0, 1], [up, up], "rival dashed"),
         *(Marks(x[women], y[women], f"{style} dots", key) for (key, style), women in groups.items()),
     ]
     labels = [
-        Label("From 50%", 0.68, up, "orange"),
-        Label(f"From {percent(threshold)}", across, 0.16, "blue"),
+        Label("From 50%", 0.68, up, "rival"),
+        Label(f"From {percent(threshold)}", across, 0.16, "logistic"),
     ]
-    caption = f"Which model flags each of {len(risk)} women?"
+    caption = f"{DRAWN} women whom a model flags, and {DRAWN} others"
     return Plot(caption, marks, labels, PLAIN.axis, WEIGHTED.axis)
 
 
 def _frame(women: Population, weight: int) -> Frame:
     risk, output, threshold = women.risk, women.output(weight), 1 / (1 + weight)
     by_threshold, by_weight = risk >= threshold, output >= 0.5
-    both = by_threshold & by_weight
+    both, drawn = by_threshold & by_weight, _drawn(by_threshold, by_weight)
     weighted, plain, truth = (float(values[both].mean()) for values in (output, risk, women.new.outcome))
     bars = [
-        Bar("The weighted model says", weighted, percent(weighted), "orange"),
-        Bar("The plain model says", plain, percent(plain), "blue"),
-        Bar("Affected in the end", truth, percent(truth), "ink"),
+        Bar("The weighted model says", weighted, percent(weighted), "rival"),
+        Bar("The plain model says", plain, percent(plain), "logistic"),
+        Bar("Affected in the end", truth, percent(truth), "affected"),
     ]
     return Frame(
         [
-            _scatter(risk[:DRAWN], output[:DRAWN], threshold),
+            _scatter(risk[drawn], output[drawn], threshold),
             Bars("Mean risk of the women flagged by both", bars),
         ],
         f"Of the women flagged either way, {both.sum() / (by_threshold | by_weight).sum():.0%} are flagged "
@@ -84,6 +95,7 @@ LESSON = Lesson(
     "weights",
     "Weights or thresholds",
     "To find more cases, should you weight them or lower the threshold?",
+    "Do the two models flag different women? Whose risk would you tell a woman?",
     f"Two logistic regressions, tried on {WOMEN:,} new women. The weighted one is shown raw; "
     "on every other page Gravida recalibrates it.",
     (Control("weight", "An affected woman counts {} times", WEIGHTS, start=20),),

@@ -6,10 +6,13 @@ import streamlit as st
 
 from gravida.lessons.course import LESSONS, frames_html
 from gravida.lessons.lesson import Lesson
-from gravida.reporting.style import SIMULATED_MARK
+from gravida.reporting.style import GUIDE, SIMULATED_MARK, line, places
 from gravida_dashboard.assets import asset
 from gravida_dashboard.context import context
 
+COLOURS = {name: line(places([name])[0])["color"] for name in ("logistic", "graph")} | {
+    "guide": GUIDE["color"]
+}
 PLAYER = st.components.v2.component(
     "lesson", html=asset("scripts/lesson.html"), css=asset("styles/lesson.css"), js=asset("scripts/lesson.js")
 )
@@ -37,6 +40,9 @@ def show_lesson(lesson: Lesson, link: Mapping[str, str]) -> None:
         data={
             "name": lesson.name,
             "question": lesson.question,
+            "guess": lesson.guess,
+            "revealed": link.get("answer") == "shown",
+            "colours": COLOURS,
             "basis": lesson.basis,
             "mark": SIMULATED_MARK,
             "host": next(iter(context().addresses), None),
