@@ -199,7 +199,13 @@ def words(text):
 
 def fit_example(page, label="Real: pre-eclampsia in the OPT trial"):
     page.get_by_role("button", name=label).click()
+    wait_for_models(page)
+
+
+def wait_for_models(page):
+    """Until the table has its resampled intervals, which come last. A classroom has none."""
     expect(page.get_by_text("AUROC (95% interval)")).to_be_visible()
+    expect(page.get_by_role("progressbar")).to_have_count(0)
     settle(page)
 
 

@@ -27,6 +27,7 @@ def test_excluding_women_and_reading_the_tables(page):
     open_cohort(page, "opt.csv", shared("data/opt_trial.csv").read_bytes(), "Pre.eclamp")
     expect(counts(page)).to_have_text(["823", "52", "28", "0"])
     choose(page, "Predictors", "Age", "Birthweight")
+    expect(page.locator(".distributions figcaption")).to_contain_text(["Age", "Birthweight"])
     expect(page.get_by_text("after the birth")).to_contain_text("Birthweight")
     page.get_by_text("Exclude women").click()
     press(page, "No chronic hypertension")

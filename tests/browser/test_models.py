@@ -17,9 +17,12 @@ from tests.browser.driving import (
     settle,
     upload,
     wait_for_fold,
+    wait_for_models,
     words,
 )
 from tests.invented import planted
+
+OPENING = ["Patient network", "Logistic regression", "Logistic regression with splines"]
 
 
 def view(page, name):
@@ -48,18 +51,20 @@ def test_each_view_of_the_example_with_a_guideline(page):
     settle(page)
     choose(page, "Guidelines and published models", "ACOG and USPSTF rule")
     legend = page.locator(".js-plotly-plot .legendtext")
-    expect(legend).to_have_text(["Patient network", "Logistic regression", "ACOG and USPSTF rule"])
+    expect(legend).to_have_text([*OPENING, "ACOG and USPSTF rule"])
+    expect(page.locator(".intervals .track .dot")).to_have_count(4)
     expect(page.get_by_text("so they count for nobody")).to_be_visible()
     view(page, "Precision-recall")
     expect(page.locator(".ytitle")).to_contain_text("precision")
     view(page, "Calibration")
-    expect(legend).to_have_text(["Patient network", "Logistic regression"])
+    choose(page, "Calibration of", "Logistic regression")
+    expect(legend.first).to_have_text("Logistic regression")
     view(page, "Risks by outcome")
     expect(legend).to_have_text(["Unaffected", "Affected"])
     page.get_by_text("Show as a table").click()
     expect(page.get_by_role("button", name="Download this table")).to_be_visible()
-    view(page, "Differences")
-    expect(page.get_by_role("cell", name=re.compile(" minus "))).to_have_count(3)
+    page.get_by_text("Each guideline or marker against").click()
+    expect(page.get_by_role("cell", name=re.compile(" minus "))).to_have_count(5)
     expect(page.get_by_role("columnheader", name="DeLong's p")).to_have_count(0)
     view(page, "Subgroups")
     choose(page, "Group the women by", "Clinic")
@@ -79,8 +84,7 @@ def test_an_own_marker_needs_no_model_and_no_predictors(page):
     )
     expect(page.get_by_role("radio", name="Calibration")).to_have_count(0)
     expect(page.get_by_role("button", name="Fit the models")).to_have_count(0)
-    view(page, "Intervals")
-    expect(page.get_by_role("button", name="Download this table")).to_be_visible()
+    expect(page.locator(".results td").last).to_contain_text(" to ")
 
 
 def test_a_second_cohort_at_higher_risk_and_recalibration_to_it(page):
@@ -118,9 +122,7 @@ def test_a_guidelines_questions_are_answered_in_place_and_the_models_stay(page):
     expect(page.get_by_text("left out until this is settled")).to_be_visible()
     page.get_by_role("button", name="It is something else").click()
     page.get_by_role("button", name="In months").click()
-    expect(page.locator(".js-plotly-plot .legendtext")).to_have_text(
-        ["Patient network", "Logistic regression", "NICE NG3 rule"]
-    )
+    expect(page.locator(".js-plotly-plot .legendtext")).to_have_text([*OPENING, "NICE NG3 rule"])
 
 
 def test_a_guideline_is_given_a_column_that_it_missed(page):
@@ -171,6 +173,7 @@ def test_a_saved_analysis_is_fitted_again_as_it_was_fitted_first(page, server):
     table = page.locator(".results").first
     expect(table).to_contain_text("Logistic regression")
     saved.unlink()
+    wait_for_models(page)
     before = table.inner_text()
     open_fit_form(page)
     page.get_by_role("button", name="Fit again").click()

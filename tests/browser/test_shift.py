@@ -11,8 +11,8 @@ def test_the_shift_moves_without_the_server_and_outlasts_a_rerun(browser, server
         page.reload()
         open_page(page, "Studies")
         choose(page, "Study", "Fetal loss in lupus (Ma 2021)")
-        page.get_by_role("button", name="Run the study").click()
-        expect(slot(page, "shift")).to_have_text("+25%", timeout=180_000)
+        expect(slot(page, "shift")).to_have_text("+25%")
+        slider(page, "Threshold shift").scroll_into_view_if_needed()
         settle(page)
         flagged, messages = int(slot(page, "flagged").inner_text()), len(sent)
 

@@ -18,9 +18,9 @@ def test_a_study_can_be_cancelled_and_its_page_shows_what_the_command_prints(pag
     page.get_by_text("Full size").click()
 
     choose(page, "Study", STUDIES["lupus"].title)
-    page.get_by_role("button", name="Run the study").click()
     printed = json.loads(gravida("study", "lupus", "--json").out)
     expect(page.get_by_text("Simulated data: not for care")).to_be_visible()
+    expect(page.locator(".intervals .track .diamond")).to_have_count(2)
     for title in printed["tables"]:
         page.get_by_text(title, exact=True).first.click()
         settle(page)

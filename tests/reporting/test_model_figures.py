@@ -7,6 +7,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
 from gravida.reporting.models.model_figures import (
+    calibration_detail,
     calibration_figure,
     drawn_table,
     precision_recall_figure,
@@ -19,13 +20,21 @@ from gravida.reporting.models.model_tables import (
     difference_table,
     model_table,
     subgroup_table,
+    with_differences,
 )
-from gravida.reporting.models.model_wording import comparison_verdict
+from gravida.reporting.models.model_wording import comparison_verdict, headline_verdict
+from gravida.reporting.report.svg import to_svg
 from gravida.validation.analysis import validate
 from gravida.validation.screeners import Screener, given_predictions, model_screener
+from gravida.validation.standing import standing_of
 from tests.invented import planted
 
-FIGURES = (roc_figure, precision_recall_figure, calibration_figure, risk_distribution_figure)
+
+def detail(screeners, simulated):
+    return calibration_detail(screeners[0], simulated)
+
+
+FIGURES = (roc_figure, precision_recall_figure, calibration_figure, detail, risk_distribution_figure)
 COHORT, RISK = planted(900)
 
 
@@ -89,6 +98,23 @@ def test_verdicts():
     assert comparison_verdict([MARKER, TRUTH]).startswith("<b>truth ranks women best")
     apart = [given("one", np.where(np.arange(900) % 2 == side, RISK, np.nan)) for side in (0, 1)]
     assert list(difference_table(apart)["Reading"]) == ["too few women in common"]
+
+
+def test_the_table_and_the_headline_compare_each_with_the_leader():
+    standing = standing_of([MARKER, TRUTH])
+    behind = roc_auc_score(COHORT.outcome, COHORT.values["b"]) - roc_auc_score(COHORT.outcome, RISK)
+    table = with_differences(model_table(standing.screeners), standing).set_index("Model")
+    value, low, _, high = (
+        table["Difference in AUROC"]["marker"].replace("−", "-").replace("(", "")[:-1].split()
+    )
+    assert float(low) < float(value) == round(behind, 3) < float(high) < 0
+    assert headline_verdict(standing).startswith(TRUTH.label)
+    level = headline_verdict(standing_of([MARKER, TRUTH, given("twin", RISK / 2)]))
+    assert [label in level for label in ("truth", "twin", "marker")] == [True, True, False]
+
+
+def test_one_models_calibration_can_be_exported():
+    assert to_svg(calibration_detail(TRUTH, False)).count('id="axes_') == 2
 
 
 def test_two_models_are_compared_also_where_a_comparator_leads():

@@ -80,6 +80,14 @@ def test_every_model_finds_the_signal_and_the_guideline_variables_do_not(results
     assert all(set(figures) <= set(results.models[kind]) for kind, figures in STUDY.published.items())
     assert min(model["auroc"] for model in results.models.values()) > 0.7
     training = exhibits(results)["Models by set of variables, in training"].table
+    # A 2x2 table has one odds ratio, by its rows or its columns. So, nearly, do means over like cuts.
+    found, cleared, ppv, npv = (
+        training.loc[training["Variables"] == "Selected", header]
+        for header in ("Sensitivity", "Specificity", "Positive predictive value", "Negative predictive value")
+    )
+    odds_ratio = found * cleared / ((1 - found) * (1 - cleared))
+    assert (found + cleared > 1).all()
+    assert list(ppv * npv / ((1 - ppv) * (1 - npv))) == pytest.approx(list(odds_ratio), rel=0.15)
     assert len(training) == 6 * 3
     assert training.query("Variables == 'Guideline'")["AUROC"].max() < 0.65
     assert exhibits(results)["Ranking of the variables"].table["Variable"][0] == "Marker"

@@ -17,12 +17,18 @@ from gravida.reading.table import Table, read_table
 @dataclass(frozen=True)
 class Example:
     title: str
-    about: str
+    women: str
+    """Who they are, in a line."""
+    credit: str
     source: Callable[[], bytes | pd.DataFrame]
     outcome: str
     predictors: tuple[str, ...]
     date: str | None = None
     exclusions: tuple[Exclusion, ...] = ()
+
+    @property
+    def about(self) -> str:
+        return f"{self.women} {self.credit}"
 
     def table(self) -> Table:
         return read_table(self.source(), self.title)
@@ -36,8 +42,8 @@ class Example:
 EXAMPLES = {
     "us-births": Example(
         "US births, 2022",
-        "20,000 real births, from their birth certificates (the CDC's natality file, by the R package "
-        "LSTbook, under the MIT licence). They are not a national sample.",
+        "20,000 real US births of 2022, from their birth certificates. They are not a national sample.",
+        "From the CDC's natality file, by the R package LSTbook, under the MIT licence.",
         files("gravida_assets").joinpath("examples/us_births_2022.csv.gz").read_bytes,
         "Gestational diabetes",
         (
@@ -52,8 +58,8 @@ EXAMPLES = {
     ),
     "opt-trial": Example(
         "OPT trial",
-        "823 real women, enrolled at 13 to 16 weeks in a trial of periodontal treatment (Michalowicz et al., "
-        "NEJM 2006;355:1885). From the R package medicaldata, under the MIT licence.",
+        "823 real women with gum disease, enrolled at 13 to 16 weeks in a US trial of its treatment.",
+        "Michalowicz et al., NEJM 2006;355:1885. From the R package medicaldata, under the MIT licence.",
         files("gravida_assets").joinpath("examples/opt_trial.csv").read_bytes,
         "Pre-eclampsia",
         (
@@ -68,8 +74,8 @@ EXAMPLES = {
     ),
     "hypertension": Example(
         "Simulated hypertension cohort",
-        "1,404 simulated women, shaped like the cohort of Lee et al. (Scientific Reports 2022;12:15793), "
-        "with first-trimester pressures, haemoglobin and weights. None of them is real.",
+        "1,404 simulated women, with first-trimester pressures, haemoglobin and weights. None is real.",
+        "They are shaped like the cohort of Lee et al., Scientific Reports 2022;12:15793.",
         lambda: simulate("hypertension").women,
         hypertension.OUTCOME,
         hypertension.SELECTED,

@@ -1,19 +1,35 @@
 """A study's tables and figures."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from math import isnan
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from gravida.cohorts.findings import repeat_findings
+from gravida.metrics.estimate import Estimate
 from gravida.models.catalogue import CATALOGUE
-from gravida.reporting.style import SHAPES, blank_figure, line, plain
+from gravida.reporting.interval_plot import Row, interval_plot
+from gravida.reporting.style import GUIDE, NAMED, SHAPES, blank_figure, line, places, plain, spare_places
 from gravida.reporting.wording import UNDEFINED, figure
-from gravida.studies.measures import COUNTS, count_words
+from gravida.studies.hypertension.exhibits import ACOG
+from gravida.studies.measures import COUNTS, count_words, headers
 from gravida.studies.runner import StudyRun
-from gravida.studies.study import Chart, Exhibit, Measures
+from gravida.studies.study import Chart, Exhibit, Measures, Study
+from gravida.validation.comparators import PUBLISHED
 
-ACRONYMS = {"auroc", "auc", "tpr", "tnr", "fpr", "ppv", "npv", "mcc", "f1", "pr", "cv", "sd"}
+PLACE_BY_LABEL = {
+    CATALOGUE[name].label if name in CATALOGUE else PUBLISHED[name]: place for place, name in enumerate(NAMED)
+} | {ACOG: NAMED.index("acog")}
+LABELS = {
+    "training_auroc": "AUROC in training",
+    "auroc_low": "AUROC, lower 95% limit",
+    "auroc_high": "AUROC, upper 95% limit",
+    "cv_accuracy": "Cross-validated accuracy",
+    "cv_accuracy_sd": "Cross-validated accuracy, SD over folds",
+    "precision": "Precision",
+    "recall": "Recall",
+}
 MOST_MARKERS = 40
 
 
@@ -34,7 +50,7 @@ def exhibit_figure(exhibit: Exhibit, simulated: bool) -> go.Figure:
         plot = blank_figure(chart.x, title, simulated=simulated)
         if chart.log_x:
             plot.update_xaxes(type="log", tickvals=table[chart.x].unique(), tickformat=",~g")
-    for position, (name, rows) in enumerate(groups):
+    for position, (name, rows) in zip(_places(name for name, _ in groups), groups, strict=True):
         group = str(position)
         plot.add_trace(_trace(chart, rows, position).update(name=plain(str(name)), legendgroup=group))
         if chart.beside:
@@ -43,13 +59,23 @@ def exhibit_figure(exhibit: Exhibit, simulated: bool) -> go.Figure:
     return plot.update_layout(showlegend=chart.by is not None)
 
 
+def _places(labels: Iterable[object]) -> list[int]:
+    """A model keeps its own, in whichever study it appears."""
+    own = [PLACE_BY_LABEL.get(str(label)) for label in labels]
+    spare = spare_places([place for place in own if place is not None])
+    return [next(spare) if place is None else place for place in own]
+
+
 def _trace(chart: Chart, rows: pd.DataFrame, position: int) -> go.Scatter:
     values, whiskers = rows[chart.y], None
     if chart.between:
         low, high = chart.between
         whiskers = {"array": rows[high] - values, "arrayminus": values - rows[low], "thickness": 1}
+        whiskers["color"] = GUIDE["color"]
     if chart.kind == "dot":
         marker = {"color": line(position)["color"], "symbol": SHAPES[position % len(SHAPES)], "size": 10}
+        if not chart.by and rows[chart.x].isin(PLACE_BY_LABEL).all():
+            marker["color"] = [line(place)["color"] for place in _places(rows[chart.x])]
         names = [plain(str(name)) for name in rows[chart.x]]
         return go.Scatter(y=names, x=values, orientation="h", mode="markers", error_x=whiskers, marker=marker)
     mode = "lines+markers" if len(rows) <= MOST_MARKERS else "lines"
@@ -78,7 +104,7 @@ def beside_published(run: StudyRun) -> pd.DataFrame:
     heading = "Ours, on simulated women" if run.cohort.simulated else "Ours, on this cohort"
     return pd.DataFrame(
         {
-            "Model": CATALOGUE[kind].label if kind in CATALOGUE else kind,
+            "Model": CATALOGUE[kind].label,
             "Measure": measure_label(measure),
             heading: ours.get(kind, {}).get(measure, float("nan")),
             "Its 95% interval": _interval(ours.get(kind, {}), measure),
@@ -90,10 +116,30 @@ def beside_published(run: StudyRun) -> pd.DataFrame:
     )
 
 
-def _interval(ours: Mapping[str, float], measure: str) -> str:
+def published_plot(run: StudyRun) -> str:
+    """The study's main measures, with the paper's marked on the same scale."""
+    study, nan = run.study, float("nan")
+    place_of = dict(zip(run.results.models, places([*run.results.models]), strict=True))
+    groups = {
+        measure_label(measure): [
+            Row(CATALOGUE[kind].label, _estimate(ours, measure), place_of[kind], published)
+            for kind, ours in run.results.models.items()
+            if not isnan(published := study.published.get(kind, {}).get(measure, nan))
+            or measure == study.compared[0]
+        ]
+        for measure in study.compared
+    }
+    return interval_plot(groups, "Simulated" if run.cohort.simulated else "Your cohort")
+
+
+def _estimate(ours: Mapping[str, float], measure: str) -> Estimate:
     name = "sensitivity" if measure == "recall" else measure
-    low, high = (figure(ours.get(f"{name}_{end}", float("nan")), 3) for end in ("low", "high"))
-    return UNDEFINED if low == UNDEFINED else f"{low} to {high}"
+    return Estimate(*(ours.get(key, float("nan")) for key in (measure, f"{name}_low", f"{name}_high")))
+
+
+def _interval(ours: Mapping[str, float], measure: str) -> str:
+    found = _estimate(ours, measure)
+    return UNDEFINED if isnan(found.low) else f"{figure(found.low, 3)} to {figure(found.high, 3)}"
 
 
 def _counted(ours: Mapping[str, float], measure: str) -> str:
@@ -112,18 +158,23 @@ def _counted(ours: Mapping[str, float], measure: str) -> str:
 
 
 def measure_label(key: str) -> str:
-    label = " ".join(word.upper() if word in ACRONYMS else word for word in key.split("_"))
-    return label[0].upper() + label[1:]
+    return LABELS.get(key) or headers(key)[key]
+
+
+def describe_full_size(study: Study, repeats: int, full: bool = False) -> str:
+    """What the full size has that such a run lacks."""
+    more = [f"{study.full_repeats:,} {study.repeats_of}"] if repeats < study.full_repeats else []
+    more += [study.also_at_full_size] if study.also_at_full_size and not full else []
+    return f"Full size has {', and '.join(more)}." if more else "That is the full size."
 
 
 def describe_run(run: StudyRun) -> str:
     cohort = run.cohort
     who = "simulated people" if cohort.simulated else f"rows of {cohort.name}"
     caution = " This shows the method; it says nothing of the paper's results." if cohort.simulated else ""
-    full = run.study.full_repeats
-    size = "as at full size" if run.repeats == full else f"against {full:,} at full size"
     caution += "".join(f" {finding.message}" for finding in repeat_findings(cohort))
+    size = describe_full_size(run.study, run.repeats, run.full)
     return (
-        f"From {len(cohort):,} {who}, {cohort.events:,} of them affected. "
-        f"The number of {run.study.repeats_of} was {run.repeats:,}, {size}.{caution}"
+        f"From {len(cohort):,} {who}, {cohort.events:,} of them affected. The number of "
+        f"{run.study.repeats_of} was {run.repeats:,}. {size}{caution}"
     )

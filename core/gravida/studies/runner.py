@@ -25,6 +25,7 @@ class StudyRun:
     cohort: Cohort
     repeats: int
     results: Results = field(repr=False)
+    full: bool = False
 
 
 def run_study(
@@ -49,4 +50,5 @@ def run_study(
     cohort = study.cohort(table, columns)
     require_events(cohort, LEAST_EVENTS, "for a study", "Choose a commoner outcome or a larger cohort.")
     cohort = cohort.take(content_order(cohort))
-    return StudyRun(study, cohort, repeats, study.protocol(Run(cohort, table, repeats, full, seed, progress)))
+    results = study.protocol(Run(cohort, table, repeats, full, seed, progress))
+    return StudyRun(study, cohort, repeats, results, full)

@@ -85,8 +85,9 @@ class Study:
     name: str
     title: str
     citation: str
-    about: str
-    """The paper's question and method, in two sentences."""
+    question: str
+    method: tuple[str, ...]
+    """The paper's, in a few short steps."""
     repeats_of: str
     """What is repeated, in the plural, to follow "the number of": "splits"."""
     quick_repeats: int
@@ -97,6 +98,10 @@ class Study:
     papers_cohort: Callable[[Table], Cohort]
     """From a table with the paper's own columns, or the simulated cohort's."""
     protocol: Callable[[Run], Results]
+    compared: tuple[str, ...] = ("auroc",)
+    """The measures that are drawn beside the paper's: the first for every model, and the rest where given."""
+    also_at_full_size: str = ""
+    """What else than the repeats is larger, to follow "Full size has"."""
 
     def cohort(self, table: Table, columns: Columns | None) -> Cohort:
         """`columns` may name the mother alone, and leave the rest to the paper."""

@@ -12,7 +12,7 @@ from gravida.wording import listed, quoted
 from gravida_dashboard.navigation import go_to
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.cohort.choice import choose_columns, choose_source
-from gravida_dashboard.widgets.cohort.details import show_details
+from gravida_dashboard.widgets.cohort.details import show_details, show_distributions
 from gravida_dashboard.widgets.files.questions import ask, choose_sums, confirm_known_variables, to_confirm
 from gravida_dashboard.widgets.files.reading_choices import show_reading
 from gravida_dashboard.widgets.fold import fold
@@ -30,16 +30,19 @@ from gravida_dashboard.widgets.text import plain, show_error, show_simulated
 def show() -> None:
     st.title("Cohort", anchor=False)
     space = workspace()
-    choose_source()
+    # Once there is a file, its choices stand at the left, and what follows from them at the right.
+    is_read = space.work.table is not None
+    choice, summary = st.columns([2, 3], gap="large") if is_read else (st.container(), st.container())
+    with choice, st.container(key="cohort-source" if is_read else None):
+        choose_source()
     if (table := space.work.table) is None:
         _explain_lacking_file()
         return
-    with st.container():
-        show_simulated(table.simulated)
-        show_waiting()
-        _explain_withheld(table)
-    choice, summary = st.columns(2, gap="large")
     with choice:
+        with st.container(key="notices"):
+            show_simulated(table.simulated)
+            show_waiting()
+            _explain_withheld(table)
         choose_columns(table)
         choose_sums(table)
     with summary:
@@ -55,7 +58,7 @@ def show() -> None:
         offer_last_fitted()
     with st.container():
         confirm_known_variables(table)
-    # Below the questions, so that nobody passes them by unseen.
+    # Below the questions and the findings, so that nobody passes them by unseen.
     unconfirmed = bool(to_confirm(table))
     with st.container() if unconfirmed else summary:
         label = "Go on to the models" + (" without confirming" if unconfirmed else "")
@@ -95,14 +98,17 @@ def _name_mother(mother: str | None) -> None:
 
 def _show_summary(cohort: Cohort, table: Table) -> None:
     counted = "rows" if cohort.distinct_mothers < len(cohort) else "women"
-    with st.container(horizontal=True, gap="medium"):
+    share = f"{percent(cohort.prevalence)} of the {counted} with a known outcome were affected"
+    st.header(f"{plain(cohort.outcome_title)}: {share}", anchor=False)
+    with st.container(horizontal=True, gap="medium", key="cohort-counts"):
         st.metric(counted.capitalize(), f"{len(cohort):,}", width="content")
         st.metric("Affected", f"{cohort.events:,}", width="content", help="The events.")
         lost = "They stay in the cohort, and are never counted as unaffected."
         st.metric("No outcome", f"{cohort.unknown_outcomes:,}", width="content", help=lost)
         gaps = "Women who lack a predictor. They stay, and it is filled in from the training women."
         st.metric("With gaps", f"{cohort.women_with_gaps:,}", width="content", help=gaps)
-    st.markdown(f"{percent(cohort.prevalence)} of the {counted} with a known outcome were affected.")
+    with st.container(), waiting():
+        show_distributions(cohort)
     with st.container(), waiting():
         check = "Checking the cohort"
         findings = workspace().wait_for(

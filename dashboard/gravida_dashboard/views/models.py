@@ -1,25 +1,21 @@
 """Which model predicts best, and is the difference real?"""
 
-import pandas as pd
 import streamlit as st
 
 from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.examples import EXAMPLES
 from gravida.cohorts.findings import repeat_findings
 from gravida.progress import Progress
-from gravida.reporting.models.model_tables import model_table
-from gravida.reporting.models.model_wording import (
-    comparison_verdict,
-    describe_held_out,
-    describe_makeups,
-    describe_prevalence,
-)
+from gravida.reporting.models.model_wording import describe_held_out, describe_prevalence, headline_verdict
 from gravida.validation.findings import analysis_findings, comparator_findings
 from gravida.validation.screeners import Screener, all_screeners
+from gravida.validation.standing import Standing, standing_of
 from gravida_dashboard.context import context
 from gravida_dashboard.navigation import link_to
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.fold import fold
 from gravida_dashboard.widgets.models.comparators import choose_comparators, comparators
+from gravida_dashboard.widgets.models.comparison_table import show_comparison_table
 from gravida_dashboard.widgets.models.details import show_details
 from gravida_dashboard.widgets.models.evidence import show_evidence
 from gravida_dashboard.widgets.models.fit_form import show_fit_form
@@ -30,10 +26,8 @@ from gravida_dashboard.widgets.prerequisites import (
     show_waiting,
 )
 from gravida_dashboard.widgets.progress import show_until_done, waiting
-from gravida_dashboard.widgets.results import load_charts, show_findings, show_table
+from gravida_dashboard.widgets.results import load_charts, show_findings
 from gravida_dashboard.widgets.text import plain, show_simulated
-
-AUROC = "AUROC is the chance that an affected woman is ranked above an unaffected one: 0.5 is a coin toss."
 
 
 def show() -> None:
@@ -41,8 +35,8 @@ def show() -> None:
     if not (cohort := need_cohort()):
         return
     space = workspace()
-    with st.container():
-        show_simulated(cohort.simulated)
+    with st.container(key="notices"):
+        show_simulated(cohort.simulated and not space.work.analysis)
         show_waiting()
         explain_stopped_fit()
         show_until_done(space.fitting)
@@ -81,22 +75,22 @@ def _show_results(cohort: Cohort, others: list[Screener]) -> None:
     analysis, prevalence = space.work.analysis, space.work.stated_prevalence
     models = list(analysis.models.values()) if analysis else []
 
-    def compare(_: Progress) -> tuple[tuple[Screener, ...], str, pd.DataFrame]:
-        screeners = all_screeners(analysis, others, prevalence)
-        return screeners, comparison_verdict(screeners), model_table(screeners)
+    def compare(_: Progress) -> Standing:
+        return standing_of(all_screeners(analysis, others, prevalence))
 
-    screeners, verdict, table = space.wait_for(
-        "screeners", (analysis, *others, prevalence), "Comparing the models", compare
-    )
-    st.markdown(f"## {plain(verdict)}", anchors=False, help=AUROC)
-    show_table(table)
+    standing = space.wait_for("standing", (analysis, *others, prevalence), "Comparing the models", compare)
+    with st.container(gap="xxsmall", key="verdict"):
+        st.header(plain(headline_verdict(standing)), anchor=False)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show_simulated(cohort.simulated and bool(analysis))
+            if space.work.example:
+                st.caption(EXAMPLES[space.work.example].women)
+    show_evidence(standing, cohort)
     source = (
         describe_held_out(models[0]) if models else "No model is fitted: these scores are tested as given."
     )
-    st.caption(f"{source} {describe_prevalence(prevalence)}")
-    if analysis:
-        st.caption(plain(describe_makeups(analysis)))
-    show_evidence(screeners, cohort)
+    with st.container():
+        show_comparison_table(standing, cohort, f"{source} {describe_prevalence(prevalence)}")
     of_models = analysis_findings(analysis) if analysis else []
     show_findings([*repeat_findings(cohort), *of_models, *comparator_findings(others)])
     if analysis:

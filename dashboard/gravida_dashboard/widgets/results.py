@@ -11,6 +11,7 @@ from gravida.cohorts.findings import Finding
 from gravida.reading.csv_export import to_csv
 from gravida.reporting.style import PLOT_CONFIG
 from gravida.reporting.templates import table_html
+from gravida_dashboard.assets import asset
 from gravida_dashboard.widgets.text import plain
 
 MOST_HTML_ROWS = 70
@@ -19,6 +20,12 @@ MOST_HTML_ROWS = 70
 def show_figure(figure: go.Figure, description: str) -> None:
     """The description is for screen readers."""
     st.plotly_chart(figure, config=PLOT_CONFIG, alt=description, key=description)
+
+
+def show_picture(markup: str) -> None:
+    """One that is plain HTML. It needs no script, and follows the theme and the screen's width."""
+    st.html(f"<style>{asset('styles/pictures.css')}</style>")
+    st.html(markup)
 
 
 def load_charts() -> None:

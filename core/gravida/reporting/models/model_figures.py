@@ -11,10 +11,21 @@ from plotly.colors import hex_to_rgb
 from gravida.arrays import Floats
 from gravida.cohorts.cohort import Cohort
 from gravida.metrics.calibration_curve import calibration_curve
+from gravida.metrics.calibration_groups import calibration_groups
 from gravida.metrics.confusion import Confusion
 from gravida.models.selection import Selection
 from gravida.reporting.cohort_tables import titles_by_name
-from gravida.reporting.style import COLOURS, GUIDE, SHAPES, blank_figure, line, placed, plain
+from gravida.reporting.style import (
+    AFFECTED,
+    GUIDE,
+    SHAPES,
+    UNAFFECTED,
+    blank_figure,
+    line,
+    placed,
+    plain,
+    spare_places,
+)
 from gravida.reporting.wording import describe_tuned
 from gravida.validation.analysis import Analysis
 from gravida.validation.own_point import own_point, rule_counts
@@ -25,6 +36,7 @@ GRID = np.linspace(0, 1, 401)
 SHARE_AXIS = {"range": [-0.01, 1.01], "tickformat": ".0%"}
 BIN_WIDTHS = np.outer([1e-5, 1e-4, 1e-3, 1e-2], [1, 2, 5]).ravel()
 MOST_BINS = 25
+MOST_IN_CORNER = 5
 
 
 def roc_figure(screeners: Sequence[Screener], simulated: bool) -> go.Figure:
@@ -37,6 +49,9 @@ def roc_figure(screeners: Sequence[Screener], simulated: bool) -> go.Figure:
         else:
             x, y = np.append(0, GRID), np.append(0, screener.held_out.sensitivity_at(GRID))
         _draw(plot, position, screener, x, y, "Finds %{y:.0%}, with %{x:.1%} false positives")
+    if len(screeners) <= MOST_IN_CORNER:
+        corner = {"x": 1, "xanchor": "right", "y": 0.03, "bgcolor": "rgba(0,0,0,0)"}
+        plot.update_layout(legend={"orientation": "v", "tracegroupgap": 0, **corner}, margin_t=8)
     return plot.update_xaxes(SHARE_AXIS).update_yaxes(SHARE_AXIS)
 
 
@@ -103,32 +118,56 @@ def calibration_figure(screeners: Sequence[Screener], simulated: bool) -> go.Fig
     return plot.update_yaxes(range=[0, min(1.25 * max(widest, highest), 1) or 1], tickformat="~%")
 
 
+def calibration_detail(screener: Screener, simulated: bool) -> go.Figure:
+    """One screener's curve, its women in groups with their 95% intervals, and beneath, where risks lie."""
+    plot, held_out = calibration_figure([screener], simulated), screener.held_out
+    if screener.scale != "risk":
+        return plot
+    groups = calibration_groups(held_out.outcome, held_out.risk, held_out.prevalence, held_out.mothers)
+    colour, breaks = line(placed([screener])[0][0])["color"], np.full(len(groups.predicted), np.nan)
+    plot.add_scatter(
+        x=groups.predicted.repeat(3).round(6),
+        y=np.column_stack([groups.low, groups.high, breaks]).ravel().round(6),
+        mode="lines",
+        line={"color": colour, "width": 1},
+        showlegend=False,
+        hoverinfo="skip",
+    )
+    plot.add_scatter(
+        x=groups.predicted.round(6),
+        y=groups.observed.round(6),
+        name="Women grouped by risk",
+        mode="markers",
+        marker={"color": colour, "size": 8, "symbol": "circle"},
+        hovertemplate="Predicted %{x:.1%}, observed %{y:.1%}",
+    )
+    edges = _bin_edges(max(np.quantile(held_out.risk, 0.99), groups.predicted.max()), 2 * MOST_BINS)
+    for bar in _risk_bars(screener, edges):
+        plot.add_trace(bar.update(xaxis="x2", yaxis="y2", meta=None))
+    across = {"range": [0, edges[-1]], "tickformat": "~%", "zeroline": False}
+    top = min(1.08 * max(edges[-1], groups.high.max()), 1.02)
+    return plot.update_layout(
+        height=440,
+        legend_traceorder="normal",
+        xaxis={**across, "title": "", "showticklabels": False},
+        yaxis={"domain": [0.27, 1], "range": [0, top]},
+        xaxis2={**across, "title": "Predicted risk", "anchor": "y2", "matches": "x"},
+        yaxis2={"domain": [0, 0.2], "title": "Share of group", "tickformat": ".0%", "nticks": 3},
+    )
+
+
 def risk_distribution_figure(screeners: Sequence[Screener], simulated: bool) -> go.Figure:
     """A panel for each that gives risks. The last bar holds all higher risks too."""
     risks = [screener for screener in screeners if screener.scale == "risk"]
-    plot = blank_figure("", "", simulated=simulated, height=max(400, 100 + 150 * len(risks)))
+    plot = blank_figure("", "", simulated=simulated, height=max(400, 70 + 120 * len(risks)))
     if not risks:
         return plot
-    plot.update_annotations(y=1, yanchor="top")
+    plot.update_annotations(y=1, yanchor="top", yshift=-26)
     plot.set_subplots(len(risks), 1, shared_xaxes=True, vertical_spacing=0.2 / len(risks))
-    top = max(np.quantile(screener.held_out.risk, 0.99) for screener in risks)
-    width = BIN_WIDTHS[top <= MOST_BINS * BIN_WIDTHS][0]
-    starts = width * np.arange(max(np.ceil(top / width), 1))
+    edges = _bin_edges(max(np.quantile(screener.held_out.risk, 0.99) for screener in risks), MOST_BINS)
     for row, screener in enumerate(risks, 1):
-        for outcome, name, shape in ((0, "Unaffected", ""), (1, "Affected", "/")):
-            risk = screener.held_out.risk[:, screener.held_out.outcome == outcome]
-            plot.add_bar(
-                x=(starts + width / 2).round(6),
-                y=(np.histogram(risk, np.append(starts, np.inf))[0] / risk.size).round(4),
-                name=name,
-                meta=plain(screener.label),
-                legendgroup=name,
-                showlegend=row == 1,
-                marker={"color": COLOURS[outcome], "pattern": {"shape": shape, "solidity": 0.7}},
-                hovertemplate="%{y:.0%} have a risk near %{x:.2~%}",
-                row=row,
-                col=1,
-            )
+        for bar in _risk_bars(screener, edges):
+            plot.add_trace(bar.update(showlegend=row == 1), row=row, col=1)
         above = {
             "xref": "x domain",
             "yref": "y domain",
@@ -140,6 +179,29 @@ def risk_distribution_figure(screeners: Sequence[Screener], simulated: bool) -> 
         plot.add_annotation(text=plain(screener.label), row=row, col=1, **above)
     plot.update_xaxes(tickformat="~%").update_yaxes(tickformat=".0%", title="Share of group")
     return plot.update_xaxes(title="Predicted risk", row=len(risks), col=1)
+
+
+def _bin_edges(top: float, most_bins: int) -> Floats:
+    width = BIN_WIDTHS[top <= most_bins * BIN_WIDTHS][0]
+    return width * np.arange(max(np.ceil(top / width), 1) + 1)
+
+
+def _risk_bars(screener: Screener, edges: Floats) -> list[go.Bar]:
+    bars = []
+    for outcome, name, colour, shape in ((0, "Unaffected", UNAFFECTED, ""), (1, "Affected", AFFECTED, "/")):
+        risk = screener.held_out.risk[:, screener.held_out.outcome == outcome]
+        bars.append(
+            go.Bar(
+                x=((edges[:-1] + edges[1:]) / 2).round(6),
+                y=(np.histogram(risk, np.append(edges[:-1], np.inf))[0] / risk.size).round(4),
+                name=name,
+                meta=plain(screener.label),
+                legendgroup=name,
+                marker={"color": colour, "pattern": {"shape": shape, "solidity": 0.8, "size": 4}},
+                hovertemplate="%{y:.0%} have a risk near %{x:.2~%}",
+            )
+        )
+    return bars
 
 
 def _guide(plot: go.Figure, x: Sequence[float], y: Sequence[float]) -> None:
@@ -188,13 +250,16 @@ def elimination_figure(selection: Selection, simulated: bool) -> go.Figure:
 def importance_figure(falls: pd.Series, simulated: bool) -> go.Figure:
     plot = blank_figure("Fall in AUROC when shuffled", "", simulated=simulated, height=110 + 26 * len(falls))
     names = [plain(name) for name in falls.index]
-    plot.add_bar(x=falls.round(4), y=names, orientation="h", name="", marker_color=COLOURS[0])
+    plot.add_bar(
+        x=falls.round(4), y=names, orientation="h", name="", marker_color=line(next(spare_places()))["color"]
+    )
     return plot.update_yaxes(type="category", autorange="reversed")
 
 
 def drawn_table(plot: go.Figure) -> pd.DataFrame:
     """The numbers that a figure of this module draws, as shares from 0 to 1."""
     x_title = [axis.title.text for axis in plot.select_xaxes()][-1]
+    y_title = " or ".join(dict.fromkeys(axis.title.text for axis in plot.select_yaxes()))
     return pd.DataFrame(
         [
             [unescape(", ".join(filter(None, (trace.meta, trace.name)))), x, y]
@@ -202,5 +267,5 @@ def drawn_table(plot: go.Figure) -> pd.DataFrame:
             if trace.name
             for x, y in zip(trace.x, trace.y, strict=True)
         ],
-        columns=["Series", x_title, plot.layout.yaxis.title.text],
+        columns=["Series", x_title, y_title],
     )

@@ -14,6 +14,7 @@ from gravida.progress import Progress, no_progress, stage
 from gravida.reporting.wording import UNDEFINED, figure, with_interval
 from gravida.validation.comparison import Difference, differences
 from gravida.validation.screeners import Screener, best_first
+from gravida.validation.standing import Standing
 from gravida.validation.subgroups import subgroups
 
 AUROC = "AUROC (95% interval)"
@@ -69,6 +70,22 @@ def _as_far_as_applies(table: pd.DataFrame, screeners: Sequence[Screener]) -> pd
     table = table if table["Women"].nunique() > 1 else table.drop(columns="Women")
     has_risks = any(screener.scale == "risk" for screener in screeners)
     return table if has_risks else table.iloc[:, : list(table).index("Average precision") + 1]
+
+
+def with_differences(table: pd.DataFrame, standing: Standing) -> pd.DataFrame:
+    """`model_table` or `interval_table`, with how far each AUROC lies from the leader's."""
+    table = table.rename(columns={"AUROC": AUROC})
+    if not standing.gaps:
+        return table
+    gaps = {gap.second: gap for gap in standing.gaps}
+    cells = [_behind(gaps[screener]) if screener in gaps else "reference" for screener in standing.ranked]
+    table.insert(list(table).index(AUROC) + 1, "Difference in AUROC", cells)
+    return table
+
+
+def _behind(gap: Difference) -> str:
+    lead = gap.auroc
+    return _shown(Estimate(-lead.value, -lead.high, -lead.low), 3)
 
 
 def difference_table(screeners: Sequence[Screener]) -> pd.DataFrame:

@@ -11,35 +11,55 @@ from gravida.models.splits import DateSplit
 from gravida.reporting.wording import describe_split, figure, headed_lists, percent, with_interval
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import Analysis, ValidatedModel
-from gravida.validation.comparison import Difference, difference
+from gravida.validation.comparison import Difference
 from gravida.validation.external import ExternalValidation
 from gravida.validation.own_point import own_point, sensitivity_beside
-from gravida.validation.screeners import Screener, best_first
+from gravida.validation.screeners import Screener
+from gravida.validation.standing import Standing, standing_of
 from gravida.wording import quoted
+
+
+def headline_verdict(standing: Standing) -> str:
+    """In one line. `comparison_verdict` gives the evidence too."""
+    best, gaps = standing.leader, standing.graded
+    auroc, level = with_interval(best.held_out.auroc), [best, *(g.second for g in gaps if g.better is None)]
+    if standing.are_all_rules:
+        own = own_point(best.held_out)
+        found, alarmed = percent(own.sensitivity.value), percent(own.false_positive_rate)
+        return f"{best.label} finds {found} of affected women, and flags {alarmed} of the others."
+    if gap := standing.upset:
+        return f"{gap.second.label} ranks the {gap.women:,} women who have it better than {best.label} does."
+    if best.held_out.may_be_chance:
+        return f"No model is shown to beat chance. {best.label} has an AUROC of {auroc}."
+    if not gaps:
+        return f"{best.label} has an AUROC of {auroc}."
+    if len(level) == 1:
+        return f"{best.label} ranks women best, with an AUROC of {auroc}."
+    areas = sorted(screener.held_out.auroc.value for screener in level)
+    span = " to ".join(dict.fromkeys(map(figure, (areas[0], areas[-1]))))
+    if len(level) > len(gaps):
+        what = "models" if all(screener.fitted for screener in level) else "scores"
+        return f"No clear difference between the {len(level)} {what}: each has an AUROC of {span}."
+    who = f"{best.label} and {level[1].label}" if len(level) == 2 else f"{len(level)} of the {len(gaps) + 1}"
+    return f"{who} rank women best, with an AUROC of {span}."
 
 
 def comparison_verdict(screeners: Sequence[Screener]) -> str:
     """Which ranks women best, and whether the difference is real."""
-    # An AUROC from only some of the women cannot lead: it is compared on the women that it has.
-    ranked = best_first(screeners)
-    best = max(ranked, key=lambda screener: len(screener.held_out.rows))
-    others = [screener for screener in ranked if screener is not best]
-    if all(screener.scale == "rule" for screener in ranked):
-        return " ".join(f"{_finds(rule)}." for rule in ranked)
-    auroc = with_interval(best.held_out.auroc)
-    gaps = [difference(best, other) for other in others]
-    for gap in gaps:
-        if gap.better is gap.second:
-            return (
-                f"{gap.second.label} ranks the {gap.women:,} women who have it better than {best.label} does."
-            )
-    if best.held_out.may_be_chance:
-        return f"No model is shown to beat chance. {best.label} has an AUROC of {auroc}."
-    # A rule that flags few women has a low AUROC however good it is, so it is met at its own point instead.
-    rule = next((other for other in others if other.scale == "rule" != best.scale), None)
-    graded = [gap for gap in gaps if rule is None or gap.second.scale != "rule"]
-    beside = f" {_beside_rule(best, rule)}" if rule else ""
-    return _by_auroc(best, graded) + beside
+    standing = standing_of(screeners)
+    if standing.are_all_rules:
+        return describe_rules(standing)
+    if standing.upset or standing.leader.held_out.may_be_chance:
+        return headline_verdict(standing)
+    return f"{_by_auroc(standing.leader, standing.graded)} {describe_rules(standing)}".strip()
+
+
+def describe_rules(standing: Standing) -> str:
+    """A rule that flags few women has a low AUROC however good it is, so it is met at its own point."""
+    rules = [screener for screener in standing.ranked if screener.scale == "rule"]
+    if standing.leader.scale == "rule":
+        return " ".join(f"{_finds(rule)}." for rule in rules) if standing.are_all_rules else ""
+    return _beside_rule(standing.leader, rules[0]) if rules else ""
 
 
 def _by_auroc(best: Screener, gaps: Sequence[Difference]) -> str:
@@ -178,21 +198,23 @@ def describe_recalibration(adjustment: Adjustment) -> str:
     )
 
 
-def describe_makeup(model: FittedModel) -> str:
+def describe_makeup(model: FittedModel, name: str = "this model") -> str:
     """What a model started from or, of a network, how much is regression and how much is neighbours."""
     if start := model.recipe.start:
-        return f"It starts from this model: {start.label}."
+        return f"In {name}, each risk starts from that of a larger one: {start.label}."
     if model.neighbours_share is None:
         return ""
     if model.recipe.grid[0].get("penalty") is None:
-        return "Its risks come from neighbours alone, because a regression did not help."
+        return (
+            f"In {name}, a woman's risk comes from her neighbours alone, because a regression did not help."
+        )
     share = round(100 * model.neighbours_share)
     return (
-        f"Of the differences that it finds between women, {100 - share}% come from its regression "
-        f"and {share}% from their neighbours."
+        f"In {name}, {100 - share}% of the variation in risk comes from a regression, "
+        f"and {share}% from each woman's neighbours."
     )
 
 
 def describe_makeups(analysis: Analysis) -> str:
     models = (validated.model for validated in analysis.models.values())
-    return " ".join(f"{m.recipe.label}. {makeup}" for m in models if (makeup := describe_makeup(m)))
+    return " ".join(filter(None, (describe_makeup(m, f"the model “{m.recipe.label}”") for m in models)))

@@ -104,6 +104,7 @@ def exhibits(trials: Trials) -> tuple[Exhibit, ...]:
             sweep,
             Chart("line", WEIGHT, SENSITIVITY, by="Women", log_x=True, beside=HEADERS["false_positive_rate"]),
         ),
+        _curves("ROC curves at each training weight, training (Figure 3)", trials, SWEEP, TRAINING),
         _curves("ROC curves at each training weight, test (Figure 3)", trials, SWEEP, TEST),
         *_differences(trials),
         Exhibit(

@@ -64,8 +64,12 @@ STUDY = Study(
     name="gestational-diabetes",
     title="Gestational diabetes (Qiu 2017)",
     citation="Qiu et al., Scientific Reports 2017;7:16417.",
-    about="Can routine records from the first trimester foretell gestational diabetes? Five methods are "
-    "compared with a vote of three of them, which is then trained to count a missed case up to 1,000 times.",
+    question="Can routine records from the first trimester foretell gestational diabetes?",
+    method=(
+        "Fit five usual methods to nine tenths of the women, and test them on the rest.",
+        "Let three of them vote, each as strongly as it is confident. That is the hybrid.",
+        "Train the hybrid again, counting a missed case up to 1,000 times.",
+    ),
     repeats_of="splits",
     quick_repeats=1,
     full_repeats=1,
@@ -88,4 +92,5 @@ STUDY = Study(
     ),
     papers_cohort=lambda table: make_cohort(table, OUTCOME, PREDICTORS),
     protocol=protocol,
+    also_at_full_size=f"{FULL_FOLDS} folds of the training women instead of {QUICK_FOLDS}",
 )

@@ -71,8 +71,12 @@ STUDY = Study(
     title="Congenital heart defects (Luo 2017)",
     citation="Luo et al. Predicting congenital heart defects: a comparison of three data mining methods. "
     "PLOS ONE 2017.",
-    about="Can a questionnaire find the 78 heart defects among 33,831 births? Its items are added up into "
-    "nine indicators, and two weighted models are compared with logistic regression over 1,000 splits.",
+    question="Can a questionnaire find the 78 heart defects among 33,831 births?",
+    method=(
+        "Add the questionnaire's items up into nine indicators.",
+        "Fit two models that give the few cases extra weight, and a logistic regression with Youden's cut.",
+        "Test on a random third of the births, 1,000 times over, and report the medians.",
+    ),
     repeats_of="splits",
     quick_repeats=20,
     full_repeats=1000,
@@ -90,4 +94,5 @@ STUDY = Study(
     ),
     papers_cohort=papers_cohort,
     protocol=protocol,
+    compared=("balanced_accuracy", "sensitivity", "specificity"),
 )

@@ -11,11 +11,10 @@ from gravida.cohorts.cohort import Cohort
 from gravida.metrics.clusters import clusters
 from gravida.metrics.discrimination import auroc, auroc_difference, delong_test, roc_curve
 from gravida.models.selection import POOLED, Selection
-from gravida.studies.hypertension.trials import Tuned
+from gravida.studies.hypertension.trials import COUNTED, Tuned
 from gravida.studies.measures import COUNTS, auroc_measures, headers, measures, with_intervals
 from gravida.studies.study import Chart, Exhibit, RawOutputs
 
-COUNTED = ("sensitivity", "specificity", "ppv", "npv")
 RATES = (*COUNTS, *with_intervals("sensitivity", "specificity"), "ppv", "npv")
 HEADERS = headers(*with_intervals("auroc"), *RATES)
 ACOG, PLGF = "ACOG rule", "PlGF"
@@ -64,11 +63,12 @@ def elimination(selection: Selection) -> Exhibit:
 def cross_validation(tuned: Sequence[Tuned]) -> Exhibit:
     rows = [(t.model.label, t.variables, t.aurocs.mean(), t.aurocs.min(), t.aurocs.max()) for t in tuned]
     table = pd.DataFrame(rows, columns=["Model", "Variables", "AUROC", "Lowest repeat", "Highest repeat"])
+    table = table.join(pd.DataFrame([t.rates for t in tuned]).rename(columns=HEADERS))
     note = (
         "Five folds of the training women, as in the paper's Table 4. It flatters the selected "
         "variables, which were chosen with these women's outcomes before the folds were made, and each model "
         "is shown at its best setting: trust the test. The whiskers span the repeats, and are not confidence "
-        "intervals."
+        "intervals. The other figures are means over the repeats, each at its own Youden cut."
     )
     chart = Chart("dot", "Model", "AUROC", "Variables", ("Lowest repeat", "Highest repeat"))
     return Exhibit("Models by set of variables, in training", note, table, chart)

@@ -188,10 +188,12 @@ STUDY = Study(
     name="hypertension",
     title="Pregnancy-associated hypertension (Lee 2022)",
     citation="Lee et al., Scientific Reports 2022;12:15793",
-    about=(
-        "Can routine first-trimester values predict hypertension in pregnancy better than the guideline or "
-        "PlGF? Variables are ranked and pruned, and outcomes spread over a network of similar women that "
-        "includes those lost to follow-up."
+    question="Can routine first-trimester values predict hypertension better than the guideline or PlGF?",
+    method=(
+        "Rank the variables in four ways, and keep the most useful.",
+        "Link each woman to those most like her, and let known outcomes spread along the links, also by way "
+        "of women who were lost to follow-up.",
+        "Train on the earlier years and test on the later ones.",
     ),
     repeats_of="five-fold cross-validations",
     quick_repeats=5,
@@ -217,4 +219,5 @@ STUDY = Study(
     ),
     papers_cohort=papers_cohort,
     protocol=protocol,
+    compared=("auroc", "sensitivity", "specificity"),
 )

@@ -12,6 +12,7 @@ from gravida.arrays import Flags, Floats, Ints
 from gravida.cohorts.cohort import Cohort
 from gravida.decisions.rules import Rule
 from gravida.estimators.graph.classifier import GraphClassifier
+from gravida.metrics.confusion import count_flags
 from gravida.metrics.discrimination import auroc, roc_curve
 from gravida.models.catalogue import model_kind
 from gravida.models.kind import Setting, grid
@@ -21,8 +22,10 @@ from gravida.models.splits import NEVER_HELD_OUT, assign_folds
 from gravida.models.training import learns_from, out_of_fold_scores, prepare, train_scorer
 from gravida.parallel import run_all
 from gravida.progress import Progress, stage
+from gravida.studies.measures import count_measures
 
 FOLDS = 5
+COUNTED = ("sensitivity", "specificity", "ppv", "npv")
 # Repeats that share a factorisation hold no more scores than this for a setting.
 SCORES_AT_ONCE = 500_000
 
@@ -84,6 +87,8 @@ class Tuned(Entry):
     """Of the training women's held-out scores, one a repeat."""
     cut: float
     """The median of the repeats' Youden cuts."""
+    rates: Mapping[str, float]
+    """Each of `COUNTED` at a repeat's own cut, as a mean over the repeats."""
 
 
 def tune(entries: Sequence[Entry], design: Design, progress: Progress) -> list[Tuned]:
@@ -92,10 +97,11 @@ def tune(entries: Sequence[Entry], design: Design, progress: Progress) -> list[T
     results = iter(run_all([task for own in tasks for task in own], progress))
     tuned = []
     for entry, own in zip(entries, tasks, strict=True):
-        aurocs, cuts = np.concatenate(list(islice(results, len(own))), axis=1).transpose(2, 0, 1)
+        aurocs, cuts, *counted = np.concatenate(list(islice(results, len(own))), axis=1).transpose(2, 0, 1)
         best = int(aurocs.mean(axis=1).argmax())
         setting, cut = entry.model.grid[best], float(np.median(cuts[best]))
-        tuned.append(Tuned(entry.model, entry.variables, entry.cohort, setting, aurocs[best], cut))
+        rates = {name: float(rate[best].mean()) for name, rate in zip(COUNTED, counted, strict=True)}
+        tuned.append(Tuned(entry.model, entry.variables, entry.cohort, setting, aurocs[best], cut, rates))
     return tuned
 
 
@@ -146,7 +152,7 @@ def _trials(entry: Entry, design: Design) -> list[Callable[[], Floats]]:
 
 
 def _trial(entry: Entry, design: Design) -> Floats:
-    """By setting and repeat, the AUROC and Youden's cut."""
+    """By setting and repeat, the AUROC, Youden's cut, and each of `COUNTED` at that cut."""
     model, cohort = entry.model, entry.cohort
     recipe, training = Recipe(model.kind, design.seed), cohort.labelled & ~design.test
     women = cohort.take(training)
@@ -159,6 +165,7 @@ def _trial(entry: Entry, design: Design) -> Floats:
 
     def summarise(score: Floats) -> Floats:
         cut = Rule("youden").threshold(roc_curve(women.outcome, score))
-        return np.array([auroc(women.outcome, score), cut])
+        rates = count_measures(count_flags(women.outcome, score >= cut), *COUNTED)
+        return np.array([auroc(women.outcome, score), cut, *rates.values()])
 
     return np.apply_along_axis(summarise, 2, scores)

@@ -138,8 +138,12 @@ STUDY = Study(
     name="hypertension-in-diabetes",
     title="Hypertension in diabetes (Alqahtani 2025)",
     citation="Alqahtani 2025, doi:10.20945/2359-4292-2025-0168",
-    about="Which adults with diabetes, men included, also have hypertension, from six answers in a survey? "
-    "Ten classifiers are compared on a 70/30 split, and a forest ranks the variables by shuffling them.",
+    question="Can six answers in a survey tell which adults with diabetes also have hypertension?",
+    method=(
+        "Take the adults with diabetes, men included, from a US telephone survey.",
+        "Tune ten classifiers on 70% of them, and test on the rest.",
+        "Rank the six answers by how much a forest suffers when each is shuffled.",
+    ),
     repeats_of="splits",
     quick_repeats=4,
     full_repeats=20,

@@ -90,8 +90,12 @@ STUDY = Study(
     name="lupus",
     title="Fetal loss in lupus (Ma 2021)",
     citation="Ma et al., BMC Medical Informatics and Decision Making 2021;21:127.",
-    about="Can a small neural network learn to foresee fetal loss in lupus from a few dozen cases? It takes "
-    "a longer step after each batch with more cases, and its threshold is then lowered to miss fewer.",
+    question="Can a small neural network learn to foresee fetal loss in lupus from a few dozen cases?",
+    method=(
+        "Train on 13 women at a time, and take a longer step the more of them are affected.",
+        "Train many such networks, keep the best, and lower its threshold so that it misses fewer.",
+        "Test it on later women, beside the usual models.",
+    ),
     repeats_of="networks for each setting",
     quick_repeats=40,
     full_repeats=120,
@@ -118,4 +122,6 @@ STUDY = Study(
     ),
     papers_cohort=papers_cohort,
     protocol=protocol,
+    compared=("auroc", "sensitivity"),
+    also_at_full_size=f"up to {FULL_WOMEN:,} training women instead of {QUICK_WOMEN:,}",
 )

@@ -1,4 +1,4 @@
-"""The tables that a paper gives about its cohort. Only the one on show is computed."""
+"""A cohort in pictures, and the tables that a paper gives about it. Only what is on show is computed."""
 
 from collections.abc import Callable
 
@@ -7,12 +7,26 @@ import streamlit as st
 
 from gravida.cohorts.cohort import Cohort
 from gravida.reporting import cohort_tables as tables
+from gravida.reporting.distributions import distributions, distributions_html
 from gravida_dashboard.state.workspace import workspace
-from gravida_dashboard.widgets.results import offer_csv, show_table
+from gravida_dashboard.widgets.fold import fold
+from gravida_dashboard.widgets.results import offer_csv, show_picture, show_table
 
 TABS = ("Flow", "Baseline", "Lost to follow-up", "Gaps", "Sample size")
 LOST = "If the women who were lost differ from the rest, the results may not hold for them."
 TESTS = "Each test is chosen to fit its variable. A group with under five values gets no summary."
+MOST_IN_VIEW = 12
+
+
+def show_distributions(cohort: Cohort) -> None:
+    if not cohort.variables:
+        return
+    each = workspace().wait_for("distributions", cohort, "Drawing the women", lambda _: distributions(cohort))
+    show_picture(distributions_html(each[:MOST_IN_VIEW]))
+    if rest := each[MOST_IN_VIEW:]:
+        fold(
+            f"The other predictors ({len(rest)})", lambda: show_picture(distributions_html(rest)), key="rest"
+        )
 
 
 def show_details(cohort: Cohort) -> None:

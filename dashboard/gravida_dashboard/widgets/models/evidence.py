@@ -1,8 +1,7 @@
-"""The evidence behind the table of models, one view at a time. Only the view on show is computed."""
+"""The evidence behind the verdict, one view at a time. Only the view on show is computed."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,33 +10,28 @@ import streamlit as st
 from gravida.cohorts.cohort import Cohort
 from gravida.models.splits import CentreSplit
 from gravida.reporting.cohort_tables import describe_recount
+from gravida.reporting.interval_plot import auroc_plot
 from gravida.reporting.models.model_figures import (
-    calibration_figure,
+    calibration_detail,
     drawn_table,
     precision_recall_figure,
     risk_distribution_figure,
     roc_figure,
 )
-from gravida.reporting.models.model_tables import (
-    INTERVALS,
-    NO_GROUP_PREVALENCE,
-    describe_differences,
-    difference_table,
-    interval_table,
-    subgroup_table,
-)
+from gravida.reporting.models.model_tables import NO_GROUP_PREVALENCE, subgroup_table
+from gravida.reporting.models.model_wording import describe_makeups, describe_rules
 from gravida.validation.screeners import Screener, best_first
+from gravida.validation.standing import Standing
 from gravida.validation.subgroups import grouping_columns
-from gravida_dashboard.context import context, require
+from gravida_dashboard.context import context
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.choice import switch
 from gravida_dashboard.widgets.models.second_cohort import show_second_cohort
 from gravida_dashboard.widgets.progress import waiting
-from gravida_dashboard.widgets.results import offer_csv, show_figure, show_table
+from gravida_dashboard.widgets.results import offer_csv, show_figure, show_picture, show_table
 from gravida_dashboard.widgets.text import plain
 
 Screeners = tuple[Screener, ...]
-HEAVY = ("Intervals", "Second cohort")
 
 
 @dataclass(frozen=True)
@@ -45,13 +39,14 @@ class Chart:
     draw: Callable[[Sequence[Screener], bool], go.Figure]
     reading: str
     needs_risks: bool = False
+    one_at_a_time: bool = False
 
 
 CHARTS = {
     "ROC": Chart(
         roc_figure,
-        "Each point of a curve is one threshold. The nearer the top left corner, the more affected women are "
-        "found for the same false alarms. A guideline has no threshold, so it is one point.",
+        "The nearer a curve is to the top left, the more affected women it finds for the same false alarms. "
+        "AUROC is the area under it: 0.5 is a coin toss, and 1 is perfect.",
     ),
     "Precision-recall": Chart(
         precision_recall_figure,
@@ -59,11 +54,13 @@ CHARTS = {
         "flagging at random. The area under a curve is its average precision.",
     ),
     "Calibration": Chart(
-        calibration_figure,
-        "On the grey diagonal, risks are true to their word; above it they are too low. The band is the 95% "
-        "interval, over the middle 98% of risks. Ideally the intercept is 0, and the slope and "
-        "observed / expected are 1.",
+        lambda screeners, simulated: calibration_detail(screeners[0], simulated),
+        "On the grey diagonal, risks are true to their word; above it they are too low. Each dot is a group "
+        "of women with similar risks. The band and the whiskers are 95% intervals.\n\n"
+        "The bars show which risks were given, and the last holds all higher ones. Trust the curve where "
+        "the bars are tall.",
         needs_risks=True,
+        one_at_a_time=True,
     ),
     "Risks by outcome": Chart(
         risk_distribution_figure,
@@ -74,36 +71,34 @@ CHARTS = {
 }
 
 
-def show_evidence(screeners: Screeners, cohort: Cohort) -> None:
-    has_risks = any(screener.scale == "risk" for screener in screeners)
-    views = [name for name, chart in CHARTS.items() if has_risks or not chart.needs_risks]
-    views += (["Differences"] if len(screeners) > 1 else []) + ["Intervals", "Subgroups"]
-    views += ["Second cohort"] if workspace().work.chosen else []
-    allowed = [name for name in views if name not in HEAVY or context().may_start_heavy_work]
-    view = switch("Evidence", allowed, "evidence", wrap=True)
+def show_evidence(standing: Standing, cohort: Cohort) -> None:
+    has_risks = any(screener.scale == "risk" for screener in standing.screeners)
+    views = [*(name for name, chart in CHARTS.items() if has_risks or not chart.needs_risks), "Subgroups"]
+    views += ["Second cohort"] if workspace().work.chosen and context().may_start_heavy_work else []
+    view = switch("Evidence", views, "evidence", wrap=True)
     with st.container(), waiting():
-        if view == "Differences":
-            _show_differences(screeners, cohort)
-        elif view == "Intervals":
-            _show_intervals(screeners, cohort)
-        elif view == "Subgroups":
-            _show_subgroups(screeners, cohort)
+        if view == "Subgroups":
+            _show_subgroups(standing.screeners, cohort)
         elif view == "Second cohort":
             show_second_cohort()
         else:
-            _show_chart(view, screeners, cohort)
+            _show_chart(view, standing, cohort)
 
 
-def _show_chart(name: str, screeners: Screeners, cohort: Cohort) -> None:
-    space, chart = workspace(), CHARTS[name]
-    plot = space.wait_for(
-        name, screeners, "Drawing the chart", lambda _: chart.draw(screeners, cohort.simulated)
-    )
-    picture, notes = st.columns([2, 1], gap="large")
+def _show_chart(name: str, standing: Standing, cohort: Cohort) -> None:
+    space, chart, screeners = workspace(), CHARTS[name], standing.screeners
+    picture, notes = st.columns(2 if name == "ROC" else [2, 1], gap="large")
     with notes:
+        if name == "ROC":
+            _show_aurocs(standing)
+        if chart.one_at_a_time:
+            screeners = (_choose([s for s in standing.ranked if s.scale == "risk"], f"{name} of"),)
         st.caption(chart.reading)
         as_table = st.toggle("Show as a table", key="evidence-as-table")
     with picture:
+        plot = space.wait_for(
+            name, screeners, "Drawing the chart", lambda _: chart.draw(screeners, cohort.simulated)
+        )
         if as_table:
             _show_numbers(
                 space.keep("drawn-table", (name, screeners), lambda: drawn_table(plot)), name, cohort
@@ -112,19 +107,15 @@ def _show_chart(name: str, screeners: Screeners, cohort: Cohort) -> None:
             show_figure(plot, f"{name} chart")
 
 
-def _show_differences(screeners: Screeners, cohort: Cohort) -> None:
-    st.caption(describe_differences(screeners))
-    table = workspace().wait_for(
-        "differences", screeners, "Comparing each pair", lambda _: difference_table(screeners)
-    )
-    _show_numbers(table, "Differences", cohort)
+def _show_aurocs(standing: Standing) -> None:
+    analysis = workspace().work.analysis
+    show_picture(auroc_plot(standing.screeners))
+    if said := f"{describe_rules(standing)} {describe_makeups(analysis) if analysis else ''}".strip():
+        st.markdown(plain(said))
 
 
-def _show_intervals(screeners: Screeners, cohort: Cohort) -> None:
-    st.caption(f"{INTERVALS} The models are not refitted.")
-    require(context().may_start_heavy_work, "Resampling")
-    table = workspace().wait_for("intervals", screeners, "Resampling", partial(interval_table, screeners))
-    _show_numbers(table, "Intervals", cohort)
+def _choose(screeners: Sequence[Screener], label: str) -> Screener:
+    return screeners[st.selectbox(label, range(len(screeners)), 0, lambda at: screeners[at].label, width=300)]
 
 
 def _show_subgroups(screeners: Screeners, cohort: Cohort) -> None:
@@ -139,11 +130,10 @@ def _show_subgroups(screeners: Screeners, cohort: Cohort) -> None:
             "Group the women by", columns, start, key=key, persist_state="session", width=300
         )
         ranked = sorted(best_first(screeners), key=lambda screener: not screener.fitted)
-        position = st.selectbox("Results of", range(len(ranked)), 0, lambda at: ranked[at].label, width=300)
+        screener = _choose(ranked, "Results of")
     if column is None:
         return
     values = table.values[table.settled(column).name] if table else cohort.values[column]
-    screener = ranked[position]
     found = space.wait_for(
         "subgroups",
         (screener, column),

@@ -1,11 +1,12 @@
 """Which models to fit, and how to fit and test them."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
 
 import streamlit as st
 
-from gravida.models.catalogue import CATALOGUE, DEFAULT_KINDS
+from gravida.models.catalogue import CATALOGUE, MAIN_KINDS, OPENING_KINDS, PAPERS
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.recipe import Recipe, recipes_for
 from gravida.models.splits import MOST_REPEATS, CentreSplit, CrossValidation, DateSplit, Split
@@ -21,22 +22,14 @@ WEIGHTS = (1, 1.5, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
 def show_fit_form() -> None:
     space = workspace()
     start = space.work.asked or space.work.spec.fitting
-    recipes = [recipe for recipe in start.recipes if not recipe.start] or [*map(Recipe, DEFAULT_KINDS)]
-    kinds = st.multiselect(
-        "Models to compare",
-        [name for name, kind in CATALOGUE.items() if not kind.needs_start],
-        default=list(dict.fromkeys(recipe.kind for recipe in recipes)),
-        format_func=lambda kind: CATALOGUE[kind].label,
-        select_all=False,
-        wrap=True,
-        **_kept("kinds"),
-    )
-    # In a container, a line that comes or goes does not move the folds below, and so close them.
-    about = st.container(gap="xsmall")
-    for kind in (CATALOGUE[name] for name in kinds):
-        about.caption(plain(f"{kind.label}: {kind.summary}" if kind.installed else kind.how_to_install))
-    with st.container():
+    recipes = [recipe for recipe in start.recipes if not recipe.start] or [*map(Recipe, OPENING_KINDS)]
+    fitted = [recipe.kind for recipe in recipes]
+    chosen = _choose_main_kinds(fitted)
+    with st.container(width=520):
         larger = choose_start(next((recipe.start for recipe in start.recipes if recipe.start), None))
+    chosen += _choose_other_kinds(fitted)
+    # Those that were fitted keep their order.
+    kinds = [*dict.fromkeys([*(kind for kind in fitted if kind in chosen), *chosen])]
     with st.expander("How they are fitted"):
         options = _choose_options(kinds, recipes[0])
     with st.expander("How they are tested"):
@@ -53,6 +46,44 @@ def show_fit_form() -> None:
 def _kept(key: str) -> dict[str, Any]:
     """Until other work is opened, or Undo changes the models."""
     return {"key": f"{key}-{workspace().fit_edition}", "persist_state": "session"}
+
+
+def _choose_main_kinds(start: Sequence[str]) -> list[str]:
+    st.markdown("**Models to compare**")
+    chosen = []
+    with st.container(gap="xsmall"):
+        for name in MAIN_KINDS:
+            kind = CATALOGUE[name]
+            box, about = st.columns([1, 3], vertical_alignment="center", gap="xxsmall")
+            chosen += [name] if box.checkbox(kind.label, name in start, **_kept(f"kind-{name}")) else []
+            about.caption(plain(kind.summary))
+    return chosen
+
+
+def _choose_other_kinds(start: Sequence[str]) -> list[str]:
+    chosen = []
+    others = [name for name, kind in CATALOGUE.items() if not (kind.needs_start or name in MAIN_KINDS)]
+    with st.expander("More models, by paper", expanded=any(name in others for name in start)):
+        for paper in dict.fromkeys(PAPERS[name] for name in others):
+            chosen += _choose_from(paper, [name for name in others if PAPERS[name] == paper], start)
+    return chosen
+
+
+def _choose_from(paper: str, offered: Sequence[str], start: Sequence[str]) -> list[str]:
+    box, about = st.columns(2, gap="large", vertical_alignment="bottom")
+    chosen = box.multiselect(
+        paper,
+        offered,
+        default=[name for name in start if name in offered],
+        format_func=lambda name: CATALOGUE[name].label,
+        placeholder="Choose its models",
+        select_all=False,
+        wrap=True,
+        **_kept(paper),
+    )
+    for kind in (CATALOGUE[name] for name in chosen):
+        about.caption(plain(f"{kind.label}: {kind.summary}" if kind.installed else kind.how_to_install))
+    return chosen
 
 
 def _choose_options(kinds: list[str], start: Recipe) -> dict[str, Any]:

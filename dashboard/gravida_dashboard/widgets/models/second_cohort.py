@@ -117,7 +117,8 @@ def _show_results(external: ExternalValidation, chosen: ValidatedModel) -> None:
     recalibration = space.wait_for(
         "recalibration", external, "Recalibrating", lambda _: _recalibration(external)
     )
-    screeners: Sequence[Screener] = [external.screener]
+    # Under the model's own name, it keeps its colour.
+    screeners: Sequence[Screener] = [replace(external.screener, name=chosen.model.recipe.name)]
     if isinstance(recalibration, Recalibration):
         screeners = [*screeners, recalibration.screener]
     table, plot = space.wait_for(

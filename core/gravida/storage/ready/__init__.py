@@ -1,0 +1,1 @@
+"""Results that ship with Gravida. `scripts/build_examples.py` writes them."""
