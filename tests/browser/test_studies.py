@@ -11,11 +11,11 @@ from tests.dashboard.working import FILE
 
 def test_a_study_can_be_cancelled_and_its_page_shows_what_the_command_prints(page):
     open_page(page, "Studies")
-    page.get_by_text("Full size").click()
+    page.get_by_text("Full size", exact=True).click()
     page.get_by_role("button", name="Run the study").click()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("was cancelled")).to_be_visible()
-    page.get_by_text("Full size").click()
+    page.get_by_text("Full size", exact=True).click()
 
     choose(page, "Study", STUDIES["lupus"].title)
     printed = json.loads(gravida("study", "lupus", "--json").out)
