@@ -62,7 +62,7 @@ def on_pages(page, shape, content):
     timed("Baseline table", press("tab", "Baseline"), ".results th:nth-child(6), [data-testid=stDataFrame]")
     open_page(page, "Models")
     timed("Fit, and Models", press("button", "Fit the models"), RESULT_PAGES["Models"])
-    timed("Intervals", press("radio", "Intervals"), "[data-testid=stDownloadButton]")
+    timed("Intervals", lambda: None, "text=2,000 resamples")
     for title, selector in (*((t, RESULT_PAGES[t]) for t in ("Threshold", "Network")), ("Report", "iframe")):
         timed(title, press("link", title), selector)
     open_page(page, "Library")

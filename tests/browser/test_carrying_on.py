@@ -34,6 +34,7 @@ def fit_her_file(page, name):
 
 def results(page):
     expect(page.get_by_text(FITTED)).to_be_visible()
+    expect(page.get_by_text("2,000 resamples")).to_be_visible()
     settle(page)
     return page.get_by_role("table").first.inner_text()
 
@@ -47,14 +48,15 @@ def test_a_server_killed_mid_fit_carries_on_in_the_same_tab(browser, tmp_path):
         before = results(page)
         held_up.touch()
         open_fit_form(page)
-        choose(page, "Models to compare", "Decision tree")
+        page.get_by_text("More models, by paper").click()
+        choose(page, "Ma 2021", "Decision tree")
         page.get_by_role("button", name="Fit again").click()
         expect(page.get_by_role("progressbar")).to_be_visible()
         psutil.Process(first.pid).kill()
     with watched("serve", "--no-browser", script="held_up.py", folder=tmp_path, port=first.port) as second:
         # No fit can run yet, so these are the kept ones.
         page.reload()
-        expect(page.get_by_role("progressbar")).to_be_visible()
+        expect(page.get_by_role("progressbar").first).to_be_visible()
         expect(page.get_by_role("table").first).to_have_text(before, use_inner_text=True)
         held_up.unlink()
         expect(page.get_by_role("table").first).to_contain_text("Decision tree")

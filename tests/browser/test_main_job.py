@@ -59,7 +59,7 @@ def test_from_the_uploaded_opt_trial_to_a_scored_woman(page):
     page.get_by_role("button", name="Go on to the models").click()
     page.get_by_role("button", name="Fit the models").click()
     expect(page.locator(".js-plotly-plot .legendtext")).to_have_text(
-        ["Patient network", "Logistic regression"]
+        ["Patient network", "Logistic regression", "Logistic regression with splines"]
     )
     drag_both_sliders(page)
     open_page(page, "Network")

@@ -6,7 +6,7 @@ from tests.browser.test_clinic import download
 
 def test_the_report_holds_the_numbers_on_screen(page):
     fit_example(page)
-    auroc = page.locator(".results tbody td").nth(1).inner_text()
+    auroc = page.locator(".results tbody td").nth(1).text_content()
     open_page(page, "Report")
     expect(page.frame_locator("iframe").get_by_text("TRIPOD+AI checklist")).to_be_visible()
     assert auroc in download(page, "Download the report").decode()

@@ -103,8 +103,7 @@ def test_reading_again_keeps_the_chosen_columns(page, server):
         ("Threshold", None, "Trying every threshold", ".explorer"),
         ("Cohort", None, "Checking the cohort", "text=Before you rely on this"),
         ("Report", None, "Writing the report", "iframe"),
-        ("Models", "Intervals", "Resampling", "text=Download this table"),
-        ("Models", "Calibration", "Drawing the chart", "text=true to their word"),
+        ("Models", "Calibration", "Drawing the chart", "text=Women grouped by risk"),
     ],
 )
 def test_a_slow_result_can_be_cancelled_and_had_after_all(page, server, title, view, label, result):

@@ -8,7 +8,7 @@ import numpy as np
 from gravida.arrays import Flags, Floats
 
 Count = TypeVar("Count", float, Floats)
-# In weighted accuracy, as both Luo et al. (2017) and Ma et al. (2021) set it.
+# In weighted accuracy, as Luo et al. (2017) set it.
 SENSITIVITY_WEIGHT = 0.7
 
 
