@@ -28,7 +28,7 @@ def answers_from(answers, variables):
 
 def result_words(validated, answers, others=None):
     local = assess_locally(validated, form_table(answers, others=others), None)
-    return visit_words(assess_visit(read_visit(answers)), local)
+    return visit_words(assess_visit(read_visit(answers)), [local])
 
 
 def test_the_form_feeds_a_model_in_the_models_own_units():
@@ -104,7 +104,7 @@ def test_a_woman_whom_the_cohort_left_out_gets_no_estimate_from_its_saved_model(
 
     def card(answer):
         hers = {"age": "30", "chronic_hypertension": answer}
-        return result_words(model, hers).local
+        return result_words(model, hers).local[0]
 
     assert card("yes").risk is None
     assert "left out of this model (Chronic hypertension)" in card("yes").lines[0]
@@ -131,7 +131,7 @@ def test_a_reason_is_in_the_forms_unit_whatever_that_of_the_models_file():
         validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"],
         LOW_RISK | {"weight": 85},
     )
-    lines = result_words(validated, hers).local.lines
+    lines = result_words(validated, hers).local[0].lines
     assert lines[1].startswith("Raised by: Weight 85 kg (")
     assert f"a typical {round(np.median(pounds) * 0.45359237, 1):g})" in lines[1]
 
@@ -167,7 +167,7 @@ def test_the_note_lists_both_columns_that_claim_one_measure():
 
 
 def words_for(**answers):
-    return visit_words(assess_visit(read_visit(answers)), None)
+    return visit_words(assess_visit(read_visit(answers)))
 
 
 @pytest.mark.parametrize("systolic", ["150/95", "170/95"])
@@ -253,7 +253,7 @@ def test_a_model_that_is_reassured_by_a_high_pressure_says_so(sign):
         validate(cohort, ["logistic"], CrossValidation(2, 1))["logistic"],
         LOW_RISK | {"systolic": 134},
     )
-    card = result_words(validated, hers).local
+    card = result_words(validated, hers).local[0]
     assert ("what usually raises it: Systolic pressure" in card.warning) == (sign < 0)
 
 
@@ -268,7 +268,7 @@ def test_a_local_model_names_what_it_cannot_see_and_what_is_unusual():
 
     def card(age=30, height=164, **changes):
         hers = LOW_RISK | {"age": age, "height": height, **changes}
-        return result_words(validated, hers).local
+        return result_words(validated, hers).local[0]
 
     assert "high risk: Previous pre-eclampsia." in card(parity=1, previous_preeclampsia="yes").warning
     assert "does not weigh" not in card().warning
@@ -327,14 +327,14 @@ def test_the_likeliest_slip_is_named():
 
 def test_a_checklist_that_does_not_count_her_raised_glucose_points_to_it():
     cards = [
-        visit_words(assess_visit(woman(fasting_glucose=value)), None).checklists[2] for value in (5.5, 5.6)
+        visit_words(assess_visit(woman(fasting_glucose=value))).checklists[2] for value in (5.5, 5.6)
     ]
     assert ["fasting glucose" in card.lines[-1] for card in cards] == [False, True]
 
 
 def test_a_risk_that_points_to_aspirin_brings_its_cautions_though_no_checklist_is_met():
     raised, usual = (
-        visit_words(assess_visit(woman(parity=0, systolic=pressure, diastolic="")), None)
+        visit_words(assess_visit(woman(parity=0, systolic=pressure, diastolic="")))
         for pressure in ("150/98", "105/60")
     )
     assert "Criteria met" not in [card.answer for card in raised.checklists]

@@ -72,7 +72,7 @@ def test_nothing_but_its_inputs_changes_its_result(model):
 
 @each(MODELS.values())
 def test_it_has_a_card_and_is_a_comparator(model):
-    words = visit_words(assess_visit(woman()), None)
+    words = visit_words(assess_visit(woman()))
     assert (model.topic, model.source) in [(c.outcome, c.source) for c in (*words.checklists, *words.risks)]
     rng = np.random.default_rng(0)
     table = read_table(CASES.sample(200, replace=True, random_state=0).assign(ill=rng.random(200) < 0.3))

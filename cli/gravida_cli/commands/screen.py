@@ -1,4 +1,4 @@
-"""Apply the guidelines and the competing-risks model to a clinic list, as CSV."""
+"""Apply the guidelines and the published risk models to a clinic list, as CSV."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -11,21 +11,34 @@ MOST_NAMED = 20
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file(parser)
+    parser.add_argument(
+        "--dating",
+        choices=("scan", "acog"),
+        default="scan",
+        help="scan (the default) dates by the crown-rump length; acog keeps a last period that is near it",
+    )
+    parser.add_argument(
+        "--crl-formula", choices=("robinson", "intergrowth"), default="robinson", help="default: robinson"
+    )
 
 
 def run(options: Namespace) -> None:
+    from gravida.clinical.dating import Dating
+    from gravida.clinical.policy import Policy
     from gravida.clinical.screening import absent_measures, screening
     from gravida.matching.columns import match_columns
     from gravida.reading.summary import rows_set_aside
-    from gravida.reporting.clinic.file_wording import describe_checks, describe_unused
+    from gravida.reporting.clinic.file_wording import describe_assumed, describe_checks, describe_unused
 
-    screened = screening(matching := match_columns(read_file(options)))
+    policy = Policy(dating=Dating(options.dating, options.crl_formula))
+    screened = screening(matching := match_columns(read_file(options)), policy)
     print_csv(screened.rows())
-    absent = ", ".join(absent_measures(matching))
+    absent = ", ".join(header for header in absent_measures(matching) if header != "other_autoimmune")
     said = (
         describe_checks(screened.triage),
         describe_unused(matching, MOST_NAMED),
         absent and f"Not in the file, and so unknown for everyone: {absent}.",
+        describe_assumed(screened.triage),
         rows_set_aside(matching.table),
     )
     tell(" ".join(filter(None, said)))

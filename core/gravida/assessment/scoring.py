@@ -9,6 +9,7 @@ import pandas as pd
 from gravida.arrays import Flags, Floats
 from gravida.clinical.alerts import alert_notes
 from gravida.clinical.checklist import present
+from gravida.clinical.dating import Dating
 from gravida.clinical.note_wording import in_words
 from gravida.clinical.predictors import left_out, read_women
 from gravida.clinical.published.registry import GUIDELINES
@@ -106,9 +107,9 @@ def score(validated: ValidatedModel, women: Table | pd.DataFrame) -> pd.DataFram
     return score_women(validated, matching).rows()
 
 
-def score_women(validated: ValidatedModel, matching: Matching) -> Scored:
+def score_women(validated: ValidatedModel, matching: Matching, dating: Dating | None = None) -> Scored:
     """The one computation behind `assess`, `score`, the Assess page and the clinic list."""
-    cohort, checked = validated.model.cohort, triage(matching)
+    cohort, checked = validated.model.cohort, triage(matching, dating)
     women, count = read_women(matching, checked.as_read, cohort.variables), len(matching.table)
     prediction, gaps = validated.model.predict(women.values), women.values.isna()
     exclusions = {criterion(step): left_out(matching, checked.as_read, step) for step in cohort.excluded}

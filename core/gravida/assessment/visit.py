@@ -10,8 +10,9 @@ from gravida.assessment.similar import SimilarWomen, similar_women
 from gravida.assessment.uncertainty import Jackknife
 from gravida.clinical.alerts import Alert, her_alerts
 from gravida.clinical.checklist import Checklist, checklist
-from gravida.clinical.published.kinds import POSITIVE, UNDETERMINED, PublishedModel, RiskModel, Risks
-from gravida.clinical.published.registry import GUIDELINES, RISK_MODELS
+from gravida.clinical.plan import Plan, make_plan
+from gravida.clinical.policy import ASPIRIN_RULES, Policy
+from gravida.clinical.published.kinds import POSITIVE, UNDETERMINED
 from gravida.clinical.visits import Visits
 from gravida.matching.columns import match_columns
 from gravida.metrics.estimate import Estimate
@@ -45,28 +46,29 @@ class LocalResult:
 
 @dataclass(frozen=True, eq=False)
 class VisitResult:
-    woman: Visits
+    plan: Plan
     alerts: tuple[Alert, ...]
     checklists: tuple[Checklist, ...]
-    risks: dict[RiskModel, Risks]
+
+    @property
+    def woman(self) -> Visits:
+        return self.plan.women
 
     @property
     def cautions(self) -> tuple[str, ...]:
-        """Those of every model whose advice may be for her."""
-        advising: list[PublishedModel] = [
-            *(c.guideline for c in self.checklists if c.verdict == POSITIVE or c.may_consider),
-            *(model for model, risks in self.risks.items() if model.is_high(risks)[0]),
-        ]
-        return tuple(dict.fromkeys(model.cautions for model in advising if model.cautions))
+        """Those of every rule whose advice may be for her."""
+        advising = (name for name, [code] in self.plan.aspirin.items() if code in ("offer", "consider"))
+        return tuple(dict.fromkeys(ASPIRIN_RULES[name].cautions for name in advising))
 
     def seems_to_overrule(self, risk_is_high: bool) -> bool:
         """Only a low risk could seem to overrule a guideline."""
         return not risk_is_high and any(c.verdict in (POSITIVE, UNDETERMINED) for c in self.checklists)
 
 
-def assess_visit(woman: Visits) -> VisitResult:
-    checklists = tuple(checklist(guideline, woman) for guideline in GUIDELINES)
-    return VisitResult(woman, her_alerts(woman), checklists, {m: m.risks(woman) for m in RISK_MODELS})
+def assess_visit(woman: Visits, policy: Policy | None = None) -> VisitResult:
+    plan = make_plan(woman, policy or Policy())
+    checklists = tuple(checklist(guideline, woman, verdicts) for guideline, verdicts in plan.verdicts.items())
+    return VisitResult(plan, her_alerts(woman), checklists)
 
 
 def assess_locally(validated: ValidatedModel, her: Table, refits: Jackknife | None) -> LocalResult:

@@ -29,7 +29,9 @@ class Checklist:
     caveats: tuple[str, ...]
 
 
-def checklist(guideline: Guideline, woman: Visits) -> Checklist:
+def checklist(guideline: Guideline, woman: Visits, verdicts: np.ndarray | None = None) -> Checklist:
+    """`verdicts` spares working hers out again."""
+
     def hers(marks: Mapping[str, Flags]) -> tuple[str, ...]:
         return tuple(text for text, marked in marks.items() if marked[0])
 
@@ -37,7 +39,7 @@ def checklist(guideline: Guideline, woman: Visits) -> Checklist:
         """Parts of one factor count once, so they stand as one."""
         return tuple(filter(None, (" / ".join(hers(present([factor], woman))) for factor in factors)))
 
-    [verdict] = verdicts = guideline.verdicts(woman)
+    [verdict] = verdicts = guideline.verdicts(woman) if verdicts is None else verdicts
     return Checklist(
         guideline,
         str(verdict),

@@ -3,7 +3,7 @@
 from gravida.variables.known import on_form
 
 _USUAL = {
-    **dict.fromkeys(on_form("history", "previous_pregnancy"), "no"),
+    **{key: "no" for key in on_form("history", "previous_pregnancy") if key != "high_diabetes_ethnicity"},
     "age": "30",
     "gestation": "12+3",
     "fetuses": "1",
@@ -11,8 +11,7 @@ _USUAL = {
     "ethnicity": "white",
     "height": "165 cm",
     "weight": "66 kg",
-    "systolic": "114",
-    "diastolic": "70",
+    "systolic": "114/70",
 }
 _SECOND_BABY = _USUAL | {"parity": "1", "previous_delivery_weeks": "39", "interval": "3"}
 INVENTED_WOMEN = {

@@ -10,9 +10,10 @@ from gravida.arrays import Flags
 from gravida.clinical.visits import Visits
 from gravida.cohorts.cohort import Excluded
 from gravida.cohorts.exclusions import would_leave_out
-from gravida.matching.columns import Matching
+from gravida.matching.columns import DATED_BY, Matching
 from gravida.matching.doubts import doubt_about
 from gravida.matching.match import Match
+from gravida.matching.vital_signs import PRESSURE
 from gravida.notes import Notes
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.columns.column import Column
@@ -66,7 +67,16 @@ def _column(matching: Matching, match: Match, visits: Visits) -> Column:
         measure = MEASURES[key]
         follows = measure.convert(visits[key], measure.unit, variable.unit or measure.unit)
         column = replace(column, values=np.where(np.isnan(column.values), follows, column.values))
+        if key in PRESSURE and visits.calendar:
+            # In clinic, the mean of her readings.
+            unread = {at: why for at, why in column.faults.items() if np.isnan(follows[at])}
+            column = replace(
+                column, values=np.where(np.isnan(follows), column.values, follows), faults=unread
+            )
     faults = inherited_faults({part: visits.faults.get(part, {}) for part in match.follows_from})
+    if key in DATED_BY:
+        # One date that cannot be used does not matter if another has dated her.
+        faults = {at: why for at, why in faults.items() if np.isnan(column.values[at])}
     return replace(column, faults=column.faults | faults)
 
 

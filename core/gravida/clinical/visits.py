@@ -1,7 +1,7 @@
 """First-trimester visits: the known variables, in their own units, from a form, a list or a cohort."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -41,12 +41,31 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
+class Calendar:
+    """Where each pregnancy lies in the year. A date is in days since 1970, or NaN."""
+
+    visit: Floats
+    days: Floats
+    """Of gestation, at the visit."""
+    dated_by: np.ndarray
+    """One of "gestation", "transfer", "scan" and "period", or "" for none."""
+    notes: Notes
+
+    def day_of(self, gestation_days: float) -> Floats:
+        return self.visit + gestation_days - self.days
+
+
+@dataclass(frozen=True, eq=False)
 class Visits:
     values: Mapping[str, np.ndarray]
     """For every key of MEASURES. What is unknown, or could not be read, is NaN; in a category, ""."""
     faults: Mapping[str, Mapping[int, str]]
     """For each key that was given: why a value could not be read, by the woman's place."""
     readings: tuple[Reading, ...] = ()
+    calendar: Calendar | None = None
+    """A cohort has none."""
+    usual: Mapping[str, Floats] = field(default_factory=dict)
+    """Her mean pressures, where `values` holds her worst."""
 
     def __len__(self) -> int:
         return len(self.values["age"])
@@ -80,6 +99,15 @@ class Visits:
         return next((r for r in self.readings if r.key == key and r.values[at] == self.values[key][at]), None)
 
     @property
+    def days(self) -> Floats:
+        return (self["gestation"] * 7).round()
+
+    def at_usual_pressure(self) -> "Visits":
+        """A risk model is made for that, and not for the highest of several."""
+        means = {key: np.where(np.isnan(mean), self[key], mean) for key, mean in self.usual.items()}
+        return replace(self, values={**self.values, **means})
+
+    @property
     def mean_arterial_pressure(self) -> Floats:
         return (self["systolic"] + 2 * self["diastolic"]) / 3
 
@@ -108,8 +136,12 @@ class Visits:
 
 
 def read_visits(matching: Matching) -> Visits:
-    """A known variable that the table lacks, or whose column is in question, is unknown for everyone."""
-    table, matches = matching.table, {key: m for key, m in matching.known.items() if m.is_readable}
+    """A known variable that the table lacks, or whose column is in question, is unknown for everyone.
+
+    Dates are left to `dating`, since a cohort's results must not depend on today's.
+    """
+    table = matching.table
+    matches = {key: m for key, m in matching.known.items() if m.is_readable and m.variable.kind != "date"}
     read = {match.variable.name: match.read for match in matches.values()}
     checked = check_pressures(read, table.values.index.to_numpy(), ReadingChoices())
     columns = dict(zip(matches, checked.values(), strict=True))
@@ -129,7 +161,7 @@ def read_visits(matching: Matching) -> Visits:
 
 def visits_of(values: pd.DataFrame, variables: Iterable[Variable]) -> Visits:
     """From a cohort's predictors, which are already read and checked."""
-    given = {v.measure: _in_own_terms(values[v.name], v) for v in variables if v.measure}
+    given = {v.measure: _in_own_terms(values[v.name], v) for v in variables if v.measure and v.is_usable}
     return Visits(with_derived(given, len(values)), {})
 
 

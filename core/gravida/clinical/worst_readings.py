@@ -11,11 +11,13 @@ import pyarrow.compute as pc
 from gravida.arrays import Flags, Floats, Ints
 from gravida.clinical import plausible
 from gravida.clinical.alerts import ALERTS, TODAY, late_pressure, raised_glucose, remarks
+from gravida.clinical.dating import Dating, dated
 from gravida.clinical.visits import Basis, Reading, Visits, read_visits
 from gravida.matching.columns import ALERTING, Matching
 from gravida.matching.match import Match, field, header_of
-from gravida.matching.vital_signs import VITAL_SIGNS
+from gravida.matching.vital_signs import PRESSURE, VITAL_SIGNS
 from gravida.notes import Note, Notes
+from gravida.reading.notation import pressures_in
 from gravida.variables.known import MEASURES
 
 
@@ -23,6 +25,7 @@ from gravida.variables.known import MEASURES
 class Triage:
     matching: Matching
     as_read: Visits
+    """With the mean of her pressures."""
     worst: Visits
     """For alerts and checklists."""
     notes: Notes
@@ -54,8 +57,12 @@ class Triage:
         return np.lexsort((self.empty, ~need_a_look, ~self.needs_review, -gravity))
 
 
-def triage(matching: Matching) -> Triage:
-    women = as_read = read_visits(matching)
+def triage(matching: Matching, dating: Dating | None = None) -> Triage:
+    as_read, in_one_cell = _several_in_a_cell(matching, read_visits(matching))
+    women = as_read = dated(as_read, matching, dating or Dating())
+    pressures = [*in_one_cell]
+    for reading in in_one_cell:
+        women = _with_worst_reading(women, reading)
     further = [match for match in matching.further if match.is_readable]
     for match in further:
         key = match.variable.measure
@@ -68,7 +75,43 @@ def triage(matching: Matching) -> Triage:
         for reading in readings:
             women = _with_worst_reading(women, reading)
         notes += _sources(readings[0], _newly_alerted(women, before))
-    return Triage(matching, as_read, women, notes + remarks(women))
+        pressures += [reading for reading in readings if reading.basis == "further"]
+    usual = {key: _mean([as_read[key], *(r.values for r in pressures if r.key == key)]) for key in PRESSURE}
+    assert as_read.calendar is not None
+    notes += remarks(women) + as_read.calendar.notes
+    as_read = replace(as_read, values={**as_read.values, **usual})
+    return Triage(matching, as_read, replace(women, usual=usual), notes)
+
+
+def _several_in_a_cell(matching: Matching, women: Visits) -> tuple[Visits, list[Reading]]:
+    """A cell such as "128/82, 132/84" is no fault. Its first reading stays, and the others are returned."""
+    faulty = women.faults.get("systolic", ())
+    found = {at: pairs for at in faulty if (pairs := pressures_in(_whole_cell(matching, at)))}
+    if not found:
+        return women, []
+    table = np.full((max(map(len, found.values())), 2, len(women)), np.nan)
+    for at, pairs in found.items():
+        table[: len(pairs), :, at] = pairs
+    values, faults, source = dict(women.values), dict(women.faults), matching.known["systolic"]
+    for key, first in zip(PRESSURE, table[0], strict=True):
+        values[key] = np.where(np.isnan(first), women[key], first)
+        faults[key] = {at: why for at, why in faults.get(key, {}).items() if at not in found}
+    others = [
+        Reading(key, half, source) for pair in table[1:] for key, half in zip(PRESSURE, pair, strict=True)
+    ]
+    return replace(women, values=values, faults=faults), others
+
+
+def _whole_cell(matching: Matching, at: int) -> str:
+    """Blank where her diastolic column has a value of its own, which must not be overwritten."""
+    high, low = matching.known["systolic"], matching.known.get("diastolic")
+    is_apart = low and low.header != high.header and low.cells[at].as_py().strip()
+    return "" if is_apart else high.cells[at].as_py()
+
+
+def _mean(readings: list[Floats]) -> Floats:
+    counts = np.isfinite(readings).sum(axis=0)
+    return np.nansum(readings, axis=0) / np.where(counts, counts, np.nan)
 
 
 def _more_readings(matching: Matching, further: list[Match], as_read: Visits) -> Iterator[list[Reading]]:
@@ -77,7 +120,7 @@ def _more_readings(matching: Matching, further: list[Match], as_read: Visits) ->
         values = match.read.values.copy()
         values[list(match.read.faults)] = np.nan
         yield [Reading(match.variable.measure, values, match, "further")]
-    faulty = {matching.known[key]: as_read.faults[key] for key in ALERTING if key in as_read.faults}
+    faulty = {matching.known[key]: as_read.faults[key] for key in ALERTING if as_read.faults.get(key)}
     for match, faults in (faulty | {match: match.read.faults for match in further}).items():
         yield _plausible(match, faults, match.unit, "doubtful")
     yield _swapped_pressures(matching, as_read)
@@ -88,7 +131,8 @@ def _more_readings(matching: Matching, further: list[Match], as_read: Visits) ->
         unit = match.stated_unit or ("mmHg" if MEASURES[key].unit == "mmHg" else "")
         yield _plausible(match, range(len(table)), unit, "supposed")
     pressures = (match for key, match in matching.known.items() if MEASURES[key].unit == "mmHg")
-    vital = {match.header for match in (*faulty, *further, *pressures)}
+    signs = (matching.known[key] for key in ALERTING if key in as_read.faults.keys() & matching.known.keys())
+    vital = {match.header for match in (*signs, *further, *pressures)}
     vital |= {header_of(table, name) for name in supposed}
     for name in table.cells.columns.drop([*vital, *table.identifiers], errors="ignore"):
         if table.choices.column(name).measure != "":
@@ -127,7 +171,7 @@ def _found(
 
 def _swapped_pressures(matching: Matching, as_read: Visits) -> list[Reading]:
     """Pressures that are in each other's columns, such as 112 and 168."""
-    if not {"systolic", "diastolic"} <= as_read.faults.keys():
+    if not {"systolic", "diastolic"} <= as_read.faults.keys() & matching.known.keys():
         return []
     high, low = (matching.known[key] for key in ("systolic", "diastolic"))
     swapped = (high.read.values < low.read.values) & ~MEASURES["systolic"].impossible(low.read.values, "mmHg")

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
+from gravida.matching.dates import Dates, order_question, read_dates
 from gravida.matching.doubts import doubt_about, likeness, which_unit
 from gravida.matching.match import Match, field
 from gravida.matching.vital_signs import ENOUGH_TO_JUDGE, VITAL_SIGNS, Suspect, suspects
@@ -29,7 +30,10 @@ MAY_HOLD = {
     "number": ("number", "binary", "category"),
     "binary": ("binary", "category", "number"),
     "category": ("category", "binary", "number"),
+    "date": ("date",),
 }
+# In a clinic list, any one of these may stand in for a missing gestation or age.
+DATED_BY = {"gestation": ("crl", "last_period", "transfer_date"), "age": ("birth_date",)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,10 @@ class Matching:
     def unused(self) -> list[str]:
         used = {*self.used, *self.table.identifiers}
         return [name for name in self.table.cells if name not in used]
+
+    @cached_property
+    def dates(self) -> dict[str, Dates]:
+        return read_dates(self.known)
 
     @cached_property
     def suspects(self) -> tuple[Suspect, ...]:
@@ -78,8 +86,10 @@ class Matching:
     def questions(self) -> tuple[Question, ...]:
         """With those on which the alerts depend, and, where there is no model, the guidelines."""
         known = (match for key, match in self.known.items() if key in ALERTING or not self.own)
+        is_dated = not self.own or any(m.follows_from and v.measure in DATED_BY for v, m in self.own.items())
+        order = order_question(self.known, self.dates) if is_dated else None
         return _distinct(
-            [*self.model_questions, *map(doubt_about, known), *(s.question for s in self.suspects)]
+            [*self.model_questions, *map(doubt_about, known), *(s.question for s in self.suspects), order]
         )
 
 
@@ -102,7 +112,7 @@ def match_columns(table: Table, cohort: Cohort | None = None, outcome: str | Non
     alone = {v: match for v, match in own.items() if v.measure and claims[v.measure] <= 1}
     said = {v.measure: m.column for v, m in alone.items() if m.column and m.choices.stands_for}
     known, further = _known(table, said)
-    own |= {variable: _by_measure(match, known) for variable, match in alone.items() if not match.column}
+    own |= {v: _by_measure(match, known, not outcome) for v, match in alone.items() if not match.column}
     return Matching(table, known, further, _ask_for_missing_columns(table, own))
 
 
@@ -183,6 +193,8 @@ def _known(table: Table, said: Mapping[str, str]) -> tuple[dict[str, Match], tup
 def _could_hold(table: Table, name: str, key: str) -> bool:
     """Not an interval in bands, nor a weight that can only be the baby's. A few rows prove neither."""
     column = table.columns[name]
+    if MEASURES[key].kind == "date":
+        return column.variable.kind != "binary"
     if key == "previous_pregnancy":
         # A list may hold free text under that header.
         return column.variable.kind == "binary"
@@ -226,11 +238,12 @@ def _asking_among_namesakes(match: Match, needed: Collection[str]) -> Match:
     return replace(match, question=Question("column", name, message, (), answers))
 
 
-def _by_measure(match: Match, known: Mapping[str, Match]) -> Match:
+def _by_measure(match: Match, known: Mapping[str, Match], in_clinic: bool) -> Match:
     key = match.variable.measure
     if key in known and known[key].choices.stands_for is None:
         return replace(match, column=known[key].column, question=known[key].question)
-    if parts := MEASURES[key].sources_among(known):
+    dated_by = tuple(source for source in DATED_BY.get(key, ()) if in_clinic and source in known)
+    if parts := MEASURES[key].sources_among(known) or dated_by:
         question = next(filter(None, (doubt_about(known[part]) for part in parts)), None)
         return replace(match, follows_from=parts, question=question)
     return match

@@ -69,7 +69,7 @@ def choose_unit(match: Match, unit: str) -> list[Answer]:
 
 def levels(match: Match) -> dict[str, str]:
     """Its commonest texts, each with the level that it is read as, or ""."""
-    if not match.is_readable or match.variable.kind == "number" or match.role == "outcome":
+    if not match.is_readable or match.variable.kind in ("number", "date") or match.role == "outcome":
         return {}
     return match.levels["level"].head(MOST_LEVELS).to_dict()
 

@@ -135,6 +135,16 @@ def _with_point(digits: str) -> float | None:
     return number if isfinite(number) else None
 
 
+def pressures_in(cell: str) -> list[tuple[float, float]]:
+    """From a cell that holds possible readings and nothing else, such as "128/82, 132/84"."""
+    if not re.fullmatch(r"(?:\d{2,3} ?/ ?\d{2,3}(?: ?mm ?hg)?(?:[ ,;&]+(?:and |then )?|$))+", folded(cell)):
+        return []
+    pairs = [(float(high), float(low)) for high, low in re.findall(r"(\d+) ?/ ?(\d+)", folded(cell))]
+    systolic, diastolic = MEASURES["systolic"], MEASURES["diastolic"]
+    wrong = (systolic.impossible(h, "mmHg") or diastolic.impossible(d, "mmHg") or d >= h for h, d in pairs)
+    return [] if any(wrong) else pairs
+
+
 def number_text(number: float) -> str:
     return f"{number:.15g}"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -11,7 +12,9 @@ from gravida.arrays import Flags, Floats
 from gravida.variables.variable import Kind, Variable
 
 # The last two are asked only of a woman who has given birth.
-Section = Literal["today", "bloods", "markers", "history", "last_birth", "previous_pregnancy"]
+Section = Literal[
+    "dating", "more_dating", "her", "today", "more_markers", "history", "last_birth", "previous_pregnancy"
+]
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Box:
     label: str = ""
     other_unit: str = ""
     help: str = ""
+    example: str = ""
+    """The form of what to type. It holds no number, which could pass for an answer."""
 
 
 @dataclass(frozen=True)
@@ -168,6 +173,15 @@ def _yes_no(key: str, label: str, aliases: str = "", box: Box | None = None, hin
     return Measure(key, label, aliases, kind="binary", box=box, hint=hint)
 
 
+def _date(key: str, label: str, aliases: str, box: Box | None = None) -> Measure:
+    return Measure(key, label, aliases, kind="date", box=box)
+
+
+def _much_diabetes(her: Mapping[str, np.ndarray]) -> Floats:
+    group = her["ethnicity"]
+    return np.select([np.isin(group, ("south_asian", "black")), group == "white"], [1.0, 0.0], np.nan)
+
+
 def _bmi_from(weight: str) -> Derivation:
     return Derivation(("height", weight), lambda her: her[weight] / (her["height"] / 100) ** 2)
 
@@ -183,7 +197,8 @@ _SURVIVED = "beyond what a woman at a clinic visit can have"
 _RECORDED = "beyond the extremes recorded in pregnancy"
 _ASSAY = "beyond what the test reports"
 _KPA = {"kPa": Scale(7.50062)}
-_BEFORE = Box("previous_pregnancy")
+_BEFORE, _HISTORY = partial(Box, "previous_pregnancy"), partial(Box, "history")
+_A_DATE = "day month year"
 _WEEKS = {"days": Scale(1 / 7)}
 
 _OTHER = "((any )?other )?"
@@ -209,67 +224,94 @@ _WEIGHT = Measure("weight", "Weight", "wt, body weight", "kg", 20, 350, 68, _REC
                   {"lb": Scale(0.45359237)})
 _BMI = Measure("bmi", "BMI", "body mass index", "kg/m²", 9, 95, 25, _RECORDED)
 _SYSTOLIC = Measure("systolic", "Systolic pressure", "sbp, sys", "mmHg", 50, 300, 112, _SURVIVED, _KPA)
+_UTERINE = Measure("uterine_pi", "Uterine artery pulsatility index", "uterine artery pi, uta pi, utpi", "",
+                   0.2, 6, 1.6, _ASSAY)
 _DIASTOLIC = Measure("diastolic", "Diastolic pressure", "dbp, dia", "mmHg", 20, 200, 65, _SURVIVED, _KPA)
 
 MEASURES = {measure.key: measure for measure in (
-    Measure("age", "Age", "mage, mager", "years", 9, 75, 30, _RECORDED, box=Box("today", 1, "Age when due")),
+    Measure("age", "Age", "mage, mager, age when due, age at due date", "years", 9, 75, 30, _RECORDED,
+            box=Box("her", 1, "Age when due", example="or birth date",
+                    help="Her age on the due date, and not today. Her birth date gives it exactly.")),
+    _date("birth_date", "Birth date", "dob, d o b, date of birth, birthdate"),
+    _date("visit_date", "Visit date", "date of visit, appointment date, clinic date, date seen"),
+    _date("last_period", "Last period", "lmp, lmp date, date of lmp, last menstrual period, "
+          "date of last period", Box("dating", 1, example=_A_DATE, help="Its first day.")),
+    Measure("crl", "Crown-rump length", "", "mm", 1, 150, 60, "it is measured only in early pregnancy",
+            box=Box("dating", 2, "Crown-rump"), header="crl_mm"),
+    _date("scan_date", "Scan date", "date of scan, ultrasound date",
+          Box("more_dating", 1, example="if not today")),
+    _date("transfer_date", "Embryo transfer date", "ivf transfer date, date of transfer",
+          Box("more_dating", 2, "IVF transfer date", example=_A_DATE)),
+    Measure("embryo_days", "Embryo age at transfer", "embryo day, embryo age", "days", 2, 7, 5,
+            "embryos are transferred in their first week", counted=True,
+            box=Box("more_dating", 3, "Embryo age")),
     Measure("height", "Height", "ht, mheight, m ht", "cm", 70, 230, 164, _RECORDED,
-            {"m": Scale(100), "in": Scale(2.54)}, box=Box("today", 6, other_unit="in"), header="height_cm"),
-    replace(_WEIGHT, box=Box("today", 7, other_unit="lb"), header="weight_kg", stand_in="weight_before"),
+            {"m": Scale(100), "in": Scale(2.54)}, box=Box("her", 2, other_unit="in"), header="height_cm"),
+    replace(_WEIGHT, box=Box("her", 3, other_unit="lb"), header="weight_kg", stand_in="weight_before"),
     replace(_WEIGHT, key="weight_before", label="Weight before pregnancy", aliases="wt before, pwgt r"),
     replace(_BMI, derivation=_bmi_from("weight"), stand_in="bmi_before"),
     replace(_BMI, key="bmi_before", label="BMI before pregnancy", aliases="body mass index before",
             derivation=_bmi_from("weight_before")),
-    replace(_SYSTOLIC, box=Box("today", 8, "Systolic")),
-    replace(_DIASTOLIC, box=Box("today", 9, "Diastolic")),
+    replace(_SYSTOLIC, box=Box("today", 1, "Blood pressure", example="one or more", help=(
+        "Systolic/diastolic, with a space between readings. Risks use the mean, and alerts the worst."))),
+    _DIASTOLIC,
     replace(_SYSTOLIC, key="systolic_earlier", label="Systolic pressure at an earlier visit",
             aliases="sbp earlier"),
     replace(_DIASTOLIC, key="diastolic_earlier", label="Diastolic pressure at an earlier visit",
             aliases="dbp earlier"),
     Measure("gestation", "Gestation", "gestational age, ga, gest, gest age", "weeks", 2, 45, 12,
-            "no pregnancy is dated outside it", _WEEKS, box=Box("today", 2)),
+            "no pregnancy is dated outside it", _WEEKS, box=Box("dating", 3, "Or gestation", example="weeks+days")),
     Measure("fetuses", "Number of fetuses", "plurality, dplural, number of babies, no of babies", "",
-            1, 9, 1, _RECORDED, counted=True, box=Box("today", 3, "Fetuses"),
+            1, 9, 1, _RECORDED, counted=True, box=Box("her", 6, "Fetuses"),
             shorthand={"single(ton)?": "1", "(dcda |mcda |mcma )?twins?": "2", "triplets?": "3"},
             derivation=Derivation(("twins",), lambda her: 1 + her["twins"])),
-    Measure("parity", "Previous births", "para", "", 0, 25, 1, _RECORDED, counted=True, box=Box("today", 4),
+    Measure("parity", "Previous births", "para", "", 0, 25, 1, _RECORDED, counted=True, box=Box("her", 4),
             # At booking, a primip is in her first pregnancy. After the plus come losses, which are no births.
             shorthand={"nullip(arous)?|primip?|primigravida": "0",
                        r"(?:(?:g ?\d\d? ?)?p(?:ara)? ?)?(\d\d?)(?: ?\+ ?\d\d?)?": r"\1"}),
     Measure("previous_delivery_weeks", "Gestation at the previous birth", "previous delivery", "weeks", 20,
-            45, 39, "an earlier loss is not a birth, and none comes later", _WEEKS, box=Box("last_birth")),
-    Measure("interval", "Time since the last pregnancy", "interpregnancy interval, pregnancy interval",
+            45, 39, "an earlier loss is not a birth, and none comes later", _WEEKS,
+            box=Box("last_birth", 1, "Last birth at")),
+    Measure("interval", "Time from the last birth to this conception",
+            "interpregnancy interval, pregnancy interval, time since the last pregnancy",
             "years", 0, 45, 3, "the length of reproductive life", {"months": Scale(1 / 12)},
-            box=Box("last_birth"), header="interval_years"),
+            box=Box("last_birth", 2, "From that birth to this conception",
+                    help="A miscarriage between them does not reset it."), header="interval_years"),
     Measure("haemoglobin", "Haemoglobin", "hemoglobin, hb, hgb", "g/dL", 2, 24, 12.7, _SURVIVED,
             {"g/L": Scale(0.1), "mmol/L": Scale(1.611)},
-            box=Box("bloods", other_unit="g/L"), header="haemoglobin_g_dl"),
+            box=Box("today", 2, other_unit="g/L"), header="haemoglobin_g_dl"),
     Measure("fasting_glucose", "Fasting glucose",
             "fasting plasma glucose, fasting blood glucose, fasting blood sugar, fpg, fbg, fbs",
             "mmol/L", 1, 40, 4.6, _SURVIVED, {"mg/dL": Scale(1 / 18), "g/L": Scale(100 / 18, most=3)},
-            box=Box("markers", 1, other_unit="mg/dL"), header="fasting_glucose_mmol_l"),
+            box=Box("today", 6, other_unit="mg/dL"), header="fasting_glucose_mmol_l"),
     # The master equation between the IFCC and NGSP scales.
     Measure("hba1c", "HbA1c", "a1c", "%", 3.5, 20, 5.2, _ASSAY, {"mmol/mol": Scale(0.09148, 2.152)},
-            box=Box("markers", 2, other_unit="mmol/mol")),
-    Measure("uterine_pi", "Uterine artery pulsatility index", "uterine artery pi, uta pi, utpi", "",
-            0.2, 6, 1.6, _ASSAY, box=Box("markers", 3, "Uterine artery PI"), other_form="uterine_pi_mom"),
+            box=Box("today", 3, other_unit="mmol/mol")),
+    *(replace(_UTERINE, key=f"uterine_pi_{side}", label=f"{side.title()} uterine artery index",
+              aliases=", ".join(f"{name} {word}" for word in (side, side[0])
+                                for name in ("uterine pi", *_UTERINE.aliases.split(", "))))
+      for side in ("left", "right")),
+    replace(_UTERINE, box=Box("today", 4, "Uterine artery PI", example="left / right"),
+            other_form="uterine_pi_mom", derivation=Derivation(
+                ("uterine_pi_left", "uterine_pi_right"),
+                lambda her: (her["uterine_pi_left"] + her["uterine_pi_right"]) / 2)),
     Measure("plgf", "PlGF", "placental growth factor", "pg/mL", 1, 10_000, 35, _ASSAY, {"ng/L": Scale()},
-            box=Box("markers", 4), other_form="plgf_mom"),
+            box=Box("more_markers", 1, "PlGF level"), other_form="plgf_mom"),
     Measure("plgf_mom", "PlGF MoM", "plgf, placental growth factor", "MoM", 0.01, 15, 1, _ASSAY,
-            box=Box("markers", 6, "PlGF"), other_form="plgf"),
+            box=Box("today", 5, "PlGF"), other_form="plgf"),
     Measure("map_mom", "Mean arterial pressure MoM", "map", "MoM", 0.3, 3, 1, _SURVIVED,
-            box=Box("markers", 8, "Mean pressure"), other_form="systolic"),
+            box=Box("more_markers", 4, "Mean pressure"), other_form="systolic"),
     Measure("uterine_pi_mom", "Uterine artery index MoM", "uterine pi, uta pi", "MoM", 0.1, 5, 1, _ASSAY,
-            box=Box("markers", 7, "Uterine artery PI"), other_form="uterine_pi"),
+            box=Box("more_markers", 3, "Uterine PI"), other_form="uterine_pi"),
     Measure("plgf_analyser", "PlGF analyser", "plgf analyzer", kind="category",
-            levels=("delfia", "kryptor", "roche_cobas"), box=Box("markers", 5), other_form="plgf_mom"),
+            levels=("delfia", "kryptor", "roche_cobas"), box=Box("more_markers", 2), other_form="plgf_mom"),
     Measure("ethnicity", "Ethnicity", "ethnic origin, ethnic group", kind="category", shorthand=_ETHNICITIES,
             levels=("black", "east_asian", "mixed", "south_asian", "white"), more_levels=("other",),
-            box=Box("today", 5)),
+            box=Box("her", 5)),
     Measure("diabetes", "Diabetes", "diabetes mellitus, pre-existing diabetes, preexisting diabetes, "
             "diabetes before",
             kind="category", levels=("none", "type_1", "type_2"), shorthand=_DIABETES,
-            more_levels=("type_2_on_insulin", "yes"), box=Box("history", 1, "Diabetes, type 1 or 2")),
+            more_levels=("type_2_on_insulin", "yes"), box=_HISTORY(2)),
     Measure("black", "Black ethnicity", kind="binary",
             derivation=_yes_if("ethnicity", lambda group: group == "black")),
     Measure("twins", "Twins or more", "multiple pregnancy, twin pregnancy", kind="binary",
@@ -280,31 +322,41 @@ MEASURES = {measure.key: measure for measure in (
     Measure("previous_pregnancy", "Previous pregnancy", "multigravida", kind="binary", derivation=Derivation(
         ("parity",), lambda her: np.where(her["nulliparous"] == 0, 1, np.nan), overrules=True, partial=True)),
     _yes_no("previous_preeclampsia", "Previous pre-eclampsia",
-            "history of pre-eclampsia, previous pe, previous pet", _BEFORE),
+            "history of pre-eclampsia, previous pe, previous pet", _BEFORE(label="Pre-eclampsia")),
     _yes_no("previous_gestational_hypertension", "Previous gestational hypertension",
-            "previous pih", _BEFORE),
-    _yes_no("previous_small_baby_or_adverse_outcome", "Previous small baby or adverse outcome", box=_BEFORE),
-    _yes_no("previous_gdm", "Previous gestational diabetes", "history of gestational diabetes", _BEFORE),
-    _yes_no("previous_baby_4500g", "Previous baby of 4.5 kg or more", "previous macrosomia", _BEFORE),
+            "previous pih", _BEFORE(label="Gestational hypertension")),
+    _yes_no("previous_small_baby_or_adverse_outcome", "Previous small baby or adverse outcome",
+            box=_BEFORE(label="Small baby or adverse outcome")),
+    _yes_no("previous_gdm", "Previous gestational diabetes", "history of gestational diabetes",
+            _BEFORE(label="Gestational diabetes")),
+    _yes_no("previous_baby_4500g", "Previous baby of 4.5 kg or more", "previous macrosomia",
+            _BEFORE(label="Baby of 4.5 kg or more")),
     _yes_no("chronic_hypertension", "Chronic hypertension",
             "pre-existing hypertension, chronic htn, essential htn, essential hypertension",
-            Box("history", 2), hint="hypertension|htn|hbp pre|(urf )?chyper"),
+            _HISTORY(1), hint="hypertension|htn|hbp pre|(urf )?chyper"),
     _yes_no("kidney_disease", "Kidney disease", "chronic kidney disease, renal disease, ckd",
-            Box("history", 3)),
-    _yes_no("sle_or_aps", "Lupus or antiphospholipid syndrome", "sle aps, lupus aps", Box("history", 4),
-            hint="lupus|sle|aps"),
-    _yes_no("mother_had_preeclampsia", "Her mother had pre-eclampsia", "mother pet", Box("history")),
-    _yes_no("sister_had_preeclampsia", "A sister had pre-eclampsia", "sister pet", Box("history")),
+            _HISTORY(3)),
+    _yes_no("sle_or_aps", "Lupus or antiphospholipid syndrome", "sle aps, lupus aps",
+            _HISTORY(4, "Lupus or APS", help="APS is antiphospholipid syndrome."), hint="lupus|sle|aps"),
+    _yes_no("other_autoimmune", "Other autoimmune disease", "other autoimmune", _HISTORY(5)),
+    _yes_no("mother_had_preeclampsia", "Her mother had pre-eclampsia", "mother pet",
+            _HISTORY(label="Mother had pre-eclampsia")),
+    _yes_no("sister_had_preeclampsia", "A sister had pre-eclampsia", "sister pet",
+            _HISTORY(label="Sister had pre-eclampsia")),
     _yes_no("relative_with_diabetes", "First-degree relative with diabetes",
-            "family history of diabetes, fh diabetes, fh of diabetes", Box("history")),
-    _yes_no("high_diabetes_ethnicity", "Ethnicity with a high prevalence of diabetes",
-            "ethnicity with much diabetes", Box("history", help="Such as South Asian, Black Caribbean or "
-                                                                "Middle Eastern. It is yours to say.")),
-    _yes_no("ivf", "Conceived by IVF", "in vitro fertilisation, in vitro fertilization", Box("history", 5)),
+            "family history of diabetes, fh diabetes, fh of diabetes",
+            _HISTORY(label="Parent or sibling with diabetes")),
+    Measure("high_diabetes_ethnicity", "Ethnicity with a high prevalence of diabetes",
+            "ethnicity with much diabetes", kind="binary",
+            derivation=Derivation(("ethnicity",), _much_diabetes, partial=True),
+            box=_HISTORY(label="Origin where diabetes is common",
+                         help="Such as Middle Eastern. It is yours to say.")),
+    _yes_no("ivf", "Conceived by IVF", "in vitro fertilisation, in vitro fertilization",
+            _HISTORY(6, "IVF")),
     Measure("smoker", "Smoker", "smoking, smokes", kind="binary", hint="(use )?tob(acco)?( use)?",
             shorthand={"(never|non|ex|former)([ -]?smoke[rd])?": "0", "current( smoker)?|smoker": "1"},
-            box=Box("history", 6)),
-    _yes_no("low_income", "Lower income", box=Box("history")),
+            box=_HISTORY(7)),
+    _yes_no("low_income", "Lower income", box=_HISTORY(8)),
 )}
 # fmt: on
 

@@ -1,97 +1,60 @@
-"""The woman on the clinic form: her boxes' keys, and whether her result is on show."""
+"""The woman on the clinic form. She is only ever in memory."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, MutableMapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gravida.clinical.visits import Visits
-    from gravida.reading.table import Table
-    from gravida.variables.variable import Variable
+    from gravida.clinical.policy import Policy
 
-HER = "her-"
-IN_CLINIC = (HER, "unit-", "list-by")
-UNKNOWN = "unknown"
-
-
-@dataclass(frozen=True, eq=False)
-class Entered:
-    woman: Visits
-    table: Table
-    """Her answers as a list of one, with those that only the local model asks for."""
-    asked: frozenset[Variable | str]
-    """What the form asked for the local model's sake."""
+LIST_BY = "list-by"
+# Among her answers, so that the mark stays exactly as long as they do.
+INVENTED = "invented"
+LONGEST_ANSWER = 200
 
 
 @dataclass
 class FormState:
     _widgets: MutableMapping[Any, Any]
-    entered: Entered | None = None
-    """The woman whose result is on show."""
-    invented: str = ""
-    """The example from which the form was filled."""
-    asked_more: bool = False
-    """Whether her result gave way to the form, for a model that needs more of her values."""
-    women_seen: int = 0
-    _to_fill: Mapping[str, str] = field(default_factory=dict)
-    _result_asked: bool = False
-    _times_filled: Counter[str] = field(default_factory=Counter)
-    _for_a_reload: dict[str, Any] = field(default_factory=dict)
+    answers: Mapping[str, str] = field(default_factory=dict)
+    """By box, as they were typed."""
+    typing: str = ""
+    """The box that she has changed, and has yet to leave."""
+    edition: int = 0
+    """Counts the times that the server has changed the answers. The browser then takes them over."""
+    edits: int = 0
+    """Counts the browser's changes, so that it can tell whether a result is of the latest."""
+    typed_under: Policy | None = None
+    """The policy in whose units the answers are."""
+    own_policy: Policy | None = None
+    """Where she may not change the unit's, one that she is trying out."""
+    _list_by: str | None = None
 
-    def note_answers(self) -> None:
-        """In memory alone. A reload starts a session whose widgets know nothing."""
-        self._for_a_reload |= {
-            key: self._widgets[key] for key in self._widgets if str(key).startswith(IN_CLINIC)
-        }
+    @property
+    def invented(self) -> str:
+        """The example from which the form was filled."""
+        return self.answers.get(INVENTED, "")
 
-    def put_back(self) -> None:
-        self._widgets.update(self._for_a_reload)
+    def receive(self, sent: Mapping[str, Any]) -> bool:
+        """Whether the browser's message is news. A restarted server takes it too."""
+        if (sent["edition"], sent["edits"]) <= (self.edition, self.edits):
+            return False
+        self.answers = {str(box): str(text)[:LONGEST_ANSWER] for box, text in sent["answers"].items() if text}
+        self.edition, self.edits, self.typing = int(sent["edition"]), int(sent["edits"]), str(sent["typing"])
+        return True
 
-    def key(self, name: str) -> str:
-        """For a widget that holds one of her values."""
-        return f"{HER}{self.women_seen}-{self._times_filled[name]}-{name}"
-
-    def answer(self, name: str) -> Any:
-        return self._widgets.get(self.key(name))
-
-    def fill_blanks(self, answers: Mapping[str, str]) -> None:
-        """In one step, since a quick next click can stop a callback halfway. `catch_up` does the rest."""
-        self._to_fill = {**self._to_fill, **answers}
-
-    def catch_up(self) -> None:
-        """Before the form is drawn. What was already answered stays."""
-        for name, answer in self._to_fill.items():
-            if self.answer(name) in (None, "", UNKNOWN):
-                # A new widget, or a quick next click would send the old one's blank back.
-                self.clear(name)
-                self._widgets[self.key(name)] = answer
-        self._to_fill = {}
-
-    def clear(self, name: str) -> None:
-        self._times_filled[name] += 1
-
-    def take_request(self) -> bool:
-        """Whether her result was asked for by something other than the form's own button."""
-        asked, self._result_asked = self._result_asked, False
-        return asked
-
-    def withdraw_result(self) -> None:
-        self.entered = None
-
-    def next_woman(self) -> None:
-        for key in [key for key in self._widgets if str(key).startswith(HER)]:
-            del self._widgets[key]
-        self.entered, self.invented, self.asked_more = None, "", False
-        self._to_fill = {}
-        self._for_a_reload = {
-            key: value for key, value in self._for_a_reload.items() if not key.startswith(HER)
-        }
-        self.women_seen += 1
+    def fill(self, answers: Mapping[str, str]) -> None:
+        self.answers, self.typing, self.edition = answers, "", self.edition + 1
 
     def start_from(self, name: str, invented_woman: Mapping[str, str]) -> None:
-        self.next_woman()
-        self.fill_blanks(invented_woman)
-        self.invented, self._result_asked = name, True
+        self.fill({**invented_woman, INVENTED: name})
+
+    def note_answers(self) -> None:
+        """A reload starts a session whose widgets know nothing."""
+        self._list_by = self._widgets.get(LIST_BY, self._list_by)
+
+    def put_back(self) -> None:
+        if self._list_by:
+            self._widgets[LIST_BY] = self._list_by

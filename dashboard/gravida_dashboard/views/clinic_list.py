@@ -1,5 +1,6 @@
 """Who on this list needs attention?"""
 
+from datetime import date
 from functools import partial
 
 import pandas as pd
@@ -8,44 +9,54 @@ import streamlit as st
 from gravida.clinical.screening import blank_headers
 from gravida.matching.columns import ALERTING
 from gravida.reporting.clinic.list_wording import scored_list, screened_list
+from gravida.reporting.clinic.workbook import workbook
+from gravida.reporting.templates import render
+from gravida_dashboard.assets import asset
+from gravida_dashboard.state.form_state import LIST_BY
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.clinic.local_model import choose_local_model, ready_model
+from gravida_dashboard.widgets.clinic.policy_form import offer_policy, policy_in_force
 from gravida_dashboard.widgets.files.matching import ask_about_columns, show_matching
 from gravida_dashboard.widgets.files.other_file import choose_file
 from gravida_dashboard.widgets.fold import fold
 from gravida_dashboard.widgets.progress import waiting
-from gravida_dashboard.widgets.results import offer_csv, show_table
+from gravida_dashboard.widgets.results import offer_csv
 from gravida_dashboard.widgets.text import plain, show_simulated
 
 GUIDELINES = "The guidelines and published models"
 LOCAL = "A local model"
 LIST = "A list, with a row for each woman"
 HOW_TO_FILL = (
-    "Leave blank what you do not know. Answer her history with yes or no. Gestation is 12+3; "
-    "diabetes is none, type 1 or type 2; ethnicity is Black, East Asian, mixed, South Asian, white or other. "
+    "Leave blank what you do not know. Answer her history with yes or no. Give a gestation such as 12+3, or "
+    "a last period or crown-rump length. Age is her age on the due date, which a birth date gives exactly. "
+    "Diabetes is none, type 1 or type 2; ethnicity is Black, East Asian, mixed, South Asian, white or other. "
     "A list with your own headers will do too."
 )
 
 
 def show() -> None:
-    st.title("Clinic list", anchor=False)
+    st.html(f"<style>{asset('styles/clinic_list.css')}</style>")
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Clinic list", anchor=False)
         way = st.radio(
             "Score it by",
             [GUIDELINES, LOCAL],
             horizontal=True,
             label_visibility="collapsed",
-            key="list-by",
+            key=LIST_BY,
             persist_state="session",
         )
         choice = choose_local_model() if way == LOCAL else None
+        offer_policy(policy := policy_in_force())
     model = ready_model(choice)
     if way == LOCAL and model is None:
         st.info("Choose a local model. They are fitted on the Models page, and kept in the Library.")
         return
 
     cohort = model.model.cohort if model else None
-    if (file := choose_file(LIST, cohort)) is None:
+    with st.container(key="list-file"):
+        file = choose_file(LIST, cohort)
+    if file is None:
         workspace().forget("list")
         headers = blank_headers(cohort.variables if cohort else ())
         offer_csv("Download a blank list", pd.DataFrame(columns=["id", *headers]), "clinic list")
@@ -53,7 +64,7 @@ def show() -> None:
         return
     matching, questions = file.matching(LIST)
     known = [*ALERTING, *(key for key in matching.known if key == "gestation" or not model)]
-    summary, columns, results = st.container(), st.container(), st.container()
+    summary, columns = st.container(gap="xsmall"), st.container()
     with columns:
         label = "Match columns" + (" (as you matched these headers before)" if file.recalled else "")
         fold(label, partial(show_matching, matching, known, file.correct, more=not model), key="match-list")
@@ -61,13 +72,18 @@ def show() -> None:
         if questions:
             ask_about_columns(matching.table, questions, file.correct)
             return
-        score = partial(scored_list, model, matching) if model else partial(screened_list, matching)
-        scored = workspace().wait_for("list", (matching, model), "Scoring the list", lambda _: score())
+        score = partial(scored_list, model) if model else screened_list
+        inputs = (matching, model, policy, date.today())
+        scored = workspace().wait_for("list", inputs, "Scoring the list", lambda _: score(matching, policy))
         show_simulated(bool(cohort and cohort.simulated))
-        st.markdown(f"## {plain(scored.headline)}", anchors=False)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            offer_csv("Download the scored list", scored.everyone, "scored list")
-            st.caption(plain(scored.about_the_file))
-        with results.container(key="clinic-list"):
-            show_table(scored.shown)
-        results.caption(scored.order)
+        with st.container(horizontal=True, vertical_alignment="center", key="list-headline"):
+            st.markdown(f"## {plain(scored.headline)}", anchors=False, width="stretch")
+            st.download_button(
+                "Download the workbook",
+                partial(workbook, scored),
+                "scored list.xlsx",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+        st.html(render("clinic_list.html", women=scored.shown))
+        st.caption(plain(f"{scored.about_the_file} {scored.order}"))

@@ -2,9 +2,9 @@
 
 from gravida.clinical.published import factors
 from gravida.clinical.published.factors import answer, either, threshold
-from gravida.clinical.published.kinds import Guideline
+from gravida.clinical.published.kinds import Guideline, Regimen
 
-SOCIAL = (answer("black", "Black race, as a proxy for racism"), answer("low_income"))
+SOCIAL = (answer("black"), answer("low_income"))
 LAST_PREGNANCY = either(
     "A previous small baby or adverse outcome, or over 10 years since",
     factors.LONG_INTERVAL,
@@ -17,7 +17,8 @@ MODEL = Guideline(
     topic=factors.ASPIRIN,
     advice="aspirin 81 mg a day until delivery, begun between 12 and 28 weeks and best before 16",
     cautions=factors.ASPIRIN_CAUTIONS,
-    high=(*factors.DISEASES, answer("previous_preeclampsia"), factors.TWINS),
+    regimen=Regimen("ACOG", "81 mg a day", 12, latest_start=28, remark="It is best begun before 16 weeks."),
+    high=(*factors.DISEASES, factors.LUPUS, answer("previous_preeclampsia"), factors.TWINS),
     moderate=(
         *(factors.FIRST_BIRTH, factors.FAMILY_PREECLAMPSIA, threshold("Age 35 or more", "age", ">=", 35)),
         *(factors.BMI_OVER_30, LAST_PREGNANCY, answer("ivf"), *SOCIAL),

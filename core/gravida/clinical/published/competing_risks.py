@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
 from itertools import pairwise, product
 from typing import Any
@@ -10,10 +11,10 @@ import numpy as np
 from scipy.special import ndtr
 
 from gravida.arrays import Flags, Floats
-from gravida.clinical.alerts import unconfirmed_diabetes
+from gravida.clinical.alerts import MID_PREGNANCY, unconfirmed_diabetes
 from gravida.clinical.published.factors import ASPIRIN_CAUTIONS
-from gravida.clinical.published.kinds import RiskModel, Risks
-from gravida.clinical.visits import Visits
+from gravida.clinical.published.kinds import Regimen, RiskModel, Risks
+from gravida.clinical.visits import Visits, with_derived
 from gravida.notes import Note, Notes
 from gravida.variables.known import MEASURES
 
@@ -27,7 +28,15 @@ B0, B1, COVARIANCE, LIMIT = (
     np.array(TABLES["likelihood"][name]) for name in ("b0", "b1", "covariance", "abs_log10_mom_limit")
 )
 KNOTS = -B0 / B1
-MARKERS = ("Mean arterial pressure", "Uterine artery index", "PlGF")
+# Each marker, with the measures that can give it.
+MARKERS = {
+    "Mean arterial pressure": ("systolic", "diastolic", "map_mom"),
+    "Uterine artery index": ("uterine_pi", "uterine_pi_left", "uterine_pi_right", "uterine_pi_mom"),
+    "PlGF": ("plgf", "plgf_mom"),
+}
+MARKER_DAYS = tuple(TABLES["gestation_days"])
+# Before this day, beside a uterine index, the Foundation's 2025 calculator ignores a PlGF above this MoM.
+PLGF_FROM_DAY, EARLY_PLGF_MOM = 84, 0.79
 ANSWERS = ("chronic_hypertension", "diabetes", "sle_or_aps", "ivf", "mother_had_preeclampsia")
 ALWAYS_NEEDED = ("gestation", "fetuses", "age", "height", "weight", "ethnicity", "nulliparous", *ANSWERS)
 OF_A_BIRTH = {"previous_preeclampsia": 0.0, "previous_delivery_weeks": 40.0, "interval": 2.0}
@@ -37,45 +46,67 @@ REFERENCE |= {"gestation": 12.0, "fetuses": 1.0, "height": 164.0, "nulliparous":
 
 
 def _equations(women: Visits) -> Risks:
-    mean, moms = prior_mean(women), multiples_of_median(women)
+    mean, (moms, left_out) = prior_mean(women), _markers_that_count(women)
     risk, from_history = preterm_risk(mean, moms), preterm_risk(mean, moms * np.nan)
-    notes = Notes.where(len(women), _limits_applied(women, moms))
+    notes = Notes.where(len(women), left_out | _limits_applied(women, moms))
     return Risks(risk, notes, from_history, dict(zip(MARKERS, moms.T, strict=True)))
 
 
+def _markers_that_count(women: Visits) -> tuple[Floats, dict[Note, Flags]]:
+    """Their MoMs, and a note for each that she has and that is left out."""
+    moms, unknown, days = multiples_of_median(women), women.is_unknown, women.days
+    is_early, is_late = days < MARKER_DAYS[0], days > MARKER_DAYS[1]
+    type_unknown = women.is_level("diabetes", "yes") == 1
+    lacks: tuple[dict[str, Flags], ...] = (
+        {"both halves of her pressure": unknown("systolic") | unknown("diastolic")},
+        {"both the left and the right index": unknown("uterine_pi"), "her type of diabetes": type_unknown},
+        {
+            "its analyser, or the laboratory's MoM": unknown("plgf_analyser"),
+            "her type of diabetes": type_unknown,
+        },
+    )
+    notes = {Note("history_alone"): is_early | is_late}
+    for at, (marker, keys) in enumerate(MARKERS.items()):
+        unexplained = women.is_faulty(*keys) | ~np.all([unknown(key) for key in keys], axis=0)
+        needs = lacks[at] | {"to know whether she smokes": unknown("smoker")}
+        reasons = {
+            Note("marker_mistimed", marker): is_early | is_late,
+            Note("marker_unread", marker): women.is_faulty(*keys),
+            **{
+                Note("marker_needs", marker, detail=n): whom & np.isnan(moms[:, at])
+                for n, whom in needs.items()
+            },
+        }
+        if marker == "PlGF":
+            is_ignored = (days < PLGF_FROM_DAY) & ~np.isnan(moms[:, 1]) & (moms[:, at] > EARLY_PLGF_MOM)
+            reasons[Note("early_plgf")] = is_ignored
+        for note, whom in reasons.items():
+            notes[note] = unexplained & whom
+            unexplained = unexplained & ~whom
+            moms[whom, at] = np.nan
+    return moms, notes
+
+
 def _not_for(women: Visits) -> Notes:
-    days, (first, last) = (women["gestation"] * 7).round(), TABLES["gestation_days"]
     reasons = {
         "not_singleton": women["twins"] == 1,
-        "outside_gestation": (days < first) | (days > last),
+        "outside_gestation": women["gestation"] >= MID_PREGNANCY,
         "other_ethnicity": women.is_level("ethnicity", "other") == 1,
         "undiagnosed_diabetes": unconfirmed_diabetes(women),
         "preeclampsia_without_birth": (women["nulliparous"] == 1) & (women["previous_preeclampsia"] == 1),
-        "not_all_read": women.is_faulty(*women.faults),
+        "not_all_read": women.is_faulty(*ALWAYS_NEEDED, *OF_A_BIRTH, "parity", "twins"),
     }
     obstacles = Notes.where(len(women), {Note(code): whom for code, whom in reasons.items()})
-    lacking = Notes.where(len(women), {Note("needs", name): whom for name, whom in _lacking(women).items()})
-    return obstacles + lacking.only(~obstacles.noted)
-
-
-def _lacking(women: Visits) -> dict[str, Flags]:
-    parous, unknown = women["nulliparous"] == 0, women.is_unknown
-    # A marker without the laboratory's own MoM needs all that goes into its median.
-    pressure = ~np.isnan(women.mean_arterial_pressure) & unknown("map_mom")
-    uterine, plgf = (~unknown(key) & unknown(f"{key}_mom") for key in ("uterine_pi", "plgf"))
+    parous = women["nulliparous"] == 0
     needed = dict.fromkeys(ALWAYS_NEEDED, np.True_) | {
         "previous_preeclampsia": parous,
         "previous_delivery_weeks": parous,
         "interval": parous & (women["previous_preeclampsia"] != 1),
-        "smoker": pressure | plgf,
-        "systolic": ~unknown("diastolic"),
-        "diastolic": ~unknown("systolic"),
     }
-    lacking = {MEASURES[key].question: where & unknown(key) for key, where in needed.items()}
-    return lacking | {
-        "PlGF analyser, or the laboratory's MoM": plgf & unknown("plgf_analyser"),
-        "Type of diabetes": (uterine | plgf) & (women.is_level("diabetes", "yes") == 1),
+    lacking = {
+        Note("needs", MEASURES[key].question): whom & women.is_unknown(key) for key, whom in needed.items()
     }
+    return obstacles + Notes.where(len(women), lacking).only(~obstacles.noted)
 
 
 def _limits_applied(women: Visits, moms: Floats) -> dict[Note, Flags]:
@@ -175,6 +206,8 @@ def preterm_risk(prior_mean: Floats, moms: Floats) -> Floats:
     logs = np.clip(np.log10(moms), -LIMIT, LIMIT)
     for measured in map(np.array, product([False, True], repeat=3)):
         women = (np.isnan(logs) != measured).all(axis=1)
+        if not women.any():
+            continue
         precision = np.zeros((3, 3))
         precision[np.ix_(measured, measured)] = np.linalg.inv(COVARIANCE[np.ix_(measured, measured)])
         weeks = pairwise([EARLIEST_WEEK, TERM_WEEK, *np.sort(KNOTS), np.inf])
@@ -219,26 +252,41 @@ def _as_reference_woman(women: Visits) -> tuple[Visits, str]:
     return filled.without("plgf", unusable_plgf), note
 
 
+@cache
+def _usual_risk() -> float:
+    """That of the model's reference woman, from her history alone."""
+    hers = REFERENCE | {"age": 30.0, "weight": 69.0, "ethnicity": "white"}
+    woman = Visits(with_derived({key: np.array([value]) for key, value in hers.items()}, 1), {})
+    return float(_equations(woman).risk[0])
+
+
 MODEL = RiskModel(
     name="competing_risks",
-    source="Competing-risks model: Wright et al. 2015 and 2020, Tan et al. 2018",
+    short_name="FMF model",
+    source="FMF competing-risks model: Wright et al. 2015 and 2020, Tan et al. 2018",
     outcome="preterm pre-eclampsia",
-    topic="Delivery with pre-eclampsia before 37 weeks",
+    topic="Pre-eclampsia before 37 weeks",
     advice="aspirin",
     cautions=ASPIRIN_CAUTIONS,
+    regimen=Regimen("FMF", "150 mg a day", 11, 36, remark="Its trial began aspirin at 11 to 14 weeks."),
+    usual_risk=_usual_risk,
     column="preterm_preeclampsia_risk",
     cutoff=TABLES["cutoff_risk_before_37_weeks"],
     reads=(
         *(*ALWAYS_NEEDED, *REFERENCE, "bmi", "black", "systolic", "diastolic", "fasting_glucose", "hba1c"),
         *("map_mom", "uterine_pi", "uterine_pi_mom", "plgf", "plgf_mom", "plgf_analyser"),
     ),
-    least_needed="age, and weight or BMI, as known variables, at 11+0 to 14+1 weeks",
+    least_needed="age, and weight or BMI, as known variables, before 20 weeks",
     not_for=_not_for,
     equations=_equations,
     fill_gaps=_as_reference_woman,
     wording={
         "not_singleton": "The model is for a single fetus.",
-        "outside_gestation": "The model is for 11+0 to 14+1 weeks.",
+        "outside_gestation": f"The model is for use before {MID_PREGNANCY} weeks.",
+        "history_alone": "The FMF risk is from history alone, because markers count only from 11+0 to 14+1.",
+        "marker_unread": "{variable} could not be read, and is left out.",
+        "marker_needs": "{variable} is left out, because the model needs {detail}.",
+        "early_plgf": f"PlGF is left out: before 12+0, over {EARLY_PLGF_MOM} MoM may falsely reassure.",
         "other_ethnicity": "The model knows five ethnic groups. If one is near hers, choose it.",
         "undiagnosed_diabetes": "Her glucose may mean undiagnosed diabetes.",
         "preeclampsia_without_birth": "She has had pre-eclampsia but no birth.",

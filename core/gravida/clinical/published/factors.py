@@ -56,8 +56,14 @@ def _long_interval(women: Visits) -> Floats:
     return np.where(women.is_unknown("interval"), none, women["interval"] > 10)
 
 
+def _other_autoimmune(women: Visits) -> Floats:
+    """Few files have a column for it. Without one, it counts for nobody and leaves nobody undetermined."""
+    answers = women["other_autoimmune"]
+    return answers if "other_autoimmune" in women.faults else np.nan_to_num(answers)
+
+
 BMI_OVER_30 = threshold("BMI over 30", "bmi", ">", 30)
-LONG_INTERVAL = Factor("Over 10 years since the last pregnancy", ("interval",), _long_interval)
+LONG_INTERVAL = Factor("Over 10 years since the last birth", ("interval",), _long_interval)
 TWINS = Factor("Twins or more", ("fetuses",), lambda women: women["twins"])
 FIRST_BIRTH = answer("nulliparous", "No previous birth")
 FAMILY_PREECLAMPSIA = either(
@@ -78,7 +84,9 @@ DIABETES = Factor(
     lambda women: np.where(unconfirmed_diabetes(women), np.nan, women["diabetes"]),
     ("fasting_glucose", "hba1c"),
 )
-DISEASES = (CHRONIC_HYPERTENSION, DIABETES, answer("kidney_disease"), answer("sle_or_aps"))
+DISEASES = (CHRONIC_HYPERTENSION, DIABETES, answer("kidney_disease"))
+LUPUS = answer("sle_or_aps")
+OTHER_AUTOIMMUNE = Factor(MEASURES["other_autoimmune"].label, ("other_autoimmune",), _other_autoimmune)
 ASPIRIN = "Aspirin to prevent pre-eclampsia"
 ASPIRIN_CAUTIONS = (
     "Before aspirin, ask about allergy to aspirin or NSAIDs, aspirin-sensitive asthma or nasal polyps, "

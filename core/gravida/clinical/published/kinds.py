@@ -16,6 +16,20 @@ from gravida.variables.known import MEASURES, on_form
 POSITIVE, NEGATIVE, UNDETERMINED, NOT_APPLICABLE = "positive", "negative", "undetermined", "not_applicable"
 
 
+@dataclass(frozen=True)
+class Regimen:
+    """The aspirin that a model's authors advise. Its times are in weeks of gestation."""
+
+    authority: str
+    """The short name by which clinicians know the advice."""
+    dose: str
+    start: int
+    stop: int | None = None
+    """None for the birth."""
+    latest_start: int | None = None
+    remark: str = ""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PublishedModel:
     name: str
@@ -27,6 +41,8 @@ class PublishedModel:
     advice: str = ""
     """What it advises for a woman who is positive, or at or above its cut-off."""
     cautions: str = ""
+    regimen: Regimen | None = None
+    """With one, a unit can choose it as its policy for aspirin."""
 
     @property
     def label(self) -> str:
@@ -98,7 +114,7 @@ class Risks:
     """Why there is no risk, or the limits that were applied."""
     history_risk: Floats | None = None
     moms: Mapping[str, Floats] = field(default_factory=dict)
-    """By marker, before any limit. These and `history_risk` mean nothing where there is no risk."""
+    """By marker, before any limit, and NaN if it is left out. They mean nothing where there is no risk."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +146,8 @@ class RiskModel(PublishedModel):
     outcome_headers: str = ""
     """A pattern for the names under which a cohort's outcome is this model's own."""
     fitted: Fitted | None = None
+    short_name: str = ""
+    usual_risk: Callable[[], float]
     reads: tuple[str, ...]
     least_needed: str
     """In words, what a cohort must have."""
@@ -145,11 +163,8 @@ class RiskModel(PublishedModel):
     def inputs(self) -> set[str]:
         return _with_sources(self.reads)
 
-    def risks(self, women: Visits, usual: Visits | None = None) -> Risks:
-        """Her worst readings decide whether she has a risk. Her `usual` ones, if they differ, give it."""
-        refusal, risks = self.not_for(women), self.equations(usual or women)
+    def risks(self, women: Visits) -> Risks:
+        """Her worst readings decide whether she has a risk. Her mean pressure gives it."""
+        refusal, risks = self.not_for(women), self.equations(women.at_usual_pressure())
         risk, notes = np.where(refusal.noted, np.nan, risks.risk), refusal + risks.notes.only(~refusal.noted)
         return replace(risks, risk=risk, notes=notes)
-
-    def is_high(self, risks: Risks) -> Flags:
-        return risks.risk >= (self.cutoff or np.inf)

@@ -94,10 +94,17 @@ class BirthsNetwork:
     def most_like(self, woman: Visits) -> RealWomen:
         """By the network's own distance. What she has not said plays no part."""
         (values, outcome), hers = self.births, self.values(woman)
-        offsets = (self._standardised(values) - self._standardised(hers)) * self.network.likeness
-        distances = np.linalg.norm(offsets[:, ~np.isnan(hers[0])], axis=1).round(9)
-        nearest = np.argsort(distances, kind="stable")[:SIMILAR_WOMEN]
+        place = self._standardised(hers)[0] * self.network.likeness
+        squares = sum((self._places[at] - place[at]) ** 2 for at in np.flatnonzero(~np.isnan(hers[0])))
+        distances = np.sqrt(squares + np.zeros(len(values))).round(9)
+        near = np.flatnonzero(distances <= np.partition(distances, SIMILAR_WOMEN)[SIMILAR_WOMEN])
+        nearest = near[np.argsort(distances[near], kind="stable")[:SIMILAR_WOMEN]]
         return RealWomen(pd.DataFrame(values[nearest], columns=self.keys), outcome[nearest])
+
+    @cached_property
+    def _places(self) -> Floats:
+        """Of the births in the network, with a row for each predictor."""
+        return (self._standardised(self.births[0]) * self.network.likeness).T.copy()
 
     def _standardised(self, values: Floats) -> Floats:
         return np.nan_to_num((values - self.stored["centre"]) / self.stored["scale"])
@@ -171,6 +178,8 @@ def ready_made(
         not_for=not_for,
         equations=equations,
         fitted=fitted,
+        short_name="US birth-certificate risk",
+        usual_risk=lambda: fitted.usual_risk,
         wording=WORDING,
     )
 

@@ -1,22 +1,41 @@
-"""One result of a visit, and the phrases that all its kinds share."""
+"""The records in which a visit's result is shown, and the phrases that they share."""
 
 from dataclasses import dataclass
 
-from gravida.reporting.wording import one_in, percent
+from gravida.reporting.wording import one_in
+
+# Above this, "1 in 4" and "1 in 3" are too far apart to say a risk by.
+COMMON = 0.195
 
 
 @dataclass(frozen=True)
 class Card:
-    """One result. It names its outcome and its source, so that no two are taken for one."""
+    """One result in full. It names its outcome and its source, so that no two are taken for one."""
 
     outcome: str
     source: str
     answer: str
     tone: str
     lines: tuple[str, ...]
-    risk: float | None = None
     warning: str = ""
 
 
-def percent_and_one_in(risk: float) -> str:
-    return f"{percent(risk)}, or {one_in(risk)}"
+@dataclass(frozen=True)
+class RiskCard(Card):
+    """On screen it is a row on the one scale, and its `lines` are a click away."""
+
+    model: str = ""
+    """The short name of its source."""
+    remark: str = ""
+    """Why there is no risk, or what must be read with it."""
+    risk: float | None = None
+    usual: float | None = None
+    cutoff: float | None = None
+    understated: bool = False
+    """Whether she has a risk factor that the model does not know."""
+
+
+def chance(risk: float) -> str:
+    if risk < COMMON:
+        return one_in(risk) if risk < 0.1 else f"1 in {1 / risk:.0f}"
+    return f"{100 * risk:.0f} in 100" if risk < 0.99 else "over 98 in 100"

@@ -1,6 +1,8 @@
 """What was read of a list's file. It imports no model, so that `gravida screen` starts quickly."""
 
 from gravida.arrays import Flags
+from gravida.clinical.published.us_gestational_hypertension import HISTORY
+from gravida.clinical.screening import absent_measures
 from gravida.clinical.worst_readings import Triage
 from gravida.matching.columns import Matching
 from gravida.matching.identity import identifying_columns
@@ -16,6 +18,21 @@ def describe_checks(checked: Triage, women: Flags | None = None) -> str:
     done = [name if r.all() else f"{name} (in {r.sum():,})" for name, r in readings.items() if r.any()]
     undone = [name for name, read in readings.items() if not read.any()]
     return " ".join(headed_lists({"Checked": done, "Not checked": undone}, ", "))
+
+
+def describe_assumed(checked: Triage) -> str:
+    """What holds for every woman because of a column that the file lacks."""
+    absent, women = set(absent_measures(checked.matching).values()), checked.worst
+    said = {
+        "The file has no visit date, so today's is used.": (
+            "visit_date" not in checked.matching.known and not women.is_unknown("gestation").all()
+        ),
+        "Other autoimmune disease was not asked about, and counts as absent.": "other_autoimmune" in absent,
+        "A US birth-certificate risk holds only if she has none of the diseases that the file omits.": (
+            bool(absent & {*HISTORY, "previous_gdm", "diabetes", "chronic_hypertension"})
+        ),
+    }
+    return " ".join(sentence for sentence, holds in said.items() if holds)
 
 
 def describe_unused(matching: Matching, most: int = MOST_NAMED) -> str:

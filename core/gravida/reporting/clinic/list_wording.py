@@ -1,29 +1,36 @@
 """A scored clinic list in a clinician's words, for the screen and its download."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Flags
+from gravida.arrays import Flags, Floats
 from gravida.assessment.scoring import score_women, unmodelled_factors
 from gravida.clinical.alerts import MID_PREGNANCY, URGENT_FIRST, late_pressure, raised_glucose
+from gravida.clinical.dating import TERM_DAYS, as_date
 from gravida.clinical.note_wording import in_words
+from gravida.clinical.plan import GLUCOSE_WEEKS, Plan
+from gravida.clinical.policy import ASPIRIN_RULES, Policy
 from gravida.clinical.published.kinds import POSITIVE, Guideline
-from gravida.clinical.screening import TEMPLATE, absent_measures, screening
+from gravida.clinical.screening import absent_measures, screening
 from gravida.clinical.visits import Visits
 from gravida.clinical.worst_readings import Triage
 from gravida.matching.columns import Matching, require_answers
 from gravida.matching.identity import identifying_columns
 from gravida.notes import Note
 from gravida.reading.summary import rows_set_aside
-from gravida.reporting.clinic.file_wording import describe_checks, describe_unused
+from gravida.reading.table import Table
+from gravida.reporting.clinic.date_wording import DATED_BY, short_date, weeks_and_days
+from gravida.reporting.clinic.file_wording import describe_assumed, describe_checks, describe_unused
 from gravida.reporting.clinic.local_wording import describe_predictors
-from gravida.reporting.clinic.visit_wording import VERDICTS
-from gravida.reporting.wording import one_in, percent
+from gravida.reporting.clinic.plan_wording import ASPIRIN, GLUCOSE, Timing, course, is_too_late
+from gravida.reporting.clinic.visit_wording import VERDICTS, stamp
+from gravida.reporting.wording import percent
 from gravida.validation.analysis import ValidatedModel
+from gravida.variables.known import MEASURES
 
 MOST_SHOWN = 1000
 BESIDE_GUIDELINES = "A low risk here does not overrule the guidelines, so score the list by them too."
@@ -36,7 +43,11 @@ class ClinicList:
     everyone: pd.DataFrame
     """In the file's order."""
     shown: pd.DataFrame
-    """Urgent alerts, then other alerts, then the women who need a look."""
+    """Urgent alerts, then other alerts, then the women who need a look. It has only what fits a row."""
+    table: Table
+    typed: Mapping[str, Any]
+    """The columns of `everyone` that a spreadsheet should hold as risks or dates."""
+    stamp: str
 
     @property
     def order(self) -> str:
@@ -44,43 +55,144 @@ class ClinicList:
         return f"Women with an alert come first.{cut} The download has everyone, in the file's order."
 
 
-def screened_list(matching: Matching) -> ClinicList:
-    screened = screening(matching)
-    women, verdicts = screened.triage.worst, screened.verdicts
-    results: dict[str, Any] = {
-        f"{g.topic}, {g.source.split()[0]}": _verdicts(g, codes, women) for g, codes in verdicts.items()
-    }
-    counts = {"meeting a guideline's criteria": np.any([v == POSITIVE for v in verdicts.values()], axis=0)}
-    for model, risks in screened.risks.items():
-        basis = " (US births)" if model.fitted else ""
-        results[model.outcome[0].upper() + model.outcome[1:] + basis] = [*map(percent, risks.risk)]
+@dataclass
+class _Results:
+    """A list's columns, as they are gathered."""
+
+    words: dict[str, Any]
+    typed: dict[str, Any] = field(default_factory=dict)
+    only_in_download: set[str] = field(default_factory=set)
+    counts: dict[str, Flags] = field(default_factory=dict)
+    """The groups of women who need a look."""
+
+    def add_risks(self, header: str, risks: Floats) -> None:
+        self.words[header], self.typed[header] = [*map(percent, risks)], risks
+
+    def add_to_download(self, header: str, words: Any) -> None:
+        self.words[header] = words
+        self.only_in_download.add(header)
+
+
+def screened_list(matching: Matching, policy: Policy | None = None) -> ClinicList:
+    screened = screening(matching, policy)
+    plan, women = screened.plan, screened.triage.worst
+    results = _dates(women)
+    results.words |= {"Aspirin": _aspirin(plan), "Glucose": _glucose(plan)}
+    results.counts["meeting a guideline's criteria"] = np.any(
+        [v == POSITIVE for v in plan.verdicts.values()], axis=0
+    )
+    for model, risks in plan.risks.items():
+        basis = "US birth certificates" if model.fitted else model.short_name
+        results.add_risks(f"{model.topic} ({basis})", risks.risk)
         if model.cutoff is None:
             continue
-        high, none, cutoff = model.is_high(risks), np.isnan(risks.risk), f"{one_in(model.cutoff)} or more"
-        results[cutoff] = np.select([none, high], ["", "yes"], "no")
-        counts |= {} if none.all() else {f"with a {model.outcome} risk of {cutoff}": high}
-        counts |= {"with no estimate of that risk": none} if 0 < none.sum() < len(none) else {}
-    results["Note"] = (screened.queries + screened.factor_notes + screened.risk_notes).worded(in_words)
-    absent = len(absent_measures(matching))
-    lacks = f"The file lacks {absent} of the {len(TEMPLATE)} answers." if absent else ""
-    return _clinic_list(screened.triage, results, counts, lacks)
+        high, none, cutoff = plan.is_high(model), np.isnan(risks.risk), f"1 in {plan.policy.cutoff:,} or more"
+        results.add_to_download(cutoff, np.select([none, high], ["", "yes"], "no"))
+        results.counts |= {} if none.all() else {f"with a {model.outcome} risk of {cutoff}": high}
+        results.counts |= {"with no estimate of that risk": none} if 0 < none.sum() < len(none) else {}
+    for guideline, codes in plan.verdicts.items():
+        header = f"{guideline.topic}, {guideline.source.split()[0]}"
+        results.add_to_download(header, _verdicts(guideline, codes, women))
+    notes = screened.queries + screened.factor_notes + screened.her_own(screened.risk_notes, "needs")
+    never = {model.outcome for model, risks in plan.risks.items() if np.isnan(risks.risk).all()}
+    results.words["Note"] = notes.worded(lambda hers: in_words(_said_of_her(hers, never)))
+    absent = [
+        MEASURES[key].in_sentence for key in absent_measures(matching).values() if key != "other_autoimmune"
+    ]
+    lacks = f"Not in the file, and so unknown for everyone: {', '.join(absent)}." if absent else ""
+    return _clinic_list(screened.triage, results, f"{lacks} {describe_assumed(screened.triage)}", plan.policy)
 
 
-def scored_list(validated: ValidatedModel, matching: Matching) -> ClinicList:
+def scored_list(validated: ValidatedModel, matching: Matching, policy: Policy | None = None) -> ClinicList:
     require_answers(matching.questions)
-    scored, model = score_women(validated, matching), validated.model
+    policy = policy or Policy()
+    scored, model = score_women(validated, matching, policy.dating), validated.model
     outcome, threshold = model.cohort.outcome_title, percent(validated.operating_point.threshold)
-    results = {
-        f"Risk of {outcome} ({model.recipe.label})": [*map(percent, scored.risk)],
+    results = _dates(scored.triage.worst)
+    results.add_risks(f"Risk of {outcome} ({model.recipe.label})", scored.risk)
+    results.words |= {
         f"Flagged, from {threshold}": scored.flags_in_words,
         "Note": (scored.notes + unmodelled_factors(model.cohort, scored.triage.worst)).worded(in_words),
     }
-    counts = {
+    results.counts = {
         f"flagged for {outcome} (from a risk of {threshold})": scored.flagged,
         "with no estimate": np.isnan(scored.risk),
     }
     about = f"{BESIDE_GUIDELINES} {describe_predictors(model.cohort.variables)}"
-    return _clinic_list(scored.triage, results, counts, about)
+    return _clinic_list(scored.triage, results, about, policy)
+
+
+def _said_of_her(notes: Sequence[Note], never: Collection[str]) -> list[Note]:
+    """An empty column already says that nobody has its risk."""
+    return [note for note in notes if not (note.code == "no_published_risk" and note.variable in never)]
+
+
+def _each(words: Callable[..., Any], *columns: np.ndarray) -> np.ndarray:
+    """Women who are alike in these columns are worded once."""
+    codes = pd.DataFrame(dict(enumerate(columns))).groupby([*range(len(columns))], dropna=False).ngroup()
+    _, first, codes = np.unique(codes, return_index=True, return_inverse=True)
+    return np.array([words(*(column[at] for column in columns)) for at in first], object)[codes]
+
+
+def _dates(women: Visits) -> _Results:
+    calendar = women.calendar
+    if calendar is None or np.isnan(calendar.days).all():
+        return _Results({})
+    due = calendar.day_of(TERM_DAYS)
+    results = _Results({"Gestation": _each(weeks_and_days, calendar.days), "Due": _each(short_date, due)})
+    results.typed["Due"] = _each(lambda day: None if np.isnan(day) else as_date(day), due)
+    results.add_to_download("Dated", _each(lambda basis: DATED_BY.get(basis, ""), calendar.dated_by))
+    return results
+
+
+def _aspirin(plan: Plan) -> np.ndarray:
+    """Without a policy, the rules that would offer it."""
+    calendar, regimens = plan.women.calendar, {n: r.regimen for n, r in ASPIRIN_RULES.items() if r.regimen}
+    assert calendar is not None
+
+    def by_policy(code: str, days: float, visit: float, *others: str) -> str:
+        regimen, timing = regimens[plan.policy.aspirin], Timing(days, visit)
+        if code == "offer":
+            return (
+                "Past the weeks for starting"
+                if is_too_late(regimen, timing)
+                else f"Offer {course(regimen, timing)}"
+            )
+        said = f"Markers {timing.marker_dates}" if code == "await_markers" else ASPIRIN[code]
+        return f"{said}; {offering(others)} would offer" if "offer" in others else said
+
+    def offering(codes: Sequence[str]) -> str:
+        return ", ".join(
+            r.authority for r, code in zip(regimens.values(), codes, strict=True) if code == "offer"
+        )
+
+    def by_all(*codes: str) -> str:
+        return (
+            f"Offer by {offering(codes)}"
+            if "offer" in codes
+            else next(ASPIRIN[c] for c in ASPIRIN if c in codes)
+        )
+
+    if not plan.policy.aspirin:
+        return _each(by_all, *plan.aspirin.values())
+    return _each(
+        by_policy, plan.aspirin[plan.policy.aspirin], calendar.days, calendar.visit, *plan.aspirin.values()
+    )
+
+
+def _glucose(plan: Plan) -> np.ndarray:
+    """Without a policy, by NICE, since the other rule tests everyone."""
+    calendar, prefix = plan.women.calendar, "" if plan.policy.glucose else "NICE: "
+    assert calendar is not None
+
+    def words(code: str, days: float, visit: float) -> str:
+        dates = Timing(days, visit).glucose_dates
+        if code == "routine" and days > 7 * GLUCOSE_WEEKS[1]:
+            return f"{prefix}Test now, unless done"
+        dated = {"routine": f"Test {dates}", "early": f"Test now, and {dates}"} if dates else {}
+        return prefix + dated.get(code, GLUCOSE[code])
+
+    return _each(words, plan.glucose[plan.policy.glucose or "nice"], calendar.days, calendar.visit)
 
 
 def _verdicts(guideline: Guideline, codes: np.ndarray, women: Visits) -> np.ndarray:
@@ -101,15 +213,12 @@ def _alerts(women: Visits) -> np.ndarray:
     return words
 
 
-def _clinic_list(
-    checked: Triage, results: Mapping[str, Any], counts: Mapping[str, Flags], about: str
-) -> ClinicList:
-    """`counts` are the groups of women who need a look."""
+def _clinic_list(checked: Triage, results: _Results, about: str, policy: Policy) -> ClinicList:
     matching, women, empty = checked.matching, checked.worst, checked.empty
     table, sugar, identity = matching.table, raised_glucose(women), identifying_columns(matching)
-    words = pd.DataFrame({**identity, "Alerts": _alerts(women), **results}, table.values.index)
-    words.loc[empty, list(results)] = [""] * (len(results) - 1) + [in_words([Note("no_values")])]
-    groups = {what: whom & ~empty for what, whom in counts.items()}
+    words = pd.DataFrame({**identity, "Alerts": _alerts(women), **results.words}, table.values.index)
+    words.loc[empty, list(results.words)] = [""] * (len(results.words) - 1) + [in_words([Note("no_values")])]
+    groups = {what: whom & ~empty for what, whom in results.counts.items()}
     groups |= {"with a glucose to review": sugar} if sugar.any() else {}
     order = checked.gravest_first(np.any([*groups.values()], axis=0))
     found = [_count_of_alerts(checked), *(f"{whom.sum():,} {what}" for what, whom in groups.items())]
@@ -117,8 +226,9 @@ def _clinic_list(
     headline += describe_checks(checked, ~empty)
     if empty.any():
         headline += f" Also {_counted(empty.sum(), 'row', 'rows')} with no values."
-    about = " ".join(filter(None, (rows_set_aside(table), describe_unused(matching), about)))
-    return ClinicList(headline, about, words, words.iloc[order[:MOST_SHOWN]])
+    about = " ".join(filter(None, (rows_set_aside(table), describe_unused(matching), about.strip())))
+    shown = words.iloc[order[:MOST_SHOWN]].drop(columns=list(results.only_in_download))
+    return ClinicList(headline, about, words, shown, table, results.typed, stamp(policy))
 
 
 def _count_of_alerts(checked: Triage) -> str:

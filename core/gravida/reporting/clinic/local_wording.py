@@ -15,7 +15,8 @@ from gravida.clinical.visits import Visits
 from gravida.cohorts.cohort import Cohort
 from gravida.models.fitting import FittedModel
 from gravida.notes import Note
-from gravida.reporting.clinic.card_wording import Card, percent_and_one_in
+from gravida.reporting.clinic.card_wording import RiskCard, chance
+from gravida.reporting.models.model_wording import describe_makeup
 from gravida.reporting.network.wording import describe_similar
 from gravida.reporting.wording import headed_lists, percent, with_interval
 from gravida.storage.saved.files import model_version
@@ -29,11 +30,12 @@ UNUSUAL_SDS = 2
 BY_OUTCOME = " The cohort was sampled by outcome, so that count is no risk."
 
 
-def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
+def local_card(local: LocalResult, woman: Visits, standing: str) -> RiskCard:
     validated, assessment = local.validated, local.assessment
     cohort, threshold = validated.model.cohort, percent(validated.operating_point.threshold)
     variables = cohort.variables
-    named = (cohort.outcome_title, f"Local model: {validated.model.recipe.label}")
+    name = f"Local model: {validated.model.recipe.label}"
+    named, makeup = (cohort.outcome_title, name), describe_makeup(validated.model)
     evidence = (
         f"Learned from the {cohort.labelled.sum():,} women with a known outcome in {cohort.name}, "
         f"{cohort.events:,} affected. "
@@ -59,7 +61,10 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
         elif noted("unlike_anyone"):
             why += f" {_what_is_unusual(cohort, assessment.values)}"
         reason = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
-        return Card(*named, "No estimate", "none", reason, None, " ".join(warnings).strip())
+        warning = " ".join(warnings).strip()
+        return RiskCard(
+            *named, "No estimate", "none", reason, warning, name, f"{reason[0]} {warning}".strip()
+        )
     interval, outside = local.interval, {note.variable for note in noted("outside_range")}
     if gaps := [_filled_in(validated.model, variable) for variable in lacking]:
         warnings.append(f"Values not known: {len(gaps)} of {len(variables)}.")
@@ -87,8 +92,12 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> Card:
     if local.similar:
         lines.append(describe_similar(local.similar) + (BY_OUTCOME if validated.stated_prevalence else ""))
     tone, warning = POSITIVE if assessment.flagged else "none", "\n".join(filter(None, [*warnings, standing]))
-    return Card(
-        *named, percent_and_one_in(assessment.risk), tone, (*lines, evidence), assessment.risk, warning
+    return RiskCard(
+        *(*named, chance(assessment.risk), tone, (*lines, evidence), warning, name),
+        remark=" ".join(filter(None, [*warnings, makeup])),
+        risk=assessment.risk,
+        usual=validated.adjustment.prevalence if validated.adjustment else cohort.prevalence,
+        cutoff=validated.operating_point.threshold,
     )
 
 

@@ -8,13 +8,11 @@ from gravida_dashboard.state.workspace import workspace
 
 
 def offer_invented_women(folded: bool = False) -> None:
-    """A click shows her result."""
     form = workspace().form
-    if not context().may_use_real_data and not form.entered:
-        st.warning("This is a classroom. Real patients do not belong here: start from an invented woman.")
-        if not form.women_seen:
+    if not context().may_use_real_data:
+        st.caption("This is a classroom. Real patients do not belong here: start from an invented woman.")
+        if not form.edition:
             form.start_from(*next(iter(INVENTED_WOMEN.items())))
-            form.take_request()
     place = st.popover("Examples") if folded else st.container()
     with place.container(horizontal=not folded, gap="xsmall"):
         for name, answers in INVENTED_WOMEN.items():

@@ -2,10 +2,13 @@
 
 import streamlit as st
 
+from gravida.clinical.policy import Policy
 from gravida.storage import library
 from gravida.storage.saved.files import SavedAnalysis, open_analysis
 from gravida.validation.analysis import ValidatedModel
+from gravida.wording import quoted
 from gravida_dashboard.context import context
+from gravida_dashboard.state import unit
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.progress import redraw_when_done, waiting
 from gravida_dashboard.widgets.text import plain
@@ -27,7 +30,7 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
             offered[label] = chosen if is_chosen else model
             if is_chosen and (not cohort.simulated or space.sent_to_clinic is space.work.analysis):
                 default = label
-    for entry in library.entries() if context().may_use_real_data else ():
+    for entry in unit.saved_models().values():
         if entry.contents:
             offered[_marked(f"Saved: {entry.name}", entry.contents.simulated)] = entry
     lacking = NONE_AT_HAND
@@ -43,10 +46,21 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
         persist_state="session",
         label_visibility="collapsed",
         disabled=len(offered) == 1,
-        width=360,
+        width=300,
     )
     space.saved_for_clinic = label if isinstance(offered[label], library.Entry) else ""
     return offered[label]
+
+
+def policy_models(policy: Policy, chosen: object) -> list[ValidatedModel]:
+    """The saved models that the unit gives every woman, apart from one that she has `chosen` herself."""
+    saved, models = unit.saved_models() if policy.local_models else {}, []
+    for name in policy.local_models:
+        if name not in saved:
+            st.warning(f"The policy's local model {plain(quoted(name))} is no longer in the Library.")
+        elif saved[name] != chosen and (opened := open_entry(saved[name], f"policy-{name}")):
+            models.append(opened.model(accept_change=True))
+    return models
 
 
 def ready_model(choice: ValidatedModel | library.Entry | None) -> ValidatedModel | None:
@@ -59,12 +73,12 @@ def ready_model(choice: ValidatedModel | library.Entry | None) -> ValidatedModel
     return chosen if choice is chosen else space.keep("alike", (choice, chosen), lambda: choice.like(chosen))
 
 
-def open_entry(entry: library.Entry) -> SavedAnalysis | None:
+def open_entry(entry: library.Entry, job: str = "opening") -> SavedAnalysis | None:
     """Opens in the background. One that has changed is withheld until the user has accepted that."""
     path = library.path_of(entry.name)
     saved = None
     with waiting():
-        saved = workspace().wait_for("opening", entry, "Opening the analysis", lambda _: open_analysis(path))
+        saved = workspace().wait_for(job, entry, "Opening the analysis", lambda _: open_analysis(path))
     if saved and saved.changed:
         accepted = st.checkbox("I accept this change", key=f"accept-{entry}", persist_state="session")
         st.warning(plain(saved.change_message))
