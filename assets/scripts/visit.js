@@ -1,5 +1,6 @@
 // Sends what is typed to Python, and shows what Python wrote. It reads no value and decides nothing.
 const PAUSE_MS = 300;
+const RESEND_MS = 3000;
 const CHECKED = { yes: "true", no: "false" };
 const NEXT_ANSWER = { yes: "no", no: "" };
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
@@ -46,6 +47,8 @@ class Visit {
     }
     this.root.classList.toggle("blank", !data.note);
     if (isFirst && !data.note && matchMedia("(hover: hover)").matches) this.form.elements[0].focus();
+    // After a reload, Python may still think that she is in a box.
+    if (isRefilled && data.typing) this.send();
     this.showState();
   }
 
@@ -110,7 +113,13 @@ class Visit {
     this.edits += 1;
     clearTimeout(this.timer);
     const { edition, edits, typing } = this;
-    const send = () => this.setStateValue("sent", { edition, edits, typing, action, answers: { ...this.answers } });
+    const message = { edition, edits, typing, action, answers: { ...this.answers } };
+    // Streamlit can drop a message that crosses a redraw of the whole page, and an alert may depend on it.
+    const send = (attempt = 0) => {
+      if (!this.root.isConnected || this.edition !== edition || this.data.edits >= edits) return;
+      this.setStateValue("sent", { ...message, attempt });
+      this.timer = setTimeout(send, RESEND_MS, attempt + 1);
+    };
     if (pause) this.timer = setTimeout(send, pause);
     else send();
     this.showState();

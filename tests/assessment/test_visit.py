@@ -13,6 +13,7 @@ from gravida.assessment.visit import assess_locally, assess_visit
 from gravida.clinical.form import form_table, read_visit
 from gravida.cohorts.examples import EXAMPLES
 from gravida.models.fitting import fit
+from gravida.reporting.clinic.visit_pages import visit_pages
 from gravida.reporting.clinic.visit_wording import visit_words
 from gravida.reporting.templates import render
 from gravida.storage.saved.files import open_analysis, to_bytes
@@ -80,19 +81,12 @@ def test_the_note_keeps_the_order_and_a_low_risk_never_overrules():
     validated = validate(cohort, ["logistic"], CrossValidation(repeats=1))["logistic"]
     hers = LOW_RISK | {"age": 22, "haemoglobin": 6.5, "kidney_disease": "yes", "sister_had_preeclampsia": ""}
     words = result_words(validated, hers)
-    note = render("visit_note.txt", words=words)
-    parts = (
-        "ALERT: Severe anaemia",
-        "ACOG",
-        "High risk: Kidney disease",
-        "before 37 weeks",
-        marked,
-        "Not known",
-    )
-    assert list(map(note.index, parts)) == sorted(map(note.index, parts))
-    assert note.count("the alert above stands") == 3
+    pages = visit_pages(words)
+    parts = ("ALERT: Severe anaemia", "before 37 weeks", marked, "Aspirin", "Glucose", "Decision")
+    assert list(map(pages["note"].index, parts)) == sorted(map(pages["note"].index, parts))
+    assert pages["result"].count("the alert above stands") == 3
     assert "A sister had pre-eclampsia" in words.unknown
-    assert "<b>" not in render("visit_page.html", words=words)
+    assert not [page for page in ("result", "record", "handout") if "<b>Late" in pages[page]]
 
 
 def test_a_woman_whom_the_cohort_left_out_gets_no_estimate_from_its_saved_model():
@@ -326,9 +320,7 @@ def test_the_likeliest_slip_is_named():
 
 
 def test_a_checklist_that_does_not_count_her_raised_glucose_points_to_it():
-    cards = [
-        visit_words(assess_visit(woman(fasting_glucose=value))).checklists[2] for value in (5.5, 5.6)
-    ]
+    cards = [visit_words(assess_visit(woman(fasting_glucose=value))).checklists[2] for value in (5.5, 5.6)]
     assert ["fasting glucose" in card.lines[-1] for card in cards] == [False, True]
 
 

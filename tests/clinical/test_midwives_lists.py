@@ -37,11 +37,13 @@ def test_the_worse_of_two_pressures_raises_the_alert(headers, picks):
     assert ["severe hypertension" in note for note in notes_unasked(table)] == [True, True, False]
 
 
-def test_a_further_pressure_stays_out_of_her_risk_and_can_be_left_out():
+def test_a_further_pressure_is_averaged_for_her_risk_and_can_be_left_out():
     content = CASES.assign(**{"Repeat BP": "150/95"}).to_csv(index=False).encode()
     alone, beside = screen(answered(content, -1)), screen(answered(content, 0))
     assert alone.equals(screen(read_table(CASES.to_csv(index=False).encode())))
-    assert beside["preterm_preeclampsia_risk"].equals(alone["preterm_preeclampsia_risk"])
+    # Case A's 125/80 and this 150/95.
+    mean = screen(read_table(CASES.head(1).assign(systolic="137.5", diastolic="87.5")))
+    assert beside["preterm_preeclampsia_risk"].iloc[0] == mean["preterm_preeclampsia_risk"].iloc[0]
     assert beside["alerts"].str.contains("hypertension").all()
     assert "negative" not in beside["acog"].tolist()
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gravida import make_cohort, read_table, screen
-from gravida.assessment.visit import VisitResult, assess_visit
+from gravida.assessment.visit import assess_visit
 from gravida.clinical.checklist import checklist, present
 from gravida.clinical.form import read_visit
 from gravida.clinical.note_wording import LISTS, SENTENCES
@@ -51,8 +51,12 @@ def test_each_is_named_as_its_file_and_has_columns_of_its_own():
     assert [model.name for model in MODELS.values()] == list(MODELS)
     assert len({model.label for model in MODELS.values()}) == len(MODELS)
     table = read_table(CASES)
-    assert len(screen(table).columns.drop(["id", "alerts", "note"])) == len(MODELS)
-    columns = screened_list(table).everyone.columns.drop(["id", "Alerts", "Note"])
+    assert len(screen(table).columns.drop(["id", "alerts", "note", "gestation_days", "due_date"])) == len(
+        MODELS
+    )
+    columns = screened_list(table).everyone.columns.drop(
+        ["id", "Alerts", "Note", "Gestation", "Due", "Dated", "Aspirin", "Glucose"]
+    )
     assert len(columns) == len(GUIDELINES) + sum(2 if model.cutoff else 1 for model in RISK_MODELS)
 
 
@@ -103,7 +107,8 @@ def test_a_risk_is_a_probability_or_is_withheld_with_a_worded_reason(model):
 def test_a_guideline_says_in_its_own_words_why_it_does_not_apply():
     own = replace(MODELS["nice_gdm"], not_for={TWINS: "first reason", answer("ivf"): "second reason"})
     hers = woman(ivf="yes")
-    [card] = visit_words(VisitResult(hers, (), (checklist(own, hers),), {}), None).checklists
+    result = assess_visit(hers)
+    *_, card = visit_words(replace(result, checklists=(*result.checklists, checklist(own, hers)))).checklists
     assert (card.tone, card.lines) == ("not_applicable", ("second reason",))
 
 

@@ -30,6 +30,9 @@ EXPECTED = pd.read_csv(HERE / "cases.expected.csv")
 LOW_RISK = CASES.set_index("id").loc["low_risk"].rename(TEMPLATE).to_dict()
 
 
+NO_PRESSURE = {"systolic": "", "diastolic": ""}
+
+
 def woman(**changes):
     return read_visit(LOW_RISK | changes)
 
@@ -86,19 +89,45 @@ def test_a_plgf_concentration_is_divided_by_its_published_median():
     # At 11+0, 69 kg and 35 years, a white woman's median is the analyser's intercept alone.
     hers = woman(gestation="11+0", age=35, plgf=0.5 * 10**1.542535524, plgf_analyser="Roche Cobas")
     assert preterm_risks(hers).moms["PlGF"][0] == pytest.approx(0.5)
-    assert preterm_risks(woman(plgf=20)).notes.of(0) == (
-        Note("needs", "PlGF analyser, or the laboratory's MoM"),
-    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "without", "code", "marker"),
+    [
+        ({"plgf": 20}, {}, "marker_needs", "PlGF"),
+        ({"plgf_mom": "lost"}, {}, "marker_unread", "PlGF"),
+        ({"uterine_pi": "22"}, {}, "marker_unread", "Uterine artery index"),
+        ({"uterine_pi_left": "2.2"}, {}, "marker_needs", "Uterine artery index"),
+        ({"diastolic": ""}, NO_PRESSURE, "marker_needs", "Mean arterial pressure"),
+        ({"systolic": "168.112", "diastolic": ""}, NO_PRESSURE, "marker_unread", "Mean arterial pressure"),
+        ({"smoker": ""}, NO_PRESSURE, "marker_needs", "Mean arterial pressure"),
+        ({"gestation": "10+6"}, NO_PRESSURE, "marker_mistimed", "Mean arterial pressure"),
+        ({"gestation": "14+2"}, NO_PRESSURE, "marker_mistimed", "Mean arterial pressure"),
+    ],
+)
+def test_a_marker_that_cannot_be_used_is_left_out_and_named(changes, without, code, marker):
+    hers = preterm_risks(woman(**changes))
+    assert hers.risk[0] == preterm_risks(woman(**without)).risk[0]
+    assert [(note.code, note.variable) for note in hers.notes.of(0) if note.variable] == [(code, marker)]
+
+
+def test_before_12_weeks_a_normal_plgf_does_not_reassure_beside_a_uterine_index():
+    def risk(**changes):
+        hers = {"gestation": "11+4", "systolic": 128, "diastolic": 80, "uterine_pi": 2.2}
+        return preterm_risks(woman(**hers | changes)).risk[0]
+
+    assert risk(plgf_mom=1.0) == risk(plgf_mom=0.8) == risk() == pytest.approx(1 / 77, rel=0.01)
+    assert risk(plgf_mom=0.79) != risk()
+    assert risk(plgf_mom=1.0, gestation="12+0") < 0.7 * risk(gestation="12+0")
+    assert risk(plgf_mom=1.0, uterine_pi="") < 0.9 * risk(uterine_pi="")
 
 
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"gestation": "10+6"}, Note("outside_gestation")),
-        ({"gestation": "14+2"}, Note("outside_gestation")),
+        ({"gestation": "20+0"}, Note("outside_gestation")),
         ({"ivf": ""}, Note("needs", "Conceived by IVF")),
         ({"parity": 1}, Note("needs", "Gestation at the previous birth")),
-        ({"diastolic": ""}, Note("needs", "Diastolic pressure")),
         ({"hba1c": "48 mmol/mol"}, Note("undiagnosed_diabetes")),
         ({"ethnicity": "Any other ethnic group"}, Note("other_ethnicity")),
     ],
@@ -140,6 +169,7 @@ def test_undetermined_means_that_the_unknown_answers_could_change_it():
         hers = (
             LOW_RISK | {key: pair[int(rng.random() < 0.06)] for key, pair in choices.items()} | {"parity": 1}
         )
+        hers["ethnicity"] = "mixed"
         blanks = rng.choice(list(choices), 3, replace=False)
         for filling in [("",) * 3, *product(*(choices[key] for key in blanks))]:
             rows.append(hers | dict(zip(blanks, filling, strict=True)) | {"id": case})
@@ -253,8 +283,6 @@ def test_a_woman_with_diabetes_gets_no_remark_on_gestational_diabetes_beside_a_l
 
 
 def test_a_checklist_names_the_part_of_a_factor_that_she_has_and_asks_only_what_the_form_shows():
-    assert checklist(ACOG, woman(parity=1, interval=11)).moderate == (
-        "Over 10 years since the last pregnancy",
-    )
+    assert checklist(ACOG, woman(parity=1, interval=11)).moderate == ("Over 10 years since the last birth",)
     blank = dict.fromkeys(("parity", "height", "interval", *on_form("previous_pregnancy")), "")
     assert checklist(NICE_GDM, woman(**blank)).questions == ("Height", "Previous births")

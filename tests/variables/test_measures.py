@@ -1,5 +1,7 @@
 """What every measure must satisfy."""
 
+from datetime import date, timedelta
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +20,9 @@ NUMBERS = [key for key, measure in MEASURES.items() if measure.kind == "number"]
 
 def usual(key):
     measure = MEASURES[key]
-    return {"number": f"{measure.usual:g}", "binary": "yes"}.get(measure.kind) or measure.levels[0]
+    return {"number": f"{measure.usual:g}", "binary": "yes", "date": str(date.today() - timedelta(70))}.get(
+        measure.kind
+    ) or measure.levels[0]
 
 
 @pytest.mark.parametrize("key", MEASURES)
@@ -85,6 +89,12 @@ def test_it_is_derived_from_all_of_its_sources_and_from_no_fewer(key):
         ({"fetuses": 3, "twins": "no"}, "twins", 1),
         ({"twins": "yes"}, "fetuses", 2),
         ({"ethnicity": "mixed"}, "black", 0),
+        ({"ethnicity": "south_asian"}, "high_diabetes_ethnicity", 1),
+        ({"ethnicity": "white"}, "high_diabetes_ethnicity", 0),
+        ({"ethnicity": "white", "high_diabetes_ethnicity": "yes"}, "high_diabetes_ethnicity", 1),
+        ({"uterine_pi": "1.5 / 2.5"}, "uterine_pi", 2),
+        ({"uterine_pi": "1,5 2,5"}, "uterine_pi", 2),
+        ({"uterine_pi": "1,5"}, "uterine_pi", 1.5),
     ],
 )
 def test_derived_values(answers, key, value):

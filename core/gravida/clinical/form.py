@@ -24,6 +24,7 @@ SHARED_BOXES = {
     "uterine_pi_left": "uterine_pi",
     "uterine_pi_right": "uterine_pi",
 }
+_SLIPPED_SLASH = re.compile(r"\s*\d{2,3}[.,]\d{2,3}\s*")
 _LEFT_AND_RIGHT = re.compile(r"l?\s*([\d.,]*\d)(?:\s*[/;]\s*|,?\s+)r?\s*([\d.,]+)")
 
 
@@ -51,6 +52,10 @@ def read_visit(answers: Answers, policy: Policy | None = None) -> Visits:
             faults[low] = {
                 0: f"{quoted(apart)} differs from the {whole[0].strip()} in the systolic box; clear one"
             }
+    if _SLIPPED_SLASH.fullmatch(typed := str(answers.get("systolic"))) and not answers.get("diastolic"):
+        faults |= {
+            key: {0: f"{quoted(typed)} needs a slash between its halves"} for key in ("systolic", "diastolic")
+        }
     return replace(woman, faults=faults)
 
 
@@ -71,6 +76,9 @@ def _unpacked(answers: Answers, day_first: bool | None) -> dict[str, object]:
     for low, high in SYSTOLIC_OF.items():
         if whole := re.match(PRESSURES, str(given.get(high))):
             given |= {high: whole["systolic"], low: whole["diastolic"]}
+    if _SLIPPED_SLASH.fullmatch(str(given.get("systolic"))):
+        # As its own diastolic it cannot be read, and so it alerts by the worst that it could mean.
+        given.setdefault("diastolic", given["systolic"])
     if sides := _LEFT_AND_RIGHT.fullmatch(folded(str(given.get("uterine_pi")))):
         del given["uterine_pi"]
         given |= {"uterine_pi_left": sides[1], "uterine_pi_right": sides[2]}
@@ -78,8 +86,9 @@ def _unpacked(answers: Answers, day_first: bool | None) -> dict[str, object]:
     age = given.get("age")
     if isinstance(age, str) and (not amount_of(folded(age)) or re.search(r"\d{5}", age)):
         given["birth_date"] = given.pop("age")
-    for key in given.keys() & {"last_period", "scan_date", "transfer_date"}:
-        given[key] = _with_year(str(given[key]), day_first)
+    for key in [key for key in given if MEASURES[key].kind == "date"]:
+        typed = re.sub(r"^\s*(\d\d?)(\d\d)(\d\d)\s*$", r"\1/\2/\3", str(given[key]))
+        given[key] = typed if key == "birth_date" else _with_year(typed, day_first)
     return given
 
 

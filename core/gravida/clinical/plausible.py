@@ -51,6 +51,9 @@ _AGAIN = r"^|\b(?:rpt|repeat\w*|re-?check\w*|now|then)|->|→"
 def in_cell(cell: str, key: str, unit: str) -> Iterator[Value]:
     """`unit` is that of the column, if it has one."""
     cell = normalize("NFKC", cell)
+    if key == "systolic":
+        # Whatever has gone wrong with the other half, as in 170/1.
+        yield from ((key, float(high)) for high in re.findall(r"(?<![\d/.,])([12]\d\d) ?/", cell))
     if key in PRESSURE and (
         pairs := [pair for found in _PAIR_IN_CELL.findall(cell) for pair in _pressure(found)]
     ):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from gravida.arrays import Flags, Floats
 from gravida.matching.match import Match
@@ -32,7 +33,7 @@ def read_dates(known: Mapping[str, Match]) -> dict[str, Dates]:
         orders = {chosen} if chosen is not None else proven[key] or set().union(*proven.values())
         (by_day, unread_by_day), (by_month, unread_by_month) = both[key][True], both[key][False]
         if len(orders) == 1:
-            (days, unread), ambiguous = both[key][orders.pop()], np.zeros(len(by_day), bool)
+            (days, unread), ambiguous = both[key][True in orders], np.zeros(len(by_day), bool)
         else:
             ambiguous, unread = (
                 ~np.isclose(by_day, by_month, 0, equal_nan=True),
@@ -73,7 +74,10 @@ def _days(match: Match, day_first: bool) -> tuple[Floats, set[int]]:
     table = replace(match.table, conventions=replace(match.table.conventions, day_first=day_first))
     column = replace(match, table=table).read
     days = column.values.astype("datetime64[D]")
-    return np.where(np.isnat(days), np.nan, days.astype(float)), set(column.faults)
+    # The reader would take 030391 for a spreadsheet's day number, and it may as well be 3 March 1991.
+    padded = pc.match_substring_regex(match.cells, r"^\s*0\d{5}\s*$").to_numpy(False)
+    unread = {*column.faults, *np.flatnonzero(padded).tolist()}
+    return np.where(np.isnat(days) | padded, np.nan, days.astype(float)), unread
 
 
 def _proven_orders(by_day: Floats, by_month: Floats) -> set[bool]:

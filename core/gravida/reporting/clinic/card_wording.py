@@ -31,6 +31,8 @@ class RiskCard(Card):
     risk: float | None = None
     usual: float | None = None
     cutoff: float | None = None
+    about: str = ""
+    """What is true of its model for every woman. The screen has room for it, and her record has not."""
     understated: bool = False
     """Whether she has a risk factor that the model does not know."""
 

@@ -36,13 +36,12 @@ def risk_card(model: RiskModel, result: VisitResult) -> RiskCard:
         why = f"It needs: {listed(needs, 3)}." if needs else in_words(notes)
         return RiskCard(*named, "No estimate", "none", (in_words(notes),), "", model.short_name, why)
     if model.fitted:
-        name, lines, remark = model.short_name, [OF_CERTIFICATES], _of_certificates(notes)
+        name, lines, remark = model.short_name, list[str](), _of_certificates(notes)
     else:
         assert risks.history_risk is not None
         moms = [f"{marker} {figure(mom)} MoM" for marker, [mom] in risks.moms.items() if not isnan(mom)]
         name = f"{model.short_name}, {'with her markers' if moms else 'from history alone'}"
         lines = [f"From history alone, {chance(risks.history_risk[0])}. {'; '.join(moms)}."] if moms else []
-        lines.append(OF_THE_USUAL)
         mistimed = any(note.code == "history_alone" for note in notes)
         remark = (
             (describe_markers_due(result.woman) or "She is past 14+1, so markers no longer count.")
@@ -53,14 +52,19 @@ def risk_card(model: RiskModel, result: VisitResult) -> RiskCard:
         *(*named, chance(risk), POSITIVE if high else "none"),
         tuple(filter(None, (in_words(notes), *lines))),
         precedence_warning(result, high),
-        *(name, remark, risk, model.usual_risk(), result.plan.cutoff(model)),
+        name,
+        remark,
+        risk=risk,
+        usual=model.usual_risk(),
+        cutoff=result.plan.cutoff(model),
+        about=OF_CERTIFICATES if model.fitted else OF_THE_USUAL,
         understated=any(note.code == "likely_higher" for note in notes),
     )
 
 
 def _of_certificates(notes: tuple[Note, ...]) -> str:
     if higher := [note.variable for note in notes if note.code == "likely_higher"]:
-        return f"Her risk is likely higher. It leaves out: {listed(higher, 2)}."
+        return f"Likely higher, as it leaves out: {listed(higher, 1)}."
     if unasked := [note.variable for note in notes if note.code == "holds_without"]:
-        return f"It holds only without: {listed(unasked, 2)}."
+        return f"It holds only without: {listed(unasked, 1)}."
     return ""

@@ -19,7 +19,7 @@ ASPIRIN = SIDE_BY_SIDE | {name: rule.label.removesuffix(" rule") for name, rule 
 GLUCOSE = SIDE_BY_SIDE | {"nice": "NICE NG3: test by risk factors", "us": "US practice: screen everyone"}
 RULES = {"scan": "By the scan", "acog": "By the period, unless ACOG redates"}
 FORMULAS = {"robinson": "Robinson and Fleming", "intergrowth": "INTERGROWTH-21st"}
-DAY_FIRST = {None: "Ask each time", True: "7 October", False: "July 10"}
+DAY_FIRST = {None: "Ask each time", True: "7 October", False: "10 July"}
 
 
 def policy_in_force() -> Policy:

@@ -53,8 +53,10 @@ def show_visit(policy: Policy, models: Models) -> None:
     result = assess_visit(filled.woman, policy)
     words = visit_words(result, local, bool(form.invented), unit.may_see_local_women())
     data: dict[str, Any] = {
-        **{name: getattr(form, name) for name in ("answers", "edition", "edits")},
-        "form": markup, "hidden": filled.hidden, "faults": filled.faults,
+        **{name: getattr(form, name) for name in ("answers", "edition", "edits", "typing")},
+        "form": markup,
+        "hidden": filled.hidden,
+        "faults": filled.faults,
         **visit_pages(words, not form.answers, may_choose(), form.typing),
     }
     VISIT(key=KEY, data=data, on_sent_change=lambda: None)
