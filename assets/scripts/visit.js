@@ -45,7 +45,6 @@ class Visit {
       this.showNeighbours();
       this.root.querySelector("iframe").removeAttribute("srcdoc");
     }
-    this.root.classList.toggle("blank", !data.note);
     if (isFirst && !data.note && matchMedia("(hover: hover)").matches) this.form.elements[0].focus();
     // After a reload, Python may still think that she is in a box.
     if (isRefilled && data.typing) this.send();
@@ -87,6 +86,7 @@ class Visit {
   // Copying and printing wait for the result of what is in the boxes now.
   showState(said = "") {
     const isSettled = !this.typing && this.data.edition === this.edition && this.data.edits === this.edits;
+    this.root.classList.toggle("blank", !Object.values(this.answers).some(Boolean));
     this.root.classList.toggle("unsettled", !isSettled);
     this.root.querySelector(".result").setAttribute("aria-busy", !isSettled);
     const status = this.root.querySelector("[role=status]");

@@ -56,5 +56,7 @@ class FormState:
         self._list_by = self._widgets.get(LIST_BY, self._list_by)
 
     def put_back(self) -> None:
+        """The reloaded page has drawn an empty form by now."""
+        self.fill(self.answers)
         if self._list_by:
             self._widgets[LIST_BY] = self._list_by
