@@ -100,7 +100,7 @@ class Measure:
     def in_sentence(self) -> str:
         """Its label, with a capital only where it is an abbreviation."""
         abbreviated = any(letter.isupper() for letter in self.label.split()[0][1:])
-        return self.label if abbreviated else self.label.lower()
+        return self.label if abbreviated else self.label[0].lower() + self.label[1:]
 
     @property
     def units(self) -> dict[str, Scale]:
