@@ -27,10 +27,8 @@ def round_of(her, rng):
         lambda: her.click(third.title),
         lambda: her.open("assess"),
         lambda: her.click(rng.choice(list(INVENTED_WOMEN))),
-        lambda: her.click("Change her values"),
-        lambda: her.type("Weight", str(rng.randint(55, 95))),
-        lambda: her.click("Show her result"),
-        lambda: her.click("Next woman"),
+        lambda: her.fill(weight=str(rng.randint(55, 95))),
+        lambda: her.fill(age=str(rng.randint(20, 42))),
     ]
 
 

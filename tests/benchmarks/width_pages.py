@@ -74,7 +74,7 @@ def on_pages(page, shape, content):
     page.get_by_text("A local model", exact=True).click()
     settle(page)
     timed("Clinic list", upload, "h2")
-    timed("Assess", press("link", "Assess"), ".st-key-visit-form input")
+    timed("Assess", press("link", "Assess"), ".visit input")
     return waits
 
 

@@ -1,5 +1,6 @@
 """A visitor without a browser, who speaks Streamlit's protocol. Thirty of them cost little."""
 
+import json
 from contextlib import contextmanager
 from time import perf_counter
 
@@ -24,8 +25,14 @@ class Student:
     def click(self, label):
         return self._rerun(id=self._widget("button", label).id, trigger_value=True)
 
-    def type(self, label, text):
-        return self._rerun(id=self._widget("text_input", label).id, string_value=text)
+    def fill(self, **answers):
+        """Boxes of the form on Assess."""
+        [form] = [part for part in self.shown("bidi_component") if part.component_name == "visit"]
+        data = json.loads(form.json)
+        sent = {"edition": data["edition"], "edits": data["edits"] + 1, "typing": "", "action": ""}
+        return self._rerun(
+            id=form.id, json_value=json.dumps({"sent": sent | {"answers": data["answers"] | answers}})
+        )
 
     def shown(self, kind):
         return [getattr(element, kind) for element in self.elements if element.HasField(kind)]
@@ -35,9 +42,8 @@ class Student:
 
     @property
     def text(self):
-        return " ".join(
-            part.body for kind in ("heading", "markdown", "html", "alert") for part in self.shown(kind)
-        )
+        bodies = [part.body for kind in ("heading", "markdown", "html", "alert") for part in self.shown(kind)]
+        return " ".join([*bodies, *(part.json for part in self.shown("bidi_component"))])
 
     def _widget(self, kind, label):
         found = [widget for widget in self.shown(kind) if label in widget.label]

@@ -3,6 +3,7 @@
 import psutil
 from playwright.sync_api import expect
 
+from tests.browser.clinic import set_units
 from tests.browser.driving import (
     carry_on,
     choose,
@@ -13,7 +14,6 @@ from tests.browser.driving import (
     settle,
     upload,
     visit,
-    wait_for_fold,
     watched,
 )
 from tests.dashboard.working import FILE, SECOND
@@ -143,10 +143,7 @@ def test_a_womans_form_and_a_list_survive_a_reload_and_never_reach_the_disk(brow
         upload(page, "monday.csv", b"id,age,systolic,diastolic\nZQ4471,33,171,113\n")
         expect(page.get_by_text("ZQ4471")).to_be_visible()
         open_page(page, "Assess")
-        page.get_by_role("button", name="Units").click()
-        wait_for_fold(page)
-        page.get_by_text("lb", exact=True).click()
-        page.keyboard.press("Escape")
+        set_units(page, "lb")
         weight = page.get_by_role("textbox", name="Weight (lb)").first
         weight.fill("173.25")
         page.keyboard.press("Tab")

@@ -101,9 +101,8 @@ def test_each_students_state_is_her_own(server):
         assert "AUROC" not in another.text
         for each in (her, another):
             each.open("assess")
-        her.type("Age", "47")
+        her.fill(age="47")
         another.click(list(INVENTED_WOMEN)[-1])
-        her.click("Show her result")
         assert ["47 years" in each.text for each in (her, another)] == [True, False]
         assert ["most similar women" in each.text for each in (her, another)] == [True, False]
         assert "off in the classroom" not in her.text
@@ -116,10 +115,9 @@ def test_a_phone_goes_from_start_to_the_lessons_and_an_example(browser, server):
         link = page.get_by_role("textbox", name="Link to this lesson")
         expect(link).to_have_value(f"http://192.0.2.7:{server.port}/lessons?lesson=accuracy&prevalence=2.4")
         open_page(page, "Assess")
-        for name, verdicts in (("Twins", ["met", "not met"]), ("hypertension last", ["not met", "met"])):
+        for name, rule in (("Twins", "ACOG"), ("hypertension last", "NICE")):
             page.get_by_role("button", name=name).click()
-            shown = page.locator(".checklists .answer")
-            expect(shown).to_have_text([f"Criteria {verdict}" for verdict in (*verdicts, "not met")])
+            expect(page.locator(".aspirin [data-code=offer] .rule").first).to_have_text(rule)
         open_page(page, "Start")
         fit_example(page)
 

@@ -41,12 +41,10 @@ def score_a_woman(page, numbers, answers):
     enter(page, numbers, answers)
     show_her_result(page)
     result = card(page, "Local model")
-    share, women = re.fullmatch(
-        r"([\d.]+)%, or 1 in ([\d.,]+)", result.locator(".answer").inner_text()
-    ).groups()
-    assert float(share) * float(women) == pytest.approx(100, rel=0.06)
+    said = re.fullmatch(r"(\d+) in ([\d,]+) ([\d.]+)%", result.locator(".figure").inner_text())
+    assert 100 * int(said[1]) / int(said[2].replace(",", "")) == pytest.approx(float(said[3]), rel=0.1)
     expect(result).to_contain_text("lagged at the threshold")
-    expect(page.locator(".network canvas")).to_be_visible()
+    expect(page.locator(".neighbours svg").first).to_be_visible()
     return result
 
 
@@ -78,7 +76,7 @@ def test_from_the_simulated_example_to_a_scored_woman(page):
     expect(page.get_by_role("combobox", name="Local model")).to_have_value("No local model")
     choose(page, "Local model", "SIMULATED. Patient network: Pregnancy hypertension")
     numbers = {"Age": "35", "Previous births": "0", "Height": "162", "Weight": "62", "Haemoglobin": "11,8"}
-    numbers |= {"Systolic": "126", "Diastolic": "79", "Weight before pregnancy": "61"}
+    numbers |= {"Blood pressure": "126/79", "Weight before pregnancy": "61"}
     numbers |= {
         "Systolic pressure at an earlier visit": "128",
         "Diastolic pressure at an earlier visit": "80",

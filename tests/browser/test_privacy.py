@@ -91,8 +91,8 @@ def test_awkward_words_stay_text_and_identifiers_stay_out(page, server):
     open_page(page, "Assess")
     sees_as_text(page, *PREDICTORS)
     for name in NUMBERS:
-        page.get_by_test_id("stTextInput").filter(has_text=words(name)).get_by_role("textbox").fill("61")
-    choose(page, "planted", LEVELS[2])
+        page.locator(".visit label").filter(has_text=words(name)).get_by_role("textbox").fill("61")
+    page.get_by_role("combobox", name="planted").select_option(LEVELS[2])
     show_her_result(page)
     sees_as_text(page.get_by_test_id("stMain"), OUTCOME, IMAGE)
 
@@ -173,7 +173,7 @@ def test_a_closed_tabs_work_upload_and_download_go_from_an_idle_server(browser, 
         open_page(page, "Clinic list")
         upload(page, "list.csv", (CLINICAL / "cases.csv").read_bytes())
         with page.expect_download() as started:
-            page.get_by_role("button", name="Download the scored list").click()
+            page.get_by_role("button", name="Download the workbook").click()
         path = started.value.url.removeprefix(hasty.url)
         assert hasty.request(path).status == 200
         assert hasty.knock(path).status == 403

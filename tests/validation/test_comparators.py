@@ -46,7 +46,7 @@ def test_an_unreadable_column_costs_no_woman_her_place_and_an_obstacle_is_named(
     assert len(found.held_out.rows) == 150
     assert found.note.startswith("50 of the 200 women have no value")
     assert "single fetus" in found.note
-    assert "Time since the last pregnancy, in 100 women" in found.note
+    assert "Time from the last birth to this conception, in 100 women" in found.note
 
 
 def test_a_factor_that_an_exclusion_took_away_is_named():
