@@ -49,7 +49,6 @@ class View {
     );
     this.theme = { ink, paper, ground, font: getComputedStyle(this.root).fontFamily };
     this.frame.setAttribute("aria-label", data.description);
-    this.root.classList.toggle("still", !data.explorable);
     this.showLegend();
     this.arrange();
     if (!this.moved) this.fit();

@@ -7,15 +7,13 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 from sklearn.manifold import trustworthiness
 
-from gravida.assessment.network import in_first_test, network_inputs, patient_network, surroundings
+from gravida.assessment.network import in_first_test, network_inputs, patient_network
 from gravida.assessment.placing import look_up, place_new
 from gravida.assessment.scoring import assess
 from gravida.assessment.similar import similar_women
 from gravida.assessment.territories import CHANNEL
 from gravida.errors import InputError
 from gravida.matching.tables import list_of_one
-from gravida.models.fitting import fit
-from gravida.models.recipe import Recipe
 from gravida.models.splits import CrossValidation, DateSplit
 from gravida.validation.analysis import validate
 from tests.invented import cohort_of, planted
@@ -171,9 +169,3 @@ def test_the_test_women_are_the_later_ones_or_one_fold():
     assert np.array_equal(in_first_test(by_date), cohort.dates == 2021)
     by_folds = validate(cohort, ["logistic"], CrossValidation(4, 2))["logistic"]
     assert in_first_test(by_folds).sum() == 100
-
-
-def test_around_a_new_woman_the_more_similar_are_nearer(network):
-    around = surroundings(fit(network.cohort, Recipe("logistic")), planted(1, seed=9)[0].values)
-    assert (np.diff(np.abs(around.places)) > 0).all()
-    assert pdist(on_plane(np.append(around.places, 0))).min() > 0.9

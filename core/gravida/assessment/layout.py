@@ -40,13 +40,6 @@ def lay_out(
     return _separate(_fill_frame(places))
 
 
-def lay_out_around(offsets: Floats) -> Places:
-    """Around a woman at 0, from the others' differences from her: the more like her, the nearer."""
-    distances = np.linalg.norm(offsets, axis=1)
-    turn = np.argsort(np.argsort(np.angle(_principal_plane(offsets)), kind="stable")) / len(offsets)
-    return (3 + 4 * distances / (distances.max() or 1)) * np.exp(2j * np.pi * turn)
-
-
 def _principal_plane(points: Floats) -> Places:
     centred = np.pad(points - points.mean(axis=0), ((0, 0), (0, 1)))
     axes = np.linalg.eigh(centred.T @ centred).eigenvectors

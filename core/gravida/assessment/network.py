@@ -10,10 +10,9 @@ from scipy.spatial.distance import cdist
 from sklearn.neighbors import NearestNeighbors
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.assessment.layout import Places, lay_out, lay_out_around
+from gravida.assessment.layout import Places, lay_out
 from gravida.assessment.likeness import Likeness, equal_likeness, fitted_likeness
 from gravida.assessment.neighbourhoods import Neighbourhood, Neighbourhoods, find_neighbourhoods
-from gravida.assessment.similar import SimilarWomen, similar_women
 from gravida.assessment.territories import Territory, draw_map
 from gravida.cohorts.cohort import Cohort
 from gravida.models.encoding import content_order
@@ -65,16 +64,6 @@ class PatientNetwork:
         return cdist(self.likeness.positions(values), self.points)[0]
 
 
-@dataclass(frozen=True, eq=False)
-class Surroundings:
-    """The women most like a new woman, who sits at 0."""
-
-    similar: SimilarWomen
-    places: Places
-    links: Ints
-    """Among them: from each to the one most like her."""
-
-
 def network_inputs(analysis: Analysis) -> tuple[Cohort, FittedModel | None]:
     """The women, and the network that has learned their likeness. Neither depends on the chosen model."""
     models = [validated.model for validated in analysis.models.values()]
@@ -114,12 +103,6 @@ def name_lines(neighbourhood: Neighbourhood) -> list[str]:
     """Its name as the map has room for it."""
     parts = neighbourhood.name
     return [line for part in parts for line in wrap(part, LINE_LETTERS, max_lines=3, placeholder="…")]
-
-
-def surroundings(model: FittedModel, values: pd.DataFrame) -> Surroundings:
-    similar = similar_women(model, values)
-    offsets = model.positions(model.cohort.values.iloc[similar.positions]) - model.positions(values)
-    return Surroundings(similar, lay_out_around(offsets), _pairs(_nearest(offsets)[:, :1]))
 
 
 def in_first_test(validated: ValidatedModel) -> Flags:

@@ -28,12 +28,11 @@ def show_network(
     drawing: Drawing,
     description: str,
     key: str,
-    chosen: Sequence[dict[str, Any]] = (),
-    on_click: Callable[[str], None] = lambda _: None,
-    explorable: bool = True,
+    chosen: Sequence[dict[str, Any]],
+    on_click: Callable[[str], None],
 ) -> None:
     """Rings the first of the `chosen` marks, and joins her to the rest. `on_click` hears a mark's label."""
-    display = {"chosen": chosen, "description": description, "explorable": explorable}
+    display = {"chosen": chosen, "description": description}
     component = st.components.v2.component(
         "network", html=HTML, css=asset("styles/network.css"), js=_script()
     )

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,10 @@ from pyvis.network import Network
 
 from gravida.arrays import Ints
 from gravida.assessment.layout import Places
-from gravida.assessment.network import PatientNetwork, Surroundings
+from gravida.assessment.network import PatientNetwork
 from gravida.assessment.placing import Placed
-from gravida.reporting.network.colouring import BY_OUTCOME, Colouring, Symbol
-from gravida.reporting.network.wording import Described, outcome_codes
+from gravida.reporting.network.colouring import Colouring, Symbol
+from gravida.reporting.network.wording import Described
 
 OPTIONS = {
     "physics": False,
@@ -31,8 +31,8 @@ class Drawing:
     options: dict[str, Any]
     symbols: dict[str, dict[str, Any]]
     """By a node's group. They are the legend."""
-    title: str = ""
-    territories: list[dict[str, Any]] = field(default_factory=list)
+    title: str
+    territories: list[dict[str, Any]]
 
 
 def network_drawing(network: PatientNetwork, each: Sequence[Described], colouring: Colouring) -> Drawing:
@@ -72,15 +72,6 @@ def name_of_woman(network: PatientNetwork, placed: Placed) -> str:
     if placed.position is None:
         return NEW.label
     return f"{network.cohort.numbered_by.capitalize()} {placed.values.index[0]}"
-
-
-def surroundings_drawing(around: Surroundings) -> Drawing:
-    """It holds the similar women's outcomes, and no value or row number of theirs."""
-    others, symbols = len(around.places), (*BY_OUTCOME, NEW)
-    links = np.vstack([around.links, np.c_[np.arange(others), np.full(others, others)]])
-    codes = np.append(outcome_codes(around.similar.outcome), len(BY_OUTCOME))
-    data = _pyvis_data(np.append(around.places, 0) * 12, links, codes, [symbols[c].label for c in codes])
-    return Drawing(*data, {str(code): vars(symbol) for code, symbol in enumerate(symbols)})
 
 
 def _pyvis_data(places: Places, links: Ints, codes: Ints, labels: Sequence[str]) -> tuple[Any, Any, Any]:
