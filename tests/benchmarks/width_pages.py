@@ -5,7 +5,7 @@ from statistics import median
 from time import perf_counter
 
 import gravida
-from gravida.assessment.network import patient_network
+from gravida.assessment.network import network_inputs, patient_network
 from gravida.cohorts.findings import cohort_findings
 from gravida.reporting import cohort_tables
 from gravida.reporting.models import model_figures, model_tables
@@ -62,7 +62,7 @@ def on_pages(page, shape, content):
     timed("Baseline table", press("tab", "Baseline"), ".results th:nth-child(6), [data-testid=stDataFrame]")
     open_page(page, "Models")
     timed("Fit, and Models", press("button", "Fit the models"), RESULT_PAGES["Models"])
-    timed("Intervals", press("radio", "Intervals"), "[data-testid=stDownloadButton]")
+    timed("Intervals", lambda: None, "text=2,000 resamples")
     for title, selector in (*((t, RESULT_PAGES[t]) for t in ("Threshold", "Network")), ("Report", "iframe")):
         timed(title, press("link", title), selector)
     open_page(page, "Library")
@@ -74,7 +74,7 @@ def on_pages(page, shape, content):
     page.get_by_text("A local model", exact=True).click()
     settle(page)
     timed("Clinic list", upload, "h2")
-    timed("Assess", press("link", "Assess"), ".st-key-visit-form input")
+    timed("Assess", press("link", "Assess"), ".visit input")
     return waits
 
 
@@ -96,7 +96,7 @@ def by_calls(shape, content):
     timed("Fit, and Models", lambda: model_figures.roc_figure(screeners, False))
     timed("Intervals", lambda: model_tables.interval_table(screeners))
     timed("Threshold", lambda: Exploration(screeners[:1]).lookup)
-    timed("Network", lambda: patient_network(cohort).clustering)
+    timed("Network", lambda: patient_network(*network_inputs(analysis)))
     timed("Report", lambda: write_report(Results(analysis, best, table=table)))
     saved = timed("Save", lambda: to_bytes(best))
     timed("Open", lambda: gravida.open_analysis(saved))
