@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from gravida.reporting.report.svg import to_svg
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
@@ -23,7 +24,6 @@ from gravida.reporting.models.model_tables import (
     with_differences,
 )
 from gravida.reporting.models.model_wording import comparison_verdict, headline_verdict
-from gravida.reporting.report.svg import to_svg
 from gravida.validation.analysis import validate
 from gravida.validation.screeners import Screener, given_predictions, model_screener
 from gravida.validation.standing import standing_of

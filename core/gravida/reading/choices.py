@@ -127,6 +127,14 @@ class ReadingChoices:
         """What the user chose for a column, without what the dictionary settles."""
         return self.columns.get(find_name(name, self.columns) or name, ColumnChoices())
 
+    def title(self, name: str) -> str:
+        """A column's plain name, or else its own."""
+        return (self.column(name).label or "").strip() or name
+
+    def level_title(self, name: str, level: str) -> str:
+        labels = self.column(name).level_labels
+        return labels.get(find_name(level, labels) or "", "").strip() or level
+
     def with_column(self, name: str, /, **settings: Any) -> Self:
         changed = {find_name(name, self.columns) or name: replace(self.own(name), **settings)}
         return replace(self, columns={**self.columns, **changed})

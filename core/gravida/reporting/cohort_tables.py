@@ -14,7 +14,6 @@ from gravida.metrics.sample_size import ASSUMED_SHARE
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.conditions import Condition
 from gravida.reading.headers import read_header
-from gravida.reading.notation import find_name
 from gravida.reading.summary import column_summary
 from gravida.reading.table import Table
 from gravida.reporting.wording import UNDEFINED, figure, four_figures, percent
@@ -59,14 +58,9 @@ def titles(cohort: Cohort) -> dict[Variable, str]:
 def level_titles(cohort: Cohort) -> dict[Variable, dict[str, str]]:
     """For each variable: its levels, each with the user's own name for it, or else with itself."""
     return {
-        v: _told_apart({level: level_title(level, v.name, cohort.choices) for level in v.levels})
+        v: _told_apart({level: cohort.choices.level_title(v.name, level) for level in v.levels})
         for v in cohort.variables
     }
-
-
-def level_title(level: str, column: str, choices: ReadingChoices) -> str:
-    labels = choices.column(column).level_labels
-    return labels.get(find_name(level, labels) or "", "").strip() or level
 
 
 def _told_apart(named: dict[str, str]) -> dict[str, str]:
@@ -78,9 +72,8 @@ def _told_apart(named: dict[str, str]) -> dict[str, str]:
 
 def describe_condition(condition: Condition, choices: ReadingChoices) -> str:
     """With any plain names."""
-    label, column = choices.column(condition.column).label, condition.column
-    value = condition.value and level_title(condition.value, column, choices)
-    return str(replace(condition, column=label or column, value=value))
+    value = condition.value and choices.level_title(condition.column, condition.value)
+    return str(replace(condition, column=choices.title(condition.column), value=value))
 
 
 def titles_by_name(cohort: Cohort) -> dict[str, str]:

@@ -9,7 +9,6 @@ from gravida.decisions.rules import Rule
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import net_benefit_interval
-from gravida.reporting.cohort_tables import level_title
 from gravida.reporting.models.model_tables import subgroup_table
 from gravida.reporting.wording import (
     UNDEFINED,
@@ -146,5 +145,5 @@ def group_table(
     alarms = (Estimate(1 - r.specificity.value, 1 - r.specificity.high, 1 - r.specificity.low) for r in found)
     table["Sensitivity"] = [share_with_interval(rates.sensitivity) for rates in found]
     table["False-positive rate"] = [*map(share_with_interval, alarms)]
-    table.iloc[:, 0] = [level_title(level, column, cohort.choices) for level in table.iloc[:, 0]]
+    table.iloc[:, 0] = [cohort.choices.level_title(column, level) for level in table.iloc[:, 0]]
     return table

@@ -14,7 +14,7 @@ from gravida.models.effects import Effect
 from gravida.models.odds_ratios import OddsRatios
 from gravida.reporting.cohort_tables import level_titles, titles, titles_by_name
 from gravida.reporting.models.odds_ratio_table import comparisons, step_of
-from gravida.reporting.style import GUIDE, blank_figure, line, plain
+from gravida.reporting.style import GUIDE, blank_figure, line, plain, spare_places
 from gravida.validation.optimism import Optimism
 
 FOREST = "The unpenalised odds ratios that can be estimated, with 95% intervals, on a logarithmic scale."
@@ -28,7 +28,7 @@ IMPORTANCE = (
 )
 ACROSS, PANELS = 3, 12
 MOST_POINTS = 1500
-COLOUR = line(0)["color"]
+COLOUR = line(next(spare_places()))["color"]
 
 
 def forest_figure(found: OddsRatios, cohort: Cohort) -> go.Figure:
@@ -137,8 +137,12 @@ def instability_figure(optimism: Optimism, simulated: bool) -> go.Figure:
     middles = np.array([own[group].mean() for group in groups])
     moves = np.array([np.quantile(risks[:, group] - own[group], [0.025, 0.975]) for group in groups])
     for side, limit in enumerate((middles + moves.T).clip(0, 1)):
-        look = {"mode": "lines", "line": line(0) | {"dash": "dash", "width": 1.6}, "showlegend": bool(side)}
-        plot.add_scatter(x=middles.round(5), y=limit.round(5), name="95% range of the bootstrap fits", **look)
+        look = {
+            "mode": "lines",
+            "line": {"color": COLOUR, "dash": "dash", "width": 1.6},
+            "showlegend": bool(side),
+        }
+        plot.add_scatter(x=middles.round(5), y=limit.round(5), name="95% range of the fits", **look)
     reach = min(1.15 * float(np.quantile(own, 0.995)), 1)
     plot.add_scatter(x=[0, 1], y=[0, 1], mode="lines", line=GUIDE, showlegend=False, hoverinfo="skip")
     plot.update_xaxes(range=[0, reach], tickformat="~%")

@@ -24,7 +24,7 @@ def tripod_checklist(results: Results, numbers: Mapping[str, str]) -> pd.DataFra
 
     cohort, chosen = results.cohort, results.chosen
     recipe, analysed = chosen.model.recipe, cohort.take(chosen.model.analysed)
-    named = [cohort.choices.column(column).label or column for column in results.subgroups]
+    named = [cohort.choices.title(column) for column in results.subgroups]
     groups = f"Subgroups: {', '.join(named)}" if results.subgroups else f"Not examined. {YOURS}"
     gaps = "It needs every value." if recipe.imputation == "complete-cases" else "Gaps are imputed and named."
     centres = "Results by centre" if cohort.centres is not None else "No centre was named"

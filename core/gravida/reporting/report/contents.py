@@ -191,7 +191,7 @@ def _subgroups(results: Results) -> list[Item]:
     groups |= {column: results.groups(column) for column in results.subgroups}
     return [
         Item(
-            f"Results by {cohort.choices.column(column).label or column or 'centre'}",
+            f"Results by {cohort.choices.title(column) or 'centre'}",
             tables.group_table(tested, chosen, women, cohort, column),
             f"{note.strip()} {cohort_tables.describe_recount(results.table, column)}".strip(),
         )

@@ -78,6 +78,7 @@ def describe_equation(validated: ValidatedModel, table: Table | None) -> str:
     imputation, sentences = model.recipe.imputation, [HOW_TO_USE]
     if (equation := equation_of(model)) and any(term.knots for term in equation.terms):
         sentences.append("The cubed terms form a restricted cubic spline, and each is 0 below its knot.")
+        sentences += ["A value that stands in for a gap goes into them too."] if imputation == "mean" else []
     if any(variable.levels for variable in model.cohort.variables):
         sentences.append("A category's first level has a coefficient of 0.")
         sentences += (

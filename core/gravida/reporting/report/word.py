@@ -155,7 +155,7 @@ def _widths(rows: list[list[str]]) -> list[int]:
         [max(len(w) for cell in column for w in [*cell.split(), ""]) for column in columns]
     )
     longest = np.array([max(map(len, (*column[1:], ""))) for column in columns])
-    unbroken_words = np.minimum(longest_word, 24) + 3
+    unbroken_words = np.minimum(longest_word, 24) + 4
     unbroken_figures = np.maximum(np.minimum(longest, 22) + 1, unbroken_words)
     shares = unbroken_words.astype(float)
     for wanted in (unbroken_figures, np.maximum(np.minimum(longest, 90) + 2, unbroken_figures)):
