@@ -71,7 +71,7 @@ def test_each_view_of_the_example_with_a_guideline(page):
     expect(page.get_by_role("cell", name="New York", exact=True)).to_be_visible()
     page.get_by_text("Which variables matter").click()
     page.get_by_role("button", name="Shuffle each variable").click()
-    expect(page.locator(".xtitle")).to_contain_text("Fall in AUROC")
+    expect(page.locator(".xtitle").filter(has_text="Fall in AUROC")).to_be_visible()
 
 
 def test_an_own_marker_needs_no_model_and_no_predictors(page):

@@ -78,7 +78,7 @@ def test_awkward_words_stay_text_and_identifiers_stay_out(page, server):
     page.get_by_role("button", name="Fit the models").click()
     page.get_by_text("Which variables matter").click()
     page.get_by_role("button", name="Shuffle each variable").click()
-    sees_as_text(page.locator(".js-plotly-plot").filter(has_text="=1+1"), *PREDICTORS)
+    sees_as_text(page.locator(".js-plotly-plot").filter(has_text="Fall in AUROC"), *PREDICTORS)
     assert page.locator(".js-plotly-plot").last.evaluate("chart => chart._context.showSendToCloud") is False
     files["importance"] = download(page, "Download these figures")
 
@@ -98,7 +98,13 @@ def test_awkward_words_stay_text_and_identifiers_stay_out(page, server):
 
     open_page(page, "Report")
     sees_as_text(page.frame_locator("iframe"), FILE, OUTCOME, *PREDICTORS, *LEVELS)
-    for name in ("Download the report", "Figures (SVG)", "Tables (xlsx)", "Held-out predictions"):
+    for name in (
+        "Download the report",
+        "For Word",
+        "Figures (SVG, PNG)",
+        "Tables (xlsx)",
+        "Held-out predictions",
+    ):
         files[name] = download(page, name)
 
     open_page(page, "Library")
@@ -115,7 +121,7 @@ def test_awkward_words_stay_text_and_identifiers_stay_out(page, server):
     written = [cell for sheet in workbook for row in sheet.iter_rows() for cell in row]
     assert {cell.data_type for cell in written if "=1+1" in str(cell.value)} == {"s"}
     assert not any(cell.data_type == "f" or cell.hyperlink for cell in written)
-    assert b"<img src=/planted" not in unpacked(files["Figures (SVG)"])
+    assert b"<img src=/planted" not in unpacked(files["Figures (SVG, PNG)"])
     assert b"=1+1" in b"".join(sent)
     assert b"=1+1" in unpacked(files["saved"])
     everything = files | {"the pages": b"".join(sent), "the log": server.log.encode()}

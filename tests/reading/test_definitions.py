@@ -8,6 +8,7 @@ import pytest
 import gravida
 from gravida import Condition, InputError, ReadingChoices, make_cohort, read_table
 from gravida.reading.questions import OpenQuestion
+from gravida.reporting.clinic import form_layout
 from gravida.reporting.cohort_tables import level_titles, titles_by_name
 from tests.cli.commands import gravida as command
 
@@ -135,3 +136,16 @@ def test_a_definition_that_cannot_be_made_is_refused_with_its_cause(tmp_path, wo
     births(60).to_csv(tmp_path / "1.csv", index=False)
     run = command("inspect", tmp_path / "1.csv", "--define", *words)
     assert (run.code, named in run.err) == (2, True)
+
+
+def test_the_form_has_her_plain_names_and_a_complete_case_model_takes_no_gap():
+    choices = ReadingChoices().with_column("interval", label="Gap", level_labels={"first": "None before"})
+    cohort = make_cohort(
+        read_table(births(), choices=choices.define("Early", PRETERM)), "Early", ["interval", "x"]
+    )
+    recipe = gravida.Recipe("logistic", imputation="complete-cases")
+    model = gravida.validate(cohort, recipe, gravida.CrossValidation(2, 1))["logistic"]
+    assert gravida.assess(model, {"interval": "long", "x": 0.1}).risk
+    assert gravida.assess(model, {"interval": "long"}).risk is None
+    field = form_layout._own(cohort.variables[0], cohort)
+    assert (field.label, dict(field.options)["first"]) == ("Gap", "None before")

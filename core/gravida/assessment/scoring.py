@@ -117,7 +117,7 @@ def score_women(validated: ValidatedModel, matching: Matching, dating: Dating | 
     for reasons in (
         *(Notes.where(count, {Note("excluded", name): out}) for name, (out, _) in exclusions.items()),
         women.unreadable,
-        Notes.where(count, {Note("too_few_values"): gaps.to_numpy().mean(axis=1) > _most_gaps(cohort)}),
+        Notes.where(count, {Note("too_few_values"): gaps.to_numpy().mean(axis=1) > _most_gaps(validated)}),
         Notes.where(count, {Note("unlike_anyone"): prediction.unlike}),
     ):
         refusal += reasons.only(~refusal.noted)
@@ -165,7 +165,10 @@ def _outside_range(cohort: Cohort, values: pd.DataFrame) -> dict[str, Flags]:
     return dict(zip(names, ((hers < np.fmin.reduce(seen)) | (hers > np.fmax.reduce(seen))).T, strict=True))
 
 
-def _most_gaps(cohort: Cohort) -> float:
+def _most_gaps(validated: ValidatedModel) -> float:
     """Half her values may be missing, or more where validation covered such women, but never all."""
+    if validated.model.recipe.imputation == "complete-cases":
+        return 0.0
+    cohort = validated.model.cohort
     shares = cohort.values.isna().to_numpy().mean(axis=1)
     return min(max(0.5, float(np.quantile(shares, 0.99))), 1 - 0.5 / len(cohort.variables))

@@ -50,7 +50,8 @@ class Matching:
     def used(self) -> set[str]:
         matches = [m for m in (*self.known.values(), *self.further, *self.own.values()) if m.column]
         items = (self.table.choices.sums.get(match.header, ()) for match in matches)
-        return {name for m in matches for name in (m.header, m.source_name)}.union(*items)
+        origins = (self.table.origins(match.source_name) for match in matches)
+        return {match.header for match in matches}.union(*items, *origins)
 
     @property
     def unused(self) -> list[str]:

@@ -52,11 +52,13 @@ def _known(key: str, units: Mapping[str, str]) -> Field:
 
 
 def _own(variable: Variable, cohort: Cohort) -> Field:
+    name, title = variable.name, cohort.choices.title(variable.name)
     if variable.kind != "number":
         levels = in_natural_order(variable.levels) or ("no", "yes")
-        return Field(OWN + variable.name, variable.name, options=tuple((level, level) for level in levels))
+        options = tuple((level, cohort.choices.level_title(name, level)) for level in levels)
+        return Field(OWN + name, title, options=options)
     unit = "" if variable.unit else "Use the unit of the model's own file."
-    return Field(OWN + variable.name, variable.name, example=usual_values(cohort, variable), help=unit)
+    return Field(OWN + name, title, example=usual_values(cohort, variable), help=unit)
 
 
 def _options(variable: Variable) -> tuple[tuple[str, str], ...]:

@@ -87,7 +87,12 @@ def visit_words(
     asked = {MEASURES[key].label: describe_value(woman, key) for key in keys if key != "birth_date"}
     for each in local:
         hers, extra = each.assessment.values.iloc[0], extra_variables(each.validated.model.cohort)
-        asked |= {v.name: v.written(hers[v.name]) for v in extra if v.name in hers}
+        names = each.validated.model.cohort.choices
+        asked |= {
+            names.title(v.name): names.level_title(v.name, v.written(hers[v.name]))
+            for v in extra
+            if v.name in hers
+        }
     aspirin, rule = aspirin_advice(result), ASPIRIN_RULES.get(plan.policy.aspirin)
     offered = rule.regimen if rule and aspirin[0].code == "offer" else None
     with_risk = [model for model, risks in plan.risks.items() if not isnan(risks.risk[0])]

@@ -24,7 +24,6 @@ from gravida.reporting.style import (
     line,
     placed,
     plain,
-    spare_places,
 )
 from gravida.reporting.wording import describe_tuned
 from gravida.validation.analysis import Analysis
@@ -245,15 +244,6 @@ def elimination_figure(selection: Selection, simulated: bool) -> go.Figure:
     plot = blank_figure("Variables kept", "AUROC of the patient network", simulated=simulated, height=320)
     plot.add_scatter(x=selection.curve.index, y=selection.curve, mode="lines+markers", line=line(0))
     return plot.add_vline(len(selection.kept), line=GUIDE)
-
-
-def importance_figure(falls: pd.Series, simulated: bool) -> go.Figure:
-    plot = blank_figure("Fall in AUROC when shuffled", "", simulated=simulated, height=110 + 26 * len(falls))
-    names = [plain(name) for name in falls.index]
-    plot.add_bar(
-        x=falls.round(4), y=names, orientation="h", name="", marker_color=line(next(spare_places()))["color"]
-    )
-    return plot.update_yaxes(type="category", autorange="reversed")
 
 
 def drawn_table(plot: go.Figure) -> pd.DataFrame:
