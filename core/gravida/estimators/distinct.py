@@ -31,6 +31,8 @@ def distinct_rows(*columns: Floats | Ints) -> DistinctRows:
         codes, levels = pd.factorize(column)
         if keys * (len(levels) + 1) > LARGEST_KEY:
             key, keys = pd.factorize(key)[0], len(table)
+            if key[-1] == len(table) - 1:  # No two rows are alike, whatever the other columns hold.
+                break
         key, keys = key * (len(levels) + 1) + codes + 1, keys * (len(levels) + 1)
     inverse = pd.factorize(key)[0]
     counts = np.bincount(inverse)

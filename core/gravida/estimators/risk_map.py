@@ -38,7 +38,10 @@ def fit_risk_map(outcome: Floats, score: Floats) -> RiskMap:
     target = np.where(outcome == 1, (cases + 1) / (cases + 2), 1 / (len(outcome) - cases + 2))
     centre, spread = score.mean(), score.std()
     design = with_intercept((score - centre) / spread)
-    intercept, slope = fit_logistic(design, target, start=np.array([logit(prevalence), 0.0])).coefficients
+    # A discriminant's slope is close to the answer, unless the score parts the classes widely.
+    guess = np.clip(design[:, 1] @ outcome / (len(outcome) * prevalence * (1 - prevalence)), -1, 1)
+    start = np.array([logit(prevalence) - guess**2 * (0.5 - prevalence), guess])
+    intercept, slope = fit_logistic(design, target, start=start).coefficients
     if slope < LEAST_SLOPE:
         intercept, slope = logit(prevalence), LEAST_SLOPE
     return RiskMap(float(intercept - slope * centre / spread), float(slope / spread), prevalence)

@@ -14,7 +14,9 @@ def spline_basis(values: Floats, knots: Floats) -> list[Floats]:
     For a table of values, `knots` has a column for each of its columns.
     """
     first, *_, before_last, last = knots
-    *cubes, before_last_cube, last_cube = (np.maximum(values - knot, 0) ** 3 for knot in knots)
+    *cubes, before_last_cube, last_cube = (
+        past * past * past for past in (np.maximum(values - knot, 0) for knot in knots)
+    )
     tails = (before_last_cube * (last - knot) - last_cube * (before_last - knot) for knot in knots[:-2])
     return [
         (cube - tail / (last - before_last)) / (last - first) ** 2

@@ -74,7 +74,11 @@ class ModelKind:
     def how_to_install(self) -> str:
         return f'{self.label} is not installed. In Gravida\'s folder, run: pip install ".[{self.extra}]"'
 
+    def bare(self, setting: Setting) -> Any:
+        """Without its seed, which is slow to set."""
+        return resolve_name(self.estimator)(**{**self.fixed, **setting})
+
     def build(self, setting: Setting, seed: int) -> Any:
-        estimator = resolve_name(self.estimator)(**{**self.fixed, **setting})
+        estimator = self.bare(setting)
         seeded = [name for name in estimator.get_params() if name.endswith("random_state")]
         return estimator.set_params(**dict.fromkeys(seeded, seed))

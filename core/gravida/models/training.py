@@ -98,8 +98,11 @@ def raw_score(estimator: Any, X: Floats) -> Floats:
 
 
 def scores_its_own_folds(recipe: Recipe) -> bool:
-    estimator = model_kind(recipe.kind).build(recipe.grid[0], recipe.seed)
-    return hasattr(estimator, "out_of_fold_scores") and not recipe.smote and not _weighted(recipe)
+    return (
+        hasattr(model_kind(recipe.kind).bare(recipe.grid[0]), "out_of_fold_scores")
+        and not recipe.smote
+        and not _weighted(recipe)
+    )
 
 
 def train_scorer(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Scorer:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from gravida.arrays import Floats, Ints
 from gravida.estimators.base import Classifier
@@ -14,14 +13,14 @@ from gravida.estimators.graph.similarity import coarse_nodes, graph_of
 from gravida.estimators.graph.spreading import spreader_of
 from gravida.estimators.linear.ridge_logistic import null_model
 from gravida.estimators.linear.spline_logistic import SplineLogistic
-from gravida.metrics.logistic import fit_logistic, with_intercept
+from gravida.metrics.logistic import fit_logistic, risk_of, with_intercept
 
 SMOOTHING = 0.3
 LIKENESS_PENALTY = 3.0
 # A variable with no effect still counts a little, as a share of the mean squared weight.
 LEAST_LIKENESS = 0.05
 # Of each outcome: enough to weigh the variables.
-SAMPLE = 20_000
+SAMPLE = 4000
 
 
 class LearnedGraphClassifier(Classifier):
@@ -96,7 +95,7 @@ def _networks(
     def total(values: Floats) -> Floats:
         return np.bincount(nodes.of_woman[known], values, len(nodes.points)).astype(float)[:, None]
 
-    expected = np.hstack([total(expit(design @ regression)) for regression in coefficients.T])
+    expected = np.hstack([total(risk_of(design @ regression)) for regression in coefficients.T])
     cases, followed = np.tile(total(outcome), len(penalties)), total(np.ones(len(outcome)))
     labels = np.hstack([cases, expected, followed - cases, followed - expected])
     for width in widths:
@@ -106,10 +105,14 @@ def _networks(
 
 
 def _regressions(design: Floats, outcome: Floats, penalties: Sequence[float | None]) -> Floats:
-    """A column for each."""
-    null = null_model(design[:, 1:], outcome)
-    fits = (p is not None and fit_logistic(design, outcome, penalty=p, start=null) for p in penalties)
-    return np.column_stack([fit.coefficients if fit else null for fit in fits])
+    """A column for each. A fit starts from the one before, which changes its cost and not its result."""
+    latest = null = null_model(design[:, 1:], outcome)
+    fitted = []
+    for penalty in penalties:
+        if penalty is not None:
+            latest = fit_logistic(design, outcome, penalty=penalty, start=latest).coefficients
+        fitted.append(null if penalty is None else latest)
+    return np.column_stack(fitted)
 
 
 def _spread_through(rows: np.ndarray) -> np.ndarray:

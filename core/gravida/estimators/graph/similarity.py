@@ -12,7 +12,8 @@ from gravida.arrays import Floats, Ints
 EXACT_NODES = 1500
 GROUPED_NODES = 600
 COARSE_NODES = 200
-COARSE_SAMPLE = 4000
+COARSE_SAMPLE = 2000
+COARSE_COLUMNS = 6
 # Distances that differ only by rounding are ties, and all tied women are linked.
 TIE = 1 + 1e-9
 
@@ -54,10 +55,13 @@ def gather_nodes(women: Floats, limit: int = EXACT_NODES) -> Nodes:
 
 def coarse_nodes(women: Floats) -> Nodes:
     """Few enough to be built anew in every inner fold. A sample draws the groups, and everyone joins one."""
-    sample = women[:: 1 + len(women) // COARSE_SAMPLE]
-    sample = sample[np.lexsort(sample.T)]
+    step = 1 + len(women) // COARSE_SAMPLE
+    # So shallow a tree has no splits to spare for the columns that vary least.
+    spread = women[::step].var(axis=0).round(9)
+    widest = women[:, np.argsort(-spread, kind="stable")[:COARSE_COLUMNS]].astype(np.float32)
+    sample = widest[::step][np.lexsort(widest[::step].T)]
     tree = DecisionTreeRegressor(max_leaf_nodes=COARSE_NODES, random_state=0).fit(sample, sample)
-    leaves = tree.apply(women)
+    leaves = tree.apply(widest)
     of_woman = np.cumsum(np.bincount(leaves) > 0)[leaves] - 1
     sizes = np.bincount(of_woman).astype(float)
     return Nodes(

@@ -39,7 +39,7 @@ class RidgeLogistic(WeightedClassifier):
         starts = [null_model(X, y)] * len(grid)
         for fold in range(folds.max() + 1):
             held = folds == fold
-            kept, target, hidden = design[~held], y[~held], design[held]
+            kept, target, hidden = with_intercept(X[~held]), y[~held], design[held]
             for row, setting in enumerate(grid):
                 penalty = setting.get("penalty", self.penalty) * len(kept) / len(y)
                 start = starts[row if fold else max(row - 1, 0)]

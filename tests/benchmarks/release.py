@@ -1,0 +1,91 @@
+"""The long waits, against the first release, which is installed from this repository's history.
+
+Each job is a program that runs in a fresh process, on every core, and prints its seconds and an AUROC.
+"""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+from time import perf_counter
+
+from gravida import simulate
+from gravida.cohorts.simulated.hypertension import OUTCOME, SELECTED
+from tests.benchmarks.harness import Comparison
+
+RELEASE = "60d729e"
+TARGET = 3
+# The libraries are loaded first, as they are while a visitor reads the Start page.
+FIT = f"""
+import sys, time, gravida, sklearn.linear_model, sklearn.tree
+from gravida import CrossValidation, make_cohort, read_table, validate
+file, kinds, repeats = sys.argv[1], sys.argv[2].split(), int(sys.argv[3])
+started = time.perf_counter()
+cohort = make_cohort(read_table(file), {OUTCOME!r}, {SELECTED!r})
+analysis = validate(cohort, kinds, CrossValidation(repeats=repeats))
+print(time.perf_counter() - started, analysis[kinds[0]].held_out.auroc.value)
+"""
+THEN_EXPLORE = """
+import json, dataclasses
+from {report} import write_report
+from {lookup} import Exploration
+from {screeners} import {screener} as screener
+from {results} import {Results} as Results
+started = time.perf_counter()
+json.dumps(dataclasses.asdict(Exploration([screener(analysis[kinds[0]])]).lookup))
+write_report(Results(analysis, analysis[kinds[0]]))
+print(time.perf_counter() - started, 0)
+"""
+
+
+def install_release(folder):
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=Path(__file__).parents[2])
+    with tarfile.open(fileobj=io.BytesIO(archive)) as source:
+        source.extractall(folder / "source", filter="data")
+    build = "import setuptools; setuptools.setup()"
+    command = [sys.executable, "-c", build, "-q", "build_py", "--build-lib", folder / "release"]
+    subprocess.run(command, cwd=folder / "source", check=True, capture_output=True)
+    return {"PYTHONPATH": str(folder / "release")}
+
+
+def python(program, *arguments, env):
+    """The whole process's seconds, and the numbers of each line that it printed."""
+    started, command = perf_counter(), [sys.executable, "-c", program, *map(str, arguments)]
+    printed = subprocess.run(command, env=os.environ | env, capture_output=True, text=True, check=True).stdout
+    return perf_counter() - started, printed.splitlines()
+
+
+def command(*arguments, env):
+    module = "gravida_dashboard.cli" if env else "gravida_cli.main"
+    return python(f"import sys, {module} as m; sys.exit(m.main())", *arguments, env=env)[0]
+
+
+def cohort_file(folder, women):
+    simulate("hypertension", women, seed=23).women[[*SELECTED, OUTCOME]].to_csv(folder / "w.csv", index=False)
+    return folder / "w.csv"
+
+
+def timed(work, ours, theirs):
+    (seconds, auroc), (before, auroc_before) = (map(float, line.split()) for line in (ours, theirs))
+    agreement = f"AUROC {auroc:.3f} and {auroc_before:.3f}" if auroc else ""
+    return Comparison(work, "the first release", seconds, before, TARGET, agreement)
+
+
+def run():
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, results = Path(scratch), []
+        sides = ({}, install_release(folder))
+        for women in (1400, 20_000):
+            file, work = cohort_file(folder, women), f"File to validated models, {women:,} women"
+            fits = (python(FIT, file, "graph logistic", 3, env=env)[1][0] for env in sides)
+            results.append(timed(work, *fits))
+            options = ("validate", file, "--outcome", OUTCOME, "--predictors", *SELECTED)
+            whole = (command(*options, env=env) for env in sides)
+            results.append(Comparison("The same as a command", "the first release", *whole, TARGET, ""))
+        if os.environ.get("QUICK"): return results
+        study = (command("study", "hypertension", "--repeats", 100, env=env) for env in sides)
+        results.append(Comparison("Lee's whole study, 100 repeats", "the first release", *study, TARGET, ""))
+        return results
