@@ -28,15 +28,20 @@ cohort = make_cohort(read_table(file), {OUTCOME!r}, {SELECTED!r})
 analysis = validate(cohort, kinds, CrossValidation(repeats=repeats))
 print(time.perf_counter() - started, analysis[kinds[0]].held_out.auroc.value)
 """
-THEN_EXPLORE = """
-import json, dataclasses
-from {report} import write_report
-from {lookup} import Exploration
-from {screeners} import {screener} as screener
-from {results} import {Results} as Results
+THEN_REPORT = """
+import dataclasses, json
+from gravida.reporting.report.document import write_report
+from gravida.reporting.threshold.lookup import Exploration
+model = analysis[kinds[0]]
+if hasattr(analysis, "report"):
+    from gravida.spec.describing import results_of as subject
+    from gravida.validation.screeners import model_screener as screener
+else:
+    from gravida.reporting.report.subject import Subject as subject
+    from gravida.validation.contenders import model_contender as screener
 started = time.perf_counter()
-json.dumps(dataclasses.asdict(Exploration([screener(analysis[kinds[0]])]).lookup))
-write_report(Results(analysis, analysis[kinds[0]]))
+json.dumps(dataclasses.asdict(Exploration([screener(model)]).lookup))
+write_report(subject(analysis, model))
 print(time.perf_counter() - started, 0)
 """
 
@@ -85,7 +90,9 @@ def run():
             options = ("validate", file, "--outcome", OUTCOME, "--predictors", *SELECTED)
             whole = (command(*options, env=env) for env in sides)
             results.append(Comparison("The same as a command", "the first release", *whole, TARGET, ""))
-        if os.environ.get("QUICK"): return results
         study = (command("study", "hypertension", "--repeats", 100, env=env) for env in sides)
         results.append(Comparison("Lee's whole study, 100 repeats", "the first release", *study, TARGET, ""))
-        return results
+        file = cohort_file(folder, 1_000_000)
+        ours, theirs = (python(FIT + THEN_REPORT, file, "logistic lightgbm", 1, env=env)[1] for env in sides)
+        works = ("A million women: logistic regression and LightGBM, 5 folds", "Then sliders and report")
+        return results + list(map(timed, works, ours, theirs))

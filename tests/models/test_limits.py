@@ -29,7 +29,7 @@ def shaped(women, columns, gaps=False):
 )
 def test_a_slow_fit_is_refused_with_the_remedy_for_its_slowest_part(women, columns, recipe, remedy):
     cohort = shaped(women, columns, gaps=True)
-    with pytest.raises(InputError, match=f"over half an hour. {remedy}"):
+    with pytest.raises(InputError, match=f"in one fit. {remedy}"):
         fit(cohort, recipe)
     require_within_limits(cohort, Recipe("logistic"))
 

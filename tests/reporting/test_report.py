@@ -78,7 +78,7 @@ def html(folder, printed):
 def test_it_asks_nothing_of_the_network_and_names_nobody(html):
     assert not re.search(r"<(script|link|img|iframe)|src=\"|href=\"[^#]|url\([^#]|@import", html)
     assert "QX7" not in html
-    assert html.count("<svg") == 11
+    assert html.count("<svg") == 14
 
 
 def test_report_command_and_predictions_give_the_same_numbers(folder, printed, html):
@@ -107,7 +107,9 @@ def test_users_text_stays_text_in_the_tables_and_figures(folder, printed):
     without = [
         name for name, svg in drawn.items() if MARKUP not in "".join(ElementTree.fromstring(svg).itertext())
     ]
-    assert [name.split()[2] for name in without] == ["Flow", "Instability", "Permutation"]
+    # The text is a comparator's name, which these figures do not show.
+    alone = ["Flow", "Calibration", "Neighbourhoods", "Calibration", "Instability", "Permutation"]
+    assert [name.removesuffix(".svg").split()[2] for name in without] == alone
 
 
 def test_the_word_file_has_the_same_tables_and_figures_at_print_resolution(folder, html):

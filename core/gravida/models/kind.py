@@ -19,18 +19,21 @@ def grid(**choices: Sequence[Any]) -> tuple[Setting, ...]:
 
 @dataclass(frozen=True)
 class Cost:
-    """Roughly how long one fit takes, with its tuning, as `tests.benchmarks.width` measures it."""
+    """Roughly how much work one fit is, with its tuning, as `tests.benchmarks.width` measures it.
 
-    seconds: float
-    """For 50,000 women and 18 encoded columns, on one core."""
+    A unit is twice the work of a logistic regression, so that it means the same on any machine.
+    """
+
+    units: float
+    """For 50,000 women and 18 encoded columns."""
     power: float = 1.0
-    """The time grows as this power of the columns."""
+    """The work grows as this power of the columns."""
     without_shortcut: float = 1.0
     """How many times longer it takes when SMOTE or selection rules out `out_of_fold_scores`."""
 
-    def seconds_for(self, women: int, columns: int) -> float:
+    def units_for(self, women: int, columns: int) -> float:
         # Where columns outnumber women, solving for them takes longer than reading the women.
-        return float(self.seconds * (women + columns) / 50_000 * (columns / 18) ** self.power)
+        return float(self.units * (women + columns) / 50_000 * (columns / 18) ** self.power)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import ceil
 from time import monotonic
 
 import streamlit as st
@@ -11,6 +12,7 @@ from gravida_dashboard.state.jobs import Job, Pending, Result
 from gravida_dashboard.widgets.text import show_error
 
 POLL_SECONDS = 0.3
+SETTLED_SECONDS, SETTLED_SHARE = 5, 0.1
 
 
 def show_job(job: Job[Result] | None) -> Result | None:
@@ -45,11 +47,21 @@ def _show_progress(job: Job) -> None:
     """Redraws the whole page when the job ends."""
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
         seconds = monotonic() - job.started
-        st.progress(job.share, f"{job.label}, {seconds:.0f} s so far. You can use other pages meanwhile.")
+        st.progress(
+            job.share, f"{job.label}, {_timing(seconds, job.share)}. You can use other pages meanwhile."
+        )
         if st.button("Cancel", key=f"cancel-{id(job)}"):
             job.cancel()
     if not job.running:
         st.rerun()
+
+
+def _timing(seconds: float, share: float) -> str:
+    """The time left follows from this job's own pace, once it has one."""
+    if seconds < SETTLED_SECONDS or share < SETTLED_SHARE:
+        return f"{seconds:.0f} s so far"
+    left = seconds * (1 - share) / share
+    return f"about {left / 60:.0f} minutes left" if left > 100 else f"about {5 * ceil(left / 5)} s left"
 
 
 @st.fragment(run_every=1)

@@ -18,10 +18,12 @@ from gravida.reporting.models import model_figures, model_tables
 from gravida.reporting.models.model_wording import describe_prevalence, describe_unapplied, external_verdict
 from gravida.reporting.models.odds_ratio_table import describe_odds_ratios, odds_ratio_table
 from gravida.reporting.models.optimism_table import describe_instability, describe_optimism, optimism_table
+from gravida.reporting.network.printed import neighbourhood_figure, neighbourhood_note, neighbourhood_table
 from gravida.reporting.report.blocks import Item, Paragraph, Section
 from gravida.reporting.report.equation import describe_equation, equation_table
 from gravida.reporting.report.flow import flow_figure
 from gravida.reporting.threshold.figures import cost_figure, decision_figure, decision_table
+from gravida.reporting.threshold.pinned import PINNED_CAPTION, pinned_table
 from gravida.reporting.wording import percent
 from gravida.spec.results import Results
 from gravida.validation.held_out_importance import held_out_importance
@@ -32,6 +34,10 @@ RANKS = (
     "logistic model."
 )
 UPRIGHT = "The upright dotted line is the chosen threshold."
+CALIBRATION = (
+    "The curve is smoothed, and each dot is a group of women with similar risks, with 95% intervals. "
+    "The grey diagonal is ideal. The bars show which risks were given."
+)
 BASELINE = "Every woman with a known outcome is here. Percentages are of those who have a value."
 # Beyond this, shuffling takes longer than validating, and no reader gets through the curves.
 MOST_EXPLAINED = 48
@@ -44,7 +50,6 @@ def main_results(results: Results, progress: Progress = no_progress) -> list[Ite
         results.chosen.operating_point.threshold,
     )
     intervals = _with_intervals(screeners, stage(progress, 0, 0.3))
-    calibration = model_figures.calibration_figure(screeners, simulated)
     decisions = decision_figure(list(results.evaluations), threshold, simulated)
     return [
         Item("Flow of participants", flow_figure(results), wide=True),
@@ -52,11 +57,8 @@ def main_results(results: Results, progress: Progress = no_progress) -> list[Ite
         *_odds_ratios(results),
         *_noting(stated, Item("Performance in held-out women", intervals, model_tables.INTERVALS)),
         Item("ROC curves", model_figures.roc_figure(screeners, simulated), "The grey diagonal is chance."),
-        *_noting(
-            _stated(results),
-            Item("Calibration", calibration, "Smoothed, with 95% bands. The grey diagonal is ideal."),
-        ),
-        *_noting(_adjusted(results), _who_is_flagged(results)),
+        *_noting(_stated(results), _calibration("Calibration", _tested(results), simulated)),
+        *_noting(_adjusted(results), _who_is_flagged(results), *_pinned(results)),
         Item(
             "Against the guidelines",
             tables.guideline_table(results.chosen, results.comparators),
@@ -69,7 +71,7 @@ def main_results(results: Results, progress: Progress = no_progress) -> list[Ite
 
 def supplement(results: Results, progress: Progress = no_progress) -> list[Section]:
     return [
-        Section("The women", [*_women(results)]),
+        Section("The women", [*_women(results), *_neighbourhoods(results)]),
         Section("More on performance", [*_performance(results), *_bootstrap(results), *_subgroups(results)]),
         Section("The final model", _final_model(results, stage(progress, 0.3, 1))),
         Section("The other models", [*_other_equations(results)]),
@@ -92,6 +94,30 @@ def _adjusted(results: Results) -> str:
 def _stated(results: Results) -> str:
     """For what is drawn from the models as they were tested, which no recalibration changes."""
     return _adjusted(results) if results.chosen.stated_prevalence else ""
+
+
+def _tested(results: Results) -> Screener:
+    """The chosen model, as it was tested."""
+    return next(each for each in results.screeners if each.name == results.chosen.model.recipe.name)
+
+
+def _calibration(title: str, screener: Screener, simulated: bool) -> Item:
+    return Item(
+        title, model_figures.calibration_detail(screener, simulated), f"{screener.label}. {CALIBRATION}"
+    )
+
+
+def _pinned(results: Results) -> list[Item]:
+    table = pinned_table(results)
+    return [] if table is None else [Item("Thresholds side by side", table, PINNED_CAPTION)]
+
+
+def _neighbourhoods(results: Results) -> list[Item]:
+    note = neighbourhood_note(results)
+    return [
+        Item("Neighbourhoods of the patient network", neighbourhood_figure(results), note, wide=True),
+        Item("The neighbourhoods' women", neighbourhood_table(results)),
+    ]
 
 
 def _odds_ratios(results: Results) -> list[Item]:
@@ -121,10 +147,10 @@ def _second_cohort(results: Results) -> list[Item]:
         return []
     note = f"{external.screener.label}, before any recalibration. "
     note += f"{external_verdict(external)} {describe_unapplied(external)}"
-    calibration = model_figures.calibration_figure([external.screener], external.cohort.simulated)
+    in_own_colour = replace(external.screener, name=results.chosen.model.recipe.name)
     return [
         Item("In the second cohort", tables.external_table(external), note.strip()),
-        Item("Calibration in the second cohort", calibration),
+        _calibration("Calibration in the second cohort", in_own_colour, external.cohort.simulated),
     ]
 
 
@@ -153,6 +179,7 @@ def _women(results: Results) -> list[Item]:
 
 def _performance(results: Results) -> list[Item]:
     screeners, simulated, flagging = results.screeners, results.cohort.simulated, list(results.evaluations)
+    others = [each for each in screeners if each.scale == "risk" and each is not _tested(results)]
     precision = model_figures.precision_recall_figure(screeners, simulated)
     risks = model_figures.risk_distribution_figure(screeners, simulated)
     cost = cost_figure(flagging, results.chosen.operating_point.threshold, simulated)
@@ -163,6 +190,9 @@ def _performance(results: Results) -> list[Item]:
             model_tables.describe_differences(screeners),
         ),
         *_noting(_adjusted(results), Item("Net benefit", decision_table(flagging))),
+        *_noting(
+            _stated(results), *(_calibration(f"Calibration of {s.label}", s, simulated) for s in others)
+        ),
         *_noting(_stated(results), Item("Precision and recall", precision, "The level grey line is chance.")),
         *_noting(_stated(results), Item("Risks by outcome", risks, "The last bar holds all higher risks.")),
         *_noting(_adjusted(results), Item("Expected cost", cost, f"Lower is better. {UPRIGHT}")),
@@ -184,7 +214,7 @@ def _bootstrap(results: Results) -> list[Item]:
 
 def _subgroups(results: Results) -> list[Item]:
     cohort, chosen = results.cohort, results.chosen
-    tested = next(c for c in results.screeners if c.name == chosen.model.recipe.name)
+    tested = _tested(results)
     sampled = model_tables.NO_GROUP_PREVALENCE if chosen.stated_prevalence else ""
     note = f"{tested.label}. {tables.BY_GROUP} {sampled}"
     groups = {} if cohort.centres is None else {"": pd.Series(cohort.centres, cohort.values.index)}

@@ -4,34 +4,22 @@ It knows lines, points, bands, error bars and bars, in any grid of panels, with 
 """
 
 import io
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import Lock
 from typing import Any
 
 import plotly.graph_objects as go
-from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse, Rectangle
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 from matplotlib.transforms import Transform, blended_transform_factory
 
+from gravida.reporting.drawing import drawing
 from gravida.reporting.report.traces import Panel, colour, stroke, text
 from gravida.reporting.style import SIMULATED_MARK
 
 NARROW_INCHES, WIDE_INCHES = 4.4, 6.6
 PIXELS_AN_INCH = 108
 PRINT_DPI = 300
-# For the scripts that Matplotlib's own font lacks, where the computer has one of them.
-FALLBACKS = ("Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Malgun Gothic", "Arial Unicode MS")
-FONTS = ["sans-serif", *(name for name in FALLBACKS if name in font_manager.get_font_names())]
-# Text stays text, to be edited or searched, and a dollar sign is not mathematics.
-STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "gravida", "text.parse_math": False, "font.size": 9}
-STYLE |= {"axes.spines.top": False, "axes.spines.right": False, "font.family": FONTS}
-# Matplotlib's settings are global.
-_DRAWING = Lock()
 
 
 class Drawing:
@@ -39,7 +27,7 @@ class Drawing:
 
     def __init__(self, plot: go.Figure, wide: bool = False) -> None:
         self.inches = WIDE_INCHES if wide else NARROW_INCHES
-        with _styled():
+        with drawing():
             self._figure = _draw(plot, self.inches)
 
     def svg(self) -> str:
@@ -50,18 +38,10 @@ class Drawing:
         return self._saved("png", dpi=PRINT_DPI, pil_kwargs={"compress_level": 3})
 
     def _saved(self, kind: str, **options: Any) -> bytes:
-        with _styled():
+        with drawing():
             self._figure.savefig(saved := io.BytesIO(), format=kind, **options)
             self._figure.set_layout_engine(None)
         return saved.getvalue()
-
-
-@contextmanager
-def _styled() -> Iterator[None]:
-    with _DRAWING, rc_context(STYLE), warnings.catch_warnings():
-        # In an SVG the viewer's own fonts draw the text, so a glyph that Matplotlib's lacks is no fault.
-        warnings.filterwarnings("ignore", "Glyph")
-        yield
 
 
 def _draw(plot: go.Figure, inches: float) -> Figure:
