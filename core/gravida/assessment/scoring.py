@@ -11,8 +11,9 @@ from gravida.clinical.alerts import alert_notes
 from gravida.clinical.checklist import present
 from gravida.clinical.dating import Dating
 from gravida.clinical.note_wording import in_words
-from gravida.clinical.predictors import left_out, read_women
-from gravida.clinical.published.registry import GUIDELINES
+from gravida.clinical.predictors import left_out, read_women, stand_ins
+from gravida.clinical.published.registry import GUIDELINES, RISK_MODELS
+from gravida.clinical.published.us_births import BIRTHS, NO_FIGURE
 from gravida.clinical.screening import alert_codes
 from gravida.clinical.visits import Visits
 from gravida.clinical.worst_readings import Triage, triage
@@ -111,11 +112,14 @@ def score_women(validated: ValidatedModel, matching: Matching, dating: Dating | 
     """The one computation behind `assess`, `score`, the Assess page and the clinic list."""
     cohort, checked = validated.model.cohort, triage(matching, dating)
     women, count = read_women(matching, checked.as_read, cohort.variables), len(matching.table)
+    todays = stand_ins(matching, checked.as_read, cohort.variables)
+    women = replace(women, values=women.values.assign(**todays))
     prediction, gaps = validated.model.predict(women.values), women.values.isna()
     exclusions = {criterion(step): left_out(matching, checked.as_read, step) for step in cohort.excluded}
     refusal = Notes(count)
     for reasons in (
         *(Notes.where(count, {Note("excluded", name): out}) for name, (out, _) in exclusions.items()),
+        _beyond_certificates(cohort, checked.worst),
         women.unreadable,
         Notes.where(count, {Note("too_few_values"): gaps.to_numpy().mean(axis=1) > _most_gaps(validated)}),
         Notes.where(count, {Note("unlike_anyone"): prediction.unlike}),
@@ -125,6 +129,7 @@ def score_women(validated: ValidatedModel, matching: Matching, dating: Dating | 
     beyond = _outside_range(cohort, women.values)
     cautions = {
         **{Note("outside_range", name): whom for name, whom in beyond.items()},
+        **{Note("stood_in", name): given & ~np.isnan(hers) for name, hers in todays.items()},
         **{Note("filled_in", name): given & gaps[name].to_numpy() for name in gaps},
         Note("simulated"): given & cohort.simulated,
         **{Note("exclusion_unknown", name): given & unknown for name, (_, unknown) in exclusions.items()},
@@ -140,6 +145,15 @@ def score_women(validated: ValidatedModel, matching: Matching, dating: Dating | 
         given & (prediction.risk >= validated.operating_point.threshold),
         notes + Notes.where(count, cautions),
     )
+
+
+def _beyond_certificates(cohort: Cohort, women: Visits) -> Notes:
+    """Any model of the shipped US births is as blind as the ready-made one, and refuses the same women."""
+    for model in RISK_MODELS if cohort.name == BIRTHS else ():
+        if model.fitted and model.topic == cohort.outcome_title:
+            marks = model.not_for(women).marks
+            return Notes(len(women), tuple(mark for mark in marks if mark[0].code in NO_FIGURE))
+    return Notes(len(women))
 
 
 def unmodelled_factors(cohort: Cohort, women: Visits) -> Notes:

@@ -63,10 +63,9 @@ def for_models(answers: Answers, woman: Visits, policy: Policy, others: Answers 
     """Her form with what was worked out in place of her dates, so that her birth date goes no further."""
     given = _unpacked(answers, policy.day_first)
     given = {key: value for key, value in given.items() if MEASURES[key].kind != "date"}
-    usual = woman.at_usual_pressure()
-    for key in ("age", "gestation", "ivf", "systolic", "diastolic"):
-        if not (usual.is_unknown(key)[0] or usual.is_faulty(key)[0]):
-            given[key] = float(usual[key][0])
+    for key in ("age", "gestation", "ivf"):
+        if not (woman.is_unknown(key)[0] or woman.is_faulty(key)[0]):
+            given[key] = float(woman[key][0])
     return form_table(given, policy, others)
 
 

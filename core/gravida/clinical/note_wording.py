@@ -17,6 +17,10 @@ SENTENCES = {
     "late_pressure": LATE_PRESSURE,
     "raised_glucose": f"Her fasting glucose is raised. {RAISED_GLUCOSE}",
     "crl_too_long": "A crown-rump length over {value} mm does not date a pregnancy, so it is not used.",
+    "crl_may_be_cm": "Her crown-rump length is that of 6 weeks or so. If it is in cm, give it in mm.",
+    "scan_date_unused": (
+        "Her scan date is not used without a crown-rump length. A gestation is that on the day of the visit."
+    ),
     "embryo_age_unknown": "Her transfer date is not used, because the embryo's age in days is not known.",
     "dates_disagree": "Her dates differ from each other by more than {value} days: check them.",
     "age_needs_dates": "Her birth date gives her age when due only once the pregnancy is dated.",
@@ -40,6 +44,7 @@ LISTS = {
     "marker_mistimed": ("Left out: {}.", "; "),
     "outside_range": ("Outside the cohort's range: {}.", ", "),
     "filled_in": ("Missing, and filled in from the cohort: {}.", ", "),
+    "stood_in": ("Not given, so taken from her weight today: {}.", ", "),
     "exclusion_unknown": ("This model is not for women with: {}. Her answer is not known.", "; "),
     "not_for_her": ("US birth certificates do not record what puts her at high risk: {}.", "; "),
     "likely_higher": ("Her risk of {value} is likely higher, because the figure leaves out: {}.", "; "),

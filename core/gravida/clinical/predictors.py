@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Flags
+from gravida.arrays import Flags, Floats
+from gravida.clinical.alerts import is_late
 from gravida.clinical.visits import Visits
 from gravida.cohorts.cohort import Excluded
 from gravida.cohorts.exclusions import would_leave_out
@@ -27,6 +28,8 @@ IN_DOUBT = {
     "model_unit": "has a unit, and the model's own unit is not known; give the number alone",
     "codes": "meant no in the model's own file; give yes or no",
 }
+# Today's measure, for each that is of before pregnancy.
+TODAYS = {measure.stand_in: key for key, measure in MEASURES.items() if measure.stand_in}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,23 @@ def read_women(matching: Matching, visits: Visits, variables: Sequence[Variable]
         values[name][list(column.faults)] = None
         notes += Notes.unreadable(len(index), name, column.faults)
     return Women(pd.DataFrame(values, index), notes)
+
+
+def stand_ins(matching: Matching, visits: Visits, variables: Sequence[Variable]) -> dict[str, Floats]:
+    """Early in pregnancy, today's weight says far more of that before it than the cohort's average does.
+
+    Not where the table has the earlier one, nor for a model that weighs both, which would see no gain.
+    """
+    if {variable.measure for variable in variables} & {*TODAYS.values()}:
+        return {}
+    found = {}
+    for variable in variables:
+        match, key = matching.own[variable], TODAYS.get(variable.measure)
+        if key and variable.kind == "number" and not (match.column or match.follows_from):
+            measure = MEASURES[key]
+            hers = measure.convert(visits[key], measure.unit, variable.unit or measure.unit)
+            found[variable.name] = np.where(is_late(visits), np.nan, hers)
+    return found
 
 
 def left_out(matching: Matching, visits: Visits, step: Excluded) -> tuple[Flags, Flags]:

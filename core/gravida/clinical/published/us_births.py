@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats
+from gravida.clinical.alerts import is_late
 from gravida.clinical.published.factors import Factor
 from gravida.clinical.published.kinds import RealWomen, RiskModel, Risks
 from gravida.clinical.visits import Visits
@@ -23,6 +24,10 @@ from gravida.notes import Note, Notes
 from gravida.variables.known import MEASURES
 
 ASSETS = files("gravida_assets")
+# The name of the cohort that the shipped births make.
+BIRTHS = "US births, 2022"
+# The codes of the refusals that hold for any model of them.
+NO_FIGURE = ("has_it_already", "not_for_her", "reading_in_doubt", "under_alert")
 # Each predictor's column in the shipped births.
 HEADERS = {
     "age": "Age (years)",
@@ -148,6 +153,8 @@ def ready_made(
             named("not_for_her", {factor.label: factor.present(women) == 1 for factor in high_risk}),
             Notes.where(count, {Note("reading_in_doubt", reading): women.is_faulty(*readings)}),
             Notes.where(count, {Note("under_alert", reading): alert(women)}),
+            # Only in clinic, since a cohort's gestation may be that at the birth.
+            Notes.where(count, {Note("outside_gestation"): is_late(women) & (women.calendar is not None)}),
             Notes.where(count, {Note("not_all_read"): women.is_faulty(already.key, *unread)}),
             Notes.where(count, {Note("needs", m.question): w for m, w in zip(labels, lacking, strict=True)}),
             named("beyond_births", {m.in_sentence: whom for m, whom in zip(labels, beyond, strict=True)}),
