@@ -77,12 +77,27 @@ def test_a_date_that_cannot_be_right_is_named_and_not_used(answers):
     [
         ({"crl": 90}, "crl_too_long"),
         ({"transfer_date": ago(60)}, "embryo_age_unknown"),
-        ({"crl": 6.2, "last_period": ago(88)}, "dates_disagree"),
+        ({"crl": 30, "last_period": ago(88)}, "dates_disagree"),
+        ({"crl": 6.2}, "crl_may_be_cm"),
+        ({"gestation": "9+0", "scan_date": ago(21)}, "scan_date_unused"),
         ({"age": "3 Mar 1991"}, "age_needs_dates"),
     ],
 )
 def test_what_is_unused_or_doubtful_has_a_note(answers, code):
     assert [note.code for note in visit(**answers).calendar.notes.of(0)] == [code]
+
+
+def test_a_short_length_is_in_doubt_unless_it_has_its_unit_or_her_period_bears_it_out():
+    women = visit(crl="6"), visit(crl="6 cm"), visit(crl="6", last_period=ago(46))
+    assert [(hers.days[0], hers.calendar.in_doubt[0]) for hers in women] == [
+        (44, True),
+        (87, False),
+        (44, False),
+    ]
+
+
+def test_only_a_transfer_that_can_be_of_this_pregnancy_means_ivf():
+    assert [visit(transfer_date=ago(days), embryo_days=5, ivf="no")["ivf"][0] for days in (60, 900)] == [1, 0]
 
 
 def test_she_is_35_from_her_birthday():

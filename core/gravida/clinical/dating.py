@@ -86,17 +86,27 @@ def dated(women: Visits, matching: Matching, dating: Dating) -> Visits:
             faults[key] = {at: why for at, why in faults[key].items() if not needless[at]}
 
     apart = np.fmax.reduce([np.abs(other - days) for other in (transfer, scan, period)])
+    dated_by = np.select(known, list(sources), "")
+    is_borne_out = np.abs(period - days) <= WORTH_A_CHECK
+    doubts = {
+        Note("dates_disagree", value=str(WORTH_A_CHECK)): apart > WORTH_A_CHECK,
+        Note("crl_may_be_cm"): (dated_by == "scan") & (10 * women["crl"] <= LONGEST_CRL) & ~is_borne_out,
+        Note("scan_date_unused"): is_stated & (since_scan > 0) & women.is_unknown("crl"),
+    }
     notes = {
         Note("crl_too_long", value=str(LONGEST_CRL)): too_long & ~is_stated,
         Note("embryo_age_unknown"): ~women.is_unknown("transfer_date") & np.isnan(embryo) & ~is_stated,
-        Note("dates_disagree", value=str(WORTH_A_CHECK)): apart > WORTH_A_CHECK,
+        **doubts,
         Note("age_needs_dates"): women.is_unknown("age") & ~women.is_unknown("birth_date") & np.isnan(due),
         Note("seen_today"): is_today & ~np.isnan(days) & ("visit_date" in given),
     }
-    calendar = Calendar(visit, days, np.select(known, list(sources), ""), Notes.where(len(women), notes))
+    in_doubt = np.any([*doubts.values()], axis=0)
+    calendar = Calendar(visit, days, dated_by, Notes.where(len(women), notes), in_doubt)
+    # A transfer that cannot be of this pregnancy does not overrule her answer.
+    by_ivf = ~women.is_unknown("transfer_date") & ~women.is_faulty("transfer_date")
     values = {
         **women.values,
-        "ivf": np.where(women.is_unknown("transfer_date"), women["ivf"], 1.0),
+        "ivf": np.where(by_ivf, 1.0, women["ivf"]),
         "gestation": np.where(is_stated, women["gestation"], days / 7),
         "age": np.where(women.is_unknown("age") & ~wrong_age, age, women["age"]),
     }

@@ -74,11 +74,14 @@ class Screening:
         table, calendar = self.triage.matching.table, self.triage.worst.calendar
         assert calendar is not None
         due = calendar.day_of(TERM_DAYS).astype("datetime64[D]")
+        risks = {model: found.risk.round(RISK_DECIMALS) for model, found in self.plan.risks.items()}
+        # Programs may count on the places of the columns up to the note, so any others follow it.
         results = {
             **{guideline.name: verdicts for guideline, verdicts in self.plan.verdicts.items()},
-            **{model.column: risks.risk.round(RISK_DECIMALS) for model, risks in self.plan.risks.items()},
+            **{model.column: risk for model, risk in risks.items() if not model.fitted},
             "alerts": alert_codes(self.triage),
             "note": (self.queries + self.risk_notes).worded(in_words),
+            **{model.column: risk for model, risk in risks.items() if model.fitted},
             "gestation_days": pd.array(calendar.days, "Int64"),
             "due_date": np.where(np.isnat(due), "", due.astype(str)),
         }

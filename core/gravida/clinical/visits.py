@@ -50,6 +50,8 @@ class Calendar:
     dated_by: np.ndarray
     """One of "gestation", "transfer", "scan" and "period", or "" for none."""
     notes: Notes
+    in_doubt: Flags
+    """Whose dates may hide a slip, and are to be checked."""
 
     def day_of(self, gestation_days: float) -> Floats:
         return self.visit + gestation_days - self.days

@@ -205,6 +205,10 @@ _OTHER = "((any )?other )?"
 _ASIAN = "((asian|british|or) )*"
 _ETHNICITIES = {
     rf"{_OTHER}mixed( .*)?|white (and )?(black|asian)( .*)?": "mixed",
+    # For them, white does not settle whether diabetes is common.
+    rf"{_OTHER}white (.* )?(middle east(ern)?|arab|north african|turkish|kurdish|iranian)( .*)?": (
+        "white_middle_eastern"
+    ),
     rf"{_OTHER}white( .*)?|caucasian": "white",
     rf"{_OTHER}black( .*)?|afro caribbean|african american": "black",
     rf"{_ASIAN}(indian|pakistani|bangladeshi|sri lankan)": "south_asian",
@@ -217,7 +221,12 @@ _DIABETES = {
     "t(ype)? ?2( ?dm?| diabetes)?|type 2 on insulin": "type_2",
     "yes type unknown": "yes",
 }
-_LEVELS = {"delfia": "DELFIA", "roche_cobas": "Roche Cobas", "yes": "Yes (type unknown)"}
+_LEVELS = {
+    "delfia": "DELFIA",
+    "roche_cobas": "Roche Cobas",
+    "yes": "Yes (type unknown)",
+    "white_middle_eastern": "White (Middle Eastern)",
+}
 
 # fmt: off
 _WEIGHT = Measure("weight", "Weight", "wt, body weight", "kg", 20, 350, 68, _RECORDED,
@@ -237,7 +246,7 @@ MEASURES = {measure.key: measure for measure in (
     _date("last_period", "Last period", "lmp, lmp date, date of lmp, last menstrual period, "
           "date of last period", Box("dating", 1, example=_A_DATE, help="Its first day.")),
     Measure("crl", "Crown-rump length", "", "mm", 1, 150, 60, "it is measured only in early pregnancy",
-            box=Box("dating", 2, "Crown-rump"), header="crl_mm"),
+            {"cm": Scale(10, most=0)}, box=Box("dating", 2, "Crown-rump"), header="crl_mm"),
     _date("scan_date", "Scan date", "date of scan, ultrasound date",
           Box("more_dating", 1, example="if not today")),
     _date("transfer_date", "Embryo transfer date", "ivf transfer date, date of transfer",
@@ -307,8 +316,8 @@ MEASURES = {measure.key: measure for measure in (
     Measure("plgf_analyser", "PlGF analyser", "plgf analyzer", kind="category",
             levels=("delfia", "kryptor", "roche_cobas"), box=Box("more_markers", 2), other_form="plgf_mom"),
     Measure("ethnicity", "Ethnicity", "ethnic origin, ethnic group", kind="category", shorthand=_ETHNICITIES,
-            levels=("black", "east_asian", "mixed", "south_asian", "white"), more_levels=("other",),
-            box=Box("her", 5)),
+            levels=("black", "east_asian", "mixed", "south_asian", "white"),
+            more_levels=("white_middle_eastern", "other"), box=Box("her", 5)),
     Measure("diabetes", "Diabetes", "diabetes mellitus, pre-existing diabetes, preexisting diabetes, "
             "diabetes before",
             kind="category", levels=("none", "type_1", "type_2"), shorthand=_DIABETES,

@@ -38,6 +38,9 @@ MARKER_DAYS = tuple(TABLES["gestation_days"])
 # Before this day, beside a uterine index, the Foundation's 2025 calculator ignores a PlGF above this MoM.
 PLGF_FROM_DAY, EARLY_PLGF_MOM = 84, 0.79
 ANSWERS = ("chronic_hypertension", "diabetes", "sle_or_aps", "ivf", "mother_had_preeclampsia")
+OUTCOME = "preterm pre-eclampsia"
+# A guideline counts these as high risk, and the model has no term for them.
+UNWEIGHED = ("kidney_disease", "other_autoimmune", "previous_gestational_hypertension")
 ALWAYS_NEEDED = ("gestation", "fetuses", "age", "height", "weight", "ethnicity", "nulliparous", *ANSWERS)
 OF_A_BIRTH = {"previous_preeclampsia": 0.0, "previous_delivery_weeks": 40.0, "interval": 2.0}
 # The model's own reference woman, for whatever a cohort does not record.
@@ -48,8 +51,13 @@ REFERENCE |= {"gestation": 12.0, "fetuses": 1.0, "height": 164.0, "nulliparous":
 def _equations(women: Visits) -> Risks:
     mean, (moms, left_out) = prior_mean(women), _markers_that_count(women)
     risk, from_history = preterm_risk(mean, moms), preterm_risk(mean, moms * np.nan)
-    notes = Notes.where(len(women), left_out | _limits_applied(women, moms))
+    notes = Notes.where(len(women), left_out | _limits_applied(women, moms) | _unweighed(women))
     return Risks(risk, notes, from_history, dict(zip(MARKERS, moms.T, strict=True)))
+
+
+def _unweighed(women: Visits) -> dict[Note, Flags]:
+    """Her risk from a model that lacks them must not reassure her."""
+    return {Note("likely_higher", MEASURES[key].label, OUTCOME): women[key] == 1 for key in UNWEIGHED}
 
 
 def _markers_that_count(women: Visits) -> tuple[Floats, dict[Note, Flags]]:
@@ -264,7 +272,7 @@ MODEL = RiskModel(
     name="competing_risks",
     short_name="FMF model",
     source="FMF competing-risks model: Wright et al. 2015 and 2020, Tan et al. 2018",
-    outcome="preterm pre-eclampsia",
+    outcome=OUTCOME,
     topic="Pre-eclampsia before 37 weeks",
     advice="aspirin",
     cautions=ASPIRIN_CAUTIONS,

@@ -18,7 +18,8 @@ MODEL = Guideline(
     topic=factors.ASPIRIN,
     advice="aspirin 75 to 150 mg a day from 12 weeks until the birth",
     cautions=factors.ASPIRIN_CAUTIONS,
-    regimen=Regimen("NICE", "75 to 150 mg a day", 12),
+    # NG133 names no last week for starting. ACOG's is the latest that any rule here names.
+    regimen=Regimen("NICE", "75 to 150 mg a day", 12, latest_start=28),
     high=(*factors.DISEASES, AUTOIMMUNE_DISEASE, HYPERTENSIVE_DISEASE),
     moderate=(TWINS, FIRST_BIRTH, factors.FAMILY_PREECLAMPSIA, AGE, BMI, factors.LONG_INTERVAL),
 )
