@@ -1,16 +1,18 @@
 import numpy as np
 import pytest
 
-from gravida import screen
+from gravida import read_table, screen
 from gravida.assessment.visit import assess_visit
 from gravida.clinical.dating import Dating
 from gravida.clinical.plan import make_plan, with_aspirin
 from gravida.clinical.policy import Policy
 from gravida.clinical.published.registry import MODELS
 from gravida.errors import InputError
+from gravida.matching.columns import match_columns
 from gravida.reporting.clinic.card_wording import chance
 from gravida.reporting.clinic.form_layout import form_fields
 from gravida.reporting.clinic.form_reading import in_same_units, read_form
+from gravida.reporting.clinic.list_wording import screened_list
 from gravida.reporting.clinic.pictures import Thousand
 from gravida.reporting.clinic.visit_pages import visit_pages
 from gravida.reporting.clinic.visit_wording import visit_words
@@ -37,6 +39,8 @@ def words(policy=None, **changes):
         (BIRTH | {"fetuses": 2}, "offer", "high_factor", "high_factor"),
         (BIRTH | {"low_income": "yes"}, "consider", "no", "no"),
         (BIRTH | {"systolic": 141, "diastolic": 60}, "open", "open", "open"),
+        ({"kidney_disease": "yes", "gestation": "28+0"}, "offer", "offer", "high_factor"),
+        ({"kidney_disease": "yes", "gestation": "28+1"}, "late", "late", "high_factor"),
         ({"plgf_mom": 0.2, "uterine_pi": 2.8}, "no", "no", "offer"),
     ],
 )
@@ -75,6 +79,7 @@ def test_the_plan_has_her_own_dates():
     assert "18 Jan" in hers.aspirin[0].headline
     assert "12 Apr to 10 May" in hers.glucose[0].headline
     assert "11 Jan to 2 Feb" in hers.risks[0].remark
+    assert "11 Jan to 2 Feb" in visit_pages(words(gestation="9+4", kidney_disease="yes"))["note"]
 
 
 def test_a_policy_shows_one_rule_and_names_the_one_that_disagrees():
@@ -83,6 +88,26 @@ def test_a_policy_shows_one_rule_and_names_the_one_that_disagrees():
     assert (advice.code, "ACOG" in advice.also, "FMF" in advice.also) == ("no", True, False)
     [advice] = words(Policy("competing_risks"), kidney_disease="yes").aspirin
     assert "Kidney disease" in advice.headline
+
+
+def test_a_policy_does_not_hide_an_unanswered_high_risk_factor():
+    each = [words(Policy("competing_risks"), kidney_disease=answer).aspirin[0] for answer in ("", "no")]
+    assert [(advice.code, "Kidney" in advice.also) for advice in each] == [("no", True), ("no", False)]
+
+
+def test_a_list_says_when_to_start_and_what_to_look_at_again():
+    women = CASES[CASES["id"] == "low_risk"].iloc[[0, 0, 0]].reset_index(drop=True)
+    women = women.assign(
+        kidney_disease="yes", gestation=["8+0", "13+0", "30+0"], hba1c=["6.2%", "5.2%", "5.2%"]
+    )
+    rows = screened_list(match_columns(read_table(women))).everyone
+    assert [("Offer" in said, "12" in said) for said in rows["Aspirin"]] == [(1, 1), (1, 0), (0, 0)]
+    assert ["review" in said for said in rows["Glucose"]] == [True, False, False]
+
+
+def test_her_handout_says_when_her_dates_are_in_doubt():
+    handouts = [visit_pages(words(gestation="", crl=crl))["handout"] for crl in ("6.2", "62")]
+    assert ["may change" in handout for handout in handouts] == [True, False]
 
 
 def test_aspirins_benefit_is_the_trials_and_only_for_women_like_its_own():

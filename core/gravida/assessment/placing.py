@@ -13,7 +13,7 @@ from gravida.assessment.network import PatientNetwork
 from gravida.assessment.scoring import Assessment, score_women
 from gravida.assessment.similar import SimilarWomen, nearest_women
 from gravida.clinical.predictors import read_women
-from gravida.clinical.visits import read_visits
+from gravida.clinical.worst_readings import triage
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.matching.columns import match_columns
@@ -61,7 +61,7 @@ def place_new(
         return assessment, None
     # The network may use predictors that this model has dropped.
     matching = match_columns(her, network.cohort)
-    values = read_women(matching, read_visits(matching), network.cohort.variables).values
+    values = read_women(matching, triage(matching).as_read, network.cohort.variables).values
     return assessment, _place(network, values.assign(**dict(assessment.values.items())), None)
 
 

@@ -57,7 +57,9 @@ class VisitResult:
     @property
     def cautions(self) -> tuple[str, ...]:
         """Those of every rule whose advice may be for her."""
-        advising = (name for name, [code] in self.plan.aspirin.items() if code in ("offer", "consider"))
+        advising = (
+            name for name, [code] in self.plan.aspirin.items() if code in ("offer", "late", "consider")
+        )
         return tuple(dict.fromkeys(ASPIRIN_RULES[name].cautions for name in advising))
 
     def seems_to_overrule(self, risk_is_high: bool) -> bool:

@@ -37,6 +37,12 @@ class Plan:
         return present(HIGH_RISK, self.women)
 
     @cached_property
+    def unasked(self) -> dict[str, Flags]:
+        """Of whom such a factor is not known."""
+        facts = (part for factor in HIGH_RISK for part in factor.parts or [factor])
+        return {fact.label: np.isnan(fact.present(self.women)) for fact in facts}
+
+    @cached_property
     def aspirin(self) -> dict[str, np.ndarray]:
         """By each rule's name."""
         return {name: self._aspirin(name) for name in ASPIRIN_RULES}
@@ -71,6 +77,9 @@ class Plan:
                 "open": np.isnan(self.risks[rule].risk) | unconfirmed_hypertension(women),
                 "await_markers": women.days < MARKER_DAYS[0],
             }
+        assert rule.regimen is not None
+        is_past = women.days > 7 * (rule.regimen.latest_start or rule.regimen.stop or np.inf)
+        conditions = {"late": conditions["offer"] & is_past, **conditions}
         return np.select(list(conditions.values()), list(conditions), "no")
 
     def _glucose(self, name: str) -> np.ndarray:

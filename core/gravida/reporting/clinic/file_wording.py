@@ -1,6 +1,9 @@
 """What was read of a list's file. It imports no model, so that `gravida screen` starts quickly."""
 
+from datetime import date
+
 from gravida.arrays import Flags
+from gravida.clinical.dating import as_date
 from gravida.clinical.published.us_gestational_hypertension import HISTORY
 from gravida.clinical.screening import absent_measures
 from gravida.clinical.worst_readings import Triage
@@ -23,9 +26,13 @@ def describe_checks(checked: Triage, women: Flags | None = None) -> str:
 def describe_assumed(checked: Triage) -> str:
     """What holds for every woman because of a column that the file lacks."""
     absent, women = set(absent_measures(checked.matching).values()), checked.worst
+    visits = women.values["visit_date"]
     said = {
         "The file has no visit date, so today's is used.": (
             "visit_date" not in checked.matching.known and not women.is_unknown("gestation").all()
+        ),
+        "Gestations and plans are as on each woman's visit date, which is not always today.": any(
+            as_date(day) != date.today() for day in {*visits[visits >= 0]}
         ),
         "Other autoimmune disease was not asked about, and counts as absent.": "other_autoimmune" in absent,
         "A US birth-certificate risk holds only if she has none of the diseases that the file omits.": (

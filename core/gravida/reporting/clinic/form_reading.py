@@ -79,6 +79,7 @@ def _needless(typed: Mapping[str, str]) -> tuple[str, ...]:
     return (
         *(["previous_pregnancy"] if has_given_birth else on_form("last_birth", "previous_pregnancy")),
         *([NEVER_ASSUMED] if is_settled and not typed.get(NEVER_ASSUMED) else []),
+        *(["ivf"] if typed.get("transfer_date", "").strip() else []),
         *([] if typed.get("diabetes") == "yes" else [DIABETES_TYPE]),
     )
 

@@ -13,7 +13,7 @@ from gravida.clinical.alerts import MID_PREGNANCY, URGENT_FIRST, late_pressure, 
 from gravida.clinical.dating import TERM_DAYS, as_date
 from gravida.clinical.note_wording import in_words
 from gravida.clinical.plan import GLUCOSE_WEEKS, Plan
-from gravida.clinical.policy import ASPIRIN_RULES, Policy
+from gravida.clinical.policy import ASPIRIN_RULES, GLUCOSE_RULES, Policy
 from gravida.clinical.published.kinds import POSITIVE, Guideline
 from gravida.clinical.screening import absent_measures, screening
 from gravida.clinical.visits import Visits
@@ -26,7 +26,7 @@ from gravida.reading.table import Table
 from gravida.reporting.clinic.date_wording import DATED_BY, short_date, weeks_and_days
 from gravida.reporting.clinic.file_wording import describe_assumed, describe_checks, describe_unused
 from gravida.reporting.clinic.local_wording import describe_predictors
-from gravida.reporting.clinic.plan_wording import ASPIRIN, GLUCOSE, Timing, course, is_too_late
+from gravida.reporting.clinic.plan_wording import ASPIRIN, GLUCOSE, Timing, course
 from gravida.reporting.clinic.visit_wording import VERDICTS, stamp
 from gravida.reporting.wording import percent
 from gravida.validation.analysis import ValidatedModel
@@ -140,6 +140,7 @@ def _dates(women: Visits) -> _Results:
         return _Results({})
     due = calendar.day_of(TERM_DAYS)
     results = _Results({"Gestation": _each(weeks_and_days, calendar.days), "Due": _each(short_date, due)})
+    results.words["Gestation"][calendar.in_doubt] += " (check)"
     results.typed["Due"] = _each(lambda day: None if np.isnan(day) else as_date(day), due)
     results.add_to_download("Dated", _each(lambda basis: DATED_BY.get(basis, ""), calendar.dated_by))
     return results
@@ -153,11 +154,7 @@ def _aspirin(plan: Plan) -> np.ndarray:
     def by_policy(code: str, days: float, visit: float, *others: str) -> str:
         regimen, timing = regimens[plan.policy.aspirin], Timing(days, visit)
         if code == "offer":
-            return (
-                "Past the weeks for starting"
-                if is_too_late(regimen, timing)
-                else f"Offer {course(regimen, timing)}"
-            )
+            return f"Offer {course(regimen, timing)}"
         said = f"Markers {timing.marker_dates}" if code == "await_markers" else ASPIRIN[code]
         return f"{said}; {offering(others)} would offer" if "offer" in others else said
 
@@ -166,15 +163,14 @@ def _aspirin(plan: Plan) -> np.ndarray:
             r.authority for r, code in zip(regimens.values(), codes, strict=True) if code == "offer"
         )
 
-    def by_all(*codes: str) -> str:
-        return (
-            f"Offer by {offering(codes)}"
-            if "offer" in codes
-            else next(ASPIRIN[c] for c in ASPIRIN if c in codes)
-        )
+    def by_all(days: float, *codes: str) -> str:
+        if "offer" not in codes:
+            return next(ASPIRIN[c] for c in ASPIRIN if c in codes)
+        start = max(r.start for r, code in zip(regimens.values(), codes, strict=True) if code == "offer")
+        return f"Offer by {offering(codes)}" + ("" if days >= 7 * start else f", from {start} weeks")
 
     if not plan.policy.aspirin:
-        return _each(by_all, *plan.aspirin.values())
+        return _each(by_all, calendar.days, *plan.aspirin.values())
     return _each(
         by_policy, plan.aspirin[plan.policy.aspirin], calendar.days, calendar.visit, *plan.aspirin.values()
     )
@@ -192,7 +188,11 @@ def _glucose(plan: Plan) -> np.ndarray:
         dated = {"routine": f"Test {dates}", "early": f"Test now, and {dates}"} if dates else {}
         return prefix + dated.get(code, GLUCOSE[code])
 
-    return _each(words, plan.glucose[plan.policy.glucose or "nice"], calendar.days, calendar.visit)
+    codes = plan.glucose[plan.policy.glucose or "nice"]
+    said = _each(words, codes, calendar.days, calendar.visit)
+    for name, others in plan.glucose.items():
+        said[(others == "review") & (codes != "review")] += f"; {GLUCOSE_RULES[name]} would review it now"
+    return said
 
 
 def _verdicts(guideline: Guideline, codes: np.ndarray, women: Visits) -> np.ndarray:

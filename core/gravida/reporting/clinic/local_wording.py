@@ -11,6 +11,7 @@ from gravida.assessment.scoring import unmodelled_factors
 from gravida.assessment.visit import LocalResult
 from gravida.clinical.note_wording import in_words
 from gravida.clinical.published.kinds import POSITIVE
+from gravida.clinical.published.us_births import NO_FIGURE
 from gravida.clinical.visits import Visits
 from gravida.cohorts.cohort import Cohort
 from gravida.models.fitting import FittedModel
@@ -48,14 +49,14 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> RiskCard:
     def noted(*codes: str) -> list[Note]:
         return [note for note in assessment.notes if note.code in codes]
 
-    warnings = [in_words(noted("exclusion_unknown"))]
+    warnings = [in_words(noted("stood_in", "exclusion_unknown"))]
     if cohort.simulated:
         warnings.append("SIMULATED DATA: this model is not for care.")
     if validated.held_out.may_be_chance:
         warnings.append("This model is not shown to beat chance.")
     lacking = [v for v in variables if assessment.values[v.name].isna().all()]
     if assessment.risk is None:
-        why = in_words(noted("excluded", "unreadable", "too_few_values", "unlike_anyone"))
+        why = in_words(noted("excluded", "unreadable", "too_few_values", "unlike_anyone", *NO_FIGURE))
         if noted("too_few_values"):
             why += f" Not known: {listed([*map(_label, lacking)], MOST_NAMED)}."
         elif noted("unlike_anyone"):

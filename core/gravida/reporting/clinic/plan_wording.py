@@ -21,6 +21,7 @@ MOST_NAMED = 3
 # A plan's code, in the few words of a list's row.
 ASPIRIN = {
     "offer": "Offer",
+    "late": "Review: meets the criteria, but is past the weeks for starting",
     "high_factor": "Review: high-risk factor",
     "open": "Not settled",
     "consider": "May be considered",
@@ -36,7 +37,7 @@ GLUCOSE = {
     "open": "Not settled",
     "no": "No test advised",
 }
-TO_ACT_ON = ("offer", "high_factor", "confirm", "review", "early", "routine")
+TO_ACT_ON = ("offer", "late", "high_factor", "confirm", "review", "early", "routine")
 CHECK_CAUTIONS = "Ask about allergy, asthma, bleeding, ulcer and liver disease."
 
 
@@ -90,17 +91,16 @@ def course(regimen: Regimen, timing: Timing) -> str:
     return f"{regimen.dose}, from {start} until {timing.at(regimen.stop) if regimen.stop else 'the birth'}"
 
 
-def is_too_late(regimen: Regimen, timing: Timing) -> bool:
-    return timing.days > 7 * (regimen.latest_start or regimen.stop or 45)
-
-
 def aspirin_advice(result: VisitResult) -> tuple[Advice, ...]:
     """The policy's own, or every rule's while there is no policy."""
     each = {name: _aspirin(result, name) for name in ASPIRIN_RULES}
     if not (chosen := each.get(result.plan.policy.aspirin)):
         return tuple(each.values())
     others = [_disagreement(other, chosen) for other in each.values() if other is not chosen]
-    cautions = CHECK_CAUTIONS if chosen.code in ("offer", "consider", "high_factor") else ""
+    cautions = CHECK_CAUTIONS if chosen.code in ("offer", "late", "consider", "high_factor") else ""
+    unasked = [factor for factor, [unknown] in result.plan.unasked.items() if unknown]
+    if unasked and chosen.code in ("no", "await_markers", "consider"):
+        others.append(f"High-risk factors not yet answered: {_few(unasked)}.")
     return (replace(chosen, also=" ".join(filter(None, (*others, cautions)))),)
 
 
@@ -133,9 +133,7 @@ def _aspirin(result: VisitResult, name: str) -> Advice:
     else:
         why = _by_checklist(_checklist(result, name))
     headline = ASPIRIN[code]
-    if code == "offer" and is_too_late(regimen, timing):
-        headline = "She meets the criteria, but is past the weeks for starting"
-    elif code == "offer":
+    if code == "offer":
         headline = f"Offer {course(regimen, timing)}"
         why += f" {regimen.remark}" if timing.days > MARKER_DAYS[1] else ""
     elif code == "high_factor":

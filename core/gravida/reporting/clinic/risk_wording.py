@@ -11,7 +11,7 @@ from gravida.reporting.clinic.plan_wording import describe_markers_due
 from gravida.reporting.wording import figure
 from gravida.wording import listed
 
-LEFT_OUT = ("marker_unread", "marker_needs", "early_plgf")
+LEFT_OUT = ("marker_unread", "marker_needs", "early_plgf", "likely_higher")
 OF_CERTIFICATES = (
     "It knows her age, height, BMI, earlier births, twins, and diabetes or hypertension before pregnancy. "
     "It knows nothing of other disease, her family or today's readings, and never changes the plan."
@@ -43,11 +43,9 @@ def risk_card(model: RiskModel, result: VisitResult) -> RiskCard:
         name = f"{model.short_name}, {'with her markers' if moms else 'from history alone'}"
         lines = [f"From history alone, {chance(risks.history_risk[0])}. {'; '.join(moms)}."] if moms else []
         mistimed = any(note.code == "history_alone" for note in notes)
-        remark = (
-            (describe_markers_due(result.woman) or "She is past 14+1, so markers no longer count.")
-            if mistimed
-            else in_words([note for note in notes if note.code in LEFT_OUT])
-        )
+        due = describe_markers_due(result.woman) or "She is past 14+1, so markers no longer count."
+        left_out = in_words([note for note in notes if note.code in LEFT_OUT])
+        remark = f"{due if mistimed else ''} {left_out}".strip()
     return RiskCard(
         *(*named, chance(risk), POSITIVE if high else "none"),
         tuple(filter(None, (in_words(notes), *lines))),

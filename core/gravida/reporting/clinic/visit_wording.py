@@ -32,7 +32,6 @@ from gravida.reporting.clinic.plan_wording import (
     aspirin_advice,
     course,
     glucose_advice,
-    is_too_late,
 )
 from gravida.reporting.clinic.risk_wording import precedence_warning, risk_card
 from gravida.reporting.wording import headed_lists
@@ -64,6 +63,7 @@ class VisitWords:
     """Of the aspirin that the policy offers her."""
     timing: Timing
     due: str
+    dates_in_doubt: bool
     checklists: tuple[Card, ...]
     cautions: tuple[str, ...]
     risks: tuple[RiskCard, ...]
@@ -104,9 +104,10 @@ def visit_words(
         policy=policy_name(plan.policy),
         aspirin=aspirin,
         glucose=glucose_advice(result),
-        course=course(offered, timing) if offered and not is_too_late(offered, timing) else "",
+        course=course(offered, timing) if offered else "",
         timing=timing,
         due=long_date(timing.day_of(TERM_DAYS)),
+        dates_in_doubt=bool(woman.calendar and woman.calendar.in_doubt[0]),
         checklists=tuple(map(_checklist_card, result.checklists)),
         cautions=result.cautions,
         risks=tuple(risk_card(model, result) for model in plan.risks),

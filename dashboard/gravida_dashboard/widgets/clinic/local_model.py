@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gravida.clinical.policy import Policy
+from gravida.clinical.published.us_births import BIRTHS
 from gravida.storage import library
 from gravida.storage.saved.files import SavedAnalysis, open_analysis
 from gravida.validation.analysis import ValidatedModel
@@ -19,7 +20,10 @@ BEING_FITTED = "A local model is being fitted…"
 
 
 def choose_local_model() -> ValidatedModel | library.Entry | None:
-    """Opens on the model in hand, unless it is of simulated women or a saved one was chosen."""
+    """Opens on the model in hand, unless a saved one was chosen.
+
+    A model of simulated women must be asked for. So must one of the US births, which have their own rows.
+    """
     space = workspace()
     offered: dict[str, ValidatedModel | library.Entry | None] = {NONE: None}
     default = NONE
@@ -28,7 +32,8 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
             cohort, is_chosen = model.model.cohort, kind == chosen.model.recipe.name
             label = _marked(f"{model.model.recipe.label}: {cohort.outcome_title}", cohort.simulated)
             offered[label] = chosen if is_chosen else model
-            if is_chosen and (not cohort.simulated or space.sent_to_clinic is space.work.analysis):
+            is_local = not cohort.simulated and cohort.name != BIRTHS
+            if is_chosen and (is_local or space.sent_to_clinic is space.work.analysis):
                 default = label
     for entry in unit.saved_models().values():
         if entry.contents:
