@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -60,3 +61,19 @@ def test_a_loopback_cluster_gives_identical_results(tmp_path):
         there = gravida(*command, "--scheduler", cluster.scheduler_address)
         assert cluster.scheduler.n_tasks > 1
     assert there.out == gravida(*command).out
+
+
+def test_a_server_of_many_does_no_task_itself_and_one_jobs_end_spares_anothers(tasks, monkeypatch):
+    def cancel(share):
+        raise InterruptedError
+
+    monkeypatch.setattr(parallel, "_is_serving_many", True)
+    with ThreadPoolExecutor(1) as other_visitor:
+        cancelled = other_visitor.submit(parallel.run_all, tasks, cancel)
+        values, processes = zip(*parallel.run_all(tasks), strict=True)
+    assert isinstance(cancelled.exception(), InterruptedError)
+    assert values == tuple(range(8))
+    assert os.getpid() not in (*processes, parallel.run_apart(os.getpid))
+    with pytest.raises(BrokenExecutor):
+        parallel.run_apart(partial(os._exit, 1))
+    assert parallel.run_apart(int) == 0

@@ -1,7 +1,9 @@
 """Running many fits, with progress: here, on this machine's cores, or on the user's own cluster."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from statistics import fmean
@@ -10,7 +12,8 @@ from time import sleep, thread_time
 from typing import Any, TypeVar
 
 import psutil
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, cpu_count, delayed, parallel_config
+from joblib.externals.loky import get_reusable_executor
 
 from gravida.errors import InputError
 from gravida.progress import Progress, no_progress
@@ -23,12 +26,31 @@ PARENT_CHECK_SECONDS = 0.25
 # Cancelling a job ends the workers, so only one job at a time may have them.
 _WORKERS = Lock()
 _ON_CLUSTER = ContextVar("on_cluster", default=False)
+# A shared worker that has nothing to do ends after this long, and gives back its memory.
+IDLE_WORKER_SECONDS = 120
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
+)
+_SUBMITTING = Lock()
+_is_serving_many = False
+
+
+def keep_work_out_of_this_process() -> None:
+    """For a server with many visitors, all of whom would wait while a task held the interpreter's lock."""
+    global _is_serving_many
+    _is_serving_many = True
+
+
+def run_apart(task: Callable[[], Result]) -> Result:
+    """One long task: on a worker if this process serves many visitors, and otherwise here."""
+    return run_all([task])[0] if _is_serving_many else task()
 
 
 def run_all(tasks: Sequence[Callable[[], Result]], progress: Progress = no_progress) -> list[Result]:
     """The tasks' results, in order."""
     results: list[Result] = []
-    finished = _farmed_out(tasks) if _ON_CLUSTER.get() else _here_then_on_workers(tasks)
+    locally = _on_shared_workers if _is_serving_many else _here_then_on_workers
+    finished = _farmed_out(tasks) if _ON_CLUSTER.get() else locally(tasks)
     for result in finished:
         results.append(result)
         try:
@@ -79,6 +101,30 @@ def _here_then_on_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Re
         result = task()
         costs.append(thread_time() - started)
         yield result
+
+
+def _on_shared_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Result]:
+    """No job takes every worker, so jobs take turns. A cancelled one only stops handing in its tasks."""
+    workers = max(2, cpu_count())
+    running: deque[Future[Result]] = deque()
+    try:
+        for task in tasks:
+            with _SUBMITTING, _quiet_resource_tracker():
+                pool = get_reusable_executor(
+                    workers,
+                    timeout=IDLE_WORKER_SECONDS,
+                    initializer=_start_worker,
+                    initargs=(os.getpid(),),
+                    env=ONE_THREAD,
+                )
+                running.append(pool.submit(task))
+            if len(running) == workers - 1:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()
 
 
 def _farmed_out(tasks: Sequence[Callable[[], Result]], **options: Any) -> Generator[Result]:
