@@ -1,15 +1,15 @@
 """The user's own saved analyses, in a folder that she alone can read."""
 
-import os
 import re
 import zipfile
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from gravida.errors import InputError
+from gravida.storage import audit
 from gravida.storage.drafts import remove_abandoned
+from gravida.storage.people import data_folder
 from gravida.storage.saved.archive import read_manifest
 from gravida.storage.writing import write_new_file
 
@@ -40,10 +40,6 @@ class Entry:
     """So that a replaced file is another entry, and is opened afresh."""
     contents: Contents | None
     """None for a file that is damaged, foreign, or from a newer release."""
-
-
-def data_folder() -> Path:
-    return Path(os.environ.get("GRAVIDA_DATA") or user_data_path("gravida", appauthor=False))
 
 
 def folder() -> Path:
@@ -81,7 +77,9 @@ def path_of(name: str) -> Path:
 
 
 def delete(name: str) -> None:
-    path_of(name).unlink()
+    path = path_of(name)
+    audit.record("deleted", what="saved analysis", sha256=sha256(path.read_bytes()).hexdigest())
+    path.unlink()
 
 
 def _paths() -> list[Path]:

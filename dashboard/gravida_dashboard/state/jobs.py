@@ -1,6 +1,7 @@
 """Long work, off the page's thread, so that it survives a touched widget and a page switch."""
 
 from collections.abc import Callable
+from contextvars import Context, copy_context
 from threading import Event, Thread
 from time import monotonic
 from typing import Any, Generic, TypeVar
@@ -26,8 +27,9 @@ class Pending(Exception):
 class Job(Generic[Result]):
     """Starts at once. When it is done, it has a result or a problem, unless it was cancelled."""
 
-    def __init__(self, label: str, work: Callable[[Progress], Result]) -> None:
-        self.label, self._work = label, work
+    def __init__(self, label: str, work: Callable[[Progress], Result], shared: bool = False) -> None:
+        """It acts as whoever starts it, unless it is `shared` by every visitor. Then nobody can cancel it."""
+        self.label, self._work, self.shared = label, work, shared
         self.result: Result | None = None
         self.problem: InputError | None = None
         self.start()
@@ -47,7 +49,8 @@ class Job(Generic[Result]):
 
     def start(self) -> None:
         self.share, self.started, self._cancelled = 0.0, monotonic(), Event()
-        self._thread = Thread(target=self._run, args=(self._cancelled,), daemon=True)
+        context = Context() if self.shared else copy_context()
+        self._thread = Thread(target=context.run, args=(self._run, self._cancelled), daemon=True)
         self._thread.start()
 
     def wait(self, seconds: float) -> None:
@@ -62,7 +65,8 @@ class Job(Generic[Result]):
         return self.result
 
     def cancel(self) -> None:
-        self._cancelled.set()
+        if not self.shared:
+            self._cancelled.set()
 
     def _run(self, cancelled: Event) -> None:
         def report(share: float) -> None:
