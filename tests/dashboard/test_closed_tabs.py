@@ -6,7 +6,7 @@ from gravida_dashboard.serving import closed_tabs
 
 def test_a_tab_that_reconnects_in_time_is_not_ended(monkeypatch):
     ended = []
-    monkeypatch.setattr(closed_tabs, "_end", ended.append)
+    monkeypatch.setattr(closed_tabs, "end_tabs", ended.extend)
 
     async def lose_two_and_regain_one():
         tabs = closed_tabs.ClosedTabs(ttl_seconds=0.01)

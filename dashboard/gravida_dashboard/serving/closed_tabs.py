@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+from collections.abc import Sequence
 
 from streamlit import runtime
 from streamlit.runtime.session_manager import SessionInfo, SessionStorage
@@ -23,7 +24,7 @@ class ClosedTabs(SessionStorage):
     def save(self, session_info: SessionInfo) -> None:
         session_id = session_info.session.id
         self.delete(session_id)
-        timer = asyncio.get_running_loop().call_later(self._seconds, _end, session_id)
+        timer = asyncio.get_running_loop().call_later(self._seconds, end_tabs, [session_id])
         self._waiting[session_id] = (session_info, timer)
 
     def delete(self, session_id: str) -> None:
@@ -31,12 +32,13 @@ class ClosedTabs(SessionStorage):
             self._waiting.pop(session_id)[1].cancel()
 
     def list(self) -> list[SessionInfo]:
-        return [session_info for session_info, _ in self._waiting.values()]
+        return [session_info for session_info, _ in [*self._waiting.values()]]
 
 
-def _end(session_id: str) -> None:
-    # This drops its uploads, but only marks its downloads: they go at the next sweep.
-    runtime.get_instance().close_session(session_id)
+def end_tabs(session_ids: Sequence[str]) -> None:
+    # This drops their uploads, but only marks their downloads: those go at the next sweep.
+    for session_id in session_ids:
+        runtime.get_instance().close_session(session_id)
     asyncio.get_running_loop().call_later(FETCH_SECONDS, _sweep)
 
 

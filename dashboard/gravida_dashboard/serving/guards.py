@@ -19,6 +19,7 @@ CONTENT_POLICY = (
     "default-src 'self' data: blob:; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob:; "
     "style-src 'self' 'unsafe-inline'; form-action 'self'; frame-ancestors 'self'; base-uri 'self'"
 )
+LOCAL_HOSTS = ("localhost", "127.0.0.1")
 KEY_PARAMETER = "key"
 # The longest that browsers keep a cookie.
 COOKIE_SECONDS = 400 * 24 * 60 * 60
@@ -35,8 +36,9 @@ def guards(hosts: Sequence[str], key: Key | None) -> list[Middleware]:
 class Gate:
     """Refuses a classroom's uploads, and another site's page before Streamlit looks up its own address."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, origin: str | None = None) -> None:
+        """`origin` is the address that browsers use, where a proxy may stand between."""
+        self.app, self.origin = app, origin
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
@@ -48,7 +50,7 @@ class Gate:
                     headers.update(NOT_CACHED)
             await send(message)
 
-        if (refusal := _refusal(scope)) is None:
+        if (refusal := _refusal(scope, self.origin)) is None:
             await self.app(scope, receive, send_with_policy)
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
@@ -56,9 +58,9 @@ class Gate:
             await PlainTextResponse(refusal, status_code=403)(scope, receive, send)
 
 
-def _refusal(scope: Scope) -> str | None:
+def _refusal(scope: Scope, origin: str | None) -> str | None:
     headers = Headers(raw=scope.get("headers", []))
-    if headers.get("origin") not in (None, f"http://{headers.get('host')}"):
+    if headers.get("origin") not in (None, origin or f"http://{headers.get('host')}"):
         return "Foreign origin"
     if not context().may_use_real_data and scope.get("method", "GET") not in ("GET", "HEAD"):
         return "Uploading is off in the classroom"

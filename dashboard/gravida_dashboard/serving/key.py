@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gravida.errors import InputError
-from gravida.storage.library import data_folder
+from gravida.storage.people import root_folder
 from gravida.storage.writing import write_files, write_new_file
 
 KEY_BYTES = 24
@@ -29,7 +29,7 @@ class Key:
 
 
 def key_path() -> Path:
-    return data_folder() / "key"
+    return root_folder() / "key"
 
 
 def load_key() -> Key:

@@ -3,14 +3,15 @@
 import logging
 import socket
 import tomllib
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from importlib.resources import files
 from ipaddress import ip_address
 from typing import Any
 
 import psutil
 import streamlit as st
+from starlette.middleware import Middleware
 
 from gravida.errors import InputError
 from gravida.progress import tell
@@ -18,11 +19,10 @@ from gravida_dashboard import app
 from gravida_dashboard.context import open_classroom
 from gravida_dashboard.faults import keep_values_out_of_logs
 from gravida_dashboard.serving.browser import browser_opened
-from gravida_dashboard.serving.guards import KEY_PARAMETER, guards
+from gravida_dashboard.serving.guards import KEY_PARAMETER, LOCAL_HOSTS, guards
 from gravida_dashboard.serving.key import Key, key_path, load_key
 from gravida_dashboard.serving.patches import patch_streamlit
 
-LOCAL_HOSTS = ("localhost", "127.0.0.1")
 EVERY_INTERFACE = "0.0.0.0"
 
 
@@ -49,7 +49,7 @@ def serve(port: int | None, open_browser: bool, classroom: bool = False) -> None
     elif config["server.address"] not in LOCAL_HOSTS:
         raise InputError("Gravida serves only this computer, unless it is started with --classroom.")
     if port is not None:
-        _require_free(config["server.address"], port)
+        require_free(config["server.address"], port)
         config["server.port"] = port
     key = None if classroom else load_key()
 
@@ -60,7 +60,7 @@ def serve(port: int | None, open_browser: bool, classroom: bool = False) -> None
         if classroom:
             _prepare_class()
         address = _own_address(key)
-        _announce(address, shared)
+        announce(_invitation(address, shared))
         if key and not key.kept:
             tell(f"The key could not be kept privately in '{key_path()}', so it lasts until Gravida stops.")
         with browser_opened(address, secret=key is not None) if open_browser else nullcontext():
@@ -68,10 +68,18 @@ def serve(port: int | None, open_browser: bool, classroom: bool = False) -> None
         # A fit that is cut off now fails, and that is no fault to report.
         logging.disable()
 
+    run_dashboard(config, guards(hosts, key), starting)
+
+
+def run_dashboard(
+    config: Mapping[str, Any],
+    middleware: Sequence[Middleware],
+    lifespan: Callable[[st.App], AbstractAsyncContextManager[None]],
+) -> None:
     keep_values_out_of_logs()
     patch_streamlit()
     dashboard = st.App(
-        app.main, middleware=guards(hosts, key), lifespan=starting, on_script_error=app.show_stray_fault
+        app.main, middleware=middleware, lifespan=lifespan, on_script_error=app.show_stray_fault
     )
     dashboard.run(config=config)
 
@@ -103,12 +111,16 @@ def _own_address(key: Key | None) -> str:
     return plain if key is None else f"{plain}/?{KEY_PARAMETER}={key.secret}"
 
 
-def _announce(own: str, shared: Sequence[str]) -> None:
+def _invitation(own: str, shared: Sequence[str]) -> str:
     port = st.get_option("server.port")
     # No full stop after the address, where it would be copied as part of the key.
     message = f"Gravida is at {own} (Ctrl+C stops it)."
     if shared:
         message += "\nShare with the class: " + " or ".join(f"http://{host}:{port}" for host in shared)
+    return message
+
+
+def announce(message: str) -> None:
     try:
         print(message, flush=True)
     except OSError:
@@ -116,7 +128,7 @@ def _announce(own: str, shared: Sequence[str]) -> None:
         tell(message)
 
 
-def _require_free(address: str, port: int) -> None:
+def require_free(address: str, port: int) -> None:
     try:
         socket.create_server((address, port)).close()
     except (OSError, OverflowError) as error:

@@ -10,6 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gravida.storage.autosave import kept
 from gravida_dashboard.assets import asset
+from gravida_dashboard.context import context
 from gravida_dashboard.state.workspace import Workspace, widget_value, workspace
 
 KEY = "tab-memory"
@@ -20,6 +21,8 @@ MEMORY = st.components.v2.component("tab_memory", js=asset("scripts/tab.js"))
 class Tab:
     space: Workspace
     session: str
+    sign_in: str
+    """On a unit's server, the next person at the desk has the same browser tab."""
     name: str = field(default_factory=lambda: token_hex(16))
     after: str = ""
     """The name that the browser's tab had in its last session."""
@@ -36,7 +39,8 @@ def earlier_work() -> str | None:
         return None
     tab.after = earlier["tab"]
     # A tab that is still connected was duplicated, and stays its own.
-    if (last := _TABS.get(tab.after)) and not runtime.get_instance().is_active_session(last.session):
+    last = _TABS.get(tab.after)
+    if last and last.sign_in == tab.sign_in and not runtime.get_instance().is_active_session(last.session):
         del _TABS[last.name]
         st.session_state["workspace"] = tab.space = last.space
         last.space.form.put_back()
@@ -56,8 +60,9 @@ def remember_tab() -> None:
 
 def _tab() -> Tab:
     if "tab" not in st.session_state:
-        context = get_script_run_ctx()
-        st.session_state["tab"] = new = Tab(workspace(), context.session_id if context else "")
+        run, person = get_script_run_ctx(), context().person
+        new = Tab(workspace(), run.session_id if run else "", person.session if person else "")
+        st.session_state["tab"] = new
         _TABS[new.name] = new
     tab: Tab = st.session_state["tab"]
     return tab

@@ -8,19 +8,27 @@ from gravida.models.catalogue import CATALOGUE
 from gravida.reporting.wording import describe_rule, percent
 from gravida.storage import library
 from gravida.storage.saved.files import open_analysis, to_bytes
+from gravida_dashboard.context import context
 from gravida_dashboard.navigation import go_to, link_to
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.clinic.local_model import open_entry
 from gravida_dashboard.widgets.prerequisites import need_model, offer_last_fitted
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.text import plain
+from gravida_dashboard.widgets.unit.publishing import offer_publishing, publish_if_asked, show_unit_model
 
 
 def show() -> None:
     st.title("Library", anchor=False)
+    who = "anyone who uses your account can open it"
+    if context().person:
+        who = "no colleague can open it"
+        with st.container(), waiting():
+            show_unit_model()
+        st.header("Your saved analyses", anchor=False)
     st.markdown(
         "A saved analysis holds its cohort's values, without identifiers, so **it is patient data**. "
-        "It is kept on this computer, where anyone who uses your account can open it."
+        f"It is kept {context().where_kept}, where {who}."
     )
     listing = st.container()
     saving, importing = st.columns(2, gap="large")
@@ -36,11 +44,12 @@ def show() -> None:
 
 def _show_entry(entry: library.Entry) -> None:
     space = workspace()
-    about, actions = st.container(border=True).columns([5, 2], vertical_alignment="center")
+    about, actions = st.container(border=True).columns([5, 3], vertical_alignment="center")
     about.markdown(f"**{plain(entry.name)}**  \n{plain(_describe(entry.contents))}")
     with actions.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         if st.button("Open", key=f"open-{entry.name}"):
             space.opening = entry.name
+        offer_publishing(entry)
         content = library.path_of(entry.name).read_bytes
         name = f"{entry.name}{library.SUFFIX}"
         st.download_button("Export", content, name, key=f"export-{entry.name}", on_click="ignore")
@@ -51,6 +60,7 @@ def _show_entry(entry: library.Entry) -> None:
     if space.opening == entry.name and (saved := open_entry(entry)):
         space.take_up(saved)
         go_to("models")
+    publish_if_asked(entry)
 
 
 def _describe(contents: library.Contents | None) -> str:

@@ -1,0 +1,1 @@
+"""A maternity unit's one server, behind the hospital's sign-in."""

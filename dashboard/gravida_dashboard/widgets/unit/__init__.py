@@ -1,0 +1,1 @@
+"""What only a unit's server shows."""

@@ -1,0 +1,181 @@
+"""Two members of staff and a lead, who sign in through a mock of their hospital's provider."""
+
+import subprocess
+import time
+from hashlib import sha256
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from gravida.models.splits import CrossValidation
+from gravida.storage.saved.files import to_bytes
+from gravida.validation.analysis import validate
+from tests.browser.driving import open_page, settle, upload
+from tests.browser.student import student
+from tests.browser.unit import Desk, at_a_desk, provider, sample, sign_in, unit_server
+from tests.invented import planted
+
+GUARDED = [
+    ("GET", "/favicon.png"),
+    ("GET", "/index.html"),
+    ("GET", "/static/js/index.js"),
+    ("GET", "/media/list.csv"),
+    ("GET", "/component/a/index.html"),
+    ("GET", "/_stcore/bidi-components/a/b.js"),
+    ("GET", "/_stcore/health"),
+    ("GET", "/auth/login"),
+    ("GET", "/session"),
+    ("POST", "/session/active"),
+    ("PUT", "/_stcore/upload_file/session/file"),
+]
+HER_COHORT = "weight,affected\n" + "".join(f"{50 + n},{n % 4 == 0:d}\n" for n in range(40))
+
+
+@pytest.fixture(scope="module")
+def issuer(tmp_path_factory):
+    with provider(tmp_path_factory.mktemp("provider")) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, issuer):
+    with unit_server(tmp_path_factory.mktemp("unit"), issuer, script="freeing.py") as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    return to_bytes(validate(planted(300)[0], ["logistic"], CrossValidation(repeats=1)))
+
+
+def desk_of(page, server):
+    (cookie,) = [cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "gravida"]
+    return Desk(server.port, server.url, {"Cookie": f"gravida={cookie}"})
+
+
+def assert_reaches_nothing(desk, *more):
+    assert {desk.request(path, method).status_code for method, path in [*GUARDED, *more]} == {401}
+    assert desk.request("/assess").headers["location"] == f"{desk.url}/sign-in?to=/assess"
+    with pytest.raises(InvalidStatus, match="401"), student(desk):
+        pass
+
+
+def wait_until(is_so):
+    deadline = time.monotonic() + 60
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def poll(tab, desk, seconds):
+    """As a page does by itself, with nobody there."""
+    for _ in range(2 * seconds):
+        tab.open("")
+        desk.request("/session")
+        time.sleep(0.5)
+
+
+def import_analysis(page, name, content):
+    upload(page, f"{name}.gravida", content)
+    page.get_by_role("button", name="Import it").click()
+    expect(page.get_by_role("button", name="Export")).to_be_visible()
+
+
+def test_only_staff_with_a_verified_address_get_in(server):
+    assert_reaches_nothing(server.desk())
+    assert server.desk().request("/health").text == "ok"
+    assert server.desk().request("/oauth2callback?code=1&state=2").status_code == 400
+    for claims in (
+        {"email": "visitor@elsewhere.example"},
+        {"email": "lead@hospital.example", "email_verified": False},
+    ):
+        answer, cookies = server.try_to_sign_in("visitor", **claims)
+        assert (answer.status_code, "gravida" in cookies) == (403, False)
+    assert [line["why"] for line in server.audit() if line["event"] == "refused"] == [
+        "not staff",
+        "unverified",
+    ]
+
+
+def test_the_next_person_at_the_desk_reaches_nothing_of_the_last_ones(browser, server, analysis):
+    with at_a_desk(browser, server, "first", "/cohort") as page:
+        with page.expect_request(lambda request: request.method == "PUT") as uploading:
+            upload(page, "Patient-4711.csv", HER_COHORT.encode())
+        wait_until(lambda: [*server.folder_of("first").glob("work/*/*.table")])
+        open_page(page, "Library")
+        import_analysis(page, "Patient-4711", analysis)
+        expect(page.get_by_role("button", name="Publish")).to_have_count(0)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Export").click()
+        assert download.value.path().read_bytes() == analysis
+        file, place = urlsplit(download.value.url).path, urlsplit(uploading.value.url).path
+
+        first, second = desk_of(page, server), server.desk("second")
+        assert (second.request(file).status_code, first.request(file, "HEAD").status_code) == (404, 200)
+        assert second.request(place, "DELETE").status_code == 404
+        with student(second) as colleague:
+            for name in ("", "library"):
+                colleague.open(name)
+                assert "4711" not in colleague.text
+
+        open_page(page, "Assess")
+        page.get_by_role("textbox", name="Weight").fill("87.3")
+        page.keyboard.press("Tab")
+        settle(page)
+        other_tab = page.context.new_page()
+        other_tab.goto(f"{server.url}/library")
+        expect(other_tab.get_by_role("button", name="Export")).to_be_visible()
+        freed = server.log.count("FREED Workspace")
+        page.get_by_role("button", name="Sign out").click()
+        for tab in (page, other_tab):
+            expect(tab.get_by_role("heading", name="You are signed out")).to_be_visible()
+        assert_reaches_nothing(first, ("GET", file))
+        wait_until(lambda: server.log.count("FREED Workspace") >= freed + 2 and "FREED upload" in server.log)
+
+        page.get_by_role("link", name="Sign in").click()
+        sign_in(page, server, "second")
+        expect(page.get_by_role("button", name="Carry on")).to_have_count(0)
+        open_page(page, "Assess")
+        expect(page.get_by_role("textbox", name="Weight")).to_have_value("")
+    assert [*server.folder_of("second").iterdir()] == []
+    entered, exported, left = server.audit("first")
+    assert (entered["event"], left["event"]) == ("signed in", "signed out")
+    assert exported["sha256"] == sha256(analysis).hexdigest()
+    assert "4711" not in (server.data / "audit.log").read_text()
+
+
+def test_a_published_model_survives_a_restore_and_an_idle_desk_is_cleared(
+    browser, server, analysis, tmp_path
+):
+    with at_a_desk(browser, server, "lead", "/library") as page:
+        import_analysis(page, "Ours", analysis)
+        page.get_by_role("button", name="Publish").click()
+        page.get_by_role("button", name="Publish it").click()
+        expect(page.get_by_text("Version 1")).to_be_visible()
+
+    backup = {"/var/backups": tmp_path}
+    back_up = sample("sh", "--create", backup | {"/var/lib gravida": f"{server.folder} data"})
+    (tmp_path / "data").mkdir()
+    restore = sample(
+        "sh",
+        "--extract",
+        backup | {"/var/lib/gravida": tmp_path / "data", "/var/lib": tmp_path, "systemctl": ":"},
+    )
+    subprocess.run(["sh", "-ec", back_up + restore], check=True)
+
+    with (
+        unit_server(tmp_path, server.issuer, "idle_minutes = 0.15") as restored,
+        at_a_desk(browser, restored, "first", "/library") as page,
+    ):
+        desk = desk_of(page, restored)
+        with page.expect_response("**/session/active") as heard:
+            page.keyboard.press("Shift")
+        assert heard.value.json()["seconds_left"] == pytest.approx(9, abs=0.5)
+        expect(page.get_by_text("Version 1")).to_be_visible()
+        with student(desk) as tab, pytest.raises(ConnectionClosed):
+            poll(tab, desk, seconds=30)
+        expect(page.get_by_role("heading", name="You are signed out")).to_be_visible()
+        assert_reaches_nothing(desk)
+        assert restored.audit()[-1]["event"] == "timed out"
