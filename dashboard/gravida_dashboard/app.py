@@ -17,6 +17,7 @@ from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.in_hand import show_work_in_hand
 from gravida_dashboard.widgets.progress import waiting
 from gravida_dashboard.widgets.text import plain, show_error
+from gravida_dashboard.widgets.unit.session import show_session
 from gravida_dashboard.widgets.window import mend_controls
 
 WENT_WRONG = "Something went wrong on this page. Your work is kept."
@@ -50,6 +51,7 @@ def main() -> None:
     st.set_page_config(page_title="Gravida", page_icon=asset("icon.svg"), layout="wide")
     st.logo(asset("icon.svg"), size="large")
     st.html(f"<style>{asset('styles/app.css')}</style>")
+    show_session()
     shown = st.navigation([register(page, partial(_show, page)) for page in served_pages()], position="top")
     if context().may_use_real_data and (work := earlier_work()):
         wait_for_libraries()

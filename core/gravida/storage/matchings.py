@@ -16,7 +16,7 @@ from gravida.errors import InputError
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.questions import Answer
 from gravida.reading.table import Table
-from gravida.storage.library import data_folder
+from gravida.storage.people import data_folder
 from gravida.storage.writing import write_files
 
 # What a column holds is true of the file, whichever model scores it.

@@ -50,7 +50,7 @@ def _show_progress(job: Job) -> None:
         st.progress(
             job.share, f"{job.label}, {_timing(seconds, job.share)}. You can use other pages meanwhile."
         )
-        if st.button("Cancel", key=f"cancel-{id(job)}"):
+        if not job.shared and st.button("Cancel", key=f"cancel-{id(job)}"):
             job.cancel()
     if not job.running:
         st.rerun()

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from gravida.errors import InputError
-from gravida.storage.library import data_folder
+from gravida.storage import audit
+from gravida.storage.people import data_folder
 
 VERSION = 1
 RECORD, PAGE = "record.json", "page"
@@ -57,6 +58,7 @@ def read_record(name: str) -> dict[str, Any] | None:
 
 
 def delete(name: str) -> None:
+    audit.record("deleted", what="kept work")
     try:
         shutil.rmtree(folder() / name)
     except FileNotFoundError:

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
@@ -102,7 +103,8 @@ class Autosave:
                 with self._writing():
                     write()
 
-        WRITER.submit(attempt)
+        # As the person whose work it is.
+        WRITER.submit(copy_context().run, attempt)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

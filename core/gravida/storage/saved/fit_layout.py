@@ -1,6 +1,7 @@
 """Where each part of a validated model goes in an archive, and the way back. No estimator is stored."""
 
 from dataclasses import asdict, astuple, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from gravida.models.fitting import Deferred, FittedModel, Trained, train_again
 from gravida.models.recipe import Recipe
 from gravida.models.selection import Selection
 from gravida.models.splits import Split
+from gravida.parallel import run_apart
 from gravida.spec.fits import Fit
 from gravida.spec.serialising import as_json, from_json
 from gravida.storage.saved.archive import Archive
@@ -70,7 +72,7 @@ def restore_fit(archive: Archive, cohort: Cohort) -> Fit:
         return FittedModel(recipe, cohort, selection, training, risk_map, arrays["score"], *about)
 
     def train() -> Trained:
-        again = stored(train_again(cohort, recipe, selection))
+        again = stored(run_apart(partial(train_again, cohort, recipe, selection)))
         if not change_in(checked_risks(again), arrays["check"]) <= SAME_RISK:
             raise Moved(f"{again.recipe.label} gives other risks with today's software. Fit it again.")
         return again.trained
