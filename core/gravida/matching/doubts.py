@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 
 import numpy as np
+import pyarrow.compute as pc
 
 from gravida.arrays import Floats
 from gravida.matching.match import Match
@@ -238,7 +239,7 @@ def _in_unit(unit: str, column: str) -> Answer:
 
 def _codes(match: Match) -> Question | None:
     """A 1 is a yes in most files, and was a no in the model's."""
-    if match.variable.kind != "binary":
+    if match.variable.kind != "binary" or not pc.any(pc.match_substring(match.source.cells, "1")).as_py():
         return None
     name, read = match.source_name, match.levels["level"]
     ones = read[read.index.isin(["1", "1.0"])]
@@ -257,6 +258,8 @@ def _codes(match: Match) -> Question | None:
 
 def _unseen_level(match: Match) -> Question | None:
     """A text that several women share may be one of the model's levels, spelled another way."""
+    if len(match.table) < 2:
+        return None
     name, texts, levels = match.source_name, match.levels, match.variable.levels or ("no", "yes")
     absent = set(levels) - set(texts["level"])
     for text, women in texts.loc[(texts["level"] == "") & (texts["women"] > 1), "women"].items():

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from gravida.errors import InputError
-from gravida.reading.columns.column import Column, read_column
+from gravida.matching.cell_memory import read_or_recall
+from gravida.reading.columns.column import Column
 from gravida.reading.columns.sums import add_up
 from gravida.reading.headers import read_header
 from gravida.reading.notation import YES_NO_OR_DIGIT, find_name, folded
@@ -43,7 +44,7 @@ def read_as(variable: Variable, table: Table, source: Column, unit: str) -> Colu
         replacements={**{c: label for c, label in codes.items() if c not in levels}, **chosen.replacements},
     )
     rows = table.values.index.to_numpy()
-    column = read_column(variable.name, source.cells, rows, choices, table.conventions)
+    column = read_or_recall(variable.name, source.cells, rows, choices, table.conventions)
     if variable.kind == "category":
         return _in_levels(column, variable)
     if variable.kind == "number":

@@ -239,8 +239,9 @@ def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress =
         return [replace(column, questions=(*asked, *column.questions)) for column in made]
 
     # Arrow and NumPy release the interpreter, so long columns are read side by side.
-    with ThreadPoolExecutor(4 if len(layout.rows) > 50_000 else 1) as pool:
-        columns = {c.variable.name: c for made in pool.map(read, count(), layout.cells) for c in made}
+    with ThreadPoolExecutor(4) as pool:
+        each = pool.map if len(layout.rows) > 50_000 else map
+        columns = {c.variable.name: c for made in each(read, count(), layout.cells) for c in made}
     columns = check_pressures(columns, layout.rows, choices)
     of_file = (question for question in layout.questions if not question.column)
     questions = (*of_file, *(q for column in columns.values() for q in column.questions))
