@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from statistics import fmean
 from threading import Lock, Thread
 from time import sleep, thread_time
@@ -44,6 +45,11 @@ def keep_work_out_of_this_process() -> None:
 def run_apart(task: Callable[[], Result]) -> Result:
     """One long task: on a worker if this process serves many visitors, and otherwise here."""
     return run_all([task])[0] if _is_serving_many else task()
+
+
+def apart(work: Callable[[Progress], Result]) -> Callable[[Progress], Result]:
+    """The same for work that tells its progress, which a worker cannot do."""
+    return (lambda _: run_apart(partial(work, no_progress))) if _is_serving_many else work
 
 
 def run_all(tasks: Sequence[Callable[[], Result]], progress: Progress = no_progress) -> list[Result]:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from gravida.assessment.network import PatientNetwork, network_inputs, patient_network
+from gravida.parallel import apart
 from gravida.reporting.network.colouring import CHOICES, Colouring, colouring
 from gravida.reporting.network.figures import chosen_marks, network_drawing
 from gravida.reporting.network.printed import map_figure
@@ -44,7 +45,7 @@ def show() -> None:
         show_simulated(analysis.cohort.simulated)
     inputs = network_inputs(analysis)
     network = space.wait_for(
-        "network", inputs, "Placing the women", lambda told: patient_network(*inputs, progress=told)
+        "network", inputs, "Placing the women", apart(lambda told: patient_network(*inputs, progress=told))
     )
     st.html(f"<style>{asset('styles/neighbourhoods.css')}</style>")
     each = described(network, validated)

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from gravida.parallel import apart
 from gravida.progress import Progress, stage
 from gravida.reading.csv_export import to_csv
 from gravida.reading.summary import usable_columns
@@ -41,7 +42,8 @@ def show() -> None:
 
     def write(told: Progress) -> Report:
         share = 0.9 if run.spec.bootstrap else 0.0
-        return write_report(run.bootstrapped(stage(told, 0, share)), command, stage(told, share, 1))
+        corrected = run.bootstrapped(stage(told, 0, share))
+        return apart(partial(write_report, corrected, command))(stage(told, share, 1))
 
     report = space.wait_for("report", results, WRITING, write)
     with downloads:

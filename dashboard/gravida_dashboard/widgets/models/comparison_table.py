@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from gravida.cohorts.cohort import Cohort
+from gravida.parallel import apart
 from gravida.reporting.models import model_tables as tables
 from gravida.validation.standing import Standing
 from gravida_dashboard.context import context
@@ -27,7 +28,7 @@ def show_comparison_table(standing: Standing, cohort: Cohort, source: str) -> No
     with st.container(key="resampling"), waiting():
         if context().may_start_heavy_work:
             table = space.wait_for(
-                "intervals", standing, "Resampling", partial(tables.interval_table, screeners)
+                "intervals", standing, "Resampling", apart(partial(tables.interval_table, screeners))
             )
             notes.append(tables.INTERVALS)
     with place, waiting():
