@@ -4,7 +4,7 @@ const WARNING_SECONDS = 60;
 const EXPORTS = {
   picture: "a[download$='.png'], a[download$='.svg']",
   table: "button[aria-label='Download as CSV']",
-  copy: "[data-testid=stCode] button",
+  copy: "[data-do=copy], [data-testid=stCode] button",
 };
 
 export default function ({ data }) {
@@ -52,18 +52,16 @@ export default function ({ data }) {
     view.addEventListener("copy", () => ask("/exported/copy"), true);
     view.addEventListener("click", noteExport, true);
   }
-  const watchFrames = (root) => root.querySelectorAll("iframe").forEach((frame) => watch(frame.contentWindow));
 
   function noteExport(event) {
     const path = event.composedPath();
-    path.filter((node) => node instanceof ShadowRoot).forEach(watchFrames);
     for (const [what, control] of Object.entries(EXPORTS))
       if (path.some((node) => node.matches?.(control))) ask(`/exported/${what}`);
   }
   watch(window);
+  document.addEventListener("load", ({ target }) => target.contentWindow && watch(target.contentWindow), true);
 
   setInterval(() => {
-    watchFrames(document);
     const now = Date.now();
     const isNearlyOver = deadline - now < 1000 * Math.min(WARNING_SECONDS, data.idleSeconds / 2);
     warning.hidden = !isNearlyOver || wasActive;

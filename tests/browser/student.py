@@ -17,6 +17,7 @@ class Student:
     def __init__(self, connection):
         self._connection, self._page, self._query, self._cache = connection, "", "", {}
         self.session, self.pages, self.elements = None, [], []
+        self._fragments = {}
 
     def open(self, page, query=""):
         self._page, self._query = page, query
@@ -30,9 +31,8 @@ class Student:
         [form] = [part for part in self.shown("bidi_component") if part.component_name == "visit"]
         data = json.loads(form.json)
         sent = {"edition": data["edition"], "edits": data["edits"] + 1, "typing": "", "action": ""}
-        return self._rerun(
-            id=form.id, json_value=json.dumps({"sent": sent | {"answers": data["answers"] | answers}})
-        )
+        value = json.dumps({"sent": sent | {"answers": data["answers"] | answers}})
+        return self._rerun(self._fragments[form.id], id=form.id, json_value=value)
 
     def shown(self, kind):
         return [getattr(element, kind) for element in self.elements if element.HasField(kind)]
@@ -50,10 +50,12 @@ class Student:
         assert found, f"no {label} among {self.labels(kind)}"
         return found[0]
 
-    def _rerun(self, **changed):
+    def _rerun(self, fragment="", **changed):
         request = BackMsg()
         state = request.rerun_script
         state.page_name, state.query_string = self._page, self._query
+        if fragment:
+            state.fragment_id, state.page_script_hash = fragment, self._page_hash
         state.cached_message_hashes.extend(self._cache)
         if changed:
             state.widget_states.widgets.add(**changed)
@@ -72,17 +74,19 @@ class Student:
         elif message.HasField("navigation"):
             pages = {page.page_script_hash: page.url_pathname for page in message.navigation.app_pages}
             self.pages = [page.page_name for page in message.navigation.app_pages]
-            self._page = pages[message.navigation.page_script_hash]
+            self._page_hash = message.navigation.page_script_hash
+            self._page = pages[self._page_hash]
         elif message.HasField("page_info_changed"):
             self._query = message.page_info_changed.query_string
         elif message.delta.HasField("new_element"):
             self.elements.append(message.delta.new_element)
+            self._fragments[message.delta.new_element.bidi_component.id] = message.delta.fragment_id
             if message.metadata.cacheable:
                 self._drawn[message.hash] = message
         elif message.HasField("script_finished") and message.script_finished == message.FINISHED_SUCCESSFULLY:
             self._cache = self._drawn
             return True
-        return False
+        return message.script_finished == message.FINISHED_FRAGMENT_RUN_SUCCESSFULLY
 
 
 @contextmanager

@@ -1,21 +1,23 @@
 """Two members of staff and a lead, who sign in through a mock of their hospital's provider."""
 
+import json
 import subprocess
 import time
 from hashlib import sha256
+from html import unescape
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from gravida.models.splits import CrossValidation
+from gravida.clinical.invented import INVENTED_WOMEN
+from gravida.storage.ready.examples import ready_example
 from gravida.storage.saved.files import to_bytes
-from gravida.validation.analysis import validate
-from tests.browser.driving import open_page, settle, upload
+from tests.browser.clinic import enter
+from tests.browser.driving import open_page, upload
 from tests.browser.student import student
 from tests.browser.unit import Desk, at_a_desk, provider, sample, sign_in, unit_server
-from tests.invented import planted
 
 GUARDED = [
     ("GET", "/favicon.png"),
@@ -30,6 +32,8 @@ GUARDED = [
     ("POST", "/session/active"),
     ("PUT", "/_stcore/upload_file/session/file"),
 ]
+IDLE_SECONDS = 9
+WOMAN = next(iter(INVENTED_WOMEN.values()))
 HER_COHORT = "weight,affected\n" + "".join(f"{50 + n},{n % 4 == 0:d}\n" for n in range(40))
 
 
@@ -47,7 +51,7 @@ def server(tmp_path_factory, issuer):
 
 @pytest.fixture(scope="module")
 def analysis():
-    return to_bytes(validate(planted(300)[0], ["logistic"], CrossValidation(repeats=1)))
+    return to_bytes(ready_example("opt-trial").chosen)
 
 
 def desk_of(page, server):
@@ -75,6 +79,22 @@ def poll(tab, desk, seconds):
         tab.open("")
         desk.request("/session")
         time.sleep(0.5)
+
+
+def assessed(midwife):
+    """What Assess sends to her browser about one woman."""
+    midwife.fill(**WOMAN)
+    (form,) = [part for part in midwife.shown("bidi_component") if part.component_name == "visit"]
+    return json.loads(form.json)
+
+
+def wait_for_model(midwife, desk):
+    def is_open():
+        desk.request("/session/active", "POST")
+        midwife.open("assess")
+        return "version 1" in midwife.text
+
+    wait_until(is_open)
 
 
 def import_analysis(page, name, content):
@@ -121,9 +141,7 @@ def test_the_next_person_at_the_desk_reaches_nothing_of_the_last_ones(browser, s
                 assert "4711" not in colleague.text
 
         open_page(page, "Assess")
-        page.get_by_role("textbox", name="Weight").fill("87.3")
-        page.keyboard.press("Tab")
-        settle(page)
+        enter(page, {"Weight": "87.3"})
         other_tab = page.context.new_page()
         other_tab.goto(f"{server.url}/library")
         expect(other_tab.get_by_role("button", name="Export")).to_be_visible()
@@ -138,7 +156,7 @@ def test_the_next_person_at_the_desk_reaches_nothing_of_the_last_ones(browser, s
         sign_in(page, server, "second")
         expect(page.get_by_role("button", name="Carry on")).to_have_count(0)
         open_page(page, "Assess")
-        expect(page.get_by_role("textbox", name="Weight")).to_have_value("")
+        expect(page.get_by_role("textbox", name="Weight").first).to_have_value("")
     assert [*server.folder_of("second").iterdir()] == []
     entered, exported, left = server.audit("first")
     assert (entered["event"], left["event"]) == ("signed in", "signed out")
@@ -146,36 +164,70 @@ def test_the_next_person_at_the_desk_reaches_nothing_of_the_last_ones(browser, s
     assert "4711" not in (server.data / "audit.log").read_text()
 
 
-def test_a_published_model_survives_a_restore_and_an_idle_desk_is_cleared(
-    browser, server, analysis, tmp_path
-):
-    with at_a_desk(browser, server, "lead", "/library") as page:
-        import_analysis(page, "Ours", analysis)
-        page.get_by_role("button", name="Publish").click()
-        page.get_by_role("button", name="Publish it").click()
-        expect(page.get_by_text("Version 1")).to_be_visible()
+def test_a_leads_policy_and_model_reach_staff_and_survive_a_restore(browser, server, analysis, tmp_path):
+    desk = server.desk("second")
+    with at_a_desk(browser, server, "lead", "/library") as lead, student(desk) as midwife:
+        import_analysis(lead, "Ours", analysis)
+        lead.get_by_role("button", name="Publish").click()
+        lead.get_by_role("button", name="Publish it").click()
+        expect(lead.get_by_text("Version 1")).to_be_visible()
+        open_page(lead, "Assess")
+        lead.get_by_role("button", name="Follow NICE").click()
+        expect(lead.get_by_role("button", name="Policy and units: NICE")).to_be_visible()
+        *_, published, policy = server.audit("lead@")
+        versions = f"policy {policy['version']}, the unit's model version 1 ({published['fingerprint']})"
 
-    backup = {"/var/backups": tmp_path}
-    back_up = sample("sh", "--create", backup | {"/var/lib gravida": f"{server.folder} data"})
+        wait_for_model(midwife, desk)
+        assert not any("Policy" in label for label in midwife.labels("button"))
+        shown = assessed(midwife)
+        assert all(versions in unescape(shown[page]) for page in ("note", "record", "handout"))
+        (similar,) = [part for part in shown["result"].split("<figure>") if "women of OPT" in part]
+        assert " of 20</b>" in similar
+        assert "<circle" not in similar.partition("</figure>")[0]
+        risks = next(line for line in shown["note"].splitlines() if line.startswith("Risks"))
+
+        enter(lead, {"Weight": "70"})
+        for button in ("Copy the note", "Print for her"):
+            with lead.expect_response("**/session/exported/*"):
+                lead.get_by_role("button", name=button).click()
+        assert [line["what"] for line in server.audit("lead@")[-2:]] == ["copy", "printout"]
+
+        open_page(lead, "Clinic list")
+        upload(lead, "list.csv", b"Age (years),BP (mmHg)\n30,170/112\n")
+        expect(lead.get_by_text("The unit's model is left out")).to_be_visible()
+        expect(lead.locator(".clinic-list")).to_contain_text("URGENT")
+
+        open_page(lead, "Library")
+        lead.get_by_role("button", name="Withdraw").click()
+        lead.get_by_role("button", name="Withdraw it").click()
+        lead.get_by_text("Other versions").click()
+        assert "version 1" not in assessed(midwife)["note"]
+        lead.get_by_role("button", name="Go back to version 1").click()
+        expect(lead.get_by_text("In use", exact=True)).to_be_visible()
+        for page in ("cohort", "models", "network", "report", "library"):
+            midwife.open(page)
+            assert ("OPT" in midwife.text, midwife.shown("download_button")) == (False, [])
+
+    here = {"/var/backups": tmp_path}
+    back_up = sample("sh", "--create", here | {"/var/lib gravida": f"{server.folder} data"})
+    here |= {"/var/lib/gravida": tmp_path / "data", "/var/lib": tmp_path, "systemctl": ":"}
     (tmp_path / "data").mkdir()
-    restore = sample(
-        "sh",
-        "--extract",
-        backup | {"/var/lib/gravida": tmp_path / "data", "/var/lib": tmp_path, "systemctl": ":"},
-    )
-    subprocess.run(["sh", "-ec", back_up + restore], check=True)
+    subprocess.run(["sh", "-ec", back_up + sample("sh", "--extract", here)], check=True)
+    with unit_server(tmp_path, server.issuer, f"idle_minutes = {IDLE_SECONDS / 60}") as restored:
+        with student(desk := restored.desk("second")) as midwife:
+            wait_for_model(midwife, desk)
+            assert all(line in assessed(midwife)["note"] for line in (versions, risks))
+        assert_an_idle_desk_is_cleared(browser, restored)
 
-    with (
-        unit_server(tmp_path, server.issuer, "idle_minutes = 0.15") as restored,
-        at_a_desk(browser, restored, "first", "/library") as page,
-    ):
-        desk = desk_of(page, restored)
+
+def assert_an_idle_desk_is_cleared(browser, server):
+    with at_a_desk(browser, server, "first", "/assess") as page:
+        desk = desk_of(page, server)
         with page.expect_response("**/session/active") as heard:
-            page.keyboard.press("Shift")
-        assert heard.value.json()["seconds_left"] == pytest.approx(9, abs=0.5)
-        expect(page.get_by_text("Version 1")).to_be_visible()
+            page.get_by_role("textbox", name="Weight").first.fill("87.3")
+        assert heard.value.json()["seconds_left"] == pytest.approx(IDLE_SECONDS, abs=0.5)
         with student(desk) as tab, pytest.raises(ConnectionClosed):
-            poll(tab, desk, seconds=30)
+            poll(tab, desk, 3 * IDLE_SECONDS)
         expect(page.get_by_role("heading", name="You are signed out")).to_be_visible()
         assert_reaches_nothing(desk)
-        assert restored.audit()[-1]["event"] == "timed out"
+        assert server.audit("first")[-1]["event"] == "timed out"

@@ -8,11 +8,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gravida import Exclusion
+from gravida.clinical.policy import Policy
+from gravida.cohorts.cohort import Excluded
 from gravida.errors import InputError
 from gravida.models.splits import CrossValidation
 from gravida.storage import audit, library, people, publications
 from gravida.storage.autosave import kept
 from gravida.storage.people import Person, acting_as, data_folder, root_folder
+from gravida.storage.policy import load_policy, save_policy
 from gravida.validation.analysis import validate
 from gravida_dashboard.state.jobs import Job
 from tests.invented import planted
@@ -96,6 +100,24 @@ def test_only_a_lead_changes_the_units_model():
         with acting_as(MIDWIFE), pytest.raises(InputError, match="lead"):
             change(*arguments)
     assert publications.register() == before
+
+
+def test_the_policy_is_everyones_and_only_a_lead_sets_it():
+    with acting_as(LEAD):
+        save_policy(Policy("acog"))
+    with acting_as(MIDWIFE):
+        with pytest.raises(InputError, match="lead"):
+            save_policy(Policy())
+        assert load_policy() == Policy("acog")
+    (line,) = events()
+    assert Policy.from_json(json.dumps(line["policy"])).version == line["version"] == Policy("acog").version
+
+
+def test_a_model_whose_exclusion_names_a_woman_is_not_published():
+    cohort = replace(COHORT, excluded=(Excluded(Exclusion("MRN", "is", "H700123"), 1, 0),))
+    with acting_as(LEAD), pytest.raises(InputError, match="name a woman"):
+        publications.publish("First", replace(FIRST, model=replace(FIRST.model, candidates=cohort)))
+    assert publications.register().in_use is None
 
 
 def test_a_model_that_is_not_the_one_published_scores_nobody():

@@ -36,6 +36,8 @@ class LocalResult:
     similar: SimilarWomen | None = None
     deciding: tuple[Variable, ...] = ()
     """The values that she lacks, and on which her flag turns."""
+    version: int | None = None
+    """Where it is the unit's published model. Its similar women are then only counted."""
 
     @property
     def falsely_reassuring(self) -> list[Variable]:
@@ -73,12 +75,14 @@ def assess_visit(woman: Visits, policy: Policy | None = None) -> VisitResult:
     return VisitResult(plan, her_alerts(woman), checklists)
 
 
-def assess_locally(validated: ValidatedModel, her: Table, refits: Jackknife | None) -> LocalResult:
+def assess_locally(
+    validated: ValidatedModel, her: Table, refits: Jackknife | None, version: int | None = None
+) -> LocalResult:
     """`her` is the form as a list of one. `refits` are of the unadjusted model."""
     model = validated.model
     assessment = score_women(validated, match_columns(her, model.cohort)).first()
     if assessment.risk is None:
-        return LocalResult(validated, assessment)
+        return LocalResult(validated, assessment, version=version)
     values = assessment.values
     interval = refits.interval(values) if refits else None
     if interval and validated.adjustment:
@@ -90,4 +94,5 @@ def assess_locally(validated: ValidatedModel, her: Table, refits: Jackknife | No
         tuple(reasons(model, values)),
         similar_women(model, values),
         tuple(deciding_gaps(model, values, validated.operating_point.threshold)),
+        version,
     )

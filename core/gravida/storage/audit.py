@@ -18,7 +18,7 @@ def path() -> Path:
     return root_folder() / "audit.log"
 
 
-def record(event: str, **details: str | int) -> None:
+def record(event: str, **details: object) -> None:
     """Call it first, so that what cannot be recorded is not done. Pass no text that a user typed.
 
     Where nobody signs in, there is no log.

@@ -1,11 +1,13 @@
 """Where the unit's policy is kept. It holds choices, and nothing about any woman."""
 
+from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 
 from gravida.clinical.policy import Policy
 from gravida.errors import InputError
-from gravida.storage.library import data_folder
+from gravida.storage import audit
+from gravida.storage.people import current_person, require_lead, root_folder
 from gravida.storage.writing import write_files
 
 _parsed = lru_cache(maxsize=1)(Policy.from_json)
@@ -21,8 +23,12 @@ def load_policy() -> Policy:
 
 
 def save_policy(policy: Policy) -> None:
-    write_files({_path(): policy.to_json().encode()}, data_folder())
+    if current_person():
+        require_lead("set the policy")
+    # In full, so that the version in an old note can be looked up.
+    audit.record("set the policy", version=policy.version, policy=asdict(policy))
+    write_files({_path(): policy.to_json().encode()}, root_folder())
 
 
 def _path() -> Path:
-    return data_folder() / "policy.json"
+    return root_folder() / "policy.json"

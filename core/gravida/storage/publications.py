@@ -7,14 +7,18 @@ from threading import Lock
 
 from pydantic import TypeAdapter, ValidationError
 
+from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.storage import audit
+from gravida.storage.autosave.deidentifying import BY_VALUE
 from gravida.storage.library import SUFFIX
 from gravida.storage.people import require_lead, root_folder
 from gravida.storage.saved.files import model_version, open_analysis, to_bytes
 from gravida.storage.writing import write_files
 from gravida.validation.analysis import ValidatedModel
+from gravida.wording import quoted
 
+FEW_WOMEN = 5
 _ONE_LEAD_AT_A_TIME = Lock()
 
 
@@ -71,6 +75,7 @@ def register() -> Register:
 def publish(name: str, validated: ValidatedModel) -> Publication:
     """A copy of this one model, with its threshold, goes into use in place of any other."""
     lead, cohort = require_lead("publish a model"), validated.model.cohort
+    _require_naming_nobody(cohort)
     packed, fingerprint = to_bytes(validated), model_version(validated)
     with _ONE_LEAD_AT_A_TIME:
         before = register()
@@ -126,6 +131,17 @@ def open_model(publication: Publication) -> ValidatedModel:
             f"{name} no longer gives the risks that were published. Ask a lead to publish it again."
         )
     return saved.model()
+
+
+def _require_naming_nobody(cohort: Cohort) -> None:
+    """Every result quotes the model's exclusions, and a record number can pass for a measurement."""
+    for step in (step for step in cohort.excluded if step.exclusion.comparison in BY_VALUE):
+        column = step.variable
+        if column is None or (column.kind == "number" and not column.measure and step.women < FEW_WOMEN):
+            raise InputError(
+                f"All staff would see the exclusion {quoted(str(step.exclusion))}, which may name a woman. "
+                "Exclude her by a yes-or-no column, and save the analysis again."
+            )
 
 
 def _register_path() -> Path:

@@ -1,14 +1,22 @@
 """What the unit has decided, and what this visitor may see and change of it. Pages ask only here."""
 
+from dataclasses import replace
+
 from gravida.clinical.policy import Policy
-from gravida.storage import library
+from gravida.storage import library, publications
 from gravida.storage.policy import load_policy, save_policy
+from gravida.storage.publications import Publication
 from gravida_dashboard.context import context
 from gravida_dashboard.state.workspace import workspace
 
 
+def is_shared() -> bool:
+    """Whether all the unit's staff sign in here. Only a lead then decides, and she publishes its model."""
+    return context().person is not None
+
+
 def may_edit_policy() -> bool:
-    return context().may_use_real_data
+    return context().is_lead if is_shared() else context().may_use_real_data
 
 
 def may_try_a_policy() -> bool:
@@ -16,14 +24,17 @@ def may_try_a_policy() -> bool:
     return not context().may_use_real_data
 
 
-def may_see_local_women() -> bool:
-    """One by one. Otherwise the similar women of a local cohort are only counted."""
-    return True
-
-
 def current_policy() -> Policy:
     """Raises InputError if the unit's cannot be read."""
-    return (workspace().form.own_policy or Policy()) if may_try_a_policy() else load_policy()
+    if may_try_a_policy():
+        return workspace().form.own_policy or Policy()
+    # A name would mean another model in each person's Library.
+    return replace(load_policy(), local_models=()) if is_shared() else load_policy()
+
+
+def publication() -> Publication | None:
+    """The unit's model, if one is in use. Raises InputError if that cannot be told."""
+    return publications.register().in_use if is_shared() else None
 
 
 def set_policy(policy: Policy) -> None:

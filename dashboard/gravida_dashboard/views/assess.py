@@ -10,20 +10,28 @@ from gravida_dashboard.context import context
 from gravida_dashboard.state.jobs import Job
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.clinic.invented_women import offer_invented_women
-from gravida_dashboard.widgets.clinic.local_model import choose_local_model, policy_models, ready_model
+from gravida_dashboard.widgets.clinic.local_model import (
+    choose_local_model,
+    policy_models,
+    ready_model,
+    units_model,
+)
 from gravida_dashboard.widgets.clinic.policy_form import offer_policy, policy_in_force
-from gravida_dashboard.widgets.clinic.visit_form import show_visit
+from gravida_dashboard.widgets.clinic.visit_form import LocalModel, decisions, show_visit
 from gravida_dashboard.widgets.progress import redraw_when_done
+from gravida_dashboard.widgets.unit.versions import show_versions
 
 
 def show() -> None:
+    decided = decisions()
     # Whatever comes and goes has a container, so that the form keeps its place, and with it the cursor.
     with st.container(gap="xsmall"):
         bar, notices = st.container(horizontal=True, vertical_alignment="center"), st.container(key="notices")
         with notices:
-            policy = policy_in_force()
+            policy, units = policy_in_force(), units_model()
         with bar:
             st.title("Assess", anchor=False)
+            show_versions(policy, units)
             choice = choose_local_model()
             offer_policy(policy)
         with bar if context().may_use_real_data else notices:
@@ -31,8 +39,12 @@ def show() -> None:
         with notices:
             models = [*policy_models(policy, choice), *filter(None, [ready_model(choice)])]
         jobs = [_refits(place, validated) for place, validated in enumerate(models)]
+        local = [LocalModel(validated, job.result, None) for validated, job in zip(models, jobs, strict=True)]
+        if units:
+            jobs.append(units.refits)
+            local.insert(0, LocalModel(units.validated, units.refits.result, units.publication.version))
         awaited = next((job for job in jobs if job.awaited and job.result is None), None)
-        show_visit(policy, [(validated, job.result) for validated, job in zip(models, jobs, strict=True)])
+        show_visit(policy, local, decided)
     if awaited:
         redraw_when_done(awaited)
 

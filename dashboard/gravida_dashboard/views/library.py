@@ -60,7 +60,8 @@ def _show_entry(entry: library.Entry) -> None:
     if space.opening == entry.name and (saved := open_entry(entry)):
         space.take_up(saved)
         go_to("models")
-    publish_if_asked(entry)
+    with waiting():
+        publish_if_asked(entry)
 
 
 def _describe(contents: library.Contents | None) -> str:

@@ -101,7 +101,7 @@ def _show_kept_work() -> None:
     if not (works := kept.listing()):
         return
     st.header("Your work", anchor=False)
-    st.caption("It is kept on this computer as you go, without identifiers, until you delete it.")
+    st.caption(f"It is kept {context().where_kept} as you go, without identifiers, until you delete it.")
     for work in works[:MOST_SHOWN]:
         _show_work(work)
     if earlier := works[MOST_SHOWN:]:

@@ -1,13 +1,14 @@
 """A scored clinic list in a clinician's words, for the screen and its download."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats
+from gravida.assessment.from_visit import extra_variables, measures_needed
 from gravida.assessment.scoring import score_women, unmodelled_factors
 from gravida.clinical.alerts import MID_PREGNANCY, URGENT_FIRST, late_pressure, raised_glucose
 from gravida.clinical.dating import TERM_DAYS, as_date
@@ -15,17 +16,19 @@ from gravida.clinical.note_wording import in_words
 from gravida.clinical.plan import GLUCOSE_WEEKS, Plan
 from gravida.clinical.policy import ASPIRIN_RULES, GLUCOSE_RULES, Policy
 from gravida.clinical.published.kinds import POSITIVE, Guideline
-from gravida.clinical.screening import absent_measures, screening
+from gravida.clinical.screening import TEMPLATE, absent_measures, blank_headers, screening
 from gravida.clinical.visits import Visits
 from gravida.clinical.worst_readings import Triage
+from gravida.cohorts.cohort import Cohort
 from gravida.matching.columns import Matching, require_answers
 from gravida.matching.identity import identifying_columns
+from gravida.matching.match import field as matched_field
 from gravida.notes import Note
 from gravida.reading.summary import rows_set_aside
 from gravida.reading.table import Table
 from gravida.reporting.clinic.date_wording import DATED_BY, short_date, weeks_and_days
 from gravida.reporting.clinic.file_wording import describe_assumed, describe_checks, describe_unused
-from gravida.reporting.clinic.local_wording import describe_predictors
+from gravida.reporting.clinic.local_wording import describe_predictors, unit_model_name
 from gravida.reporting.clinic.plan_wording import ASPIRIN, GLUCOSE, Timing, course
 from gravida.reporting.clinic.visit_wording import VERDICTS, stamp
 from gravida.reporting.wording import percent
@@ -74,6 +77,44 @@ class _Results:
 
 
 def screened_list(matching: Matching, policy: Policy | None = None) -> ClinicList:
+    return _clinic_list(*_by_guidelines(matching, policy), stamp(policy or Policy()))
+
+
+def scored_list(validated: ValidatedModel, matching: Matching, policy: Policy | None = None) -> ClinicList:
+    policy = policy or Policy()
+    checked, results, about = _by_model(validated, matching, policy, validated.model.recipe.label)
+    return _clinic_list(checked, results, f"{BESIDE_GUIDELINES} {about}", stamp(policy))
+
+
+def unit_list(validated: ValidatedModel, version: int, matching: Matching, policy: Policy) -> ClinicList:
+    """By the guidelines, with the unit's published model beside them."""
+    require_answers(without_model(matching).questions)
+    checked, results, about = _by_guidelines(matching, policy)
+    _, own, weighs = _by_model(validated, matching, policy, f"the unit's model, version {version}")
+    notes = _each(
+        lambda hers, models: f"{hers} The unit's model: {models}".strip() if models else hers,
+        np.asarray(results.words.pop("Note")),
+        np.asarray(own.words["Note"]),
+    )
+    results.words |= own.words | {"Note": notes}
+    results.typed |= own.typed
+    results.counts |= {f"{what} by the unit's model": whom for what, whom in own.counts.items() if whom.any()}
+    about += f" A low risk by the unit's model does not overrule the guidelines. {weighs}"
+    return _clinic_list(checked, results, about, stamp(policy, unit_model_name(version, validated)))
+
+
+def without_model(matching: Matching) -> Matching:
+    """A model's matching does not ask about a column that only the guidelines read. This one does."""
+    return replace(matching, own={})
+
+
+def unit_headers(cohort: Cohort) -> list[str]:
+    """Of a blank list for the guidelines and the unit's model."""
+    measures = [matched_field(key) for key in measures_needed(cohort) if key not in TEMPLATE.values()]
+    return list(dict.fromkeys([*blank_headers(), *(v.name for v in (*measures, *extra_variables(cohort)))]))
+
+
+def _by_guidelines(matching: Matching, policy: Policy | None) -> tuple[Triage, _Results, str]:
     screened = screening(matching, policy)
     plan, women = screened.plan, screened.triage.worst
     results = _dates(women)
@@ -100,16 +141,17 @@ def screened_list(matching: Matching, policy: Policy | None = None) -> ClinicLis
         MEASURES[key].in_sentence for key in absent_measures(matching).values() if key != "other_autoimmune"
     ]
     lacks = f"Not in the file, and so unknown for everyone: {', '.join(absent)}." if absent else ""
-    return _clinic_list(screened.triage, results, f"{lacks} {describe_assumed(screened.triage)}", plan.policy)
+    return screened.triage, results, f"{lacks} {describe_assumed(screened.triage)}"
 
 
-def scored_list(validated: ValidatedModel, matching: Matching, policy: Policy | None = None) -> ClinicList:
+def _by_model(
+    validated: ValidatedModel, matching: Matching, policy: Policy, name: str
+) -> tuple[Triage, _Results, str]:
     require_answers(matching.questions)
-    policy = policy or Policy()
     scored, model = score_women(validated, matching, policy.dating), validated.model
     outcome, threshold = model.cohort.outcome_title, percent(validated.operating_point.threshold)
     results = _dates(scored.triage.worst)
-    results.add_risks(f"Risk of {outcome} ({model.recipe.label})", scored.risk)
+    results.add_risks(f"Risk of {outcome} ({name})", scored.risk)
     results.words |= {
         f"Flagged, from {threshold}": scored.flags_in_words,
         "Note": (scored.notes + unmodelled_factors(model.cohort, scored.triage.worst)).worded(in_words),
@@ -118,8 +160,7 @@ def scored_list(validated: ValidatedModel, matching: Matching, policy: Policy | 
         f"flagged for {outcome} (from a risk of {threshold})": scored.flagged,
         "with no estimate": np.isnan(scored.risk),
     }
-    about = f"{BESIDE_GUIDELINES} {describe_predictors(model.cohort.variables)}"
-    return _clinic_list(scored.triage, results, about, policy)
+    return scored.triage, results, describe_predictors(model.cohort.variables)
 
 
 def _said_of_her(notes: Sequence[Note], never: Collection[str]) -> list[Note]:
@@ -213,7 +254,7 @@ def _alerts(women: Visits) -> np.ndarray:
     return words
 
 
-def _clinic_list(checked: Triage, results: _Results, about: str, policy: Policy) -> ClinicList:
+def _clinic_list(checked: Triage, results: _Results, about: str, stamped: str) -> ClinicList:
     matching, women, empty = checked.matching, checked.worst, checked.empty
     table, sugar, identity = matching.table, raised_glucose(women), identifying_columns(matching)
     words = pd.DataFrame({**identity, "Alerts": _alerts(women), **results.words}, table.values.index)
@@ -228,7 +269,7 @@ def _clinic_list(checked: Triage, results: _Results, about: str, policy: Policy)
         headline += f" Also {_counted(empty.sum(), 'row', 'rows')} with no values."
     about = " ".join(filter(None, (rows_set_aside(table), describe_unused(matching), about.strip())))
     shown = words.iloc[order[:MOST_SHOWN]].drop(columns=list(results.only_in_download))
-    return ClinicList(headline, about, words, shown, table, results.typed, stamp(policy))
+    return ClinicList(headline, about, words, shown, table, results.typed, stamped)
 
 
 def _count_of_alerts(checked: Triage) -> str:

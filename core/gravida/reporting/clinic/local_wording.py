@@ -21,6 +21,7 @@ from gravida.reporting.models.model_wording import describe_makeup
 from gravida.reporting.network.wording import describe_similar
 from gravida.reporting.wording import headed_lists, percent, with_interval
 from gravida.storage.saved.files import model_version
+from gravida.validation.analysis import ValidatedModel
 from gravida.variables.known import MEASURES
 from gravida.variables.variable import Variable
 from gravida.wording import listed
@@ -35,13 +36,15 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> RiskCard:
     validated, assessment = local.validated, local.assessment
     cohort, threshold = validated.model.cohort, percent(validated.operating_point.threshold)
     variables = cohort.variables
-    name = f"Local model: {validated.model.recipe.label}"
+    whose = f"The unit's model, version {local.version}" if local.version else "Local model"
+    name = f"{whose}: {validated.model.recipe.label}"
     named, makeup = (cohort.outcome_title, name), describe_makeup(validated.model)
     evidence = (
         f"Learned from the {cohort.labelled.sum():,} women with a known outcome in {cohort.name}, "
         f"{cohort.events:,} affected. "
         f"In women it had not seen, its AUROC was {with_interval(validated.held_out.auroc)}: 0.5 is chance, "
-        f"and 1 is perfect. Model version {model_version(validated)}."
+        f"and 1 is perfect. {'Fingerprint' if local.version else 'Model version'} "
+        f"{model_version(validated)}."
     )
     if validated.adjustment:
         evidence += f" Its risks are adjusted to a prevalence of {percent(validated.adjustment.prevalence)}."
@@ -100,6 +103,11 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> RiskCard:
         usual=validated.adjustment.prevalence if validated.adjustment else cohort.prevalence,
         cutoff=validated.operating_point.threshold,
     )
+
+
+def unit_model_name(version: int, validated: ValidatedModel) -> str:
+    """With its fingerprint, since a restore can undo a version and give its number to another."""
+    return f"the unit's model version {version} ({model_version(validated)})"
 
 
 def _what_is_unusual(cohort: Cohort, hers: pd.DataFrame) -> str:

@@ -89,8 +89,7 @@ def real_neighbours(model: RiskModel, women: RealWomen) -> Neighbours:
     return Neighbours(model.topic, _count(women.outcome), caption, _dots(women.outcome))
 
 
-def local_neighbours(local: LocalResult, one_by_one: bool) -> Neighbours:
-    """Without `one_by_one`, only their counts."""
+def local_neighbours(local: LocalResult) -> Neighbours:
     cohort, similar = local.validated.model.cohort, local.similar
     assert similar is not None
     caption = f"women of {cohort.name} were affected."
@@ -98,7 +97,7 @@ def local_neighbours(local: LocalResult, one_by_one: bool) -> Neighbours:
     caption += (
         " The cohort was sampled by outcome, so this is no risk." if local.validated.stated_prevalence else ""
     )
-    dots = _dots(similar.outcome) if one_by_one else ()
+    dots = () if local.version else _dots(similar.outcome)
     return Neighbours(cohort.outcome_title, _count(similar.outcome), caption, dots)
 
 

@@ -18,7 +18,7 @@ from gravida.clinical.published.registry import FACTORS, RISK_MODELS
 from gravida.clinical.visits import Visits
 from gravida.reporting.clinic.card_wording import Card, RiskCard
 from gravida.reporting.clinic.date_wording import describe_dating, long_date, weeks_and_days
-from gravida.reporting.clinic.local_wording import local_card
+from gravida.reporting.clinic.local_wording import local_card, unit_model_name
 from gravida.reporting.clinic.pictures import (
     Neighbours,
     Thousand,
@@ -78,10 +78,7 @@ class VisitWords:
     example: bool
 
 
-def visit_words(
-    result: VisitResult, local: Sequence[LocalResult] = (), example: bool = False, one_by_one: bool = True
-) -> VisitWords:
-    """Without `one_by_one`, the similar women of a local cohort are only counted."""
+def visit_words(result: VisitResult, local: Sequence[LocalResult] = (), example: bool = False) -> VisitWords:
     woman, plan, timing = result.woman, result.plan, Timing.of(result.woman)
     keys = [key for key in MEASURES if key in woman.faults and not _given_another_way(woman, key)]
     asked = {MEASURES[key].label: describe_value(woman, key) for key in keys if key != "birth_date"}
@@ -115,14 +112,14 @@ def visit_words(
             local_card(e, woman, precedence_warning(result, bool(e.assessment.flagged))) for e in local
         ),
         neighbours=(
-            *(local_neighbours(each, one_by_one) for each in local if each.similar),
+            *(local_neighbours(each) for each in local if each.similar),
             *(real_neighbours(model, model.fitted.most_like(woman)) for model in with_risk if model.fitted),
         ),
         thousand=thousand_women(result, next(model for model in RISK_MODELS if model.regimen)),
         given=tuple(f"{label}: {value}" for label, value in asked.items() if value not in ("", "no")),
         denied=tuple(label for label, value in asked.items() if value == "no"),
         unknown=tuple(label for label, value in asked.items() if not value),
-        stamp=stamp(plan.policy),
+        stamp=stamp(plan.policy, *(unit_model_name(e.version, e.validated) for e in local if e.version)),
         example=example,
     )
 
@@ -133,8 +130,12 @@ def policy_name(policy: Policy) -> str:
     return rule.regimen.authority + (f" model, from 1 in {policy.cutoff:,}" if rule in RISK_MODELS else "")
 
 
-def stamp(policy: Policy) -> str:
-    today, named = date.today(), f"policy {policy.version}" if policy.aspirin else "no unit policy"
+def policy_version(policy: Policy) -> str:
+    return "no unit policy" if policy == Policy() else f"policy {policy.version}"
+
+
+def stamp(policy: Policy, *models: str) -> str:
+    today, named = date.today(), ", ".join((policy_version(policy), *models))
     return f"{today.day} {today:%B %Y}. Gravida {VERSION}, {named}. Not a certified medical device."
 
 

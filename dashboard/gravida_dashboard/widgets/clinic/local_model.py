@@ -9,7 +9,8 @@ from gravida.storage.saved.files import SavedAnalysis, open_analysis
 from gravida.validation.analysis import ValidatedModel
 from gravida.wording import quoted
 from gravida_dashboard.context import context
-from gravida_dashboard.state import unit
+from gravida_dashboard.state import unit, unit_model
+from gravida_dashboard.state.unit_model import UnitModel
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.progress import redraw_when_done, waiting
 from gravida_dashboard.widgets.text import plain
@@ -42,11 +43,16 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
     if job := next((job for job in (space.fitting, space.reading) if job and job.awaited), None):
         lacking = BEING_FITTED if job is space.fitting else lacking
         redraw_when_done(job)
+    if unit.is_shared() and len(offered) == 1:
+        return None
+    # Beside the unit's model, "no local model" would be untrue.
+    shown = {NONE: "No model of your own"} if unit.is_shared() else {}
+    shown |= {} if len(offered) > 1 or not context().may_use_real_data else {NONE: lacking}
     label = st.selectbox(
         "Local model",
         list(offered),
         index=list(offered).index(space.saved_for_clinic if space.saved_for_clinic in offered else default),
-        format_func=str if len(offered) > 1 or not context().may_use_real_data else lambda _: lacking,
+        format_func=lambda label: shown.get(label, label),
         key=f"local-model-{space.edition}-{space.model_edition}-{default}",
         persist_state="session",
         label_visibility="collapsed",
@@ -55,6 +61,14 @@ def choose_local_model() -> ValidatedModel | library.Entry | None:
     )
     space.saved_for_clinic = label if isinstance(offered[label], library.Entry) else ""
     return offered[label]
+
+
+def units_model() -> UnitModel | None:
+    """While it is being opened, or if it cannot be, the page says so and goes on without it."""
+    with waiting():
+        if unit.is_shared() and (job := unit_model.opening()):
+            return job.outcome()
+    return None
 
 
 def policy_models(policy: Policy, chosen: object) -> list[ValidatedModel]:

@@ -11,6 +11,7 @@ from gravida.clinical.policy import ASPIRIN_RULES, CUTOFFS, UNIT_CHOICES, Policy
 from gravida.errors import InputError
 from gravida.reporting.clinic.visit_wording import policy_name
 from gravida.variables.known import MEASURES
+from gravida_dashboard.context import context
 from gravida_dashboard.state import unit
 from gravida_dashboard.widgets.text import plain
 
@@ -69,9 +70,11 @@ def _edit(policy: Policy) -> None:
                 if st.radio(MEASURES[key].label, units, int(key in policy.other_units)) != units[0]
             )
         models = list(policy.local_models)
-        if saved := list(dict.fromkeys([*unit.saved_models(), *models])):
+        if not unit.is_shared() and (saved := list(dict.fromkeys([*unit.saved_models(), *models]))):
             models = st.multiselect("Saved local models to show for every woman", saved, models)
-        kept = "It is kept on this computer" if unit.may_edit_policy() else "In class it is yours alone"
+        kept = (
+            f"It is kept {context().where_kept}" if unit.may_edit_policy() else "In class it is yours alone"
+        )
         st.caption(f"{kept}. Notes and records name its version, which is now {policy.version}.")
         if st.form_submit_button("Save the policy", type="primary"):
             dating = Dating(rule, formula)

@@ -1,7 +1,9 @@
 """The form and its result, side by side. The browser sends what is typed, and shows what Python wrote."""
 
 from collections.abc import Sequence
-from typing import Any
+from contextlib import nullcontext, suppress
+from threading import Lock
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -9,6 +11,7 @@ from gravida.assessment.uncertainty import Jackknife
 from gravida.assessment.visit import assess_locally, assess_visit
 from gravida.clinical.policy import Policy
 from gravida.errors import InputError
+from gravida.matching.cell_memory import CellMemory
 from gravida.reporting.clinic.form_layout import form_fields
 from gravida.reporting.clinic.form_reading import FilledForm, in_same_units, read_form
 from gravida.reporting.clinic.visit_pages import render_form, visit_pages
@@ -28,46 +31,58 @@ VISIT = st.components.v2.component(
     js=asset("scripts/visit.js"),
     isolate_styles=False,
 )
-Models = Sequence[tuple[ValidatedModel, Jackknife | None]]
+# Side by side, results would all come late, and spend more time passing the interpreter's lock than using it.
+_ONE_AT_A_TIME = Lock()
+
+
+class LocalModel(NamedTuple):
+    validated: ValidatedModel
+    refits: Jackknife | None
+    version: int | None
+    """Where it is the unit's published one."""
 
 
 @st.fragment
-def show_visit(policy: Policy, models: Models) -> None:
-    """A fragment, so that a keystroke redraws nothing else."""
+def show_visit(policy: Policy, models: Sequence[LocalModel], decided: object) -> None:
+    """A fragment, so that a keystroke redraws nothing else. `decided` is from `decisions`."""
     space, form = workspace(), workspace().form
-    if _has_changed(policy):
+    if decisions() != decided:
         st.rerun()
     action = _receive(policy)
-    cohorts = tuple(validated.model.cohort for validated, _ in models)
+    cohorts = tuple(model.validated.model.cohort for model in models)
     fields, markup = space.keep(
         "form", (cohorts, policy), lambda: (found := form_fields(cohorts, policy.units), render_form(found))
     )
-    filled = read_form(form.answers, fields, policy, cohorts, form.typing)
+    # A model of her own may have to be trained first, and nobody else should wait for that.
+    turn = _ONE_AT_A_TIME if all(model.version for model in models) else nullcontext()
+    with turn, space.keep("cells", None, CellMemory).in_use():
+        filled = read_form(form.answers, fields, policy, cohorts, form.typing)
+        table = filled.table if models else None
+        local = [assess_locally(m.validated, table, m.refits, m.version) for m in models if table]
+        words = visit_words(assess_visit(filled.woman, policy), local, bool(form.invented))
+        pages = visit_pages(words, not form.answers, may_choose(), form.typing)
     if action == "network":
         _place_on_network(filled)
     elif action:
         adopt(action, policy)
         st.rerun()
-    table = filled.table if models else None
-    local = [assess_locally(model, table, refits) for model, refits in models if table]
-    result = assess_visit(filled.woman, policy)
-    words = visit_words(result, local, bool(form.invented), unit.may_see_local_women())
     data: dict[str, Any] = {
         **{name: getattr(form, name) for name in ("answers", "edition", "edits", "typing")},
         "form": markup,
         "hidden": filled.hidden,
         "faults": filled.faults,
-        **visit_pages(words, not form.answers, may_choose(), form.typing),
+        **pages,
     }
     VISIT(key=KEY, data=data, on_sent_change=lambda: None)
 
 
-def _has_changed(policy: Policy) -> bool:
-    """In another tab, since this page was last drawn whole."""
-    try:
-        return unit.current_policy() != policy
-    except InputError:
-        return False
+def decisions() -> object:
+    """What a lead, or another tab, may have changed since this page was last drawn whole."""
+    found: list[object] = []
+    for read in (unit.current_policy, unit.publication):
+        with suppress(InputError):
+            found.append(read())
+    return found
 
 
 def _receive(policy: Policy) -> str:

@@ -16,6 +16,7 @@ from gravida.reading.questions import Answer, OpenQuestion
 from gravida.reading.summary import rows_set_aside, two_valued_columns, usable_columns
 from gravida.reading.table import Table
 from gravida.spec.spec import Spec
+from gravida_dashboard.context import context
 from gravida_dashboard.state.workspace import widget_value, workspace
 from gravida_dashboard.widgets.choice import one_or_none
 from gravida_dashboard.widgets.cohort.exclusions import choose_exclusions
@@ -26,7 +27,7 @@ from gravida_dashboard.widgets.fold import fold
 from gravida_dashboard.widgets.progress import show_until_done
 from gravida_dashboard.widgets.text import plain, show_error
 
-FORMATS = "CSV, Excel, OpenDocument, SPSS, Stata or Parquet, a row for each woman. It stays on this computer."
+FORMATS = "CSV, Excel, OpenDocument, SPSS, Stata or Parquet, a row for each woman."
 
 
 def choose_source() -> None:
@@ -38,7 +39,7 @@ def choose_source() -> None:
             space.read_upload(upload.getvalue(), upload.name)
 
     own, examples = st.columns(2, gap="large")
-    own.file_uploader("Your own file", key=key, on_change=read, help=FORMATS)
+    own.file_uploader("Your own file", key=key, on_change=read, help=f"{FORMATS} {context().about_data}")
     examples.markdown("<small>Or an example</small>", unsafe_allow_html=True)
     with examples.container(horizontal=True):
         for name, example in EXAMPLES.items():

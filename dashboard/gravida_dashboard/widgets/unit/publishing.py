@@ -8,7 +8,6 @@ from gravida.storage import library, publications
 from gravida.storage.publications import Publication
 from gravida_dashboard.context import context
 from gravida_dashboard.state import unit_model
-from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.clinic.local_model import open_entry
 from gravida_dashboard.widgets.progress import show_job
 from gravida_dashboard.widgets.text import plain
@@ -54,7 +53,6 @@ def publish_if_asked(entry: library.Entry) -> None:
     if st.session_state.get(PUBLISHING) == entry and (saved := open_entry(entry)):
         del st.session_state[PUBLISHING]
         publications.publish(entry.name, saved.model(accept_change=True))
-        workspace().forget("opening")
         st.rerun()
 
 
