@@ -48,7 +48,7 @@ def prepare(folder, issuer):
         (folder / "data").mkdir()
         with acting_as(Person(issuer, "lead", "lead@hospital.example", is_lead=True)):
             save_policy(Policy("nice_preeclampsia", glucose="nice"))
-            publications.publish("Gestational diabetes", ready_example("us-births").chosen)
+            publications.publish("Gestational diabetes", ready_example("us-births").fitted().chosen)
         with acting_as(Person(issuer, "researcher", "researcher@hospital.example")):
             cohort, _ = planted(RESEARCH_WOMEN, gaps=0.05)
             space = upload(Workspace(), file_of(cohort.values.assign(affected=cohort.outcome)))

@@ -51,7 +51,7 @@ def server(tmp_path_factory, issuer):
 
 @pytest.fixture(scope="module")
 def analysis():
-    return to_bytes(ready_example("opt-trial").chosen)
+    return to_bytes(ready_example("opt-trial").fitted().chosen)
 
 
 def desk_of(page, server):

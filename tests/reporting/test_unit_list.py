@@ -20,7 +20,7 @@ LIST = (
 
 @pytest.fixture(scope="module")
 def model():
-    return ready_example("opt-trial").chosen
+    return ready_example("opt-trial").fitted().chosen
 
 
 def test_a_units_list_has_all_that_the_guidelines_and_its_model_each_give(model):
@@ -46,7 +46,7 @@ def test_a_doubt_that_matters_only_to_the_guidelines_is_still_asked_about(model)
 
 
 def test_the_blank_list_has_a_column_for_all_that_the_model_needs():
-    cohort = ready_example("us-births").chosen.model.cohort
+    cohort = ready_example("us-births").cohort
     headers = unit_headers(cohort)
     table = read_table(pd.DataFrame({"id": ["a"]}, columns=["id", *headers]))
     assert all(match.column or match.follows_from for match in match_columns(table, cohort).own.values())
