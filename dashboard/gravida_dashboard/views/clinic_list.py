@@ -18,6 +18,7 @@ from gravida.reporting.clinic.list_wording import (
 from gravida.reporting.clinic.workbook import workbook
 from gravida.reporting.templates import render
 from gravida_dashboard.assets import asset
+from gravida_dashboard.state import unit
 from gravida_dashboard.state.form_state import LIST_BY
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.clinic.local_model import choose_local_model, ready_model, units_model
@@ -111,4 +112,5 @@ def show() -> None:
                 icon=":material/download:",
             )
         st.html(render("clinic_list.html", women=scored.shown))
-        st.caption(plain(f"{scored.about_the_file} {scored.order} {scored.stamp}"))
+        versions = scored.stamp if unit.is_shared() else ""
+        st.caption(plain(f"{scored.about_the_file} {scored.order} {versions}"))
