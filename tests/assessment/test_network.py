@@ -8,13 +8,16 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.manifold import trustworthiness
 
 from gravida.assessment.network import in_first_test, network_inputs, patient_network
-from gravida.assessment.placing import look_up, place_new
+from gravida.assessment.placing import look_up, place_new, typed_woman
 from gravida.assessment.scoring import assess
 from gravida.assessment.similar import similar_women
 from gravida.assessment.territories import CHANNEL
+from gravida.cohorts.building import make_cohort
 from gravida.errors import InputError
 from gravida.matching.tables import list_of_one
 from gravida.models.splits import CrossValidation, DateSplit
+from gravida.reading.choices import ReadingChoices
+from gravida.reading.table import read_table
 from gravida.validation.analysis import validate
 from tests.invented import cohort_of, planted
 
@@ -130,6 +133,19 @@ def test_a_new_woman_has_the_risk_and_the_neighbours_that_assess_gives_her(analy
         placed.similar.positions.tolist() == similar_women(validated.model, placed.values).positions.tolist()
     )
     assert placed.home == np.bincount(network.homes[placed.similar.positions[:3]]).argmax()
+
+
+def test_a_typed_parity_is_of_earlier_births_though_the_file_counted_this_pregnancy():
+    rows = np.arange(120)
+    file = pd.DataFrame({"Parity": 1 + rows % 4, "ill": rows % 5 == 0})
+    table = read_table(file, choices=ReadingChoices().with_column("Parity", from_one=True))
+    analysis = validate(make_cohort(table, "ill", ["Parity"]), ["logistic"], CrossValidation(2, 1))
+    network = patient_network(*network_inputs(analysis))
+    for births in (0, 2):
+        her = typed_woman({"Parity": str(births)}, network.cohort)
+        assessment, placed = place_new(network, analysis["logistic"], her)
+        assert assessment.values["Parity"].tolist() == [births]
+        assert set(file["Parity"][placed.similar.positions]) == {births + 1}
 
 
 def test_a_new_woman_is_not_placed_on_a_guess(analysis, network):

@@ -1,6 +1,7 @@
 """One woman on the network, among the women of the whole cohort who are most like her."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ from gravida.clinical.visits import read_visits
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
 from gravida.matching.columns import match_columns
+from gravida.matching.tables import list_of_one
 from gravida.reading.table import Table
 from gravida.validation.analysis import ValidatedModel
 from gravida.variables.variable import Variable
@@ -50,6 +52,14 @@ def look_up(network: PatientNetwork, typed: str) -> Placed:
             f"{numbers.max():,}, less any who were excluded."
         )
     return _place(network, cohort.values.iloc[found[:1]], int(found[0]))
+
+
+def typed_woman(answers: Mapping[str, object], cohort: Cohort) -> Table:
+    """As the page shows its women: her parity is of earlier births, however the file counted."""
+    choices = cohort.choices.for_another_file()
+    for name in [name for name in answers if choices.column(name).from_one]:
+        choices = choices.with_column(name, from_one=False)
+    return list_of_one(answers, choices)
 
 
 def place_new(

@@ -11,13 +11,12 @@ import streamlit as st
 
 from gravida.assessment.from_visit import usual_values
 from gravida.assessment.network import LINKS, PatientNetwork
-from gravida.assessment.placing import Placed, asked_of_her, look_up, place_new
+from gravida.assessment.placing import Placed, asked_of_her, look_up, place_new, typed_woman
 from gravida.assessment.scoring import Assessment
 from gravida.clinical.form import form_table
 from gravida.clinical.invented import INVENTED_WOMEN
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
-from gravida.matching.tables import list_of_one
 from gravida.reading.table import Table
 from gravida.reporting.network.figures import name_of_woman
 from gravida.reporting.network.wording import (
@@ -118,7 +117,7 @@ def offer_new_woman(network: PatientNetwork, validated: ValidatedModel) -> None:
 
     def submit() -> None:
         answers = {variable.name: widget_value(key) or None for variable, key in keys.items()}
-        _place(list_of_one(answers, cohort.choices.for_another_file()))
+        _place(typed_woman(answers, cohort))
 
     with fold.form(blank, border=False, width=480):
         boxes = list(keys.items())
