@@ -22,7 +22,7 @@ from gravida.metrics.discrimination import auroc
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
 from gravida.models.regression import equation_of, start_from
-from gravida.models.start import Start, as_known
+from gravida.models.start import Start, as_known, published_starts
 from gravida_cli.main import main
 from tests.invented import cohort_of, planted, u_shaped
 from tests.real_cohorts import BIRTHS_2024, FIRST_BIRTHS, real_cohort
@@ -140,3 +140,11 @@ def test_the_saved_result_scores_alone_and_holds_none_of_the_other_hospitals_row
         assert len(saved.read("manifest.json")) < 30_000
     assert not any(np.isin(larger["Height (cm)"], array).any() for array in arrays)
     assert not main(["rerun", str(ours), str(file), "--report", str(tmp_path / "report")])
+
+
+@pytest.mark.parametrize("outcome", ["Gestational diabetes?", "Gestational hypertension"])
+def test_the_model_of_her_own_outcome_is_offered_first(outcome):
+    frame = hospital(300, 0).rename(columns={"ill": outcome, "Age": "Age (years)"})
+    first, *others = published_starts(make_cohort(frame, outcome, list(frame.columns.drop(outcome))))
+    assert first.outcome == outcome.lower().rstrip("?")
+    assert len(others) == 2

@@ -1,5 +1,6 @@
 """The larger model from which a small cohort's model starts. It reads the cohort's own predictors."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ from gravida.errors import InputError
 from gravida.metrics.calibration import log_odds
 from gravida.models.encoding import encode, in_column_order, variable_of_column
 from gravida.models.equation import Equation
-from gravida.reading.headers import read_header
+from gravida.reading.headers import header_words, read_header
 from gravida.reading.notation import find_name, folded
 from gravida.variables.known import MEASURES
 from gravida.variables.variable import Variable
@@ -48,6 +49,16 @@ class Start:
         return f"The regression in {quoted(self.name)}" if self.equation else self._published.label
 
     @property
+    def outcome(self) -> str | None:
+        """What a published model predicts."""
+        return None if self.equation else self._published.outcome
+
+    def is_named_like(self, cohort: Cohort) -> bool:
+        """Whether her outcome's name is that of a published model's own."""
+        pattern = None if self.equation else self._published.outcome_headers
+        return bool(pattern and re.search(pattern, header_words(cohort.outcome_title)))
+
+    @property
     def _published(self) -> RiskModel:
         return PUBLISHED_STARTS[self.name]
 
@@ -72,6 +83,12 @@ class Start:
             raise InputError(f"To build on it, the predictors must include {self._published.least_needed}.")
         elif learned_from(self._published, visits_of(cohort.values, as_known(cohort)), cohort.outcome):
             raise same_women(self.label)
+
+
+def published_starts(cohort: Cohort) -> list[Start]:
+    """Those that fit her predictors, with any for her own outcome first."""
+    fitting = [start for start in map(Start, PUBLISHED_STARTS) if start.fits(cohort)]
+    return sorted(fitting, key=lambda start: not start.is_named_like(cohort))
 
 
 def as_known(cohort: Cohort) -> tuple[Variable, ...]:

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from gravida.errors import InputError
-from gravida.models.start import PUBLISHED_STARTS, Start
+from gravida.models.start import Start, published_starts
 from gravida.storage import library
 from gravida_dashboard.context import context
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.clinic.local_model import open_entry
-from gravida_dashboard.widgets.text import show_error
+from gravida_dashboard.widgets.text import plain, show_error
 
 HELP = (
     "A few hundred women are too few to learn from alone. Your cohort then learns only how its women differ "
@@ -21,9 +21,7 @@ def choose_start(current: Start | None) -> Start | None:
     space = workspace()
     cohort = space.work.cohort
     assert cohort is not None
-    fitting = space.keep(
-        "starts", cohort, lambda: [s for s in map(Start, PUBLISHED_STARTS) if s.fits(cohort)]
-    )
+    fitting = space.keep("starts", cohort, lambda: published_starts(cohort))
     saved = [entry for entry in library.entries() if entry.contents] if context().may_use_real_data else []
     offered: dict[str, Start | library.Entry | None] = {
         "Nothing: learn from these women alone": None,
@@ -36,6 +34,11 @@ def choose_start(current: Start | None) -> Start | None:
     key = f"start-{space.fit_edition}"
     choice = offered[st.selectbox("Also build on", offered, at, key=key, help=HELP, persist_state="session")]
     if not isinstance(choice, library.Entry):
+        if choice and choice.outcome and not choice.is_named_like(cohort):
+            st.caption(
+                f"It predicts {choice.outcome}. Your outcome is “{plain(cohort.outcome_title)}”. "
+                "If the two are unrelated, building on it may do worse than learning alone."
+            )
         return choice
     try:
         name, opened = choice.name + library.SUFFIX, open_entry(choice)
