@@ -68,7 +68,7 @@ def _comparison(samples: list[Women], tests: list[Women], hidden: int) -> Bars:
     everyone, known_only = np.mean(results, axis=0).round(2)
     bars = [
         Bar("With the hidden women", everyone, figure(everyone), "graph"),
-        Bar("Without them", known_only, figure(known_only), "other"),
+        Bar("Without them", known_only, figure(known_only), "graph-labelled"),
         Bar("Tossing a coin", 0.5, figure(0.5), "guide"),
     ]
     return Bars("AUROC on new women, once settled", bars)

@@ -17,7 +17,7 @@ AFFECTED, UNAFFECTED, FALSE_ALARM, MISSED = "#d55e00", "#a9b8c2", "#0b6a8f", "#1
 # Every colour of a model stands out from a white page and from a dark one. Each main kind has its own.
 MAIN_COLOURS = ("#8455d6", "#1a9850", "#d6509f", "#b08500", "#5c7cfa")
 # All other models share these, and differ by their dashes.
-COLOURS = ("#9c6b4e", "#7f8f1f", "#7d7fb5", "#b9777f", "#a347a3", "#12998f", "#c23b5a")
+COLOURS = ("#c23b5a", "#7f8f1f", "#7d7fb5", "#b9777f", "#a347a3", "#12998f", "#9c6b4e")
 NAMED = tuple(dict.fromkeys([*MAIN_KINDS, *PUBLISHED, *CATALOGUE]))
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 GUIDE = {"color": "#8c99a3", "width": 1, "dash": "dot"}

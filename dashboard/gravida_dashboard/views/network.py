@@ -19,6 +19,7 @@ from gravida.reporting.network.wording import (
     named_weights,
     network_verdict,
 )
+from gravida.reporting.style import line, places
 from gravida.reporting.templates import render
 from gravida.validation.analysis import ValidatedModel
 from gravida_dashboard.assets import asset
@@ -127,5 +128,6 @@ def _show_neighbourhoods(network: PatientNetwork, validated: ValidatedModel, eac
             weights=weights[:MOST_WEIGHTS],
             lesser=len(weights[MOST_WEIGHTS:]),
             likeness=describe_likeness(network),
+            colour=line(places(["graph"])[0])["color"],
         )
     )

@@ -10,9 +10,8 @@ from gravida.reporting.style import GUIDE, SIMULATED_MARK, line, places
 from gravida_dashboard.assets import asset
 from gravida_dashboard.context import context
 
-COLOURS = {name: line(places([name])[0])["color"] for name in ("logistic", "graph")} | {
-    "guide": GUIDE["color"]
-}
+MODELS = ("logistic", "graph", "graph-labelled")
+COLOURS = {name: line(places([name])[0])["color"] for name in MODELS} | {"guide": GUIDE["color"]}
 PLAYER = st.components.v2.component(
     "lesson", html=asset("scripts/lesson.html"), css=asset("styles/lesson.css"), js=asset("scripts/lesson.js")
 )

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, f1_score, matthews_corrcoef
 
+from gravida.reporting.style import line, places
 from gravida.reporting.threshold.shift_lookup import shift_lookup
 from gravida.studies.study import RawOutputs
 
@@ -27,3 +28,8 @@ def test_a_network_that_flags_nobody_has_no_correlation():
     lookup = shift_lookup(RawOutputs(np.array([0.0, 1]), np.array([0.1, 0.2])))
     assert set(lookup.rows.texts["mcc"]) == {"–"}
     assert "NaN" not in json.dumps(asdict(lookup))
+
+
+def test_the_curve_has_the_colour_of_its_own_model():
+    curve = shift_lookup(RawOutputs(np.array([0.0, 1]), np.array([0.1, 0.2]))).charts["roc"].series[0]
+    assert curve.color == line(places(["focused-network"])[0])["color"]

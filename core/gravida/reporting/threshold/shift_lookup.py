@@ -4,6 +4,7 @@ import numpy as np
 
 from gravida.metrics.confusion import count_at
 from gravida.metrics.discrimination import roc_curve
+from gravida.reporting.style import places
 from gravida.reporting.threshold.charts import roc_chart, roc_line, roc_marker
 from gravida.reporting.threshold.lookup import Lookup, Rows, by_column, tables_of, totals
 from gravida.reporting.threshold.scales import Tick
@@ -23,8 +24,9 @@ def shift_lookup(raw: RawOutputs) -> Lookup:
         for threshold, table in zip(THRESHOLDS, tables_of(counts), strict=True)
     ]
     stops, at = list(range(len(THRESHOLDS))), np.linspace(0, 100, len(THRESHOLDS)).tolist()
+    curve, [place] = roc_curve(raw.outcome, raw.output), places(["focused-network"])
     return Lookup(
         [Tick(at[stop], shift_words(THRESHOLDS[stop])) for stop in MARKED],
         Rows(THRESHOLDS.tolist(), stops, at, totals(counts), by_column(words), {"roc": roc_marker(counts)}),
-        {"roc": roc_chart([roc_line("The network", roc_curve(raw.outcome, raw.output).counts)])},
+        {"roc": roc_chart([roc_line("The network", curve.counts, place)])},
     )
