@@ -175,6 +175,6 @@ def describe_run(run: StudyRun) -> str:
     caution += "".join(f" {finding.message}" for finding in repeat_findings(cohort))
     size = describe_full_size(run.study, run.repeats, run.full)
     return (
-        f"From {len(cohort):,} {who}, {cohort.events:,} of them affected. The number of "
-        f"{run.study.repeats_of} was {run.repeats:,}. {size}{caution}"
+        f"From {len(cohort):,} {who}, {cohort.events:,} of them affected. "
+        f"{run.study.repeats_of.capitalize()} in this run: {run.repeats:,}. {size}{caution}"
     )

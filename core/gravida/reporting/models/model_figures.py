@@ -51,6 +51,8 @@ def roc_figure(screeners: Sequence[Screener], simulated: bool) -> go.Figure:
         _draw(plot, position, screener, x, y, "Finds %{y:.0%}, with %{x:.1%} false positives")
     if len(screeners) <= MOST_IN_CORNER:
         corner = {"x": 1, "xanchor": "right", "y": 0.03, "bgcolor": "rgba(0,0,0,0)"}
+        # Unframed, a guideline's key would pass for a second point.
+        corner |= {"bordercolor": GUIDE["color"], "borderwidth": 1}
         plot.update_layout(legend={"orientation": "v", "tracegroupgap": 0, **corner}, margin_t=8)
     return plot.update_xaxes(SHARE_AXIS).update_yaxes(SHARE_AXIS)
 

@@ -37,11 +37,13 @@ def headline_verdict(standing: Standing) -> str:
         return f"{best.label} ranks women best, with an AUROC of {auroc}."
     areas = sorted(screener.held_out.auroc.value for screener in level)
     span = " to ".join(dict.fromkeys(map(figure, (areas[0], areas[-1]))))
+    have = "their AUROCs run from" if " to " in span else "each has an AUROC of"
+    what = "models" if best.fitted and all(gap.second.fitted for gap in gaps) else "scores"
     if len(level) > len(gaps):
-        what = "models" if all(screener.fitted for screener in level) else "scores"
-        return f"No clear difference between the {len(level)} {what}: each has an AUROC of {span}."
-    who = f"{best.label} and {level[1].label}" if len(level) == 2 else f"{len(level)} of the {len(gaps) + 1}"
-    return f"{who} rank women best, with an AUROC of {span}."
+        return f"No clear difference between the {len(level)} {what}: {have} {span}."
+    some = f"{len(level)} of the {len(gaps) + 1} {what}"
+    who = f"{best.label} and {level[1].label}" if len(level) == 2 else some
+    return f"{who} rank women best: {have} {span}."
 
 
 def comparison_verdict(screeners: Sequence[Screener]) -> str:

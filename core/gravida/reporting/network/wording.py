@@ -100,7 +100,7 @@ def describe_counted(network: PatientNetwork, validated: ValidatedModel) -> str:
     whom = (
         f"Shares are of all {counted} women with a known outcome. No outcome helped to find the groups."
         if network.likeness.weights is None
-        else f"Half the women helped to find the groups. Only the other half ({counted}) are counted."
+        else f"Half the women helped to find the groups, so the shares are of the other half ({counted})."
     )
     affected = sum(one.affected for one in network.neighbourhoods.each)
     if network.likeness.weights is not None and affected < FEW_AFFECTED:
@@ -134,10 +134,10 @@ def describe_drawn(network: PatientNetwork) -> str:
 
 
 def describe_map(network: PatientNetwork) -> str:
-    reading = "Similar women sit together. A border only divides them; a gap means that no link crosses."
+    reading = "Similar women sit together, and may be alike across a border."
     if network.likeness.weights is None:
         return reading
-    return f"{reading} A learned distance gathers the affected a little even by chance, so trust the shares."
+    return f"{reading} Affected women can seem to cluster by chance, so judge by the shares."
 
 
 def describe_similar(similar: SimilarWomen) -> str:
