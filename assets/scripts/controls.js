@@ -32,3 +32,9 @@ window.controlMends ??= {
   },
 };
 for (const [event, mend] of Object.entries(window.controlMends)) document.addEventListener(event, mend, true);
+
+// The menu opens a page at its top, but a button that leads to one would keep the last page's scroll.
+window.openAtTop ??= ({ from }) => {
+  if (new URL(from.url).pathname !== location.pathname) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+};
+window.navigation?.addEventListener("currententrychange", window.openAtTop);

@@ -10,12 +10,14 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from gravida import CrossValidation, Recipe, save, validate
 from tests.browser.driving import (
+    PHONE,
     choose,
     fit_example,
     open_fit_form,
     open_page,
     settle,
     upload,
+    visit,
     wait_for_fold,
     wait_for_models,
     words,
@@ -214,3 +216,14 @@ def test_an_outcome_can_be_named_in_plain_words(page):
     page.get_by_role("textbox", name="in plain words").fill("Fetal loss")
     page.get_by_role("button", name="Use this name").click()
     expect(page.locator(".st-key-in-hand")).to_contain_text("Fetal loss")
+
+
+def test_on_a_phone_start_loads_plotly_and_an_example_opens_on_its_pictures(browser, server):
+    with visit(browser, server, PHONE) as page:
+        page.wait_for_function("() => window.Plotly")
+        fit_example(page)
+        expect(page.locator(".st-key-verdict h2")).to_be_in_viewport()
+        for title, picture in (("Cohort", ".distributions figure"), ("Studies", ".intervals .track .dot")):
+            open_page(page, title)
+            expect(page.locator(picture).first).to_be_in_viewport()
+        expect(page.locator(".st-key-in-hand").get_by_text("OPT trial")).to_be_hidden()

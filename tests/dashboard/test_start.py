@@ -15,7 +15,7 @@ def test_the_stored_picture_is_that_of_a_fresh_fit():
 
 
 def test_every_example_is_offered():
-    assert [name for name, *_ in start.EXAMPLES] == list(EXAMPLES)
+    assert list(start.EXAMPLES) == list(EXAMPLES)
 
 
 def test_start_loads_no_modelling_library():

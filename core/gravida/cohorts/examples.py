@@ -9,6 +9,7 @@ import pandas as pd
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.columns import Exclusion
+from gravida.cohorts.example_lines import WOMEN
 from gravida.cohorts.simulated import hypertension
 from gravida.cohorts.simulated.registry import simulate
 from gravida.reading.table import Table, read_table
@@ -42,8 +43,8 @@ class Example:
 EXAMPLES = {
     "us-births": Example(
         "US births, 2022",
-        "20,000 real US births of 2022, from their birth certificates. They are not a national sample.",
-        "From the CDC's natality file, by the R package LSTbook, under the MIT licence.",
+        WOMEN["us-births"],
+        "20,000 rows of the CDC's natality file, by the R package LSTbook, under the MIT licence.",
         files("gravida_assets").joinpath("examples/us_births_2022.csv.gz").read_bytes,
         "Gestational diabetes",
         (
@@ -58,7 +59,7 @@ EXAMPLES = {
     ),
     "opt-trial": Example(
         "OPT trial",
-        "823 real women with gum disease, enrolled at 13 to 16 weeks in a US trial of its treatment.",
+        WOMEN["opt-trial"],
         "Michalowicz et al., NEJM 2006;355:1885. From the R package medicaldata, under the MIT licence.",
         files("gravida_assets").joinpath("examples/opt_trial.csv").read_bytes,
         "Pre-eclampsia",
@@ -74,7 +75,7 @@ EXAMPLES = {
     ),
     "hypertension": Example(
         "Simulated hypertension cohort",
-        "1,404 simulated women, with first-trimester pressures, haemoglobin and weights. None is real.",
+        WOMEN["hypertension"],
         "They are shaped like the cohort of Lee et al., Scientific Reports 2022;12:15793.",
         lambda: simulate("hypertension").women,
         hypertension.OUTCOME,

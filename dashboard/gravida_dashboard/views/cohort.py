@@ -32,7 +32,8 @@ def show() -> None:
     space = workspace()
     # Once there is a file, its choices stand at the left, and what follows from them at the right.
     is_read = space.work.table is not None
-    choice, summary = st.columns([2, 3], gap="large") if is_read else (st.container(), st.container())
+    body = st.container(key="picture-first")
+    choice, summary = body.columns([2, 3], gap="large") if is_read else (body.container(), body.container())
     with choice, st.container(key="cohort-source" if is_read else None):
         choose_source()
     if (table := space.work.table) is None:
@@ -99,7 +100,7 @@ def _name_mother(mother: str | None) -> None:
 def _show_summary(cohort: Cohort, table: Table) -> None:
     counted = "rows" if cohort.distinct_mothers < len(cohort) else "women"
     share = f"{percent(cohort.prevalence)} of the {counted} with a known outcome were affected"
-    st.header(f"{plain(cohort.outcome_title)}: {share}", anchor=False)
+    st.header(f"{plain(cohort.outcome_title.rstrip('?:'))}: {share}", anchor=False)
     with st.container(horizontal=True, gap="medium", key="cohort-counts"):
         st.metric(counted.capitalize(), f"{len(cohort):,}", width="content")
         st.metric("Affected", f"{cohort.events:,}", width="content", help="The events.")

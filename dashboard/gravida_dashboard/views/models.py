@@ -26,8 +26,9 @@ from gravida_dashboard.widgets.prerequisites import (
     show_waiting,
 )
 from gravida_dashboard.widgets.progress import show_until_done, waiting
-from gravida_dashboard.widgets.results import load_charts, show_findings
+from gravida_dashboard.widgets.results import show_findings
 from gravida_dashboard.widgets.text import plain, show_simulated
+from gravida_dashboard.widgets.window import load_charts
 
 
 def show() -> None:

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import streamlit as st
 
+from gravida.cohorts.example_lines import WOMEN
 from gravida.storage.autosave import kept
 from gravida_dashboard.app import wait_for_libraries
 from gravida_dashboard.assets import asset
@@ -12,6 +13,7 @@ from gravida_dashboard.navigation import PAGES, go_to
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.widgets.threshold.component import component
+from gravida_dashboard.widgets.window import load_charts
 
 PICTURE = component("start", style="start", script="local_slider")
 MOST_SHOWN = 3
@@ -40,23 +42,11 @@ CLASS_TASKS = (
         "Assess a woman",
     ),
 )
-EXAMPLES = (
-    (
-        "us-births",
-        "Real: gestational diabetes in US births",
-        "Women who gave birth in 2022, from US birth certificates.",
-    ),
-    (
-        "opt-trial",
-        "Real: pre-eclampsia in the OPT trial",
-        "823 US women in a trial of treatment for gum disease.",
-    ),
-    (
-        "hypertension",
-        "Simulated: pregnancy hypertension",
-        "1,404 invented women, shaped like a published Korean cohort.",
-    ),
-)
+EXAMPLES = {
+    "us-births": "Real: gestational diabetes in US births",
+    "opt-trial": "Real: pre-eclampsia in the OPT trial",
+    "hypertension": "Simulated: pregnancy hypertension",
+}
 
 
 def show() -> None:
@@ -70,6 +60,9 @@ def show() -> None:
         with st.container():
             _show_kept_work()
     _show_examples()
+    # A class shares one network, and its lessons need no Plotly.
+    if context().may_use_real_data:
+        load_charts()
 
 
 def _show_tasks() -> None:
@@ -88,13 +81,13 @@ def _show_tasks() -> None:
 
 def _show_examples() -> None:
     st.header("Or open an example, with its models fitted", anchor=False)
-    for column, (name, label, women) in zip(st.columns(len(EXAMPLES)), EXAMPLES, strict=True):
+    for column, (name, label) in zip(st.columns(len(EXAMPLES)), EXAMPLES.items(), strict=True):
         with column.container(gap="xsmall"):
             if st.button(label):
                 wait_for_libraries()
                 workspace().load_example(name)
                 go_to("models")
-            st.caption(women)
+            st.caption(WOMEN[name])
 
 
 def _show_kept_work() -> None:

@@ -48,7 +48,7 @@ def show() -> None:
     study = STUDIES[name]
     run = _offer_run(study, controls)
     st.header(plain(study.question), anchor=False)
-    method, result = st.columns([2, 3], gap="large")
+    method, result = st.container(key="picture-first").columns([2, 3], gap="large")
     with method:
         steps = "\n".join(f"1. {plain(step)}" for step in study.method)
         st.markdown(f"**The paper's method**\n{steps}")
@@ -73,7 +73,8 @@ def _offer_run(study: Study, controls: DeltaGenerator) -> StudyRun | None:
     sources = [SIMULATED, *([OWN] if work.cohort and work.table else []), *([PAPERS] if work.is_own else [])]
     with controls:
         source = switch("Run it on", sources, f"study-source-{len(sources)}") if sources[1:] else SIMULATED
-        full = st.toggle(
+        size = st.container(key="study-example" if source == SIMULATED else None, width="content")
+        full = size.toggle(
             "Full size",
             help=f"{describe_full_size(study, study.quick_repeats)} It can take long.",
             key="study-full",

@@ -1,6 +1,5 @@
 """Figures, tables and findings, drawn one way on every page."""
 
-import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -28,18 +27,12 @@ def show_picture(markup: str) -> None:
     st.html(markup)
 
 
-def load_charts() -> None:
-    """The browser takes a second to load Plotly, which it can do while it waits for something else."""
-    st.container(key="unseen").plotly_chart(go.Figure(), config=PLOT_CONFIG)
-
-
 def show_table(table: pd.DataFrame) -> None:
     """As HTML, which wraps, prints and can be read aloud, unless it is long. Its text stays text."""
     if len(table) > MOST_HTML_ROWS:
         st.dataframe(table, hide_index=True)
         return
-    markup = re.sub("<td>(?=URGENT|[^<]*assessment TODAY)", '<td class="urgent">', table_html(table))
-    st.html(f'<div class="results" tabindex="0">{markup}</div>')
+    st.html(f'<div class="results" tabindex="0">{table_html(table)}</div>')
 
 
 def offer_csv(label: str, table: pd.DataFrame, name: str, simulated: bool = False) -> None:

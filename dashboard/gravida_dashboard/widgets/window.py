@@ -1,5 +1,7 @@
 """The little that pages ask of the browser's window."""
 
+from importlib.resources import files
+
 import streamlit as st
 
 from gravida_dashboard.assets import asset
@@ -14,6 +16,15 @@ def put_cursor_in(key: str) -> None:
     """Unless she is already in another box."""
     box = f"document.querySelector('.st-key-{key} input')"
     _run(f"if (!document.activeElement.matches('input')) {box}?.focus()")
+
+
+def load_charts() -> None:
+    """The browser takes seconds to load Plotly, which it can do while she reads or waits."""
+    # By Streamlit's own script, since an unseen chart would make this server load pandas.
+    scripts = files("streamlit").joinpath("static/static/js").iterdir()
+    name = next(script.name for script in scripts if script.name.startswith("PlotlyChart."))
+    with st.container(key="unseen"):
+        _run(f"({asset('scripts/load_charts.js')})('./static/js/{name}')")
 
 
 def mend_controls() -> None:
