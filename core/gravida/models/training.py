@@ -45,9 +45,12 @@ class Scorer:
     estimator: Any
     centre: float = 0.0
     spread: float = 1.0
+    others: tuple["Scorer", ...] = ()
+    """Under multiple imputation, the fits to the other completed cohorts. The score is the mean of all."""
 
     def __call__(self, X: Floats) -> Floats:
-        return (raw_score(self.estimator, X) - self.centre) / self.spread
+        own = (raw_score(self.estimator, X) - self.centre) / self.spread
+        return np.mean([own, *(other(X) for other in self.others)], axis=0) if self.others else own
 
 
 def require_feasible(cohort: Cohort, recipe: Recipe) -> None:
@@ -95,8 +98,11 @@ def raw_score(estimator: Any, X: Floats) -> Floats:
 
 
 def scores_its_own_folds(recipe: Recipe) -> bool:
-    estimator = model_kind(recipe.kind).build(recipe.grid[0], recipe.seed)
-    return hasattr(estimator, "out_of_fold_scores") and not recipe.smote and not _weighted(recipe)
+    return (
+        hasattr(model_kind(recipe.kind).bare(recipe.grid[0]), "out_of_fold_scores")
+        and not recipe.smote
+        and not _weighted(recipe)
+    )
 
 
 def train_scorer(recipe: Recipe, setting: Setting, X: Floats, y: Floats) -> Scorer:
