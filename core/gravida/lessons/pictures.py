@@ -11,10 +11,19 @@ from gravida.metrics.confusion import Confusion
 from gravida.reporting.templates import render
 from gravida.reporting.threshold.scales import Tick
 
-# The four outcomes have the colours that they have on every page, and so have the two models. A "rival" is
+# The four outcomes have the colours that they have on every page, and so have the models. A "rival" is
 # the wrong way. What is none of these is "other", or a "guide" for the eye.
 Tone = Literal[
-    "affected", "missed", "false-alarm", "unaffected", "logistic", "graph", "rival", "other", "guide"
+    "affected",
+    "missed",
+    "false-alarm",
+    "unaffected",
+    "logistic",
+    "graph",
+    "graph-labelled",
+    "rival",
+    "other",
+    "guide",
 ]
 
 
