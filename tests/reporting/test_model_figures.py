@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from gravida.reporting.report.svg import to_svg
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
@@ -24,6 +23,7 @@ from gravida.reporting.models.model_tables import (
     with_differences,
 )
 from gravida.reporting.models.model_wording import comparison_verdict, headline_verdict
+from gravida.reporting.report.drawing import Drawing
 from gravida.validation.analysis import validate
 from gravida.validation.screeners import Screener, given_predictions, model_screener
 from gravida.validation.standing import standing_of
@@ -114,7 +114,7 @@ def test_the_table_and_the_headline_compare_each_with_the_leader():
 
 
 def test_one_models_calibration_can_be_exported():
-    assert to_svg(calibration_detail(TRUTH, False)).count('id="axes_') == 2
+    assert Drawing(calibration_detail(TRUTH, False)).svg().count('id="axes_') == 2
 
 
 def test_two_models_are_compared_also_where_a_comparator_leads():
