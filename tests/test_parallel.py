@@ -1,6 +1,7 @@
 import os
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from functools import partial
+from threading import get_ident
 
 import pytest
 
@@ -26,6 +27,14 @@ def test_long_work_moves_to_workers_and_keeps_its_order(tasks):
     assert values == tuple(range(8))
     assert len(set(processes)) > 1
     assert shares == [done / 8 for done in range(1, 9)]
+
+
+def test_work_too_short_for_workers_moves_to_threads_and_keeps_its_order(monkeypatch):
+    monkeypatch.setattr(parallel, "THREAD_WORTHY_SECONDS", 0)
+    tasks = [partial(lambda value: (slowly(value), get_ident()), value) for value in range(8)]
+    results, threads = zip(*parallel.run_all(tasks), strict=True)
+    assert results == tuple((value, os.getpid()) for value in range(8))
+    assert len(set(threads)) > 1
 
 
 def test_raising_from_progress_cancels(tasks):

@@ -6,7 +6,8 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import partial
+from functools import cache, partial
+from importlib import import_module
 from statistics import fmean
 from threading import Lock, Thread
 from time import sleep, thread_time
@@ -15,13 +16,16 @@ from typing import Any, TypeVar
 import psutil
 from joblib import Parallel, cpu_count, delayed, parallel_config
 from joblib.externals.loky import get_reusable_executor
+from threadpoolctl import ThreadpoolController
 
 from gravida.errors import InputError
 from gravida.progress import Progress, no_progress
 
 Result = TypeVar("Result")
 # Worker processes take about this long to start, so shorter work stays in this one.
-WORKER_START_SECONDS = 1.5
+WORKER_START_SECONDS = 2.5
+# Tasks this long are mostly arithmetic on arrays, which threads can do side by side with no wait to start.
+THREAD_WORTHY_SECONDS = 0.06
 CONNECT_SECONDS = 10
 PARENT_CHECK_SECONDS = 0.25
 # Cancelling a job ends the workers, so only one job at a time may have them.
@@ -34,6 +38,13 @@ ONE_THREAD = dict.fromkeys(
 )
 _SUBMITTING = Lock()
 _is_serving_many = False
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    # It finds only the libraries that are loaded, and SciPy brings its own.
+    import_module("scipy.linalg")
+    return ThreadpoolController()
 
 
 def keep_work_out_of_this_process() -> None:
@@ -57,12 +68,14 @@ def run_all(tasks: Sequence[Callable[[], Result]], progress: Progress = no_progr
     results: list[Result] = []
     locally = _on_shared_workers if _is_serving_many else _here_then_on_workers
     finished = _farmed_out(tasks) if _ON_CLUSTER.get() else locally(tasks)
-    for result in finished:
-        results.append(result)
-        try:
-            progress(len(results) / len(tasks))
-        except BaseException as cancellation:
-            finished.throw(cancellation)
+    # A fit's matrices are small, and the linear algebra's own threads would only get in each other's way.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        for result in finished:
+            results.append(result)
+            try:
+                progress(len(results) / len(tasks))
+            except BaseException as cancellation:
+                finished.throw(cancellation)
     return results
 
 
@@ -99,6 +112,12 @@ def _here_then_on_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Re
                         tasks[done:], max_nbytes=None, initializer=_start_worker, initargs=(os.getpid(),)
                     )
                 yield from results
+            finally:
+                _WORKERS.release()
+            return
+        if len(costs) >= 3 and fmean(costs[1:]) > THREAD_WORTHY_SECONDS and _WORKERS.acquire(blocking=False):
+            try:
+                yield from _farmed_out(tasks[done:], backend="threading")
             finally:
                 _WORKERS.release()
             return
@@ -139,7 +158,7 @@ def _farmed_out(tasks: Sequence[Callable[[], Result]], **options: Any) -> Genera
 
 def _worth_workers(costs: Sequence[float], left: int) -> bool:
     # The first task also pays for imports, so it counts only if it is long.
-    if left < 2 or (len(costs) < 3 and sum(costs) < 2 * WORKER_START_SECONDS + 1e-9):
+    if left < 2 or (len(costs) < 3 and sum(costs) <= WORKER_START_SECONDS):
         return False
     return fmean(costs[1:] or costs) * left > 3 * WORKER_START_SECONDS
 

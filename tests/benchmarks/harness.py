@@ -40,7 +40,8 @@ def seconds(work, repeats=5):
 
 def in_one_process():
     """So that processor time counts all the work, and neither side has more cores than the other."""
-    return mock.patch("gravida.parallel.WORKER_START_SECONDS", float("inf"))
+    never = dict.fromkeys(("WORKER_START_SECONDS", "THREAD_WORTHY_SECONDS"), float("inf"))
+    return mock.patch.multiple("gravida.parallel", **never)
 
 
 def in_a_new_process(work, *arguments):

@@ -78,10 +78,10 @@ def test_the_defaults_and_a_secret_from_the_environment(written, monkeypatch):
         (STAFF, {"email": "\N{KELVIN SIGN}im@hospital.example", "email_verified": True}, None),
         (STAFF, {"email": "kim@hospital.example", "email_verified": False}, None),
         (STAFF, {"email": "kim@hospital.example", "email_verified": "false"}, None),
-        (STAFF, {"email": "kim@hospital.example"}, None),
-        (STAFF, {"email": "kim@hospital.example", "groups": ["maternity"]}, "staff"),
-        ("addresses_are_verified = true", {"email": "kim@hospital.example"}, "lead"),
-        ("addresses_are_verified = true", {"email": "kim@hospital.example", "email_verified": False}, None),
+        (STAFF, {"email": "kim@hospital.example"}, "lead"),
+        (STAFF, {"email": "kim@hospital.example", "email_verified": False, "groups": ["maternity"]}, "staff"),
+        ("addresses_are_verified = false", {"email": "kim@hospital.example"}, None),
+        ("addresses_are_verified = false", {"email": "kim@hospital.example", "email_verified": True}, "lead"),
     ],
 )
 def test_who_may_enter(written, more, claims, role):

@@ -243,7 +243,14 @@ class Workspace(ResultCache):
         if not is_same_fit:
             if self.fitting:
                 self.fitting.cancel()
-            self.fitting = Job(FITTING, self.work.fit) if work.asked else None
+            self.fitting = Job(_fitting_label(work.asked), self.work.fit) if work.asked else None
+
+
+def _fitting_label(fitting: Fitting) -> str:
+    from gravida.models.catalogue import model_kind
+
+    compiles = any(model_kind(recipe.kind).is_compiled for recipe in fitting.recipes)
+    return f"{FITTING} (the first forest after installing also has to be compiled)" if compiles else FITTING
 
 
 def workspace() -> Workspace:

@@ -86,8 +86,8 @@ class Provider(Section):
     client_secret: Text = Field(repr=False)
     extra_scopes: tuple[Text, ...] = ()
     groups_claim: Text = "groups"
-    addresses_are_verified: bool = False
-    """For a provider that controls every address, and never sends `email_verified`."""
+    addresses_are_verified: bool = True
+    """Where the provider sends no `email_verified`, as a directory whose addresses IT sets does not."""
 
 
 class Unit(Section):
