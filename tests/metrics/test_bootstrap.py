@@ -47,3 +47,16 @@ def test_two_events_and_one_risk_for_all():
     found = bootstrap(1.0 * (np.arange(50) < 2), np.full(50, 0.1))
     assert (found.auroc.low, found.auroc.high) == (0.5, 0.5)
     assert np.isnan(found.slope.value)
+
+
+@pytest.mark.parametrize(("base", "prevalence"), [(-2.0, None), (-6.0, None), (-1.0, 0.02)])
+def test_drawing_many_women_by_bands_gives_the_intervals_of_drawing_each(base, prevalence):
+    cohort, risk = planted(12_000, base=base)
+    banded = bootstrap(cohort.outcome, risk, prevalence)
+    singly = bootstrap(cohort.outcome, risk, prevalence, mothers=np.arange(12_000))
+    for name, exact in vars(singly).items():
+        found = getattr(banded, name)
+        assert found.value == exact.value
+        # Two runs of 2,000 resamples differ by about 2% of the width.
+        within = 0.08 * (exact.high - exact.low)
+        assert (found.low, found.high) == pytest.approx((exact.low, exact.high), abs=within)

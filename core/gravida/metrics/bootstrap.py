@@ -18,6 +18,8 @@ from gravida.progress import Progress, no_progress
 RESAMPLES = 2000
 # A block this small stays in the processor's cache.
 COUNTS_AT_ONCE = 100_000
+MOST_DRAWN_SINGLY = 10_000
+BANDS_OF_EACH_OUTCOME = 150
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,42 @@ def bootstrap(
         order = np.lexsort((outcome, -score))
         women = SortedWomen(outcome[order], score[order], prevalence, are_risks)
         values.append(women.measure(np.ones((1, len(outcome)))))
+        if mothers is None and len(outcome) > MOST_DRAWN_SINGLY:
+            resampled.append(
+                values[-1] + _banded_deviations(outcome, score, prevalence, are_risks, each, rng)
+            )
+            progress((done := done + each) / (each * len(scores)))
+            continue
         for counts in draw_counts(len(outcome) if mothers is None else mothers.max() + 1, each, rng):
             resampled.append(women.measure(counts if mothers is None else counts[:, mothers[order]]))
             progress((done := done + len(counts)) / (each * len(scores)))
     return Bootstrap(*map(_percentiles, np.hstack(values).mean(axis=1), np.hstack(resampled)))
+
+
+def _banded_deviations(
+    outcome: Floats,
+    score: Floats,
+    prevalence: float | None,
+    are_risks: bool,
+    resamples: int,
+    rng: np.random.Generator,
+) -> Floats:
+    """How far each resample's figures lie from the cohort's, at a cost that does not grow with the women.
+
+    Those in one narrow band of scores count as alike, so only the number drawn from each band is needed.
+    """
+    # The bands narrow towards both ends, where scores lie far apart.
+    shares = (1 - np.cos(np.linspace(0, np.pi, BANDS_OF_EACH_OUTCOME))) / 2
+    edges = np.unique([np.quantile(-score[outcome == y], shares, method="lower") for y in np.unique(outcome)])
+    # A score on an edge has a band to itself, so that ties stay ties.
+    band = np.searchsorted(edges, -score, "left") + np.searchsorted(edges, -score, "right")
+    cells, counts = np.unique(2 * band + outcome.astype(int), return_counts=True)
+    means = np.bincount(band, score)[cells // 2] / np.bincount(band)[cells // 2]
+    order = np.argsort(-means, kind="stable")
+    sizes = counts[order].astype(float)
+    bands = SortedWomen(cells[order] % 2.0, means[order], prevalence, are_risks, sizes)
+    drawn = rng.multinomial(len(outcome), sizes / len(outcome), resamples).astype(float)
+    return bands.measure(drawn) - bands.measure(sizes[None])
 
 
 def draw_counts(women: int, resamples: int, rng: np.random.Generator) -> Iterator[Floats]:
@@ -69,16 +103,21 @@ def draw_counts(women: int, resamples: int, rng: np.random.Generator) -> Iterato
 class SortedWomen:
     """By falling score. With a prevalence, each resample is weighted so that this share is affected."""
 
-    def __init__(self, outcome: Floats, score: Floats, prevalence: float | None, are_risks: bool) -> None:
+    def __init__(
+        self,
+        outcome: Floats,
+        score: Floats,
+        prevalence: float | None,
+        are_risks: bool,
+        sizes: Floats | None = None,
+    ) -> None:
+        """`sizes` is how many women each stands for."""
+        sizes = np.ones(len(score)) if sizes is None else sizes
         self.outcome, self.prevalence, self.cases = outcome, prevalence, np.flatnonzero(outcome)
         self.above = np.searchsorted(-score, -score[self.cases], "left")
         self.through = np.searchsorted(-score, -score[self.cases], "right")
         self.cases_above, self.cases_through = np.searchsorted(self.cases, [self.above, self.through])
-        self.fit = (
-            _CalibrationStep(outcome, score, self._weights(np.ones((1, len(score))))[0])
-            if are_risks
-            else None
-        )
+        self.fit = _CalibrationStep(outcome, score, self._weights(sizes[None])[0]) if are_risks else None
 
     def measure(self, counts: Floats) -> Floats:
         """A row for each field of `Bootstrap`, and a column for each resample."""

@@ -45,8 +45,6 @@ def effects(model: FittedModel, progress: Progress = no_progress) -> list[Effect
         if values and len(column) >= FEWEST_WOMEN:
             altered = women.iloc[np.tile(np.arange(len(women)), len(values))].reset_index(drop=True)
             altered.loc[:, variable.name] = np.repeat(values, len(women))
-            found.append(
-                Effect(variable, values, model.predict(altered).risk.reshape(len(values), -1).mean(axis=1))
-            )
+            found.append(Effect(variable, values, model.risk(altered).reshape(len(values), -1).mean(axis=1)))
         progress(done / len(cohort.variables))
     return found

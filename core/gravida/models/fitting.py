@@ -59,6 +59,18 @@ class Trained:
     domain: ApplicabilityDomain
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class RiskFunction:
+    """A fit's risks alone. Most of a prediction's time goes on whether she is like anyone."""
+
+    preparation: Preparation
+    scorer: Scorer
+    risk_map: RiskMap
+
+    def __call__(self, values: pd.DataFrame) -> Floats:
+        return rounded(self.risk_map(self.scorer(self.preparation(values))))
+
+
 @dataclass(eq=False)
 class Deferred:
     """For a model that was read from disk, where estimators are not kept: it is trained when first needed."""
@@ -111,6 +123,10 @@ class FittedModel:
     @property
     def estimator(self) -> Any:
         return self.trained.scorer.estimator
+
+    @property
+    def risk(self) -> RiskFunction:
+        return RiskFunction(self.preparation, self.trained.scorer, self.risk_map)
 
     @cached_property
     def out_of_fold_risk(self) -> Floats:

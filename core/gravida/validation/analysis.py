@@ -16,7 +16,7 @@ from gravida.errors import InputError
 from gravida.metrics.clusters import clusters
 from gravida.metrics.discrimination import RocCurve
 from gravida.models.catalogue import DEFAULT_KINDS, model_kind
-from gravida.models.fitting import FittedModel, Prediction, fit
+from gravida.models.fitting import FittedModel, Prediction, RiskFunction, fit
 from gravida.models.odds_ratios import OddsRatios, odds_ratios
 from gravida.models.recipe import Recipe, disambiguated
 from gravida.models.splits import NEVER_HELD_OUT, CrossValidation, Split
@@ -140,6 +140,7 @@ class Analysis:
 class _FoldResult:
     prediction: Prediction
     training_curve: RocCurve
+    kept: RiskFunction | None
 
 
 def validate(
@@ -171,7 +172,7 @@ def validate_each(
     recipes = {name: recipe for name, recipe in recipes.items() if name not in failures}
     tests = [repeat == fold for repeat in folds for fold in range(folds.max() + 1)]
     jobs: list[Callable[[Recipe], Any]] = [
-        *(partial(_fit_fold, cohort, test) for test in tests),
+        *(partial(_fit_fold, cohort, test, place <= folds.max()) for place, test in enumerate(tests)),
         partial(fit, cohort),
     ]
     results = run_all(
@@ -217,9 +218,10 @@ def _require_suitable(cohort: Cohort, recipe: Recipe) -> None:
         recipe.start.require_fitting(cohort)
 
 
-def _fit_fold(cohort: Cohort, test: Flags, recipe: Recipe) -> _FoldResult:
+def _fit_fold(cohort: Cohort, test: Flags, in_first_repeat: bool, recipe: Recipe) -> _FoldResult:
     model = fit(cohort.take(~test), recipe)
-    return _FoldResult(model.predict(cohort.values[test & cohort.labelled]), model.training_curve)
+    kept = model.risk if in_first_repeat and not model_kind(recipe.kind).memorises else None
+    return _FoldResult(model.predict(cohort.values[test & cohort.labelled]), model.training_curve, kept)
 
 
 def _attempt(job: Callable[[Recipe], Any], recipe: Recipe) -> Any:
@@ -245,6 +247,7 @@ def _gather(cohort: Cohort, folds: Ints, results: Sequence[_FoldResult]) -> Held
     by_repeat = tuple(
         tuple(curves[start : start + per_repeat]) for start in range(0, len(curves), per_repeat)
     )
+    mothers, fits = clusters(cohort.mothers, rows), tuple(result.kept for result in results if result.kept)
     return HeldOutPredictions(
-        rows, cohort.outcome[rows], folds, risk, unlike, by_repeat, mothers=clusters(cohort.mothers, rows)
+        rows, cohort.outcome[rows], folds, risk, unlike, by_repeat, mothers=mothers, fits=fits
     )

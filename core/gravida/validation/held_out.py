@@ -13,6 +13,7 @@ from gravida.metrics.confusion import Confusion, count_flags
 from gravida.metrics.discrimination import RocCurve, auroc_interval, in_mixed_centres, roc_curve
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import INDEPENDENT, DesignEffects, design_effects
+from gravida.models.fitting import RiskFunction
 from gravida.models.splits import CentreSplit, Split
 
 
@@ -35,6 +36,8 @@ class HeldOutPredictions:
     """Under a split by centre, the one that each woman was held out with."""
     mothers: Ints | None = None
     """Numbered from 0, where some mother has several pregnancies. Every interval is clustered by them."""
+    fits: tuple[RiskFunction, ...] = ()
+    """By fold, the first repeat's. None is saved, and none is kept of a kind whose fits are large."""
 
     @cached_property
     def auroc(self) -> Estimate:

@@ -90,7 +90,7 @@ def bootstrap_optimism(
     if 2 * len(done) < resamples:
         raise InputError(f"{recipe.label} could not be fitted to most resamples. Leave out the bootstrap.")
     gaps, out_of_bag, risks = zip(*done, strict=True)
-    own = model.predict(cohort.values[known]).risk
+    own = model.risk(cohort.values[known])
     return Optimism(
         resamples,
         pd.Series(_measure(cohort.outcome[known], own), MEASURES),
@@ -114,7 +114,7 @@ def _resample(
         model = fit(replace(sample, values=sample.values.reset_index(drop=True)), recipe)
     except (InputError, ValueError):
         return None
-    outcome, risk, times = cohort.outcome[known], model.predict(cohort.values[known]).risk, times[known]
+    outcome, risk, times = cohort.outcome[known], model.risk(cohort.values[known]), times[known]
     gap = _measure(np.repeat(outcome, times), np.repeat(risk, times)) - _measure(outcome, risk)
     left = times == 0
     has_both = 0 < outcome[left].sum() < left.sum()
