@@ -140,3 +140,10 @@ def test_the_saved_result_scores_alone_and_holds_none_of_the_other_hospitals_row
         assert len(saved.read("manifest.json")) < 30_000
     assert not any(np.isin(larger["Height (cm)"], array).any() for array in arrays)
     assert not main(["rerun", str(ours), str(file), "--report", str(tmp_path / "report")])
+
+
+def test_it_treats_gaps_as_the_model_beside_it_does():
+    hers, alone = hospital(200, 1), Recipe("logistic", imputation="complete-cases")
+    hers.loc[:19, "Age"] = np.nan
+    analysis = validate(cohort(hers), [alone], QUICK, build_on=US_DIABETES.name)
+    assert [len(model.held_out.rows) for model in analysis.values()] == [180, 180]

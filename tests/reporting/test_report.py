@@ -12,14 +12,20 @@ import openpyxl
 import pandas as pd
 import pytest
 from docx.oxml.ns import qn
-from scipy.special import expit
+from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
 
 from gravida import CrossValidation, make_cohort, score, validate
 from gravida.models.fitting import fit
+from gravida.models.preparation import IMPUTATIONS
 from gravida.models.recipe import Recipe
-from gravida.reporting.report.equation import COEFFICIENT, IF_MISSING, TERM, equation_table
+from gravida.models.regression import start_from
+from gravida.models.start import Start
+from gravida.reporting.report.equation import COEFFICIENT, IF_MISSING, LARGER, TERM, equation_table
+from gravida.reporting.report.findings import all_findings
+from gravida.reporting.report.methods import methods
 from gravida.reporting.templates import cell_text
+from gravida.spec.describing import results_of
 from tests.cli.commands import gravida
 from tests.invented import planted
 
@@ -174,6 +180,41 @@ def test_the_equation_worked_by_hand_gives_the_risks_that_score_does(recipe):
     risks = score(model, new)["risk"].dropna()
     assert len(risks) > 45
     assert by_hand(equation_table(model.model), new)[risks.index].to_numpy() == pytest.approx(risks, abs=1e-6)
+
+
+def test_the_equation_of_a_model_built_on_a_regression_gives_its_risks():
+    larger, small, new = planted(1500)[0], planted(300, 1, gaps=0.05)[0], planted(50, 2, gaps=0.1)[0].values
+    start = start_from("theirs", [fit(larger.only(["a", "clinic"]), Recipe("spline-logistic"))], small)
+    model = fit(small, Recipe("built-on", start=start))
+    table = equation_table(model)
+    theirs = table[TERM].str.startswith(LARGER)
+    table[TERM] = table[TERM].str.removeprefix(LARGER)
+    total = logit(by_hand(table[~theirs], new)) + logit(by_hand(table[theirs], new))
+    assert expit(total).to_numpy() == pytest.approx(model.predict(new).risk, abs=1e-6)
+
+
+def test_the_equation_of_a_model_built_on_a_published_one_takes_its_log_odds():
+    rng, start = np.random.default_rng(0), Start("us-gestational-diabetes")
+    women = pd.DataFrame({"Age": rng.normal(31, 4, 300), "BMI": rng.uniform(19, 40, 300)}).round(1)
+    cohort = make_cohort(women.assign(ill=rng.random(300) < women["BMI"] / 150), "ill", ["Age", "BMI"])
+    model = fit(cohort, Recipe("built-on", start=start))
+    terms = np.c_[np.ones(300), women, start.log_odds(cohort.values, model.preparation.variables)]
+    assert expit(terms @ equation_table(model)[COEFFICIENT]) == pytest.approx(model.risk(cohort.values))
+
+
+def test_methods_and_findings_follow_the_women_and_the_tuning_that_were_used():
+    cohort = planted(200, gaps=0.15)[0]
+    recipes = [Recipe(kind, imputation="complete-cases") for kind in ("logistic", "graph")]
+    results = results_of(validate(cohort, recipes, CrossValidation(2, 1)))
+    [size] = (finding for finding in all_findings(results) if finding.code == "few_events")
+    assert size.message.startswith(f"{len(cohort.values.dropna())} women")
+    assert "within 1 of the best (3 for Patient network)" in methods(results)["Models"]
+
+
+def test_methods_name_a_model_that_filled_its_gaps_in_another_way():
+    recipes = [Recipe("logistic"), Recipe("discriminant", imputation="regression")]
+    analysis = validate(planted(200, gaps=0.1)[0], recipes, CrossValidation(2, 1))
+    assert IMPUTATIONS["regression"] in methods(results_of(analysis, analysis["logistic"]))["Models"]
 
 
 def test_a_model_that_is_no_equation_is_given_none():

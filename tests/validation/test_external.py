@@ -1,22 +1,29 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
+from statsmodels.api import Logit, add_constant
 
 from gravida.cohorts.building import make_cohort
 from gravida.cohorts.columns import Exclusion
 from gravida.cohorts.examples import EXAMPLES
 from gravida.errors import InputError
+from gravida.models.recipe import Recipe
 from gravida.models.splits import CrossValidation
 from gravida.reading.choices import ReadingChoices
 from gravida.reading.questions import OpenQuestion
 from gravida.reading.table import read_table
+from gravida.reporting.models.evaluation_tables import external_table
 from gravida.reporting.models.model_wording import describe_external
 from gravida.validation.analysis import validate
 from gravida.validation.external import recalibrate
 from gravida.validation.findings import external_findings
 from gravida.validation.held_out_importance import held_out_importance
+from gravida.validation.screeners import model_screener
 from gravida.validation.second_cohort import second_cohort
+from gravida.validation.subgroups import subgroups
 from tests.invented import planted, validate_externally
 
 
@@ -181,3 +188,35 @@ def test_two_hospitals_that_both_count_from_1_share_no_women(order):
         for seed in (0, 1)
     )
     assert len(check_second(first, second, with_identifiers=True).cohort) == 2000
+
+
+def test_importance_fits_nothing_again_and_equals_that_from_fresh_fits(monkeypatch):
+    model = fitted()
+    refitted = held_out_importance(replace(model, held_out=replace(model.held_out, fits=())))
+    monkeypatch.setattr("gravida.validation.held_out_importance.fit", None)
+    pd.testing.assert_frame_equal(held_out_importance(model), refitted)
+
+
+def test_a_model_of_complete_cases_is_tested_on_the_second_cohorts_complete_cases():
+    cohort = make_cohort(table_of(women(600, 0, gaps=0.1)[0]), "outcome", ["a", "b", "c"])
+    recipe = Recipe("logistic", imputation="complete-cases")
+    model, second = validate(cohort, [recipe], CrossValidation(2, 1))["logistic"], women(600, 1, gaps=0.1)[0]
+    external, whole = validate_externally(model, table_of(second)), second.dropna(subset=["a", "b", "c"])
+    assert 0 < external.incomplete == len(second) - len(whole)
+    expected = roc_auc_score(whole["outcome"], model.model.risk(whole))
+    assert external.screener.held_out.auroc.value == pytest.approx(expected)
+
+
+def test_the_second_cohorts_calibration_slope_has_its_interval(model):
+    external = validate_externally(model, table_of(women(3000, 1)[0]))
+    tested = external.screener.held_out
+    wald = Logit(tested.outcome, add_constant(np.log(tested.risk[0] / (1 - tested.risk[0])))).fit(disp=0)
+    cell = external_table(external).set_index("Measure").iloc[:, 0]["Calibration slope"]
+    limits = [float(limit) for limit in cell.rstrip(")").split("(")[1].split(" to ")]
+    assert limits == pytest.approx(wald.conf_int()[1], abs=0.03)
+
+
+def test_no_subgroup_is_one_woman(model):
+    cohort = model.model.cohort
+    groups = pd.Series(["rare", None, *["usual"] * (len(cohort) - 2)], cohort.values.index)
+    assert [(g.name, g.women) for g in subgroups(model_screener(model), groups, cohort)] == [("usual", 1498)]

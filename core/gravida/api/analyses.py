@@ -132,7 +132,10 @@ def validate(
     listed = [models] if isinstance(models, str | Recipe) else list(models)
     require_type(listed, list[str | Recipe], "In validate, `models`")
     if build_on is not None:
-        listed[:0] = recipes_for((), saved.start_named(fspath(build_on), cohort), seed=seed)
+        # It treats gaps as the model beside it does, so that the two can be compared.
+        imputation = next((model.imputation for model in listed if isinstance(model, Recipe)), "mean")
+        start = saved.start_named(fspath(build_on), cohort)
+        listed[:0] = recipes_for((), start, seed=seed, imputation=imputation)
     require_resamples(bootstrap)
     fitting, resampling = stages(progress, bootstrap)
     done = analysis.validate(cohort, listed, split, seed, fitting)

@@ -30,9 +30,14 @@ class Finding:
     remedy: str
 
 
-def cohort_findings(cohort: Cohort, table: Table | None = None) -> list[Finding]:
-    """The gravest first. Given its table, the columns outside the cohort are searched too."""
-    findings = [*_leaks(cohort), *repeat_findings(cohort), *_size(cohort), *_treated(cohort, table)]
+def cohort_findings(
+    cohort: Cohort, table: Table | None = None, analysed: Cohort | None = None
+) -> list[Finding]:
+    """The gravest first. Given its table, the columns outside the cohort are searched too.
+
+    `analysed` are the women whom a model learned from, where it left some out.
+    """
+    findings = [*_leaks(cohort), *repeat_findings(cohort), *_size(cohort, analysed), *_treated(cohort, table)]
     gaps = cohort.values.isna().mean()
     for name, share in gaps[gaps > MANY_GAPS].items():
         message = f"{quoted(str(name))} is missing for {share:.0%} of women."
@@ -120,10 +125,10 @@ _LEAKS = {
 }
 
 
-def _size(cohort: Cohort) -> list[Finding]:
-    findings = []
-    women, events = cohort.mothers_among(cohort.labelled), cohort.mothers_among(cohort.outcome == 1)
-    if cohort.variables and women < (needed := cohort.sample_size.women):
+def _size(cohort: Cohort, analysed: Cohort | None = None) -> list[Finding]:
+    findings, used = [], analysed or cohort
+    women, events = used.mothers_among(used.labelled), used.mothers_among(used.outcome == 1)
+    if cohort.variables and women < (needed := used.sample_size.women):
         message = (
             f"{women:,} women with {events:,} affected are too few for these predictors: "
             f"Riley's minimum is {needed:,}."

@@ -10,7 +10,7 @@ from gravida.cohorts.cohort import Cohort, Excluded
 from gravida.errors import InputError
 from gravida.metrics.calibration import calibration_fits, log_odds
 from gravida.metrics.confusion import Confusion, count_flags
-from gravida.models.splits import require_events
+from gravida.models.splits import LEAST_EVENTS_A_SIDE, require_events
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import ValidatedModel
 from gravida.validation.screeners import Screener, given_predictions
@@ -38,6 +38,8 @@ class ExternalValidation:
     """That to which the model's risks were shifted."""
     renamed: Mapping[str, str]
     """The first file's name for a column, and this file's, where they differ."""
+    incomplete: int = 0
+    """Under complete cases, the women with an outcome who were left out for a gap."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,11 @@ def validate_on(validated: ValidatedModel, matched: SecondCohort) -> ExternalVal
     if validated.adjustment and validated.adjustment.recalibrated_to:
         validated = validated.adjusted(None)
     label = validated.model.recipe.label
-    second = matched.cohort
+    admitted = validated.model.recipe.admits(matched.cohort) | ~matched.cohort.labelled
+    second, incomplete = matched.cohort.take(admitted), int((~admitted).sum())
+    if incomplete:
+        where = "among the second cohort's complete cases"
+        require_events(second, LEAST_EVENTS_A_SIDE, where, "Use a larger one, or impute the gaps.")
     rows, prediction = np.flatnonzero(second.labelled), validated.model.predict(second.values)
     held_out = replace(
         given_predictions(second, prediction.risk, rows, label), unlike=prediction.unlike[None, rows]
@@ -64,11 +70,12 @@ def validate_on(validated: ValidatedModel, matched: SecondCohort) -> ExternalVal
         Screener("external", label, "risk", held_out),
         validated.operating_point.threshold,
         count_flags(held_out.outcome, held_out.risk >= validated.operating_point.threshold),
-        int(matched.unreadable[rows].sum()),
+        int(matched.unreadable[admitted][rows].sum()),
         matched.unapplied,
         plain.risk[rows],
         validated.stated_prevalence,
         matched.renamed,
+        incomplete,
     )
 
 

@@ -72,12 +72,13 @@ def subgroup_rates(
 
 
 def _grouped(column: pd.Series) -> pd.Categorical:
-    """Small groups are pooled, so that none points to one woman."""
+    """Small groups are pooled, and a pool that is still small is left out, so that none points to a woman."""
     named = pd.Series(_named(column))
     sizes = named.value_counts().head(MOST_CENTRES)
     kept = [name for name in named.cat.categories if sizes.get(name, 0) >= LEAST_WOMEN]
     names = np.where(named.isna(), UNKNOWN, np.where(named.isin(kept), named.astype(object), SMALL))
-    return pd.Categorical(names, list(dict.fromkeys([*kept, SMALL, UNKNOWN]))).remove_unused_categories()
+    shown = [name for name in dict.fromkeys([*kept, SMALL, UNKNOWN]) if (names == name).sum() >= LEAST_WOMEN]
+    return pd.Categorical(names).set_categories(shown)
 
 
 def _named(column: pd.Series) -> pd.Categorical:

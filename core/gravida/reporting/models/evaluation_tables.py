@@ -6,6 +6,7 @@ import pandas as pd
 
 from gravida.cohorts.cohort import Cohort
 from gravida.decisions.rules import Rule
+from gravida.metrics.bootstrap import bootstrap
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import net_benefit_interval
@@ -24,7 +25,7 @@ from gravida.validation.evaluation import Evaluation, evaluate_external
 from gravida.validation.external import ExternalValidation
 from gravida.validation.own_point import rule_counts
 from gravida.validation.screeners import Screener
-from gravida.validation.subgroups import subgroup_rates
+from gravida.validation.subgroups import LEAST_WOMEN, subgroup_rates
 
 FLAGGING = (
     "With 95% intervals. G-mean is the geometric mean of sensitivity and specificity, and weighted accuracy "
@@ -38,7 +39,10 @@ AGAINST = (
     "Paired differences in percentage points, with 95% intervals, in the women whom both have scored. "
     "The intervals take the threshold as given."
 )
-BY_GROUP = "With 95% intervals. Every group is flagged by the same threshold."
+BY_GROUP = (
+    "With 95% intervals. Every group is flagged by the same threshold. "
+    f"No row is given for fewer than {LEAST_WOMEN} women."
+)
 
 
 def evaluation_table(results: Mapping[Screener, Evaluation]) -> pd.DataFrame:
@@ -57,8 +61,15 @@ def flagging_table(results: Mapping[Screener, Evaluation], cost_at: float | None
 
 def external_table(external: ExternalValidation) -> pd.DataFrame:
     """The model unchanged, at the threshold that was set before it met these women."""
-    result = evaluate_external(external)
-    column = _overall(result) | _at_threshold(external.screener, result, external.threshold)
+    result, women = evaluate_external(external), external.screener.held_out
+    found = bootstrap(women.outcome, women.risk, mothers=women.mothers)
+    column = {
+        "AUROC": with_interval(result.auroc),
+        "Observed / expected": _shown(found.observed_expected, 2),
+        "Calibration intercept": _shown(found.intercept, 2),
+        "Calibration slope": _shown(found.slope, 2),
+        "Brier score": _shown(found.brier, 4),
+    } | _at_threshold(external.screener, result, external.threshold)
     column["Set by"] = "the first cohort"
     return pd.DataFrame({f"In {external.cohort.name}": column}).reset_index(names="Measure")
 
@@ -110,8 +121,11 @@ def _cut(screener: Screener, threshold: float) -> str:
 
 
 def _scaled(estimate: Estimate, factor: float) -> str:
-    scaled = Estimate(factor * estimate.value, factor * estimate.low, factor * estimate.high)
-    return UNDEFINED if figure(estimate.value) == UNDEFINED else with_interval(scaled, 1)
+    return _shown(Estimate(factor * estimate.value, factor * estimate.low, factor * estimate.high), 1)
+
+
+def _shown(estimate: Estimate, decimals: int) -> str:
+    return UNDEFINED if figure(estimate.value) == UNDEFINED else with_interval(estimate, decimals)
 
 
 def guideline_table(validated: ValidatedModel, comparators: Sequence[Screener]) -> pd.DataFrame:
@@ -141,6 +155,8 @@ def group_table(
     table = subgroup_table(tested, groups, cohort).rename(
         columns=lambda name: name.removesuffix(" (95% interval)")
     )
+    if table.empty:
+        return table
     found = subgroup_rates(validated.held_out, validated.rule, groups, cohort)
     alarms = (Estimate(1 - r.specificity.value, 1 - r.specificity.high, 1 - r.specificity.low) for r in found)
     table["Sensitivity"] = [share_with_interval(rates.sensitivity) for rates in found]

@@ -28,7 +28,8 @@ def tripod_checklist(results: Results, numbers: Mapping[str, str]) -> pd.DataFra
     groups = f"Subgroups: {', '.join(named)}" if results.subgroups else f"Not examined. {YOURS}"
     gaps = "It needs every value." if recipe.imputation == "complete-cases" else "Gaps are imputed and named."
     centres = "Results by centre" if cohort.centres is not None else "No centre was named"
-    updating = "Methods: Threshold" if chosen.adjustment else "The model was not updated"
+    updates = {"Methods: Models": recipe.start, "Methods: Threshold": chosen.adjustment}
+    updating = see(*(place for place, done in updates.items() if done)) or "The model was not updated"
     rebalanced = recipe.smote or recipe.weight != 1
     source = f"SIMULATED. {cohort.name}" if cohort.simulated else cohort.name
     tested = "" if results.tested_on_all else f". Tested on {tested_women(results)}"

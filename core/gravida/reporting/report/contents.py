@@ -39,6 +39,7 @@ CALIBRATION = (
     "The grey diagonal is ideal. The bars show which risks were given."
 )
 BASELINE = "Every woman with a known outcome is here. Percentages are of those who have a value."
+WITH_A_GAP = "A woman who lacks a value is placed as if she had the mean, or the answer of most women."
 # Beyond this, shuffling takes longer than validating, and no reader gets through the curves.
 MOST_EXPLAINED = 48
 
@@ -113,10 +114,10 @@ def _pinned(results: Results) -> list[Item]:
 
 
 def _neighbourhoods(results: Results) -> list[Item]:
-    note = neighbourhood_note(results)
+    note = f"{neighbourhood_note(results)} {WITH_A_GAP if results.cohort.women_with_gaps else ''}".strip()
     return [
-        Item("Neighbourhoods of the patient network", neighbourhood_figure(results), note, wide=True),
-        Item("The neighbourhoods' women", neighbourhood_table(results)),
+        Item("Neighbourhoods of similar women", neighbourhood_figure(results), note, wide=True),
+        Item("The neighbourhoods' women", neighbourhood_table(results), note),
     ]
 
 
@@ -145,7 +146,7 @@ def _who_is_flagged(results: Results) -> Item:
 def _second_cohort(results: Results) -> list[Item]:
     if (external := results.external) is None:
         return []
-    note = f"{external.screener.label}, before any recalibration. "
+    note = f"{external.screener.label}, before any recalibration, with 95% intervals. "
     note += f"{external_verdict(external)} {describe_unapplied(external)}"
     in_own_colour = replace(external.screener, name=results.chosen.model.recipe.name)
     return [
@@ -156,8 +157,10 @@ def _second_cohort(results: Results) -> list[Item]:
 
 def _women(results: Results) -> list[Item]:
     cohort = results.cohort
+    # With fewer, their column would be empty.
+    enough_lost = cohort.unknown_outcomes >= cohort_tables.FEWEST_SHOWN
     items = [
-        Item("Followed against lost", cohort_tables.follow_up_table(cohort)),
+        *([Item("Followed against lost", cohort_tables.follow_up_table(cohort))] if enough_lost else []),
         Item(
             "Patterns of gaps",
             cohort_tables.gap_table(cohort),

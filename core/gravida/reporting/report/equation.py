@@ -1,21 +1,27 @@
 """A regression's equation as a table: all that is needed to use it by hand, and no woman's row."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pandas as pd
 
 from gravida.models.encoding import in_column_order, variable_of_column
-from gravida.models.equation import Term
+from gravida.models.equation import Equation, Term
 from gravida.models.fitting import FittedModel
 from gravida.models.preparation import IMPUTATIONS
 from gravida.models.regression import equation_of
+from gravida.models.start import Start
+from gravida.models.updating import update_of
 from gravida.reading.table import Table
-from gravida.reporting.cohort_tables import FEWEST_SHOWN, describe_recount, level_titles, titles
+from gravida.reporting.cohort_tables import FEWEST_SHOWN, describe_recount, level_titles, titles, with_unit
 from gravida.reporting.wording import percent
 from gravida.validation.analysis import ValidatedModel
 from gravida.variables.variable import Variable
 from gravida.wording import in_natural_order
 
 TERM, COEFFICIENT, IF_MISSING = "Term", "Coefficient", "Value if missing"
+Row = tuple[str, float, float]
+LARGER = "Larger model: "
 HOW_TO_USE = (
     "Multiply each term by its coefficient (yes is 1 and no is 0) and add them up. "
     "The risk is 1 / (1 + exp(−sum)). The coefficients are calibrated, and shrunken by any penalty, "
@@ -25,33 +31,59 @@ HOW_TO_USE = (
 
 def equation_table(model: FittedModel) -> pd.DataFrame | None:
     """In the variables' own units. None unless the model is a regression on the values as recorded."""
-    if (equation := equation_of(model)) is None:
+    update = update_of(model)
+    if (equation := update.corrections if update else equation_of(model)) is None:
         return None
     cohort, named, levels = model.cohort, titles(model.cohort), level_titles(model.cohort)
-    ordered, intercept, rows = in_column_order(cohort.variables), equation.intercept, []
+    intercept, rows = equation.intercept, []
     for variable in cohort.variables:
-        own = [
-            equation.terms[at]
-            for at in np.flatnonzero(variable_of_column(ordered) == ordered.index(variable))
-        ]
+        terms = _terms_of(variable, cohort.variables, equation)
+        reference, own = _rows(variable, terms, named[variable], levels[variable])
         # The mean of very few women's values is all but a woman's value.
         shown = 1 if cohort.values[variable.name][model.analysed].count() >= FEWEST_SHOWN else np.nan
-        if variable.kind == "category":
-            heights, shares = _by_level(variable, own)
-            intercept += (reference := heights[(order := in_natural_order(variable.levels))[0]])
-            title = named[variable]
-            rows += [
-                (f"{title} is {levels[variable][v]}", heights[v] - reference, shown * shares[v])
-                for v in order
-            ]
-        else:
-            [term] = own
-            rows.append((named[variable], term.coefficients[0], shown * term.mean))
-            for knot, coefficient in zip(term.knots, _cubes(term), strict=True):
-                less = f"{'−' if knot >= 0 else '+'} {abs(knot):.8g}"
-                rows.append((f"max({named[variable]} {less}, 0)³", coefficient, np.nan))
+        intercept += reference
+        rows += [(term, coefficient, shown * mean) for term, coefficient, mean in own]
+    if update and model.recipe.start:
+        level, theirs = _start_rows(model.recipe.start, model.preparation.usual_start)
+        intercept += update.slope * level
+        rows += [(term, update.slope * coefficient, mean) for term, coefficient, mean in theirs]
     table = pd.DataFrame([("Intercept", intercept, np.nan), *rows], columns=[TERM, COEFFICIENT, IF_MISSING])
     return table if model.recipe.imputation == "mean" else table.drop(columns=IF_MISSING)
+
+
+def _start_rows(start: Start, usual: float) -> tuple[float, list[Row]]:
+    """The larger model's intercept and terms. A published one is a single term."""
+    if (equation := start.equation) is None:
+        return 0.0, [(f"{LARGER}its log-odds", 1.0, usual)]
+    intercept, rows = equation.intercept, []
+    for variable in equation.variables:
+        terms = _terms_of(variable, equation.variables, equation)
+        reference, own = _rows(variable, terms, with_unit(variable), {v: v for v in variable.levels})
+        intercept += reference
+        rows += [(f"{LARGER}{term}", coefficient, mean) for term, coefficient, mean in own]
+    return intercept, rows
+
+
+def _terms_of(variable: Variable, variables: Sequence[Variable], equation: Equation) -> list[Term]:
+    ordered = in_column_order(variables)
+    columns = np.flatnonzero(variable_of_column(ordered) == ordered.index(variable))
+    return [equation.terms[at] for at in columns]
+
+
+def _rows(
+    variable: Variable, terms: list[Term], title: str, levels: Mapping[str, str]
+) -> tuple[float, list[Row]]:
+    """What its first level adds to the intercept, and its rows."""
+    if variable.kind == "category":
+        (heights, shares), order = _by_level(variable, terms), in_natural_order(variable.levels)
+        reference = heights[order[0]]
+        return reference, [(f"{title} is {levels[v]}", heights[v] - reference, shares[v]) for v in order]
+    [term] = terms
+    rows = [(title, term.coefficients[0], term.mean)]
+    for knot, coefficient in zip(term.knots, _cubes(term), strict=True):
+        less = f"{'−' if knot >= 0 else '+'} {abs(knot):.8g}"
+        rows.append((f"max({title} {less}, 0)³", coefficient, np.nan))
+    return 0.0, rows
 
 
 def _by_level(variable: Variable, terms: list[Term]) -> tuple[dict[str, float], dict[str, float]]:
@@ -73,10 +105,23 @@ def _cubes(term: Term) -> list[float]:
     return [*own.tolist(), *tails.tolist()]
 
 
+def _describe_start(start: Start, model: FittedModel) -> str:
+    text = (
+        "The larger model's terms are in its own units, and are already multiplied by the slope learned here."
+        if start.equation
+        else f"The last term is log(p / (1 − p)), where p is her risk by the larger model: {start.label}."
+    )
+    return text + (" That model takes a predictor that was not kept as missing." if model.selection else "")
+
+
 def describe_equation(validated: ValidatedModel, table: Table | None) -> str:
     model, adjustment = validated.model, validated.adjustment
     imputation, sentences = model.recipe.imputation, [HOW_TO_USE]
-    if (equation := equation_of(model)) and any(term.knots for term in equation.terms):
+    if start := model.recipe.start:
+        sentences.append(_describe_start(start, model))
+    if (equation := start.equation if start else equation_of(model)) and any(
+        term.knots for term in equation.terms
+    ):
         sentences.append("The cubed terms form a restricted cubic spline, and each is 0 below its knot.")
         sentences += ["A value that stands in for a gap goes into them too."] if imputation == "mean" else []
     if any(variable.levels for variable in model.cohort.variables):

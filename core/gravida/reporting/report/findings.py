@@ -11,7 +11,7 @@ def all_findings(results: Results) -> list[Finding]:
     # A recalibration is the remedy for what the second cohort showed.
     external = None if results.is_recalibrated else results.external
     return [
-        *cohort_findings(results.cohort, results.table),
+        *cohort_findings(results.cohort, results.table, results.cohort.take(results.chosen.model.analysed)),
         *analysis_findings(results.analysis),
         *separation_findings(results.odds_ratios),
         *(external_findings(external) if external else ()),

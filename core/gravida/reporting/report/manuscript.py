@@ -89,9 +89,12 @@ def _summary(results: Results) -> str:
 
 def _rerunning(results: Results, command: str) -> list[Item | Paragraph]:
     second = f" It expects the second cohort at {results.spec.second_path}." if results.spec.second else ""
+    starts = (recipe.start for recipe in results.spec.fitting.recipes)
+    larger = "".join(f" It needs {start.name} there too." for start in starts if start and start.equation)
+    pins = " It leaves out the pinned thresholds." if results.spec.flagging.pinned else ""
     how = [
         Paragraph(command, style="command"),
-        Paragraph(f"Run it in the folder of {results.cohort.name}.{second}"),
+        Paragraph(f"Run it in the folder of {results.cohort.name}.{larger}{second}{pins}"),
     ]
     otherwise = (
         "No single command gives this analysis. To repeat it, save it, and give it to gravida rerun "

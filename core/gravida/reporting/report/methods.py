@@ -35,7 +35,9 @@ def methods(results: Results) -> dict[str, str]:
         "Participants and outcome": _participants(results),
         "Predictors and missing data": _predictors(results),
         "Sample size": describe_sample_size(results.cohort.take(results.chosen.model.analysed)),
-        "Models": " ".join([*map(_model, results.analysis.models.values()), _fitting(results)]),
+        "Models": " ".join(
+            [*map(_model, results.analysis.models.values()), _fitting(results), *_unlike(results)]
+        ),
         "Validation": _validation(results),
         "Threshold": _threshold(results),
         "Odds ratios": _odds_ratios(results),
@@ -57,7 +59,7 @@ def _participants(results: Results) -> str:
         )
     if cohort.unknown_outcomes:
         text += (
-            f" The {cohort.unknown_outcomes:,} women with no recorded outcome were never counted as "
+            f" Women with no recorded outcome ({cohort.unknown_outcomes:,}) were never counted as "
             "unaffected, and are in no measure of performance."
         )
     return text
@@ -80,7 +82,8 @@ def _predictors(results: Results) -> str:
         "they inflated a predictor's variance by half or more. The caps lay beyond its 1st and 99th "
         "centiles, by the distance between those centiles. In the final fit, that applied to"
     )
-    text += f": {'; '.join(capped)}." if (capped := far_rows(cohort)) else " no predictor."
+    capped = [cohort.choices.title(name) for name in far_rows(cohort.take(recipe.admits(cohort)))]
+    text += f": {'; '.join(capped)}." if capped else " no predictor."
     if not cohort.women_with_gaps:
         return f"{text} No value was missing."
     known = cohort.take(cohort.labelled)
@@ -132,8 +135,9 @@ def _model(validated: ValidatedModel) -> str:
         scorer = validated.model.trained.scorer
         entered = [column for each in (scorer, *scorer.others) for column in each.estimator.entered_]
         variables = validated.model.cohort.variables
+        named = titles(validated.model.cohort)
         names = dict.fromkeys(
-            in_column_order(variables)[variable_of_column(variables)[column]].name for column in entered
+            named[in_column_order(variables)[variable_of_column(variables)[column]]] for column in entered
         )
         text += f" Its final fit kept {len(names)} of the {len(variables)} predictors"
         text += f": {'; '.join(names)}." if names else "."
@@ -143,20 +147,39 @@ def _model(validated: ValidatedModel) -> str:
 
 
 def _fitting(results: Results) -> str:
-    model = results.chosen.model
+    model, recipes = results.chosen.model, [v.model.recipe for v in results.analysis.models.values()]
+    margins = {r.label: model_kind(r.kind).margin for r in recipes if len(model_kind(r.kind).grid) > 1}
+    usual, *others = sorted(set(margins.values())) or [model_kind(model.recipe.kind).margin]
+    wider = "; ".join(f"{margin:g} for {label}" for label, margin in margins.items() if margin != usual)
+    within = f"within {usual:g} of the best" + (f" ({wider})" if others else "")
     text = (
         f"Settings were tuned in {INNER_FOLDS} stratified inner folds, taking the simplest setting "
-        f"whose log-likelihood was within {model_kind(model.recipe.kind).margin:g} of the best. Scores were "
+        f"whose log-likelihood was {within}. Scores were "
         "calibrated to risks by an unweighted logistic fit to the inner out-of-fold scores."
     )
     if model.selection:
         text += (
             " Predictors were ranked by four methods, pooled by geometric mean, and eliminated "
-            f"backwards, which kept: {'; '.join(model.selection.kept)}."
+            f"backwards, which kept: {'; '.join(titles(model.cohort).values())}."
         )
     if model.recipe.smote:
         text += " The classes were evened out by SMOTE, in training data only."
     return text
+
+
+def _unlike(results: Results) -> list[str]:
+    """The rest of the methods follow the final model. Another may have been fitted differently."""
+    final, sentences = results.chosen.model.recipe, []
+    for other in (validated.model.recipe for validated in results.analysis.models.values()):
+        ways = {
+            "imputation": f"gaps were filled by {IMPUTATIONS[other.imputation]}",
+            "discretise": f"measurements were {'cut into intervals' if other.discretise else 'continuous'}",
+            "select": f"predictors were {'' if other.select else 'not '}eliminated backwards",
+            "smote": f"SMOTE was {'' if other.smote else 'not '}used",
+        }
+        if own := [words for name, words in ways.items() if getattr(other, name) != getattr(final, name)]:
+            sentences.append(f"For {other.label}, unlike the final model, {'; '.join(own)}.")
+    return sentences
 
 
 def _validation(results: Results) -> str:
