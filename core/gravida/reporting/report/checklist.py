@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from gravida.reporting.report.findings import all_findings
 from gravida.reporting.report.methods import tested_women
 from gravida.spec.results import Results
 
@@ -15,7 +14,7 @@ ABOUT_CHECKLIST = (
 )
 
 
-def tripod_checklist(results: Results, numbers: Mapping[str, str]) -> pd.DataFrame:
+def tripod_checklist(results: Results, numbers: Mapping[str, str], has_findings: bool) -> pd.DataFrame:
     """`numbers` has the number of each table and figure, by its title. One with no rows is not among them."""
 
     def see(*places: str) -> str:
@@ -99,7 +98,7 @@ def tripod_checklist(results: Results, numbers: Mapping[str, str]) -> pd.DataFra
         (
             "25–26",
             "Interpretation and limitations",
-            YOURS + ("; see the findings" if all_findings(results) else ""),
+            YOURS + ("; see the findings" if has_findings else ""),
         ),
         (
             "27a",

@@ -4,6 +4,8 @@ It knows lines, points, bands, error bars and bars, in any grid of panels, with 
 """
 
 import io
+import re
+from hashlib import sha256
 from typing import Any
 
 import plotly.graph_objects as go
@@ -32,6 +34,9 @@ class Drawing:
 
     def svg(self) -> str:
         drawn = self._saved("svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))).decode()
+        # Matplotlib names a clip by its unrounded box, whose last digits differ from one layout to the next.
+        for name, box in re.findall(r'(?s)<clipPath id="(\w+)">(.*?)</clipPath>', drawn):
+            drawn = drawn.replace(name, f"p{sha256(box.encode()).hexdigest()[:10]}")
         return drawn[drawn.index("<svg") :]
 
     def png(self) -> bytes:

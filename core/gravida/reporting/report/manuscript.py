@@ -29,7 +29,9 @@ def compose(results: Results, command: str = "", progress: Progress = no_progres
     )
     rest = _filled(*supplement(results, progress), Section("Running it again", _rerunning(results, command)))
     places = {item.title: number for item, number in numbered(main, rest).items()}
-    checklist = Item("TRIPOD+AI checklist", tripod_checklist(results, places), ABOUT_CHECKLIST)
+    checklist = Item(
+        "TRIPOD+AI checklist", tripod_checklist(results, places, bool(findings)), ABOUT_CHECKLIST
+    )
     rest.append(Section("Reporting", [checklist]))
     return Manuscript(
         f"A prediction model for “{results.cohort.outcome_title}”", main, rest, numbered(main, rest)
