@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2_contingency
 
-from gravida.assessment.conditions import definition_of, name_of, questions_about
+from gravida.assessment.conditions import definition_of, name_of, plainly, questions_about
 from gravida.assessment.neighbourhoods import find_neighbourhoods
 from gravida.models.encoding import content_order
+from gravida.reading.choices import ReadingChoices
 from gravida.variables.variable import Variable
 from tests.invented import cohort_of, planted
 
@@ -68,3 +69,5 @@ def test_a_name_says_what_the_women_share():
     assert name_of(path) == ["Age 28 to 34"]
     assert definition_of(path) == ["Age (years) 28 to 34", "Twins: no"]
     assert name_of([(has_twins, True)]) == ["Twins: yes"]
+    named = plainly(from_age[28], ReadingChoices().with_column(age.name, label="Maternal age"))
+    assert definition_of([(named, True)]) == ["Maternal age (years) 28 or more"]

@@ -69,6 +69,7 @@ def test_each_view_of_the_example_with_a_guideline(page):
     view(page, "Subgroups")
     choose(page, "Group the women by", "Clinic")
     expect(page.get_by_role("cell", name="New York", exact=True)).to_be_visible()
+    expect(page.get_by_role("columnheader", name="False-positive rate")).to_be_visible()
     page.get_by_text("Which variables matter").click()
     page.get_by_role("button", name="Shuffle each variable").click()
     expect(page.locator(".xtitle").filter(has_text="Fall in AUROC")).to_be_visible()

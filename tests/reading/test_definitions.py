@@ -8,7 +8,7 @@ import pytest
 import gravida
 from gravida import Condition, InputError, ReadingChoices, make_cohort, read_table
 from gravida.reading.questions import OpenQuestion
-from gravida.reporting.clinic import form_layout
+from gravida.reporting.clinic import form_layout, local_wording
 from gravida.reporting.cohort_tables import level_titles, titles_by_name
 from tests.cli.commands import gravida as command
 
@@ -147,5 +147,6 @@ def test_the_form_has_her_plain_names_and_a_complete_case_model_takes_no_gap():
     model = gravida.validate(cohort, recipe, gravida.CrossValidation(2, 1))["logistic"]
     assert gravida.assess(model, {"interval": "long", "x": 0.1}).risk
     assert gravida.assess(model, {"interval": "long"}).risk is None
+    assert "Gap, x" in local_wording.describe_predictors(cohort)
     field = form_layout._own(cohort.variables[0], cohort)
     assert (field.label, dict(field.options)["first"]) == ("Gap", "None before")

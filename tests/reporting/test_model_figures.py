@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from gravida.reporting.report.svg import to_svg
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from gravida.models.splits import CentreSplit, CrossValidation, DateSplit
@@ -17,13 +16,13 @@ from gravida.reporting.models.model_figures import (
 )
 from gravida.reporting.models.model_tables import (
     AUROC,
-    centre_table,
     difference_table,
     model_table,
     subgroup_table,
     with_differences,
 )
 from gravida.reporting.models.model_wording import comparison_verdict, headline_verdict
+from gravida.reporting.report.drawing import Drawing
 from gravida.validation.analysis import validate
 from gravida.validation.screeners import Screener, given_predictions, model_screener
 from gravida.validation.standing import standing_of
@@ -88,7 +87,7 @@ def test_delongs_p_is_given_only_for_fixed_scores(split, valid):
     cohort = replace(COHORT, dates=2000.0 + np.arange(900) // 90, centres=COHORT.values["clinic"].array)
     model = model_screener(validate(cohort, ["logistic"], split)["logistic"])
     assert ("DeLong's p" in difference_table([model, MARKER])) == valid
-    assert list(centre_table(model, cohort)["Centre"]) == ["east", "north", "west"]
+    assert list(subgroup_table(model, cohort.values["clinic"], cohort)["Group"]) == ["east", "north", "west"]
 
 
 def test_verdicts():
@@ -114,7 +113,7 @@ def test_the_table_and_the_headline_compare_each_with_the_leader():
 
 
 def test_one_models_calibration_can_be_exported():
-    assert to_svg(calibration_detail(TRUTH, False)).count('id="axes_') == 2
+    assert Drawing(calibration_detail(TRUTH, False)).svg().count('id="axes_') == 2
 
 
 def test_two_models_are_compared_also_where_a_comparator_leads():
@@ -124,10 +123,10 @@ def test_two_models_are_compared_also_where_a_comparator_leads():
 
 
 def test_subgroups_hold_every_woman_and_name_none():
-    groups = pd.Series(["north"] * 500 + [None] * 397 + ["Ann", "Bea", "Cat"])
+    groups = pd.Series(["north"] * 500 + [None] * 388 + ["Ann", "Bea", "Cat"] * 4)
     table = subgroup_table(TRUTH, groups[::-1], COHORT)
     assert list(table["Group"]) == ["north", "Smaller groups, together", "Not recorded"]
-    assert list(table["Women"]) == ["500", "3", "397"]
+    assert list(table["Women"]) == ["500", "12", "388"]
     assert table[AUROC][0].startswith(f"{roc_auc_score(COHORT.outcome[:500], RISK[:500]):.2f}")
     assert table[AUROC][1] == "too few to say"
     assert list(subgroup_table(TRUTH, COHORT.values["c"], COHORT)["Women"].astype(int)) == pytest.approx(

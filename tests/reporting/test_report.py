@@ -114,7 +114,7 @@ def test_users_text_stays_text_in_the_tables_and_figures(folder, printed):
         name for name, svg in drawn.items() if MARKUP not in "".join(ElementTree.fromstring(svg).itertext())
     ]
     # The text is a comparator's name, which these figures do not show.
-    alone = ["Flow", "Calibration", "Neighbourhoods", "Calibration", "Instability", "Permutation"]
+    alone = ["Flow", "Calibration", "Calibration", "Instability", "Permutation"]
     assert [name.removesuffix(".svg").split()[2] for name in without] == alone
 
 

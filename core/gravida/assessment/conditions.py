@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats
+from gravida.reading.choices import ReadingChoices
 from gravida.variables.variable import Variable
 
 QUANTILES = np.linspace(0.05, 0.95, 19)
@@ -26,6 +27,13 @@ class Question:
     is_rare: bool = False
     is_whole: bool = False
     """Whether the variable takes only whole numbers."""
+    choices: ReadingChoices = field(default_factory=ReadingChoices, compare=False)
+    """With any plain names."""
+
+    @property
+    def full_name(self) -> str:
+        name, unit = self.choices.title(self.variable.name), self.variable.unit
+        return name if name == self.variable.name or unit in name else f"{name} ({unit})"
 
     def answers(self, values: pd.DataFrame) -> Flags:
         column = values[self.variable.name]
@@ -36,6 +44,13 @@ class Question:
 
 
 Condition = tuple[Question, bool]
+
+
+def plainly(question: Question, choices: ReadingChoices) -> Question:
+    """In the user's own words for its column and levels."""
+    label = choices.title(question.variable.name)
+    short = question.short_name if label == question.variable.name else label
+    return replace(question, short_name=short, choices=choices)
 
 
 def questions_about(variable: Variable, values: pd.DataFrame) -> list[Question]:
@@ -100,7 +115,7 @@ def in_range(low: float | None, high: float | None, is_whole: bool = False) -> s
 
 
 def _parts(path: Sequence[Condition], in_full: bool) -> list[str]:
-    names = {q.variable: q.variable.name if in_full else q.short_name for q, _ in path}
+    names = {q.variable: q.full_name if in_full else q.short_name for q, _ in path}
     parts = [_part(name, [(q, answer) for q, answer in path if q.variable == v]) for v, name in names.items()]
     return parts or ["All the women"]
 
@@ -117,4 +132,5 @@ def _part(name: str, conditions: Sequence[Condition]) -> str:
         colon = ":" if re.search(r"\d", name) else ""
         return f"{name}{colon} {in_range(low, high, last.is_whole)}"
     left = yes or [level for level in last.variable.levels if level not in no]
-    return f"{name}: {left[0]}" if len(left) == 1 else f"{name}: not {' or '.join(map(str, no))}"
+    named = [last.choices.level_title(last.variable.name, str(v)) for v in (left if len(left) == 1 else no)]
+    return f"{name}: {'' if len(left) == 1 else 'not '}{' or '.join(named)}"

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.assessment.conditions import Condition, Question, name_of, questions_about
+from gravida.assessment.conditions import Condition, Question, name_of, plainly, questions_about
 from gravida.assessment.likeness import Likeness, equal_likeness, likeness_from
 from gravida.cohorts.cohort import Cohort
 from gravida.cohorts.far_values import winsorised
@@ -97,7 +97,7 @@ def _divide(cohort: Cohort, likeness: Likeness, most: int) -> list[Path]:
         values = values.sample(SAMPLE, random_state=0)
     points, least = likeness.positions(values), max(LEAST_WOMEN, LEAST_SHARE * len(values))
     weightiest = list(likeness.by_variable(values))[:MOST_ASKED]
-    questions = [q for variable in weightiest for q in questions_about(variable, values)]
+    questions = [plainly(q, cohort.choices) for v in weightiest for q in questions_about(v, values)]
     answers = np.array([question.answers(values) for question in questions]).reshape(-1, len(values))
 
     def best(path: Path) -> tuple[float, Question | None]:

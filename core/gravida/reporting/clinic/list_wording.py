@@ -118,7 +118,7 @@ def scored_list(validated: ValidatedModel, matching: Matching, policy: Policy | 
         f"flagged for {outcome} (from a risk of {threshold})": scored.flagged,
         "with no estimate": np.isnan(scored.risk),
     }
-    about = f"{BESIDE_GUIDELINES} {describe_predictors(model.cohort.variables)}"
+    about = f"{BESIDE_GUIDELINES} {describe_predictors(model.cohort)}"
     return _clinic_list(scored.triage, results, about, policy)
 
 

@@ -57,7 +57,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> RiskCard:
     if assessment.risk is None:
         why = in_words(noted("excluded", "unreadable", "too_few_values", "unlike_anyone"))
         if noted("too_few_values"):
-            why += f" Not known: {listed([*map(_label, lacking)], MOST_NAMED)}."
+            why += f" Not known: {listed(_labels(lacking, cohort), MOST_NAMED)}."
         elif noted("unlike_anyone"):
             why += f" {_what_is_unusual(cohort, assessment.values)}"
         reason = (why[0].upper() + why[1:], "This does not mean that her risk is low.", evidence)
@@ -70,10 +70,10 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> RiskCard:
         warnings.append(f"Values not known: {len(gaps)} of {len(variables)}.")
     if local.deciding:
         warnings.append(
-            f"Whether she is flagged depends on: {listed([*map(_label, local.deciding)])}. Fill that in."
+            f"Whether she is flagged depends on: {listed(_labels(local.deciding, cohort))}. Fill that in."
         )
     warnings.append(in_words(unmodelled_factors(cohort, woman).of(0)))
-    if odd := [*map(_label, local.falsely_reassuring)]:
+    if odd := _labels(local.falsely_reassuring, cohort):
         warnings.append(
             f"This model lowers her risk for what usually raises it: {listed(odd)}. Do not be reassured."
         )
@@ -87,8 +87,10 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> RiskCard:
     if local.reasons:
         lines.append("Those describe the model, and are not causes.")
     if not assessment.flagged:
-        lines.append(describe_predictors(variables))
-    lines += headed_lists({"Outside the cohort's range": [_label(v) for v in variables if v.name in outside]})
+        lines.append(describe_predictors(cohort))
+    lines += headed_lists(
+        {"Outside the cohort's range": [_label(v, cohort) for v in variables if v.name in outside]}
+    )
     if local.similar:
         lines.append(describe_similar(local.similar) + (BY_OUTCOME if validated.stated_prevalence else ""))
     tone, warning = POSITIVE if assessment.flagged else "none", "\n".join(filter(None, [*warnings, standing]))
@@ -105,41 +107,48 @@ def _what_is_unusual(cohort: Cohort, hers: pd.DataFrame) -> str:
     numbers = cohort.values.select_dtypes("number")
     z_scores = (hers[numbers.columns].iloc[0] - numbers.mean()) / numbers.std()
     distances = z_scores.abs().nlargest(MOST_REASONS)
-    named = {variable.name: _label(variable) for variable in cohort.variables}
+    named = {variable.name: _label(variable, cohort) for variable in cohort.variables}
     unusual = [named[name] for name in distances.index[distances > UNUSUAL_SDS]]
     return f"Most unusual: {listed(unusual)}." if unusual else "Her values are unusual only in combination."
 
 
-def describe_predictors(variables: Sequence[Variable]) -> str:
+def describe_predictors(cohort: Cohort) -> str:
     """A low risk says nothing of what the model was never told."""
-    return f"This model weighs only: {listed([*map(_label, variables)], MOST_NAMED)}."
+    return f"This model weighs only: {listed(_labels(cohort.variables, cohort), MOST_NAMED)}."
 
 
 def _filled_in(model: FittedModel, variable: Variable) -> str:
+    label = _label(variable, model.cohort)
     if model.recipe.imputation != "mean":
-        return f"{_label(variable)} (from her other values)"
+        return f"{label} (from her other values)"
     if variable.kind == "binary":
         share = model.cohort.values[variable.name].mean()
-        return f"{_label(variable)} (as the cohort's average: {share:.0%} answered yes)"
+        return f"{label} (as the cohort's average: {share:.0%} answered yes)"
     if variable.kind == "category":
-        return f"{_label(variable)} (as a mix of the cohort's answers)"
+        return f"{label} (as a mix of the cohort's answers)"
     (mean,), unit = _as_on_the_form(variable, model.cohort.values[variable.name].mean())
-    return f"{_label(variable)} (as about {mean}{unit})"
+    return f"{label} (as about {mean}{unit})"
 
 
-def _label(variable: Variable) -> str:
+def _labels(variables: Sequence[Variable], cohort: Cohort) -> list[str]:
+    return [_label(variable, cohort) for variable in variables]
+
+
+def _label(variable: Variable, cohort: Cohort) -> str:
     """As on the form. A file's header may be a code."""
-    return MEASURES[variable.measure].label if variable.measure else variable.name
+    return MEASURES[variable.measure].label if variable.measure else cohort.choices.title(variable.name)
 
 
-def _reason(reason: Reason) -> str:
+def _reason(reason: Reason, cohort: Cohort) -> str:
     variable, effect = reason.variable, f"×{reason.ratio:.2g}"
+    label = _label(variable, cohort)
     if variable.kind == "binary":
-        return f"{_label(variable)}{'' if reason.hers else ': no'} ({effect})"
+        return f"{label}{'' if reason.hers else ': no'} ({effect})"
     if reason.typical is None:
-        return f"{_label(variable)}: {reason.hers} ({effect} against the cohort's mix)"
+        level = cohort.choices.level_title(variable.name, str(reason.hers))
+        return f"{label}: {level} ({effect} against the cohort's mix)"
     (hers, typical), unit = _as_on_the_form(variable, reason.hers, reason.typical)
-    return f"{_label(variable)} {hers}{unit} ({effect} against a typical {typical})"
+    return f"{label} {hers}{unit} ({effect} against a typical {typical})"
 
 
 def _as_on_the_form(variable: Variable, *values: Any) -> tuple[list[str], str]:
@@ -151,4 +160,7 @@ def _as_on_the_form(variable: Variable, *values: Any) -> tuple[list[str], str]:
 
 
 def _reasons(local: LocalResult, raising: bool) -> list[str]:
-    return [_reason(reason) for reason in local.reasons if (reason.ratio > 1) == raising][:MOST_REASONS]
+    cohort = local.validated.model.cohort
+    return [_reason(reason, cohort) for reason in local.reasons if (reason.ratio > 1) == raising][
+        :MOST_REASONS
+    ]

@@ -131,10 +131,5 @@ def subgroup_table(screener: Screener, groups: pd.Series, cohort: Cohort) -> pd.
     )
 
 
-def centre_table(screener: Screener, cohort: Cohort) -> pd.DataFrame:
-    centres = pd.Series(cohort.centres, index=cohort.values.index)
-    return subgroup_table(screener, centres, cohort).rename(columns={"Group": "Centre"})
-
-
 def _shown(estimate: Estimate | None, decimals: int = 2) -> str:
     return UNDEFINED if estimate is None or np.isnan(estimate.value) else with_interval(estimate, decimals)

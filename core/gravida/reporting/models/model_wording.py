@@ -174,6 +174,7 @@ def describe_second_women(external: ExternalValidation) -> str:
     stay["unlike anyone in the first cohort"] = unlike
     left = {f"where {step.exclusion}": step.women for step in cohort.excluded}
     left["with no outcome"] = cohort.unknown_outcomes
+    left["who lack a predictor"] = external.incomplete
     groups = {"Counted, though they would get no estimate in clinic": stay, "Left out": left}
     said = {heading: [f"{n:,} {why}" for why, n in women.items() if n] for heading, women in groups.items()}
     said["Read"] = [f"{quoted(theirs)} as {quoted(ours)}" for ours, theirs in external.renamed.items()]

@@ -11,6 +11,7 @@ from gravida.cohorts.cohort import Cohort
 from gravida.models.splits import CentreSplit
 from gravida.reporting.cohort_tables import describe_recount
 from gravida.reporting.interval_plot import auroc_plot
+from gravida.reporting.models.evaluation_tables import group_table
 from gravida.reporting.models.model_figures import (
     calibration_detail,
     drawn_table,
@@ -134,11 +135,17 @@ def _show_subgroups(screeners: Screeners, cohort: Cohort) -> None:
     if column is None:
         return
     values = table.values[table.settled(column).name] if table else cohort.values[column]
+    # Only the chosen model has a threshold.
+    flagging = chosen if chosen and screener.fitted and screener.name == chosen.model.recipe.name else None
     found = space.wait_for(
         "subgroups",
-        (screener, column),
+        (screener, column, flagging),
         "Testing each group",
-        lambda _: subgroup_table(screener, values, cohort),
+        lambda _: (
+            group_table(screener, flagging, values, cohort, column)
+            if flagging
+            else subgroup_table(screener, values, cohort)
+        ),
     )
     _show_numbers(found, "Subgroups", cohort)
     alike = "Women within a group are more alike, so its AUROC is often lower than the whole cohort's."
