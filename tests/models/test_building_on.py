@@ -148,3 +148,10 @@ def test_the_model_of_her_own_outcome_is_offered_first(outcome):
     first, *others = published_starts(make_cohort(frame, outcome, list(frame.columns.drop(outcome))))
     assert first.outcome == outcome.lower().rstrip("?")
     assert len(others) == 2
+
+
+def test_it_treats_gaps_as_the_model_beside_it_does():
+    hers, alone = hospital(200, 1), Recipe("logistic", imputation="complete-cases")
+    hers.loc[:19, "Age"] = np.nan
+    analysis = validate(cohort(hers), [alone], QUICK, build_on=US_DIABETES.name)
+    assert [len(model.held_out.rows) for model in analysis.values()] == [180, 180]

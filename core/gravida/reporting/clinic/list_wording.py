@@ -160,7 +160,7 @@ def _by_model(
         f"flagged for {outcome} (from a risk of {threshold})": scored.flagged,
         "with no estimate": np.isnan(scored.risk),
     }
-    return scored.triage, results, describe_predictors(model.cohort.variables)
+    return scored.triage, results, describe_predictors(model.cohort)
 
 
 def _said_of_her(notes: Sequence[Note], never: Collection[str]) -> list[Note]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from gravida.reporting.report.findings import all_findings
 from gravida.reporting.report.methods import tested_women
 from gravida.spec.results import Results
 
@@ -15,7 +14,7 @@ ABOUT_CHECKLIST = (
 )
 
 
-def tripod_checklist(results: Results, numbers: Mapping[str, str]) -> pd.DataFrame:
+def tripod_checklist(results: Results, numbers: Mapping[str, str], has_findings: bool) -> pd.DataFrame:
     """`numbers` has the number of each table and figure, by its title. One with no rows is not among them."""
 
     def see(*places: str) -> str:
@@ -28,7 +27,8 @@ def tripod_checklist(results: Results, numbers: Mapping[str, str]) -> pd.DataFra
     groups = f"Subgroups: {', '.join(named)}" if results.subgroups else f"Not examined. {YOURS}"
     gaps = "It needs every value." if recipe.imputation == "complete-cases" else "Gaps are imputed and named."
     centres = "Results by centre" if cohort.centres is not None else "No centre was named"
-    updating = "Methods: Threshold" if chosen.adjustment else "The model was not updated"
+    updates = {"Methods: Models": recipe.start, "Methods: Threshold": chosen.adjustment}
+    updating = see(*(place for place, done in updates.items() if done)) or "The model was not updated"
     rebalanced = recipe.smote or recipe.weight != 1
     source = f"SIMULATED. {cohort.name}" if cohort.simulated else cohort.name
     tested = "" if results.tested_on_all else f". Tested on {tested_women(results)}"
@@ -98,7 +98,7 @@ def tripod_checklist(results: Results, numbers: Mapping[str, str]) -> pd.DataFra
         (
             "25–26",
             "Interpretation and limitations",
-            YOURS + ("; see the findings" if all_findings(results) else ""),
+            YOURS + ("; see the findings" if has_findings else ""),
         ),
         (
             "27a",

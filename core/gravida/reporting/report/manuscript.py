@@ -29,7 +29,9 @@ def compose(results: Results, command: str = "", progress: Progress = no_progres
     )
     rest = _filled(*supplement(results, progress), Section("Running it again", _rerunning(results, command)))
     places = {item.title: number for item, number in numbered(main, rest).items()}
-    checklist = Item("TRIPOD+AI checklist", tripod_checklist(results, places), ABOUT_CHECKLIST)
+    checklist = Item(
+        "TRIPOD+AI checklist", tripod_checklist(results, places, bool(findings)), ABOUT_CHECKLIST
+    )
     rest.append(Section("Reporting", [checklist]))
     return Manuscript(
         f"A prediction model for “{results.cohort.outcome_title}”", main, rest, numbered(main, rest)
@@ -89,9 +91,12 @@ def _summary(results: Results) -> str:
 
 def _rerunning(results: Results, command: str) -> list[Item | Paragraph]:
     second = f" It expects the second cohort at {results.spec.second_path}." if results.spec.second else ""
+    starts = (recipe.start for recipe in results.spec.fitting.recipes)
+    larger = "".join(f" It needs {start.name} there too." for start in starts if start and start.equation)
+    pins = " It leaves out the pinned thresholds." if results.spec.flagging.pinned else ""
     how = [
         Paragraph(command, style="command"),
-        Paragraph(f"Run it in the folder of {results.cohort.name}.{second}"),
+        Paragraph(f"Run it in the folder of {results.cohort.name}.{larger}{second}{pins}"),
     ]
     otherwise = (
         "No single command gives this analysis. To repeat it, save it, and give it to gravida rerun "
