@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 
 from gravida import make_cohort, read_table, simulate, validate
 from gravida.cohorts.simulated.hypertension import OUTCOME, SELECTED
-from gravida.estimators.graph.classifier import GraphClassifier
+from gravida.estimators.graph.learned import LearnedGraphClassifier
 from gravida.models.catalogue import CATALOGUE
 from tests.benchmarks.harness import Comparison, in_one_process
 
@@ -26,7 +26,10 @@ def by_grid_search(cohort, test):
     """The same two models and grids, with the graph's solver as a plain scikit-learn estimator."""
     penalties = [1 / setting["penalty"] for setting in CATALOGUE["logistic"].grid]
     searches = {
-        "graph": (GraphClassifier(), [{k: [v] for k, v in s.items()} for s in CATALOGUE["graph"].grid]),
+        "graph": (
+            LearnedGraphClassifier(),
+            [{k: [v] for k, v in s.items()} for s in CATALOGUE["graph"].grid],
+        ),
         "logistic": (LogisticRegression(), {"C": penalties}),
     }
     train, risks = cohort.labelled & ~test, {}

@@ -13,7 +13,7 @@ from tests.benchmarks.harness import Comparison, seconds
 def run():
     cohort = EXAMPLES["hypertension"].cohort()
     setting = {"neighbours": None, "width": 1.0, "smoothing": 0.3, "readout": "share"}
-    model = fit(cohort, Recipe("graph", tuned=setting))
+    model = fit(cohort, Recipe("graph-published", tuned=setting))
     her = cohort.values.iloc[[0]] + np.array([v.kind == "number" for v in cohort.variables])
     labels = np.vstack([np.column_stack([cohort.outcome == 1, cohort.outcome == 0]), [0, 0]])
     women = [model.preparation(values) for values in (cohort.values, her)]
@@ -27,5 +27,5 @@ def run():
 
     gap = np.abs(model.predict(her).risk - rebuild()).max()
     ours, baseline = seconds(lambda: model.predict(her), 30), seconds(rebuild)
-    work = "One woman's risk, among 1,404"
+    work = "One woman's risk among 1,404, by the network as published"
     return [Comparison(work, "rebuild and invert the graph", ours, baseline, 20, f"risks within {gap:.0e}")]

@@ -26,13 +26,13 @@ def graph_on_births(women):
 
 
 def everything(women):
-    """Logistic regression and boosting, then the sliders' table and every figure, by way of the report."""
+    """The default models, then the sliders' table and every figure, by way of the report."""
     content = simulate("hypertension", women, seed=5).women[[*SELECTED, OUTCOME]].to_csv(index=False).encode()
     started = perf_counter()
-    analysis = validate(make_cohort(read_table(content), OUTCOME, SELECTED), ["logistic", "lightgbm"], ONCE)
+    analysis = validate(make_cohort(read_table(content), OUTCOME, SELECTED), split=ONCE)
     fitted = perf_counter()
-    sliders = json.dumps(asdict(Exploration([model_screener(analysis["logistic"])]).lookup))
-    report = write_report(Results(analysis, analysis["logistic"]))
+    sliders = json.dumps(asdict(Exploration([model_screener(analysis["graph"])]).lookup))
+    report = write_report(Results(analysis, analysis["graph"]))
     times = f"{fitted - started:.0f} s, then {perf_counter() - fitted:.0f} s"
     return times, f"sliders {len(sliders) / 1000:.0f} kB, report {len(report.html) / 1000:.0f} kB"
 
@@ -40,9 +40,9 @@ def everything(women):
 if __name__ == "__main__":
     print("| Work | Women | Time | Peak memory | Result |\n" + "|---" * 5 + "|")
     for label, work, sizes in (
-        ("The graph model, 5 folds, on real births", graph_on_births, (10_000, 100_000)),
+        ("The network, 5 folds, on real births", graph_on_births, (10_000, 100_000)),
         (
-            "Logistic regression and LightGBM, 5 folds; then sliders and report",
+            "The network and logistic regression, 5 folds; then sliders and report",
             everything,
             (10_000, 1_000_000),
         ),
