@@ -18,6 +18,7 @@ from gravida.storage.autosave import kept
 from gravida.storage.people import Person, acting_as, data_folder, root_folder
 from gravida.storage.policy import load_policy, save_policy
 from gravida.validation.analysis import validate
+from gravida.variables.variable import Variable
 from gravida_dashboard.state.jobs import Job
 from tests.invented import planted
 
@@ -113,8 +114,9 @@ def test_the_policy_is_everyones_and_only_a_lead_sets_it():
     assert Policy.from_json(json.dumps(line["policy"])).version == line["version"] == Policy("acog").version
 
 
-def test_a_model_whose_exclusion_names_a_woman_is_not_published():
-    cohort = replace(COHORT, excluded=(Excluded(Exclusion("MRN", "is", "H700123"), 1, 0),))
+@pytest.mark.parametrize("column", [None, Variable("MRN", "category", ("H700123", "H700124"))])
+def test_a_model_whose_exclusion_names_a_woman_is_not_published(column):
+    cohort = replace(COHORT, excluded=(Excluded(Exclusion("MRN", "is", "H700123"), 1, 0, column),))
     with acting_as(LEAD), pytest.raises(InputError, match="name a woman"):
         publications.publish("First", replace(FIRST, model=replace(FIRST.model, candidates=cohort)))
     assert publications.register().in_use is None

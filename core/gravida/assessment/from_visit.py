@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gravida.cohorts.cohort import Cohort
+from gravida.matching.usual_span import usual_span
 from gravida.variables.known import MEASURES
 from gravida.variables.variable import Variable
 
@@ -40,8 +41,7 @@ def measures_needed(cohort: Cohort) -> list[str]:
 
 
 def usual_values(cohort: Cohort, variable: Variable) -> str:
-    """The middle 98% of a number, as a hint of its scale: a header such as "wt" names no unit."""
+    """A hint of a number's scale: a header such as "wt" names no unit."""
     if variable.kind != "number" or variable.name not in cohort.values:
         return ""
-    low, high = cohort.values[variable.name].quantile([0.01, 0.99], interpolation="nearest")
-    return f"mostly {round(low, 2):g} to {round(high, 2):g}"
+    return f"mostly {usual_span(cohort.values[variable.name])}"

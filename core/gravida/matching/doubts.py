@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from gravida.arrays import Floats
 from gravida.matching.match import Match
+from gravida.matching.usual_span import usual_span
 from gravida.matching.values import level_name, scale_for
 from gravida.reading.notation import YES_NO, YES_NO_OR_DIGIT, find_name, folded, name_key, number_text
 from gravida.reading.questions import Answer, Question
@@ -77,8 +78,8 @@ def _usual_range(match: Match) -> tuple[float, float]:
 
 
 def _models_values(match: Match) -> str:
-    low, high = _usual_range(match)
-    span = f"{low:.4g} to {high:.4g} {match.variable.unit}".strip()
+    assert match.learned is not None
+    span = f"{usual_span(match.learned)} {match.variable.unit}".strip()
     return f"the model's {quoted(match.variable.name)} is mostly {span}"
 
 

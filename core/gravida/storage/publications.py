@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
+from gravida.matching.usual_span import FEW_WOMEN
 from gravida.storage import audit
 from gravida.storage.autosave.deidentifying import BY_VALUE
 from gravida.storage.library import SUFFIX
@@ -18,7 +19,6 @@ from gravida.storage.writing import write_files
 from gravida.validation.analysis import ValidatedModel
 from gravida.wording import quoted
 
-FEW_WOMEN = 5
 _ONE_LEAD_AT_A_TIME = Lock()
 
 
@@ -134,10 +134,10 @@ def open_model(publication: Publication) -> ValidatedModel:
 
 
 def _require_naming_nobody(cohort: Cohort) -> None:
-    """Every result quotes the model's exclusions, and a record number can pass for a measurement."""
+    """Every result quotes the exclusions, and a record number can pass for a measurement or a category."""
     for step in (step for step in cohort.excluded if step.exclusion.comparison in BY_VALUE):
         column = step.variable
-        if column is None or (column.kind == "number" and not column.measure and step.women < FEW_WOMEN):
+        if column is None or (column.kind != "binary" and not column.measure and step.women < FEW_WOMEN):
             raise InputError(
                 f"All staff would see the exclusion {quoted(str(step.exclusion))}, which may name a woman. "
                 "Exclude her by a yes-or-no column, and save the analysis again."
