@@ -110,12 +110,14 @@ def test_only_staff_with_a_verified_address_get_in(server):
     for claims in (
         {"email": "visitor@elsewhere.example"},
         {"email": "lead@hospital.example", "email_verified": False},
+        {"email": "alice"},
     ):
         answer, cookies = server.try_to_sign_in("visitor", **claims)
         assert (answer.status_code, "gravida" in cookies) == (403, False)
     assert [line["why"] for line in server.audit() if line["event"] == "refused"] == [
         "not staff",
         "unverified",
+        "no address",
     ]
 
 

@@ -121,6 +121,11 @@ class Unit(Section):
             or any(group in self.staff.groups for group in groups)
         )
 
+    def why_refused(self, claims: Mapping[str, Any]) -> str:
+        if self.verified_address(claims):
+            return "not staff"
+        return "unverified" if self.verified_address({**claims, "email_verified": True}) else "no address"
+
     def verified_address(self, claims: Mapping[str, Any]) -> str:
         """Empty unless the provider vouches for it. Some write their yes as text."""
         address = claims.get("email")

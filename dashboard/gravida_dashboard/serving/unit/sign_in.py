@@ -47,6 +47,11 @@ NOTICES = {
         "You do not have access",
         "The hospital's sign-in did not confirm that your e-mail address is verified. Please tell IT.",
     ),
+    "no address": (
+        403,
+        "You do not have access",
+        "The hospital's sign-in did not give Gravida your e-mail address. Please tell IT.",
+    ),
     "no log": (503, "Gravida cannot write to its disk", "It lets nobody in until it can. Please tell IT."),
 }
 
@@ -137,8 +142,7 @@ class SignIn:
         person = self.unit.person(claims, session=secrets.token_hex(16))
         with acting_as(person):
             if not self.unit.admits(claims):
-                why = "not staff" if self.unit.verified_address(claims) else "unverified"
-                audit.record("refused", why=why)
+                audit.record("refused", why=(why := self.unit.why_refused(claims)))
                 return _notice(why)
             data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         response = RedirectResponse(self.unit.address + page, status_code=303)
