@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gravida.assessment.per_model import once_per_model
+from gravida.cohorts.cohort import Cohort
 from gravida.models.fitting import FittedModel
 from gravida.variables.variable import Variable
 
@@ -25,19 +27,24 @@ class Reason:
 
 def reasons(model: FittedModel, values: pd.DataFrame) -> list[Reason]:
     """For one row of values, the strongest first. They describe the model, and are not causes."""
-    known = [variable for variable in model.cohort.variables if values[variable.name].notna().all()]
-    usual = {v: _usual(v, model.cohort.values[v.name], values[v.name].iloc[0]) for v in known}
-    swaps = [(variable, value) for variable in known for value in usual[variable]]
-    changed = values.iloc[[0] * (len(swaps) + 1)].reset_index(drop=True)
+    given = {name: column.array for name, column in values.items()}
+    usual = {
+        # A yes is set against a no, however common it is.
+        variable: {0.0: 1.0} if variable.kind == "binary" and given[variable.name][0] == 1 else shares
+        for variable, shares in _usual(model.cohort).items()
+        if not pd.isna(given[variable.name][0])
+    }
+    swaps = [(variable, value) for variable, shares in usual.items() for value in shares]
+    changed = {name: column.repeat(len(swaps) + 1) for name, column in given.items()}
     for row, (variable, value) in enumerate(swaps):
-        changed.loc[row, variable.name] = value
-    *others, hers = model.predict(changed).risk
+        changed[variable.name][row] = value
+    *others, hers = model.predict(pd.DataFrame(changed)).risk
     risks, found = dict(zip(swaps, others, strict=True)), []
     for variable, shares in usual.items():
         ratio = float(hers / sum(share * risks[variable, value] for value, share in shares.items()))
         typical = None if variable.kind == "category" else next(iter(shares))
         if max(ratio, 1 / ratio) >= NOTICEABLE:
-            found.append(Reason(variable, values[variable.name].iloc[0], typical, ratio))
+            found.append(Reason(variable, given[variable.name][0], typical, ratio))
     return sorted(found, key=lambda reason: -abs(np.log(reason.ratio)))
 
 
@@ -49,7 +56,7 @@ def deciding_gaps(model: FittedModel, values: pd.DataFrame, threshold: float) ->
         filled = values.iloc[[0] * len(tried)].assign(**{variable.name: tried})
         return len(set(model.predict(filled).risk >= threshold)) > 1
 
-    return [v for v in model.cohort.variables if values[v.name].isna().all() and decides(v)]
+    return [v for v in model.cohort.variables if pd.isna(values[v.name].array[0]) and decides(v)]
 
 
 def _possible(variable: Variable, column: pd.Series) -> np.ndarray | pd.Categorical:
@@ -61,10 +68,15 @@ def _possible(variable: Variable, column: pd.Series) -> np.ndarray | pd.Categori
     )
 
 
-def _usual(variable: Variable, column: pd.Series, hers: float | str) -> dict[Any, float]:
-    """The values to set hers against, with their weights. A yes is set against a no, however common it is."""
+@once_per_model
+def _usual(cohort: Cohort) -> dict[Variable, dict[Any, float]]:
+    """The values to set hers against, with their weights."""
+    return {variable: _usual_in(cohort.values[variable.name], variable) for variable in cohort.variables}
+
+
+def _usual_in(column: pd.Series, variable: Variable) -> dict[Any, float]:
     if variable.kind == "category":
         return column.value_counts(normalize=True).to_dict()
     if variable.kind == "binary":
-        return {0.0 if hers == 1 else float(column.mean() > 0.5): 1.0}
+        return {float(column.mean() > 0.5): 1.0}
     return {column.median(): 1.0}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Flags, Floats
+from gravida.assessment.per_model import once_per_model
 from gravida.clinical.alerts import alert_notes
 from gravida.clinical.checklist import present
 from gravida.clinical.dating import Dating
@@ -174,11 +175,18 @@ def criterion(step: Excluded) -> str:
 
 def _outside_range(cohort: Cohort, values: pd.DataFrame) -> dict[str, Flags]:
     """Which values lie beyond any that the model learned from."""
+    ranges = ((name, values[name].to_numpy(float), *ends) for name, ends in _ranges(cohort).items())
+    return {name: (hers < least) | (hers > most) for name, hers, least, most in ranges}
+
+
+@once_per_model
+def _ranges(cohort: Cohort) -> dict[str, tuple[float, float]]:
     names = [variable.name for variable in cohort.variables if variable.kind != "category"]
-    seen, hers = cohort.values[names].to_numpy(float)[cohort.labelled], values[names].to_numpy(float)
-    return dict(zip(names, ((hers < np.fmin.reduce(seen)) | (hers > np.fmax.reduce(seen))).T, strict=True))
+    seen = cohort.values[names].to_numpy(float)[cohort.labelled].T
+    return {name: (np.fmin.reduce(of), np.fmax.reduce(of)) for name, of in zip(names, seen, strict=True)}
 
 
+@once_per_model
 def _most_gaps(validated: ValidatedModel) -> float:
     """Half her values may be missing, or more where validation covered such women, but never all."""
     if validated.model.recipe.imputation == "complete-cases":

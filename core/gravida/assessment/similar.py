@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from gravida.arrays import Floats, Ints
+from gravida.assessment.per_model import once_per_model
 from gravida.cohorts.cohort import Cohort
 from gravida.estimators.graph.similarity import TIE
 from gravida.models.encoding import content_order
@@ -39,9 +40,12 @@ class SimilarWomen:
 
 def similar_women(model: FittedModel, values: pd.DataFrame) -> SimilarWomen:
     """For one row of values."""
-    return nearest_women(
-        model.cohort, cdist(model.positions(values), model.positions(model.cohort.values))[0]
-    )
+    return nearest_women(model.cohort, cdist(model.positions(values), _positions(model))[0])
+
+
+@once_per_model
+def _positions(model: FittedModel) -> Floats:
+    return model.positions(model.cohort.values)
 
 
 def nearest_women(cohort: Cohort, distances: Floats) -> SimilarWomen:

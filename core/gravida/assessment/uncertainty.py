@@ -1,12 +1,11 @@
 """How far a woman's risk could move with another cohort of the same size, for any kind of model."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
-from scipy.stats import t
+from scipy.special import expit, stdtrit
 
 from gravida.arrays import Flags, Floats
 from gravida.cohorts.far_values import winsorised
@@ -36,17 +35,21 @@ class Jackknife:
         X, risk = model.preparation(values), model.predict(values).risk
         refitted = [log_odds(model.risk_map(scorer(X))) for scorer in self.scorers]
         variance = (groups - 1) * np.var(refitted) + self._calibration_variance(log_odds(risk)[0])
-        margin = t.ppf(0.975, groups - 1) * np.sqrt(variance)
+        margin = stdtrit(groups - 1, 0.975) * np.sqrt(variance)
         low, high = expit(log_odds(risk) + margin * np.array([-1, 1]))
         return Estimate(float(risk[0]), float(low), float(high))
 
     def _calibration_variance(self, hers: float) -> float:
         """That of a logistic line's value at her score."""
+        weight, centre, spread = self._calibration
+        return float(1 / weight + ((hers - centre) ** 2 / spread if spread > 1e-12 else 0))
+
+    @cached_property
+    def _calibration(self) -> tuple[float, float, float]:
         risk = self.model.out_of_fold_risk[self.model.cohort.labelled]
         weights, scores = risk * (1 - risk), log_odds(risk)
         centre = np.average(scores, weights=weights)
-        spread = weights @ (scores - centre) ** 2
-        return float(1 / weights.sum() + ((hers - centre) ** 2 / spread if spread > 1e-12 else 0))
+        return float(weights.sum()), float(centre), float(weights @ (scores - centre) ** 2)
 
 
 def jackknife(model: FittedModel, progress: Progress = no_progress) -> Jackknife:

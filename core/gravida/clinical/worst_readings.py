@@ -1,5 +1,6 @@
 """A list may hold more than one reading of a woman, or one that is in doubt. For alerts, the worst counts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -19,6 +20,8 @@ from gravida.matching.vital_signs import PRESSURE, VITAL_SIGNS
 from gravida.notes import Note, Notes
 from gravida.reading.notation import pressures_in
 from gravida.variables.known import MEASURES
+
+_WITH_NUMBER = re.compile(r"\d[.,]?\d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,8 +137,8 @@ def _more_readings(matching: Matching, further: list[Match], as_read: Visits) ->
     signs = (matching.known[key] for key in ALERTING if key in as_read.faults.keys() & matching.known.keys())
     vital = {match.header for match in (*signs, *further, *pressures)}
     vital |= {header_of(table, name) for name in supposed}
-    for name in table.cells.columns.drop([*vital, *table.identifiers], errors="ignore"):
-        if table.choices.column(name).measure != "":
+    for name in table.cells.columns.tolist():
+        if name not in vital and name not in table.identifiers and table.choices.column(name).measure != "":
             match = Match(table, field("systolic"), "further", name)
             yield _found(match, _with_words(match), plausible.in_text, "in_text")
 
@@ -144,7 +147,10 @@ def _with_words(match: Match) -> list[int]:
     """The places of the cells that may be remarks, in a column of any kind."""
     if match.source.variable.kind not in ("category", "text"):
         return list(match.source.faults)
-    with_number = pc.match_substring_regex(match.cells, r"\p{Nd}[.,]?\p{Nd}")
+    if len(match.cells) == 1:
+        # Arrow compiles its pattern at each call, which takes longer than reading one cell.
+        return [0] if _WITH_NUMBER.search(match.cells[0].as_py() or "") else []
+    with_number = pc.match_substring_regex(match.cells, _WITH_NUMBER.pattern.replace(r"\d", r"\p{Nd}"))
     return np.flatnonzero(with_number.to_numpy(False)).tolist()
 
 

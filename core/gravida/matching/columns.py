@@ -179,9 +179,8 @@ def _known(table: Table, said: Mapping[str, str]) -> tuple[dict[str, Match], tup
     for key in MEASURES:
         alike = suggested[key]
         stated = [name for name in alike if table.variable(name).measure]
-        likeliest = find_name(field(key).name, alike) or next(
-            (n[0] for n in (stated, alike) if len(n) == 1), None
-        )
+        named = find_name(field(key).name, alike) if alike else None
+        likeliest = named or next((n[0] for n in (stated, alike) if len(n) == 1), None)
         if chosen_name := next(iter(confirmed[key]), said.get(key, likeliest)):
             known[key] = _with_question(Match(table, field(key), "known", chosen_name))
         if key in ALERTING:

@@ -1,7 +1,7 @@
 """One variable that is needed, and the column that holds it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 import numpy as np
@@ -60,8 +60,11 @@ class Match:
     @cached_property
     def cells(self) -> pa.Array:
         """As they were typed: for either half of 120/80, the whole."""
-        if self.header not in self.table.cells:
+        as_found = self.table.untyped.layout
+        if self.header not in as_found.cells:
             return self.table.columns[self.source_name].cells
+        if len(as_found.rows) == len(self.table):
+            return as_found.cells[self.header]
         cells = pa.array(self.table.cells[self.header], TEXT)
         return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
 
@@ -99,6 +102,7 @@ class Match:
         return texts.sort_values("women", ascending=False, kind="stable")
 
 
+@cache
 def field(key: str) -> Variable:
     """A known variable, as the guidelines take it."""
     measure = MEASURES[key]

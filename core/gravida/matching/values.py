@@ -2,13 +2,18 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from gravida.arrays import Ints
 from gravida.errors import InputError
 from gravida.matching.cell_memory import read_or_recall
-from gravida.reading.columns.column import Column
+from gravida.reading.choices import ColumnChoices
+from gravida.reading.columns.column import Column, read_column
+from gravida.reading.columns.numbers import Conventions
 from gravida.reading.columns.sums import add_up
 from gravida.reading.headers import read_header
 from gravida.reading.notation import YES_NO_OR_DIGIT, find_name, folded
@@ -28,7 +33,23 @@ def read_as(variable: Variable, table: Table, source: Column, unit: str) -> Colu
     name = source.variable.name
     if source.cells is None:
         return add_up(variable.name, [_read_item(table, item) for item in table.choices.sums[name]])
-    chosen, levels = table.choices.column(name), set(map(folded, variable.levels))
+    way = (variable, name, table.choices.column(name), unit, table.conventions)
+    rows = table.values.index.to_numpy()
+    return read_or_recall(
+        source.cells, (*way, *rows[:1].tolist()), partial(_read_cells, source.cells, rows, *way)
+    )
+
+
+def _read_cells(
+    cells: pa.Array,
+    rows: Ints,
+    variable: Variable,
+    name: str,
+    chosen: ColumnChoices,
+    unit: str,
+    conventions: Conventions,
+) -> Column:
+    levels = set(map(folded, variable.levels))
     # Another file's column, under another name, may have other codes.
     codes = dict(variable.codes) if find_name(name, [variable.name]) else {}
     # Rules that blank doubtful cells suit a cohort. A woman to be scored gets a note instead.
@@ -43,8 +64,7 @@ def read_as(variable: Variable, table: Table, source: Column, unit: str) -> Colu
         missing=(*chosen.missing, *(word for word in NOT_YET if word not in levels)),
         replacements={**{c: label for c, label in codes.items() if c not in levels}, **chosen.replacements},
     )
-    rows = table.values.index.to_numpy()
-    column = read_or_recall(variable.name, source.cells, rows, choices, table.conventions)
+    column = read_column(variable.name, cells, rows, choices, conventions)
     if variable.kind == "category":
         return _in_levels(column, variable)
     if variable.kind == "number":

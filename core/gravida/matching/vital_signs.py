@@ -121,6 +121,8 @@ def suspects(
     table: Table, free: Collection[str], matched: Mapping[str, str], learned: Mapping[str, pd.Series]
 ) -> list[Suspect]:
     """`matched` has the column of each vital sign that has one. A predictor is judged as `learned`."""
+    if not free:
+        return []
     numbers = {name: _numbers(table, name) for name in (*free, *matched.values())}
     # A column that was left blank does not speak for its vital sign.
     matched = {key: name for key, name in matched.items() if table.values[name].notna().any()}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -377,5 +377,11 @@ BOXES = {key: measure.box for key, measure in MEASURES.items() if measure.box}
 
 def on_form(*sections: Section) -> list[str]:
     """The keys of these sections' measures, in the form's order."""
-    in_order = sorted(BOXES, key=lambda key: BOXES[key].position)
-    return [key for section in sections for key in in_order if BOXES[key].section == section]
+    return [key for section in sections for key in _in_section(section)]
+
+
+@cache
+def _in_section(section: Section) -> list[str]:
+    return sorted(
+        (key for key in BOXES if BOXES[key].section == section), key=lambda key: BOXES[key].position
+    )

@@ -57,7 +57,7 @@ def local_card(local: LocalResult, woman: Visits, standing: str) -> RiskCard:
         warnings.append("SIMULATED DATA: this model is not for care.")
     if validated.held_out.may_be_chance:
         warnings.append("This model is not shown to beat chance.")
-    lacking = [v for v in variables if assessment.values[v.name].isna().all()]
+    lacking = [v for v in variables if pd.isna(assessment.values[v.name].array[0])]
     if assessment.risk is None:
         why = in_words(noted("excluded", "unreadable", "too_few_values", "unlike_anyone", *NO_FIGURE))
         if noted("too_few_values"):

@@ -1,6 +1,7 @@
 """The geometry and captions of a visit's pictures. The templates draw them as plain SVG."""
 
 from dataclasses import dataclass
+from functools import cache
 from math import cos, log, pi, sin, sqrt
 
 import numpy as np
@@ -110,15 +111,16 @@ def _span(low: float, high: float) -> str:
 
 
 def _dots(outcome: Floats) -> tuple[tuple[float, float, str], ...]:
-    """On a sunflower's spiral of radius 100, so that the more alike a woman is, the nearer she stands."""
-    clear = 0.035 * len(outcome)
-    radii = (100 * sqrt((rank + clear + 0.5) / (len(outcome) + clear)) for rank in range(len(outcome)))
     kinds = np.select([outcome == 1, outcome == 0], ["affected", "unaffected"], "unknown").tolist()
+    return tuple((x, y, kind) for (x, y), kind in zip(_spiral(len(kinds)), kinds, strict=True))
+
+
+@cache
+def _spiral(women: int) -> tuple[tuple[float, float], ...]:
+    """A sunflower's, of radius 100, so that the more alike a woman is, the nearer she stands."""
+    clear = 0.035 * women
+    radii = (100 * sqrt((rank + clear + 0.5) / (women + clear)) for rank in range(women))
     return tuple(
-        (
-            round(radius * cos(rank * GOLDEN_ANGLE), 1),
-            round(radius * sin(rank * GOLDEN_ANGLE), 1),
-            kinds[rank],
-        )
+        (round(radius * cos(rank * GOLDEN_ANGLE), 1), round(radius * sin(rank * GOLDEN_ANGLE), 1))
         for rank, radius in enumerate(radii)
     )
