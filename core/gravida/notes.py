@@ -28,8 +28,8 @@ class Notes:
 
     @classmethod
     def where(cls, women: int, flags: Mapping[Note, Flags]) -> "Notes":
-        marks = ((note, np.flatnonzero(np.broadcast_to(whom, women))) for note, whom in flags.items())
-        return cls(women, tuple((note, places) for note, places in marks if len(places)))
+        noted = ((note, whom) for note, whom in flags.items() if np.count_nonzero(whom) and women)
+        return cls(women, tuple((note, np.flatnonzero(np.broadcast_to(whom, women))) for note, whom in noted))
 
     @classmethod
     def at(cls, women: int, notes: Mapping[int, Note]) -> "Notes":

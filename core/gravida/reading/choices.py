@@ -125,7 +125,8 @@ class ReadingChoices:
 
     def own(self, name: str) -> ColumnChoices:
         """What the user chose for a column, without what the dictionary settles."""
-        return self.columns.get(find_name(name, self.columns) or name, ColumnChoices())
+        found = name if name in self.columns else find_name(name, self.columns)
+        return ColumnChoices() if found is None else self.columns[found]
 
     def title(self, name: str) -> str:
         """A column's plain name, or else its own."""

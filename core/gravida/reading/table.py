@@ -16,7 +16,7 @@ from gravida.arrays import Flags
 from gravida.errors import InputError
 from gravida.progress import Progress, no_progress
 from gravida.reading.choices import ReadingChoices
-from gravida.reading.columns.column import Column, read_column, text_column
+from gravida.reading.columns.column import Column, as_strings, read_column, text_column
 from gravida.reading.columns.definitions import Definer
 from gravida.reading.columns.derived import (
     check_pressures,
@@ -251,7 +251,7 @@ def read_columns(untyped: Untyped, choices: ReadingChoices, progress: Progress =
         name=untyped.name,
         values=pd.DataFrame({key: column.values for key, column in columns.items()}, index, copy=False),
         cells=pd.DataFrame(
-            {key: pd.array(cells, "str") for key, cells in as_typed.cells.items()}, index, copy=False
+            {key: as_strings(cells) for key, cells in as_typed.cells.items()}, index, copy=False
         ),
         choices=choices.lenient(),
         changes=(*layout.changes, *(change for column in columns.values() for change in column.changes)),

@@ -16,7 +16,7 @@ from gravida.reading.columns.category_codes import PossibleCodes, possible_codes
 from gravida.reading.columns.numbers import Conventions, Numbers, read_numbers
 from gravida.reading.columns.ratios import read_ratios
 from gravida.reading.columns.words import Words
-from gravida.reading.formats.grid import Declared
+from gravida.reading.formats.grid import TEXT, Declared
 from gravida.reading.headers import hinted_measure, read_header
 from gravida.reading.notation import BAND, BOUND, YES_NO, amount_of, date_of, folded, number_text
 from gravida.reading.questions import Answer, Change, Question
@@ -25,6 +25,8 @@ from gravida.variables.variable import Kind, Variable
 from gravida.wording import quoted
 
 MOST_LEVELS = 60
+_BLANK, _GAP = pa.scalar("", TEXT), pa.scalar(None, TEXT)
+_STRINGS = pd.StringDtype("pyarrow", np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,13 @@ class Column:
 def text_column(name: str, cells: pa.Array) -> Column:
     trimmed = pc.utf8_trim_whitespace(cells)
     return Column(
-        Variable(name, "text"), cells, pd.array(pc.if_else(pc.equal(trimmed, ""), None, trimmed), "str")
+        Variable(name, "text"), cells, as_strings(pc.if_else(pc.equal(trimmed, _BLANK), _GAP, trimmed))
     )
+
+
+def as_strings(cells: pa.Array) -> pd.arrays.ArrowStringArray:
+    """As `pd.array(cells, "str")` is, without its search for the type."""
+    return pd.arrays.ArrowStringArray(cells, dtype=_STRINGS)
 
 
 def read_column(
