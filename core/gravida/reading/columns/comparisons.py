@@ -29,9 +29,11 @@ def holds(condition: Condition, column: pd.Series, variable: Variable, limit: fl
     """Where it is known to be true. `limit` is from `limit_as_read`."""
     allowed = COMPARISONS_FOR[variable.kind]
     if condition.comparison not in allowed:
+        remedy = f"Use {' or '.join(map(quoted, allowed))}."
+        if variable.kind == "text":
+            remedy = "It is an identifier or free text. Mark those women in a yes-or-no column, and use that."
         raise InputError(
-            f"{quoted(variable.name)} cannot be compared by {quoted(condition.comparison)}. "
-            f"Use {' or '.join(map(quoted, allowed))}."
+            f"{quoted(variable.name)} cannot be compared by {quoted(condition.comparison)}. {remedy}"
         )
     if condition.comparison == "is missing":
         return column.isna().to_numpy()
