@@ -26,7 +26,8 @@ STUDY_PICTURE = ".intervals .diamond"
 HER = {"Or gestation": "12+2", "Age when due": "31", "Height": "165", "Previous births": "0"}
 READING_MS = 6000
 FIND = """const find = (selector) => [document, ...[...document.querySelectorAll(".stBidiComponent *")]
-  .map((host) => host.shadowRoot).filter(Boolean)].map((root) => root.querySelector(selector)).find(Boolean);"""
+  .map((host) => host.shadowRoot).filter(Boolean)]
+  .map((root) => root.querySelector(selector)).find(Boolean);"""
 # From the click on a link or a button to the frame after the page's title and its main content are there.
 SWITCH = (
     "async ([title, selector, label]) => {"

@@ -1,3 +1,6 @@
+import re
+
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -5,6 +8,8 @@ from gravida import Exclusion, InputError, make_cohort, read_table
 from gravida.cohorts.exclusions import usual_exclusions
 from gravida.reporting.cohort_tables import flow_table
 from gravida.storage.saved.cohort_layout import restore_cohort, store_cohort
+from tests.cli.commands import gravida
+from tests.invented import planted
 from tests.reading.small import table_of
 from tests.shared_files import shared
 
@@ -81,3 +86,17 @@ def test_the_usual_exclusions_of_the_birth_file_agree_with_pandas():
     assert list(make_cohort(table, "hbp_gest", None, exclusions=exclusions).values.index) == list(
         kept.index + 2
     )
+
+
+def test_a_report_never_quotes_a_value_that_picks_out_one_woman(tmp_path):
+    cohort, _ = planted(200)
+    women = cohort.values.assign(ill=cohort.outcome, Akte=np.arange(200) * 7 + 54321)
+    women.to_csv(tmp_path / "w.csv", index=False)
+    options = ("--outcome", "ill", "--predictors", "a", "--model", "logistic", "--repeats", "1")
+    gravida(
+        "validate", tmp_path / "w.csv", *options, "--exclude", "Akte", "is", "54321", "--report", tmp_path
+    )
+    report = (tmp_path / "report.html").read_text("utf-8")
+    words = re.sub(r"<[^>]*>", "", report)
+    assert "Akte" in words
+    assert "54321" not in words

@@ -168,7 +168,7 @@ def unmodelled_factors(cohort: Cohort, women: Visits) -> Notes:
 def criterion(step: Excluded) -> str:
     """An exclusion, by its variable's clinical name where it has one."""
     if not (step.variable and step.variable.measure):
-        return str(step.exclusion)
+        return str(step.quotable)
     named = replace(step.exclusion, column=MEASURES[step.variable.measure].label)
     return f"{named} {step.variable.unit}".strip().removesuffix(" is yes")
 

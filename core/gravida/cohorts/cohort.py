@@ -13,6 +13,9 @@ from gravida.metrics.sample_size import SampleSize, minimum_sample_size
 from gravida.reading.choices import ReadingChoices
 from gravida.variables.variable import Variable
 
+# Fewer than this may be recognised by what is said of them.
+FEW_WOMEN = 5
+
 
 @dataclass(frozen=True)
 class Excluded:
@@ -22,6 +25,20 @@ class Excluded:
     """The women who stayed because their value is not known."""
     variable: Variable | None = None
     """Its column, where a new woman can be checked against it."""
+
+    @property
+    def may_name_a_woman(self) -> bool:
+        """A record number can pass for a measurement or a category, but it fits very few women."""
+        column = self.variable
+        is_unknown = column is None or (column.kind != "binary" and not column.measure)
+        return self.exclusion.comparison == "is" and is_unknown and self.women < FEW_WOMEN
+
+    @property
+    def quotable(self) -> Exclusion:
+        """For whatever others will read."""
+        return (
+            replace(self.exclusion, value="(a value withheld)") if self.may_name_a_woman else self.exclusion
+        )
 
 
 @dataclass(frozen=True, eq=False)

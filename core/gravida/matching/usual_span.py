@@ -5,8 +5,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 import numpy as np
 import pandas as pd
 
-# What is said of fewer women than this may be traced to one of them.
-FEW_WOMEN = 5
+from gravida.cohorts.cohort import FEW_WOMEN
 
 
 def usual_span(column: pd.Series) -> str:

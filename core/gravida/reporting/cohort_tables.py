@@ -125,7 +125,7 @@ def flow_table(cohort: Cohort) -> pd.DataFrame:
         note = f"{step.unknown:,} with no value stayed" if step.unknown else ""
         rows.append(
             (
-                f"Excluded: {describe_condition(step.exclusion, cohort.choices)}",
+                f"Excluded: {describe_condition(step.quotable, cohort.choices)}",
                 f"{step.women:,}",
                 f"{remaining:,}",
                 note,

@@ -9,7 +9,6 @@ from pydantic import TypeAdapter, ValidationError
 
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
-from gravida.matching.usual_span import FEW_WOMEN
 from gravida.storage import audit
 from gravida.storage.autosave.deidentifying import BY_VALUE
 from gravida.storage.library import SUFFIX
@@ -134,10 +133,9 @@ def open_model(publication: Publication) -> ValidatedModel:
 
 
 def _require_naming_nobody(cohort: Cohort) -> None:
-    """Every result quotes the exclusions, and a record number can pass for a measurement or a category."""
-    for step in (step for step in cohort.excluded if step.exclusion.comparison in BY_VALUE):
-        column = step.variable
-        if column is None or (column.kind != "binary" and not column.measure and step.women < FEW_WOMEN):
+    """The form would ask every woman for that column, and list its values."""
+    for step in cohort.excluded:
+        if step.may_name_a_woman or (step.exclusion.comparison in BY_VALUE and not step.variable):
             raise InputError(
                 f"All staff would see the exclusion {quoted(str(step.exclusion))}, which may name a woman. "
                 "Exclude her by a yes-or-no column, and save the analysis again."

@@ -174,7 +174,7 @@ def describe_second_women(external: ExternalValidation) -> str:
         sentences.append(f"Gaps, in {gaps:,} women, were filled as learned from the first cohort.")
     stay = {"with a value that cannot be used, taken as a gap": external.unreadable}
     stay["unlike anyone in the first cohort"] = unlike
-    left = {f"where {step.exclusion}": step.women for step in cohort.excluded}
+    left = {f"where {step.quotable}": step.women for step in cohort.excluded}
     left["with no outcome"] = cohort.unknown_outcomes
     left["who lack a predictor"] = external.incomplete
     groups = {"Counted, though they would get no estimate in clinic": stay, "Left out": left}
@@ -190,7 +190,7 @@ def describe_unapplied(external: ExternalValidation) -> str:
         "column here, or would leave nobody": [step for step in external.unapplied if step not in dated],
         "The first cohort's dates do not limit this one, so this exclusion was not applied": dated,
     }
-    stated = {reason: [str(step.exclusion) for step in steps] for reason, steps in reasons.items()}
+    stated = {reason: [str(step.quotable) for step in steps] for reason, steps in reasons.items()}
     return " ".join(headed_lists(stated))
 
 

@@ -18,7 +18,7 @@ STAYING, LEAVING = (0.06, 0.46), (0.5, 0.995)
 def flow_figure(results: Results) -> go.Figure:
     cohort, analysed = results.cohort, results.chosen.model.analysed
     excluded = [
-        f"{describe_condition(step.exclusion, cohort.choices)}: {step.women:,}"
+        f"{describe_condition(step.quotable, cohort.choices)}: {step.women:,}"
         + (f" ({step.unknown:,} with no value stayed)" if step.unknown else "")
         for step in cohort.excluded
     ]

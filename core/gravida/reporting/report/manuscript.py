@@ -27,6 +27,8 @@ def compose(results: Results, command: str = "", progress: Progress = no_progres
         Section("Main results", [*main_results(results, progress)]),
         Section("Methods", [Paragraph(text, heading) for heading, text in methods(results).items()]),
     )
+    if any(step.may_name_a_woman for step in results.cohort.excluded):
+        command = ""  # It would quote her number.
     rest = _filled(*supplement(results, progress), Section("Running it again", _rerunning(results, command)))
     places = {item.title: number for item, number in numbered(main, rest).items()}
     checklist = Item(

@@ -47,7 +47,7 @@ def methods(results: Results) -> dict[str, str]:
 
 def _participants(results: Results) -> str:
     cohort = results.cohort
-    excluded = [f"{describe_condition(s.exclusion, cohort.choices)} ({s.women:,})" for s in cohort.excluded]
+    excluded = [f"{describe_condition(s.quotable, cohort.choices)} ({s.women:,})" for s in cohort.excluded]
     text = f"Women were excluded where: {'; '.join(excluded)}." if excluded else "No woman was excluded."
     named = f"{cohort.outcome_label}, in the column " if cohort.outcome_label else ""
     text += f' The outcome was {named}"{cohort.outcome_name}", with "{cohort.event}" as the event.'
