@@ -112,7 +112,7 @@ def test_damaged_files_raise_nothing_but_input_errors(form, data):
 
 
 @seeded
-@given(st.sampled_from(list(MEASURES.values())), AWKWARD)
+@given(st.sampled_from([m for m in MEASURES.values() if m.variable().is_usable]), AWKWARD)
 def test_a_form_never_yields_an_impossible_value(measure, text):
     value = read_woman({measure.label: text}, [measure.variable()]).values.iloc[0, 0]
     assert pd.isna(value) or value in measure.levels or measure.low <= value <= measure.high

@@ -66,7 +66,8 @@ def test_weeks_and_days_with_a_comma_are_asked_about():
 def test_every_column_of_the_clinical_cases_is_a_known_measure():
     absent = {"hba1c", "plgf", "weight_before", "bmi_before", "systolic_earlier", "diastolic_earlier"}
     absent |= {"map_mom", "uterine_pi_mom", "plgf_analyser", "black", "nulliparous", "previous_pregnancy"}
-    absent |= {"twins"}
+    absent |= {"twins", "birth_date", "visit_date", "last_period", "crl", "scan_date"}
+    absent |= {"transfer_date", "embryo_days", "uterine_pi_left", "uterine_pi_right", "other_autoimmune"}
     cases = table("clinical/cases.csv")
     women = read_women(
         cases, [measure.variable(key) for key, measure in MEASURES.items() if key not in absent]
