@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gravida.arrays import Floats
-from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.cohort import NO_PREDICTORS, Cohort
 from gravida.cohorts.columns import ALL_DIFFERENT, Columns, Exclusion
 from gravida.cohorts.exclusions import exclude
 from gravida.cohorts.mothers.grouping import Mothers, found_mothers, named_mothers
@@ -46,7 +46,7 @@ def make_cohort(
     whole, table = table, eligible.table
     result = read_outcome(table, outcome, event)
     if predictors is not None and not predictors:
-        raise InputError("There are no predictors. Choose at least one column to predict the outcome from.")
+        raise InputError(NO_PREDICTORS)
     names = [column for name in predictors or () for column in _or_its_halves(table, name)]
     variables = tuple(dict.fromkeys(_predictor(table, name, result.name) for name in names))
     values = table.values[[variable.name for variable in variables]]

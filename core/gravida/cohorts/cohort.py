@@ -13,6 +13,8 @@ from gravida.metrics.sample_size import SampleSize, minimum_sample_size
 from gravida.reading.choices import ReadingChoices
 from gravida.variables.variable import Variable
 
+NO_PREDICTORS = "There are no predictors. Choose at least one column to predict the outcome from."
+
 
 @dataclass(frozen=True)
 class Excluded:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Literal
 
 import numpy as np
 
 from gravida.arrays import Floats
 from gravida.metrics.confusion import Confusion
+from gravida.reporting.icon_array import dotted_paths
 from gravida.reporting.templates import render
 from gravida.reporting.threshold.scales import Tick
 
@@ -61,14 +63,9 @@ class Icons:
     columns: int
 
     def html(self) -> str:
-        group_of = np.repeat(range(len(self.groups)), [group.women for group in self.groups])
-        rows = np.split(group_of, range(self.columns, len(group_of), self.columns))
-        paths = [""] * len(self.groups)
-        for y, row in enumerate(rows):
-            for group, x, women in zip(*np.unique(row, return_index=True, return_counts=True), strict=True):
-                # The style sheet dashes this line into a mark at each whole step.
-                paths[group] += f"M{x} {y}h{women - 0.9:g}"
-        return render("lesson_icons.html", panel=self, paths=paths, rows=len(rows))
+        sizes = [group.women for group in self.groups]
+        paths, rows = dotted_paths(sizes, self.columns), ceil(sum(sizes) / self.columns)
+        return render("lesson_icons.html", panel=self, paths=paths, rows=rows)
 
 
 def thousand_women(counts: Confusion[float]) -> Icons:

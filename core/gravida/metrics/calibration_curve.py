@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 
 from gravida.arrays import Floats, Ints
 from gravida.metrics.calibration import has_log_odds, log_odds
-from gravida.metrics.clusters import clusters
+from gravida.metrics.clusters import clusters, sandwich
 from gravida.metrics.estimate import Z_95
 from gravida.metrics.logistic import fit_logistic, with_intercept
 from gravida.metrics.splines import FOUR_KNOTS, THREE_KNOTS, spline_basis
@@ -52,9 +52,7 @@ def calibration_curve(
         risk = expit(design @ fit.coefficients)
         covariance = np.linalg.pinv(design.T * (risk * (1 - risk)) @ design)
         if mothers is not None:
-            pulls = np.array([np.bincount(mothers, column * (outcome - risk)) for column in design.T])
-            women = pulls.shape[1]
-            covariance = covariance @ pulls @ pulls.T @ covariance * women / max(women - 1, 1)
+            covariance = sandwich(covariance, design, outcome - risk, mothers)
         fitted.append(at @ fit.coefficients)
         variances.append(np.sum(at @ covariance * at, axis=1))
     # Sampling by outcome moves only the intercept.

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from gravida.arrays import Flags, Ints
+from gravida.arrays import Flags, Floats, Ints
 
 
 def clusters(mothers: Ints | None, among: Ints | Flags | slice = slice(None)) -> Ints | None:
@@ -12,6 +12,12 @@ def clusters(mothers: Ints | None, among: Ints | Flags | slice = slice(None)) ->
         return None
     codes, distinct = pd.factorize(mothers[among], sort=True)
     return codes if len(distinct) < len(codes) else None
+
+
+def sandwich(covariance: Floats, design: Floats, residuals: Floats, mothers: Ints) -> Floats:
+    """A regression's covariance, clustered by mother, with the correction for few mothers."""
+    pulls = np.column_stack([np.bincount(mothers, column * residuals) for column in design.T])
+    return covariance @ pulls.T @ pulls @ covariance * len(pulls) / max(len(pulls) - 1, 1)
 
 
 def design_effect(hit: Flags, counted: Flags, mothers: Ints | None) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit, logit, stdtrit
 
 from gravida.arrays import Flags, Floats, Ints
+from gravida.metrics.clusters import sandwich
 from gravida.metrics.estimate import Z_95
 from gravida.metrics.logistic import fit_logistic
 
@@ -41,10 +42,9 @@ def unpenalised(design: Floats, outcome: Floats, mothers: Ints | None = None) ->
     space = _row_space(rest)
     covariance = space @ np.linalg.inv(space.T @ (rest.T @ (weights[:, None] * rest)) @ space) @ space.T
     if mothers is not None:
-        (women, columns), count = design.shape, mothers.max() + 1
-        pulls = np.column_stack([np.bincount(mothers, column * (outcome - risk)) for column in design.T])
-        small_sample = count / max(count - 1, 1) * (women - 1) / max(women - columns, 1)
-        covariance = small_sample * covariance @ pulls.T @ pulls @ covariance
+        women, columns = design.shape
+        small_sample = (women - 1) / max(women - columns, 1)
+        covariance = small_sample * sandwich(covariance, design, outcome - risk, mothers)
     lost = _outside(space)
     aliased = _outside(_row_space(design)) if lost.any() else lost
     return Coefficients(

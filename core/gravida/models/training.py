@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import logit
 
 from gravida.arrays import Flags, Floats, Ints
-from gravida.cohorts.cohort import Cohort
+from gravida.cohorts.cohort import NO_PREDICTORS, Cohort
 from gravida.errors import InputError
 from gravida.estimators.risk_map import RiskMap, fit_risk_map
 from gravida.metrics.calibration import log_odds
@@ -56,7 +56,7 @@ class Scorer:
 def require_feasible(cohort: Cohort, recipe: Recipe) -> None:
     kind = model_kind(recipe.kind)
     if not cohort.variables:
-        raise InputError("There are no predictors. Choose at least one column to predict the outcome from.")
+        raise InputError(NO_PREDICTORS)
     if not kind.installed:
         raise InputError(kind.how_to_install)
     require_within_limits(cohort, recipe)

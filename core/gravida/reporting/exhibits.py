@@ -11,7 +11,7 @@ from gravida.metrics.estimate import Estimate
 from gravida.models.catalogue import CATALOGUE
 from gravida.reporting.interval_plot import Row, interval_plot
 from gravida.reporting.style import GUIDE, NAMED, SHAPES, blank_figure, line, places, plain, spare_places
-from gravida.reporting.wording import UNDEFINED, figure
+from gravida.reporting.wording import UNDEFINED, figure, limits
 from gravida.studies.hypertension.exhibits import ACOG
 from gravida.studies.measures import COUNTS, count_words, headers
 from gravida.studies.runner import StudyRun
@@ -139,7 +139,7 @@ def _estimate(ours: Mapping[str, float], measure: str) -> Estimate:
 
 def _interval(ours: Mapping[str, float], measure: str) -> str:
     found = _estimate(ours, measure)
-    return UNDEFINED if isnan(found.low) else f"{figure(found.low, 3)} to {figure(found.high, 3)}"
+    return UNDEFINED if isnan(found.low) else limits(found, lambda limit: figure(limit, 3))
 
 
 def _counted(ours: Mapping[str, float], measure: str) -> str:

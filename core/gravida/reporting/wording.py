@@ -1,7 +1,7 @@
 """Numbers in a clinician's words."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from gravida.decisions.rules import Rule
 from gravida.metrics.estimate import Estimate
@@ -20,6 +20,12 @@ def percent(share: float) -> str:
     if 0.999 < share < 1:
         return "over 99.9%"
     return f"{share:.2%}" if 0 < share < 0.00995 else f"{share:.1%}"
+
+
+def whole_percent(share: float) -> str:
+    if share in (0, 1) or 0.0095 <= share <= 0.99:
+        return f"{share:.0%}"
+    return f"{share:.1%}" if 0.001 <= share < 0.0095 else percent(share)
 
 
 def one_in(risk: float) -> str:
@@ -45,14 +51,20 @@ def four_figures(value: float) -> str:
     return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
+def limits(estimate: Estimate, written: Callable[[float], str] = percent) -> str:
+    return f"{written(estimate.low)} to {written(estimate.high)}"
+
+
+def with_limits(estimate: Estimate, written: Callable[[float], str]) -> str:
+    return f"{written(estimate.value)} ({limits(estimate, written)})"
+
+
 def with_interval(estimate: Estimate, decimals: int = 2) -> str:
-    value, low, high = (figure(part, decimals) for part in (estimate.value, estimate.low, estimate.high))
-    return f"{value} ({low} to {high})"
+    return with_limits(estimate, lambda value: figure(value, decimals))
 
 
 def share_with_interval(estimate: Estimate) -> str:
-    value = percent(estimate.value)
-    return value if value == UNDEFINED else f"{value} ({percent(estimate.low)} to {percent(estimate.high)})"
+    return UNDEFINED if math.isnan(estimate.value) else with_limits(estimate, percent)
 
 
 def headed_lists(parts: Mapping[str, Sequence[str]], separator: str = "; ") -> list[str]:

@@ -12,12 +12,6 @@ def scroll_to_top(occasion: object = "") -> None:
     _run(f"document.querySelector('[data-testid=stMain]').scrollTo(0, 0) /* {occasion} */")
 
 
-def put_cursor_in(key: str) -> None:
-    """Unless she is already in another box."""
-    box = f"document.querySelector('.st-key-{key} input')"
-    _run(f"if (!document.activeElement.matches('input')) {box}?.focus()")
-
-
 def load_charts() -> None:
     """The browser takes seconds to load Plotly, which it can do while she reads or waits."""
     # By Streamlit's own script, since an unseen chart would make this server load pandas.

@@ -8,7 +8,7 @@ import numpy as np
 
 from gravida.models.fitting import FittedModel
 from gravida.models.splits import DateSplit
-from gravida.reporting.wording import describe_split, figure, headed_lists, percent, with_interval
+from gravida.reporting.wording import describe_split, figure, headed_lists, limits, percent, with_interval
 from gravida.validation.adjustment import Adjustment
 from gravida.validation.analysis import Analysis, ValidatedModel
 from gravida.validation.comparison import Difference
@@ -96,7 +96,7 @@ def _finds(rule: Screener) -> str:
     part = f", with only {known} of its {of} factors," if known < of else ""
     return (
         f"{opening} a false-positive rate of {percent(own.false_positive_rate)}, {rule.label}{part} finds "
-        f"{percent(theirs.value)} of affected women ({percent(theirs.low)} to {percent(theirs.high)})"
+        f"{percent(theirs.value)} of affected women ({limits(theirs)})"
     )
 
 

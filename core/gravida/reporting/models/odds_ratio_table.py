@@ -9,6 +9,7 @@ from gravida.cohorts.findings import Finding
 from gravida.metrics.estimate import Estimate
 from gravida.models.odds_ratios import MOST_TERMS, OddsRatio, OddsRatios
 from gravida.reporting.cohort_tables import level_titles, titles
+from gravida.reporting.wording import with_interval, with_limits
 from gravida.wording import listed, quoted
 
 OBSTACLES = {
@@ -69,10 +70,10 @@ def odds_ratio_table(found: OddsRatios, cohort: Cohort) -> pd.DataFrame:
 def ratio_text(ratio: Estimate) -> str:
     """With enough decimals to tell its limits apart."""
     if not 1e-4 < ratio.low <= ratio.high < 1e5:
-        return f"{ratio.value:.3g} ({ratio.low:.3g} to {ratio.high:.3g})"
+        return with_limits(ratio, "{:.3g}".format)
     finest = min(max(ratio.high - ratio.low, 1e-7) / 5, ratio.low)
     decimals = max(2, -math.floor(math.log10(finest)))
-    return f"{ratio.value:,.{decimals}f} ({ratio.low:,.{decimals}f} to {ratio.high:,.{decimals}f})"
+    return with_interval(ratio, decimals)
 
 
 def describe_odds_ratios(found: OddsRatios) -> str:

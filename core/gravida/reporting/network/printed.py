@@ -15,9 +15,9 @@ from gravida.assessment.layout import Places
 from gravida.assessment.network import PatientNetwork, name_lines, network_inputs, patient_network
 from gravida.assessment.territories import HEIGHT, WIDTH
 from gravida.reporting.network.colouring import Colouring
-from gravida.reporting.network.wording import SMALL, Described, describe_counted, described, whole_percent
+from gravida.reporting.network.wording import SMALL, Described, describe_counted, described
 from gravida.reporting.style import AFFECTED, SIMULATED_MARK, plain
-from gravida.reporting.wording import UNDEFINED
+from gravida.reporting.wording import UNDEFINED, whole_percent
 from gravida.spec.results import Results
 
 # Among fewer, a count could give away one woman's outcome.

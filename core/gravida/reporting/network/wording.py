@@ -15,7 +15,7 @@ from gravida.assessment.placing import Placed
 from gravida.assessment.scoring import Assessment
 from gravida.assessment.similar import SimilarWomen
 from gravida.metrics.estimate import Estimate
-from gravida.reporting.wording import UNDEFINED, four_figures, percent
+from gravida.reporting.wording import UNDEFINED, four_figures, limits, percent, whole_percent
 from gravida.validation.analysis import ValidatedModel
 from gravida.variables.variable import Variable
 
@@ -51,8 +51,7 @@ class Described:
 
     @property
     def interval(self) -> str:
-        low, high = map(whole_percent, (self.share.low, self.share.high))
-        return f"{low} to {high}" if self.neighbourhood.counted else UNDEFINED
+        return limits(self.share, whole_percent) if self.neighbourhood.counted else UNDEFINED
 
     @property
     def lines(self) -> list[str]:
@@ -67,12 +66,6 @@ def described(network: PatientNetwork, validated: ValidatedModel) -> list[Descri
         Described(one, letter, Estimate(*expit(logit(astuple(one.share)) + shift).tolist()))
         for one, letter in zip(network.neighbourhoods.each, ascii_uppercase, strict=False)
     ]
-
-
-def whole_percent(share: float) -> str:
-    if share in (0, 1) or 0.0095 <= share <= 0.99:
-        return f"{share:.0%}"
-    return f"{share:.1%}" if 0.001 <= share < 0.0095 else percent(share)
 
 
 def outcome_codes(outcome: Floats) -> Ints:

@@ -12,7 +12,7 @@ from gravida.errors import InputError
 from gravida.metrics.confusion import SENSITIVITY_WEIGHT, Confusion
 from gravida.metrics.estimate import Estimate
 from gravida.metrics.intervals import INDEPENDENT, DesignEffects, net_benefit_interval, rates
-from gravida.reporting.wording import describe_rule, figure, one_in, percent
+from gravida.reporting.wording import describe_rule, figure, limits, one_in, percent
 
 MOST_WOMEN = 10_000
 GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
@@ -205,8 +205,7 @@ def _shifted(threshold: float) -> str:
 
 
 def _interval(rate: Estimate) -> str:
-    low, high = (percent(limit) for limit in (rate.low, rate.high))
-    return "" if np.isnan(rate.value) else f"({low} to {high})"
+    return "" if np.isnan(rate.value) else f"({limits(rate)})"
 
 
 def _number(typed: str) -> float:
