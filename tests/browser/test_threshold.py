@@ -204,7 +204,8 @@ def test_a_slip_is_named_and_changes_nothing(page):
 def test_the_decision_curve_follows_and_other_models_can_be_hidden_without_the_server(page):
     sent, legend = page.evaluate("socket.sent"), page.locator(".legend li")
     page.get_by_role("radio", name="Decision curve").check()
-    expect(legend).to_have_count(4)
+    # Three models, flagging all and flagging none.
+    expect(legend).to_have_count(5)
     page.get_by_label("Other models").uncheck()
     expect(legend).to_have_count(3)
     hold(page, slider(page, "Cost ratio"), 0.2, 0.4)
