@@ -9,7 +9,7 @@ from gravida.clinical.policy import Policy
 from gravida.clinical.published.registry import MODELS
 from gravida.errors import InputError
 from gravida.matching.columns import match_columns
-from gravida.reporting.clinic.card_wording import chance
+from gravida.reporting.clinic.card_wording import RiskCard, chance
 from gravida.reporting.clinic.form_layout import form_fields
 from gravida.reporting.clinic.form_reading import in_same_units, read_form
 from gravida.reporting.clinic.list_wording import screened_list
@@ -108,6 +108,14 @@ def test_a_list_says_when_to_start_and_what_to_look_at_again():
 def test_her_handout_says_when_her_dates_are_in_doubt():
     handouts = [visit_pages(words(gestation="", crl=crl))["handout"] for crl in ("6.2", "62")]
     assert ["may change" in handout for handout in handouts] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("risk", "usual", "said"),
+    [(0.05, 0.0058, "1 in 172"), (0.3, 0.08, "8 in 100"), (0.3, 0.004, "under 1 in 100")],
+)
+def test_the_usual_risk_has_the_form_of_hers_and_is_never_rounded_to_none(risk, usual, said):
+    assert RiskCard("", "", chance(risk), "", (), risk=risk, usual=usual).usual_answer == said
 
 
 def test_aspirins_benefit_is_the_trials_and_only_for_women_like_its_own():

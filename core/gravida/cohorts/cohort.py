@@ -15,6 +15,7 @@ from gravida.variables.variable import Variable
 
 # Fewer than this may be recognised by what is said of them.
 FEW_WOMEN = 5
+NO_PREDICTORS = "There are no predictors. Choose at least one column to predict the outcome from."
 
 
 @dataclass(frozen=True)

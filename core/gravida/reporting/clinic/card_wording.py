@@ -36,6 +36,15 @@ class RiskCard(Card):
     understated: bool = False
     """Whether she has a risk factor that the model does not know."""
 
+    @property
+    def usual_answer(self) -> str:
+        """In the same form as hers, so that she can compare them."""
+        assert self.risk is not None
+        assert self.usual is not None
+        if self.risk < COMMON:
+            return f"1 in {1 / self.usual:,.0f}"
+        return "under 1 in 100" if self.usual < 0.0095 else f"{100 * self.usual:.0f} in 100"
+
 
 def chance(risk: float) -> str:
     if risk < COMMON:

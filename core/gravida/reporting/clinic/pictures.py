@@ -10,6 +10,7 @@ from gravida.arrays import Floats
 from gravida.assessment.visit import LocalResult, VisitResult
 from gravida.clinical.plan import TRIAL_RISK, with_aspirin
 from gravida.clinical.published.kinds import RealWomen, RiskModel
+from gravida.reporting.icon_array import dotted_paths
 
 # The one scale of every risk, in log odds, so that a rare and a common outcome can both be read.
 TICKS = {0.001: "1 in 1,000", 0.01: "1 in 100", 0.1: "1 in 10", 0.5: "1 in 2"}
@@ -43,22 +44,9 @@ class Thousand:
 
     @property
     def paths(self) -> dict[str, str]:
-        """A dotted line for each row of each group, which spares drawing a thousand circles."""
         still = self.treated[0] if self.treated else self.without
-        groups = {
-            "affected": (0, still),
-            "spared": (still, self.without),
-            "unaffected": (self.without, ICONS),
-        }
-        return {name: _rows(*span) for name, span in groups.items()}
-
-
-def _rows(start: int, end: int) -> str:
-    rows = range(start // ICONS_A_ROW, (end - 1) // ICONS_A_ROW + 1) if end > start else ()
-    spans = (
-        (row, max(start - row * ICONS_A_ROW, 0), min(end - row * ICONS_A_ROW, ICONS_A_ROW)) for row in rows
-    )
-    return "".join(f"M{first} {row}h{last - first - 0.9:g}" for row, first, last in spans)
+        groups = {"affected": still, "spared": self.without - still, "unaffected": ICONS - self.without}
+        return dict(zip(groups, dotted_paths(groups.values(), ICONS_A_ROW), strict=True))
 
 
 def on_scale(risk: float) -> float:
