@@ -35,13 +35,17 @@ def _load_libraries() -> None:
     _WANTED.wait(FIRST_VISIT_SECONDS)
     for page in served_pages():
         _view(page)
+    if not _AWAITED.is_set():
+        # With nobody waiting, there is time to open the example that Start shows.
+        import_module("gravida_dashboard.state.examples").example_run("us-births")
 
 
-_WANTED = Event()
+_WANTED, _AWAITED = Event(), Event()
 LIBRARIES = Thread(target=_load_libraries, daemon=True)
 
 
 def wait_for_libraries() -> None:
+    _AWAITED.set()
     _WANTED.set()
     if LIBRARIES.is_alive():
         LIBRARIES.join()
