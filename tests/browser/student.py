@@ -26,6 +26,9 @@ class Student:
     def click(self, label):
         return self._rerun(id=self._widget("button", label).id, trigger_value=True)
 
+    def type(self, label, text):
+        return self._rerun(id=self._widget("text_input", label).id, string_value=text)
+
     def fill(self, **answers):
         """Boxes of the form on Assess."""
         [form] = [part for part in self.shown("bidi_component") if part.component_name == "visit"]
