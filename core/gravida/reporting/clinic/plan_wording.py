@@ -137,7 +137,8 @@ def _aspirin(result: VisitResult, name: str) -> Advice:
         headline = f"Offer {course(regimen, timing)}"
         why += f" {regimen.remark}" if timing.days > MARKER_DAYS[1] else ""
     elif code == "high_factor":
-        headline = f"Review: she has a high-risk factor ({_few(high)})"
+        whose = "a guideline" if isinstance(rule, RiskModel) else "another guideline"
+        headline = f"Review: high risk by {whose} ({_few(high)})"
     elif code == "await_markers":
         headline = f"Not on history alone; measure her markers {timing.marker_dates}"
     return Advice(regimen.authority, code, headline, why.strip())
