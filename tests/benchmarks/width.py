@@ -163,7 +163,8 @@ def print_row(*cells):
 def main():
     parser = ArgumentParser(prog="python -m tests.benchmarks.width")
     parser.add_argument("names", nargs="*", metavar="NAME", help="kinds and commands; by default, all")
-    names = parser.parse_args().names or [*CATALOGUE, *COMMANDS]
+    alone = [name for name, kind in CATALOGUE.items() if not kind.needs_start]
+    names = parser.parse_args().names or [*alone, *COMMANDS]
     if unknown := set(names) - {*CATALOGUE, *COMMANDS}:
         parser.error(f"no {', '.join(sorted(unknown))}: choose from {', '.join([*CATALOGUE, *COMMANDS])}")
     print_row("Women x columns", *SHAPES)
