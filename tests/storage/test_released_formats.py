@@ -54,3 +54,8 @@ def test_version_2(name, threshold, risks):
     assert (results.external.cohort.events, validated.adjustment.recalibrated_to) == (30, "b.csv")
     assert validated.operating_point.threshold == pytest.approx(threshold, abs=1e-6)
     assert validated.model.predict(results.cohort.values).risk[1:4] == pytest.approx(risks, abs=1e-6)
+
+
+def test_a_support_vector_machine_of_the_first_release_gives_its_risks():
+    """Its solver stops at a tolerance, so any change in its arithmetic shows. It is of the OPT trial."""
+    assert not open_analysis(Path(__file__).with_name("version1_svm.gravida")).changed
