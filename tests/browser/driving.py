@@ -167,6 +167,8 @@ def settle(page):
 
 def open_page(page, title):
     if page.viewport_size == PHONE:
+        # The script that closes the menu arrives after the page's heading.
+        page.wait_for_function("() => window.controlMends")
         page.get_by_test_id("stExpandSidebarButton").click()
         page.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True).click()
         expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")

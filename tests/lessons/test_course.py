@@ -23,7 +23,7 @@ def test_visitors_share_one_drawing_with_a_frame_for_each_stop(lesson):
 
 @EACH
 def test_the_guides_bold_figures_are_on_the_screen(lesson):
-    row = next(line for line in GUIDE.splitlines() if f"| {lesson.title} |" in line)
+    row = next(line for line in GUIDE.splitlines() if f" {lesson.title} |" in line)
     text = re.sub(r"<[^>]+>", " ", "".join(frames_html(lesson)))
     figures = re.findall(r"\*\*(.+?)\*\*", row)
     assert figures
