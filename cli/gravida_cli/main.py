@@ -1,8 +1,10 @@
 """The `gravida` command. Results go to standard output; progress and messages to standard error."""
 
+import gc
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from importlib.metadata import version
 
@@ -21,7 +23,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     prepare_streams()
     try:
         options = _parse((sys.argv[1:] if arguments is None else arguments) or ["serve"])
-        options.run(options)
+        # Only the commands that fit have a scheduler.
+        has_process_to_fit = arguments is None and "scheduler" in options and not options.scheduler
+        with _head_start() if has_process_to_fit else nullcontext():
+            options.run(options)
         sys.stdout.flush()
     except InputError as error:
         questions = (error.question, *error.others) if isinstance(error, OpenQuestion) else ()
@@ -36,6 +41,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         drop_unwritable_output()
     return 0
+
+
+@contextmanager
+def _head_start() -> Iterator[None]:
+    """Workers load the libraries on the other cores, while this process loads them and reads the file."""
+    from gravida.parallel import same_workers
+    from gravida.workers import OBJECTS_BETWEEN_COLLECTIONS
+
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    with same_workers(start_now=True):
+        yield
+    # Or Python would search all of it for garbage on its way out.
+    gc.freeze()
 
 
 def _parse(arguments: Sequence[str]) -> Namespace:

@@ -1,50 +1,32 @@
-"""Running many fits, with progress: here, on this machine's cores, or on the user's own cluster."""
+"""Running many fits, with progress: on this machine's cores, or on the user's own cluster."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache, partial
-from importlib import import_module
-from statistics import fmean
+from functools import partial
 from threading import Lock, Thread
-from time import sleep, thread_time
-from typing import Any, TypeVar
+from time import monotonic, process_time
+from typing import TypeVar
 
-import psutil
 from joblib import Parallel, cpu_count, delayed, parallel_config
-from joblib.externals.loky import get_reusable_executor
-from threadpoolctl import ThreadpoolController
 
 from gravida.errors import InputError
 from gravida.progress import Progress, no_progress
+from gravida.workers import Worker, ready_to_fit, submit_to_shared
 
 Result = TypeVar("Result")
-# Worker processes take about this long to start, so shorter work stays in this one.
-WORKER_START_SECONDS = 2.5
-# Tasks this long are mostly arithmetic on arrays, which threads can do side by side with no wait to start.
-THREAD_WORTHY_SECONDS = 0.06
+# More threads would mostly wait for the interpreter's lock.
+MOST_THREADS = 4
+# Workers are started for a job with this much left to do on each core, unless its threads keep them busy.
+WORKER_WORTHY_SECONDS = 3.0
+BUSY_SHARE = 0.85
 CONNECT_SECONDS = 10
-PARENT_CHECK_SECONDS = 0.25
-# Cancelling a job ends the workers, so only one job at a time may have them.
-_WORKERS = Lock()
+_CORES = Lock()
+_WORKERS: ContextVar[list[Worker] | None] = ContextVar("workers", default=None)
 _ON_CLUSTER = ContextVar("on_cluster", default=False)
-# A shared worker that has nothing to do ends after this long, and gives back its memory.
-IDLE_WORKER_SECONDS = 120
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
-)
-_SUBMITTING = Lock()
 _is_serving_many = False
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    # It finds only the libraries that are loaded, and SciPy brings its own.
-    import_module("scipy.linalg")
-    return ThreadpoolController()
 
 
 def keep_work_out_of_this_process() -> None:
@@ -66,10 +48,10 @@ def apart(work: Callable[[Progress], Result]) -> Callable[[Progress], Result]:
 def run_all(tasks: Sequence[Callable[[], Result]], progress: Progress = no_progress) -> list[Result]:
     """The tasks' results, in order."""
     results: list[Result] = []
-    locally = _on_shared_workers if _is_serving_many else _here_then_on_workers
-    finished = _farmed_out(tasks) if _ON_CLUSTER.get() else locally(tasks)
+    where = _on_cluster if _ON_CLUSTER.get() else _on_shared_workers if _is_serving_many else _on_our_cores
+    finished = where(tasks)
     # A fit's matrices are small, and the linear algebra's own threads would only get in each other's way.
-    with _thread_pools().limit(limits=1, user_api="blas"):
+    with ready_to_fit().limit(limits=1, user_api="blas"):
         for result in finished:
             results.append(result)
             try:
@@ -77,6 +59,23 @@ def run_all(tasks: Sequence[Callable[[], Result]], progress: Progress = no_progr
             except BaseException as cancellation:
                 finished.throw(cancellation)
     return results
+
+
+@contextmanager
+def same_workers(start_now: bool = False) -> Iterator[list[Worker]]:
+    """All the work in this block shares its workers, which end with it."""
+    if (workers := _WORKERS.get()) is not None:
+        yield workers
+        return
+    token = _WORKERS.set(workers := [])
+    try:
+        if start_now:
+            workers.extend(Worker() for _ in range(1, min(cpu_count(), MOST_THREADS)))
+        yield workers
+    finally:
+        _WORKERS.reset(token)
+        for worker in workers:
+            worker.end()
 
 
 @contextmanager
@@ -101,31 +100,47 @@ def on_cluster(scheduler: str | None) -> Iterator[None]:
         _ON_CLUSTER.reset(token)
 
 
-def _here_then_on_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Result]:
-    costs: list[float] = []
-    for done, task in enumerate(tasks):
-        if _worth_workers(costs, left=len(tasks) - done) and _WORKERS.acquire(blocking=False):
+def _on_cluster(tasks: Sequence[Callable[[], Result]]) -> Generator[Result]:
+    return Parallel(n_jobs=-1, return_as="generator")(delayed(task)() for task in tasks)
+
+
+def _on_our_cores(tasks: Sequence[Callable[[], Result]]) -> Generator[Result]:
+    """Each core has a thread, which does tasks itself until it has a worker that is ready for them.
+
+    Threads start at once and share the women, but they hold each other up wherever a fit runs Python.
+    """
+    if (cores := min(cpu_count(), len(tasks))) < 2 or not _CORES.acquire(blocking=False):
+        yield from (task() for task in tasks)
+        return
+    futures: list[Future[Result]] = [Future() for _ in tasks]
+    left, started, used_before = deque(zip(tasks, futures, strict=True)), monotonic(), process_time()
+    with ExitStack() as ending:
+        ending.callback(_CORES.release)
+        workers, threads = ending.enter_context(same_workers()), 0
+        ending.callback(left.clear)
+        for done, future in enumerate(futures, start=1):
+            while threads < min(cores, max(MOST_THREADS, 1 + len(workers))):
+                Thread(target=_work_through, args=(left, threads, workers), daemon=True).start()
+                threads += 1
+            yield future.result()
+            # Processor time, because on a busy machine more processes would not help.
+            used, available = process_time() - used_before, cores * (monotonic() - started)
+            is_long = used / max(done, len(tasks) - len(left)) * len(left) >= cores * WORKER_WORTHY_SECONDS
+            if is_long and WORKER_WORTHY_SECONDS / 2 <= used < BUSY_SHARE * available:
+                workers.extend(Worker() for _ in range(1 + len(workers), cores))
+
+
+def _work_through(
+    left: deque[tuple[Callable[[], Result], Future[Result]]], core: int, workers: list[Worker]
+) -> None:
+    with suppress(IndexError):
+        while True:
+            task, future = left.popleft()
+            has_worker = core >= MOST_THREADS or (0 < core <= len(workers) and workers[core - 1].is_ready)
             try:
-                with _quiet_resource_tracker():
-                    # Without max_nbytes=None, joblib would write patients' rows to temporary files.
-                    results = _farmed_out(
-                        tasks[done:], max_nbytes=None, initializer=_start_worker, initargs=(os.getpid(),)
-                    )
-                yield from results
-            finally:
-                _WORKERS.release()
-            return
-        if len(costs) >= 3 and fmean(costs[1:]) > THREAD_WORTHY_SECONDS and _WORKERS.acquire(blocking=False):
-            try:
-                yield from _farmed_out(tasks[done:], backend="threading")
-            finally:
-                _WORKERS.release()
-            return
-        # Processor time, because on a busy machine more processes would not help.
-        started = thread_time()
-        result = task()
-        costs.append(thread_time() - started)
-        yield result
+                future.set_result(workers[core - 1].run(task) if has_worker else task())
+            except BaseException as error:
+                future.set_exception(error)
 
 
 def _on_shared_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Result]:
@@ -134,15 +149,7 @@ def _on_shared_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Resul
     running: deque[Future[Result]] = deque()
     try:
         for task in tasks:
-            with _SUBMITTING, _quiet_resource_tracker():
-                pool = get_reusable_executor(
-                    workers,
-                    timeout=IDLE_WORKER_SECONDS,
-                    initializer=_start_worker,
-                    initargs=(os.getpid(),),
-                    env=ONE_THREAD,
-                )
-                running.append(pool.submit(task))
+            running.append(submit_to_shared(task, workers))
             if len(running) == workers - 1:
                 yield running.popleft().result()
         while running:
@@ -150,44 +157,3 @@ def _on_shared_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Resul
     finally:
         for future in running:
             future.cancel()
-
-
-def _farmed_out(tasks: Sequence[Callable[[], Result]], **options: Any) -> Generator[Result]:
-    return Parallel(n_jobs=-1, return_as="generator", **options)(delayed(task)() for task in tasks)
-
-
-def _worth_workers(costs: Sequence[float], left: int) -> bool:
-    # The first task also pays for imports, so it counts only if it is long.
-    if left < 2 or (len(costs) < 3 and sum(costs) <= WORKER_START_SECONDS):
-        return False
-    return fmean(costs[1:] or costs) * left > 3 * WORKER_START_SECONDS
-
-
-@contextmanager
-def _quiet_resource_tracker() -> Iterator[None]:
-    """joblib starts a process that frees our semaphores if we are killed, and would call that a leak."""
-    before = os.environ.get("PYTHONWARNINGS")
-    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, [before, "ignore:resource_tracker:UserWarning"]))
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ["PYTHONWARNINGS"]
-        else:
-            os.environ["PYTHONWARNINGS"] = before
-
-
-def _start_worker(parent: int) -> None:
-    Thread(target=_end_with, args=(parent,), daemon=True).start()
-    # So that the pages stay quick while every core is fitting.
-    if hasattr(os, "nice"):
-        os.nice(5)
-
-
-def _end_with(parent: int) -> None:
-    """A worker holds patients' rows, and a parent that is killed has no chance to end it."""
-    with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(parent)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            sleep(PARENT_CHECK_SECONDS)
-    os._exit(1)

@@ -27,9 +27,11 @@ def distinct_rows(*columns: Floats | Ints) -> DistinctRows:
     """Of these tables or single columns, side by side. It is exact, and a gap equals a gap."""
     table = np.column_stack(columns).astype(float, copy=False)
     key, keys = np.zeros(len(table), dtype=np.int64), 1
+    # With so many possible keys, the rows may well all differ already.
+    largest = min(LARGEST_KEY, 16 * len(table) ** 2)
     for column in np.ascontiguousarray(table.T):
         codes, levels = pd.factorize(column)
-        if keys * (len(levels) + 1) > LARGEST_KEY:
+        if keys * (len(levels) + 1) > largest:
             key, keys = pd.factorize(key)[0], len(table)
             if key[-1] == len(table) - 1:  # No two rows are alike, whatever the other columns hold.
                 break

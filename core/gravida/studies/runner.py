@@ -8,6 +8,7 @@ from gravida.cohorts.simulated.registry import simulate
 from gravida.errors import InputError
 from gravida.models.encoding import content_order
 from gravida.models.splits import require_events
+from gravida.parallel import same_workers
 from gravida.progress import Progress, no_progress
 from gravida.reading.table import Table, read_table
 from gravida.studies.study import LEAST_EVENTS, Results, Run, Study
@@ -50,5 +51,6 @@ def run_study(
     cohort = study.cohort(table, columns)
     require_events(cohort, LEAST_EVENTS, "for a study", "Choose a commoner outcome or a larger cohort.")
     cohort = cohort.take(content_order(cohort))
-    results = study.protocol(Run(cohort, table, repeats, full, seed, progress))
+    with same_workers():
+        results = study.protocol(Run(cohort, table, repeats, full, seed, progress))
     return StudyRun(study, cohort, repeats, results, full)

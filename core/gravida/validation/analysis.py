@@ -16,6 +16,7 @@ from gravida.errors import InputError
 from gravida.metrics.clusters import clusters
 from gravida.metrics.discrimination import RocCurve
 from gravida.models.catalogue import DEFAULT_KINDS, model_kind
+from gravida.models.encoding import content_order
 from gravida.models.fitting import FittedModel, Prediction, RiskFunction, fit
 from gravida.models.odds_ratios import OddsRatios, odds_ratios
 from gravida.models.recipe import Recipe, disambiguated
@@ -171,8 +172,9 @@ def validate_each(
     }
     recipes = {name: recipe for name, recipe in recipes.items() if name not in failures}
     tests = [repeat == fold for repeat in folds for fold in range(folds.max() + 1)]
+    order = content_order(cohort)
     jobs: list[Callable[[Recipe], Any]] = [
-        *(partial(_fit_fold, cohort, test, place <= folds.max()) for place, test in enumerate(tests)),
+        *(partial(_fit_fold, cohort, order, test, place <= folds.max()) for place, test in enumerate(tests)),
         partial(fit, cohort),
     ]
     results = run_all(
@@ -218,8 +220,9 @@ def _require_suitable(cohort: Cohort, recipe: Recipe) -> None:
         recipe.start.require_fitting(cohort)
 
 
-def _fit_fold(cohort: Cohort, test: Flags, in_first_repeat: bool, recipe: Recipe) -> _FoldResult:
-    model = fit(cohort.take(~test), recipe)
+def _fit_fold(cohort: Cohort, order: Ints, test: Flags, in_first_repeat: bool, recipe: Recipe) -> _FoldResult:
+    # A fit sorts its women, which is quick when they are in order already.
+    model = fit(cohort.take(order[~test[order]]), recipe)
     kept = model.risk if in_first_repeat and not model_kind(recipe.kind).memorises else None
     return _FoldResult(model.predict(cohort.values[test & cohort.labelled]), model.training_curve, kept)
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from gravida.arrays import Floats, Ints
+from gravida.arrays import Flags, Floats, Ints
 from gravida.estimators.base import Classifier
 from gravida.estimators.graph.similarity import Nodes, gather_nodes, graph_of
 from gravida.estimators.graph.spreading import Spreader, spreader_of
@@ -56,13 +56,12 @@ class GraphClassifier(Classifier):
         repeats share a graph and its factorisation, and both readouts share a solve.
         """
         nodes, repeats = gather_nodes(X), np.atleast_2d(folds)
-        labels = np.vstack([hide_folds(nodes, y, repeat).T for repeat in repeats]).T
+        labels = [hide_folds(nodes, y == outcome, repeats) for outcome in (1, 0)]
         widths = repeats.max(axis=1, keepdims=True) + 1
         labelling = repeats % widths + widths.cumsum(axis=0) - widths
 
         def solve(spreader: Spreader) -> Floats:
-            spread = spreader.spread(labels).reshape(len(labels), -1, 2)
-            return spread[nodes.of_woman, labelling].reshape(-1, 2)
+            return np.array([spreader.spread(own)[nodes.of_woman, labelling].ravel() for own in labels]).T
 
         return self._read_grid(nodes, y, grid, solve).reshape(len(grid), *folds.shape)
 
@@ -89,15 +88,15 @@ class GraphClassifier(Classifier):
         return np.array(scores)
 
 
-def hide_folds(nodes: Nodes, outcome: Floats, folds: Ints) -> Floats:
-    """Two columns a fold: the nodes' cases and non-cases outside it.
+def hide_folds(nodes: Nodes, women: Flags, repeats: Ints) -> Floats:
+    """A column for each fold of each repeat: the nodes' counts of these women outside it.
 
-    What remains of each class is scaled up to the class's full count. Otherwise a fold that hides more
-    cases would score lower throughout, and hidden women would score unlike new ones.
+    What remains of a class is scaled up to its full count. Otherwise a fold that hides more cases would
+    score lower throughout, and hidden women would score unlike new ones.
     """
-    classes = (outcome == 1, outcome == 0)
-    kept = [(women, women & (folds != fold)) for fold in range(folds.max() + 1) for women in classes]
-    return np.column_stack([nodes.total(shown) * women.sum() / shown.sum() for women, shown in kept])
+    kept = [women & (folds != fold) for folds in repeats for fold in range(folds.max() + 1)]
+    counts = np.array([nodes.total(shown) for shown in kept]).T
+    return counts * women.sum() / counts.sum(axis=0)
 
 
 def read_out(spread: Floats, readout: Readout, prevalence: float) -> Floats:

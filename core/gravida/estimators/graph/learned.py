@@ -13,7 +13,7 @@ from gravida.estimators.graph.similarity import coarse_nodes, graph_of
 from gravida.estimators.graph.spreading import spreader_of
 from gravida.estimators.linear.ridge_logistic import null_model
 from gravida.estimators.linear.spline_logistic import SplineLogistic
-from gravida.metrics.logistic import fit_logistic, risk_of, with_intercept
+from gravida.metrics.logistic import ridge_path, risk_of, with_intercept
 
 SMOOTHING = 0.3
 LIKENESS_PENALTY = 3.0
@@ -74,7 +74,7 @@ def patient_network(**setting: Any) -> Classifier:
 def learn_likeness(X: Floats, y: Floats) -> Floats:
     """Each column counts by how far it moves the risk, in a model that lets the risk bend."""
     sample = np.concatenate([_spread_through(np.flatnonzero(y == outcome)) for outcome in (0, 1)])
-    X, y = X[sample], y[sample]
+    X, y = np.asfortranarray(X[sample]), y[sample]
     effects = SplineLogistic(LIKENESS_PENALTY).fit(X, y).effects(X)
     squares = effects.var(axis=0) / np.maximum(X.var(axis=0), 1e-12)
     weights = np.sqrt(squares + LEAST_LIKENESS * squares.mean() + 1e-12)
@@ -105,14 +105,10 @@ def _networks(
 
 
 def _regressions(design: Floats, outcome: Floats, penalties: Sequence[float | None]) -> Floats:
-    """A column for each. A fit starts from the one before, which changes its cost and not its result."""
-    latest = null = null_model(design[:, 1:], outcome)
-    fitted = []
-    for penalty in penalties:
-        if penalty is not None:
-            latest = fit_logistic(design, outcome, penalty=penalty, start=latest).coefficients
-        fitted.append(null if penalty is None else latest)
-    return np.column_stack(fitted)
+    """A column for each."""
+    null, given = null_model(design[:, 1:], outcome), [p for p in penalties if p is not None]
+    fits = dict(zip(given, ridge_path(design, outcome, given, null), strict=True))
+    return np.column_stack([null if p is None else fits[p].coefficients for p in penalties])
 
 
 def _spread_through(rows: np.ndarray) -> np.ndarray:

@@ -6,14 +6,12 @@ It is plain arrays, so that one can ship with Gravida and score without the mode
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from gravida.arrays import Floats
+from gravida.estimators.distances import squared_distances
 
 # Every woman has this many imaginary neighbours of each outcome, who agree with the regression.
 PRIOR_WOMEN = 2.0
-# Rows whose links fit the processor's cache.
-BLOCK = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +37,10 @@ class Network:
     def correction(self, X: Floats) -> Floats:
         """The log of observed over expected odds among her neighbours. No other new woman plays a part."""
         counts = self.counts.reshape(len(self.points), -1)
-        near = np.empty((len(X), counts.shape[1]))
-        for start in range(0, len(X), BLOCK):
-            links = cdist(X[start : start + BLOCK] * self.likeness, self.points)
-            links *= -1 / self.sigma**2
-            near[start : start + BLOCK] = np.exp(links, out=links) @ counts
-        near += PRIOR_WOMEN
-        cases, expected_cases, others, expected_others = np.hsplit(near, 4)
+        near, scale = [], -1 / self.sigma**2
+        for links in squared_distances(X * self.likeness, self.points):
+            np.sqrt(links, out=links)
+            links *= scale
+            near.append(np.exp(links, out=links) @ counts)
+        cases, expected_cases, others, expected_others = np.hsplit(np.vstack(near) + PRIOR_WOMEN, 4)
         return np.log(cases * expected_others / (expected_cases * others))

@@ -30,7 +30,11 @@ class Spreader:
 
     def means(self, labels: Floats) -> Floats:
         """The mean value in each node, for each column of the nodes' label totals."""
-        return cho_solve(self._factor, labels, check_finite=False)
+        if len(labelled := np.flatnonzero(labels.any(axis=1))) >= labels.shape[1]:
+            return cho_solve(self._factor, labels, check_finite=False)
+        # Many labellings of a few affected women: it is less work to spread each of them once.
+        each = np.equal.outer(np.arange(len(labels)), labelled).astype(float)
+        return cho_solve(self._factor, each, check_finite=False) @ labels[labelled]
 
     def spread(self, labels: Floats) -> Floats:
         """The value of an unlabelled woman in each node, for each column of the nodes' label totals.

@@ -8,7 +8,7 @@ from scipy.special import logit
 
 from gravida.arrays import Floats, Ints
 from gravida.estimators.base import WeightedClassifier
-from gravida.metrics.logistic import fit_logistic, with_intercept
+from gravida.metrics.logistic import LogisticFit, fit_logistic, ridge_path, with_intercept
 
 
 class RidgeLogistic(WeightedClassifier):
@@ -33,18 +33,14 @@ class RidgeLogistic(WeightedClassifier):
         """Each woman's log-odds from a fit without her fold, a row for each setting.
 
         The penalty is in proportion to the women kept, so that these fits shrink as much as the final one.
-        A fit starts from the previous fold's or penalty's, which changes its cost and not its result.
         """
-        design, scores = with_intercept(X), np.empty((len(grid), len(y)))
-        starts = [null_model(X, y)] * len(grid)
-        for fold in range(folds.max() + 1):
-            held = folds == fold
-            kept, target, hidden = with_intercept(X[~held]), y[~held], design[held]
-            for row, setting in enumerate(grid):
-                penalty = setting.get("penalty", self.penalty) * len(kept) / len(y)
-                start = starts[row if fold else max(row - 1, 0)]
-                starts[row] = fit_logistic(kept, target, penalty=penalty, start=start).coefficients
-                scores[row, held] = hidden @ starts[row]
+        columns, scores = with_intercept(X).T, np.empty((len(grid), len(y)))
+        penalties = np.array([setting.get("penalty", self.penalty) for setting in grid])
+        start: Floats | LogisticFit = null_model(X, y)
+        for held in (folds == fold for fold in range(folds.max() + 1)):
+            kept = columns.compress(~held, axis=1).T
+            start, *_ = fits = ridge_path(kept, y[~held], penalties * len(kept) / len(y), start)
+            scores[:, held] = [fit.coefficients for fit in fits] @ columns.compress(held, axis=1)
         return scores
 
 

@@ -21,11 +21,13 @@ class SplineLogistic(WeightedClassifier):
     gives_log_odds = True
 
     def _fit(self, X: Floats, y: Floats, weights: Floats) -> None:
-        self.knots_ = np.quantile(X, FOUR_KNOTS, axis=0) if self.knots is None else self.knots
+        # NumPy sorts far quicker than it picks out several places.
+        self.knots_ = np.quantile(np.sort(X.T), FOUR_KNOTS, axis=1) if self.knots is None else self.knots
         self.curved_ = (np.diff(self.knots_, axis=0) > 0).all(axis=0)
         self.logistic_ = RidgeLogistic(self.penalty).fit(self.expand(X), y, weights)
 
     def expand(self, X: Floats) -> Floats:
+        X = np.asfortranarray(X)  # The work is column by column.
         return np.column_stack([X, *spline_basis(X[:, self.curved_], self.knots_[:, self.curved_])])
 
     def effects(self, X: Floats) -> Floats:

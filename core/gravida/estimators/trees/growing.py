@@ -16,7 +16,7 @@ NODE = np.dtype([("variable", "u4"), ("left", "u4"), ("threshold", "f8"), ("shar
 """`share` is the weighted share of affected women. The right child follows the left; a leaf's `left` is 0."""
 WOMEN, WEIGHT, AFFECTED = range(3)
 # Stepping over this many empty levels costs about as much as sorting one.
-SORT_COST = 24
+SORT_COST = 100
 BLOCK = 4096
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
@@ -99,9 +99,8 @@ def _tally_levels(code: Places, members: Places, mass: Floats, tally: Floats, he
     count = 0
     for row in members:
         level = code[row]
-        if tally[level, WOMEN] == 0:
-            held[count] = level
-            count += 1
+        held[count] = level
+        count += tally[level, WOMEN] == 0
         tally[level, WOMEN] += mass[row, WOMEN]
         tally[level, WEIGHT] += mass[row, WEIGHT]
         tally[level, AFFECTED] += mass[row, AFFECTED]

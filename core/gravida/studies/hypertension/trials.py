@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
@@ -28,6 +28,8 @@ FOLDS = 5
 COUNTED = ("sensitivity", "specificity", "ppv", "npv")
 # Repeats that share a factorisation hold no more scores than this for a setting.
 SCORES_AT_ONCE = 500_000
+REPEATS_A_TASK = 4
+YOUDEN = Rule("youden")
 
 
 @dataclass(frozen=True)
@@ -93,16 +95,29 @@ class Tuned(Entry):
 
 def tune(entries: Sequence[Entry], design: Design, progress: Progress) -> list[Tuned]:
     """Each entry at the setting with the highest mean AUROC."""
-    tasks = [_trials(entry, design) for entry in entries]
-    results = iter(run_all([task for own in tasks for task in own], progress))
-    tuned = []
-    for entry, own in zip(entries, tasks, strict=True):
-        aurocs, cuts, *counted = np.concatenate(list(islice(results, len(own))), axis=1).transpose(2, 0, 1)
-        best = int(aurocs.mean(axis=1).argmax())
-        setting, cut = entry.model.grid[best], float(np.median(cuts[best]))
-        rates = {name: float(rate[best].mean()) for name, rate in zip(COUNTED, counted, strict=True)}
-        tuned.append(Tuned(entry.model, entry.variables, entry.cohort, setting, aurocs[best], cut, rates))
-    return tuned
+    # The two readouts of a network share their solves, so their settings are tried in turns.
+    alike: dict[tuple[str, Cohort], list[Entry]] = {}
+    for entry in entries:
+        alike.setdefault((entry.model.kind, entry.cohort), []).append(entry)
+    tasks = [_trials(_together(group), design) for group in alike.values()]
+    results, tuned = iter(run_all([task for own in tasks for task in own], progress)), {}
+    for group, own in zip(alike.values(), tasks, strict=True):
+        figures = np.concatenate(list(islice(results, len(own))), axis=1)
+        tuned |= {entry: _best(entry, figures[turn :: len(group)]) for turn, entry in enumerate(group)}
+    return [tuned[entry] for entry in entries]
+
+
+def _together(group: Sequence[Entry]) -> Entry:
+    settings = chain.from_iterable(zip(*(entry.model.grid for entry in group), strict=True))
+    return replace(group[0], model=replace(group[0].model, grid=tuple(settings)))
+
+
+def _best(entry: Entry, figures: Floats) -> Tuned:
+    aurocs, cuts, *counted = figures.transpose(2, 0, 1)
+    best = int(aurocs.mean(axis=1).argmax())
+    setting, cut = entry.model.grid[best], float(np.median(cuts[best]))
+    rates = {name: float(rate[best].mean()) for name, rate in zip(COUNTED, counted, strict=True)}
+    return Tuned(entry.model, entry.variables, entry.cohort, setting, aurocs[best], cut, rates)
 
 
 def eliminate(cohort: Cohort, design: Design, progress: Progress) -> Selection:
@@ -146,7 +161,7 @@ def masked_scores(
 
 
 def _trials(entry: Entry, design: Design) -> list[Callable[[], Floats]]:
-    step = max(SCORES_AT_ONCE // len(entry.cohort), 1) if entry.model.transductive else 1
+    step = max(SCORES_AT_ONCE // len(entry.cohort), 1) if entry.model.transductive else REPEATS_A_TASK
     starts = range(0, len(design.folds), step)
     return [partial(_trial, entry, replace(design, folds=design.folds[at : at + step])) for at in starts]
 
@@ -163,8 +178,9 @@ def _trial(entry: Entry, design: Design) -> Floats:
         repeats = [out_of_fold_scores(recipe, X, women.outcome, folds) for folds in design.folds[:, training]]
         scores = np.stack(repeats, axis=1)
 
+
     def summarise(score: Floats) -> Floats:
-        cut = Rule("youden").threshold(roc_curve(women.outcome, score))
+        cut = YOUDEN.threshold(roc_curve(women.outcome, score))
         rates = count_measures(count_flags(women.outcome, score >= cut), *COUNTED)
         return np.array([auroc(women.outcome, score), cut, *rates.values()])
 
