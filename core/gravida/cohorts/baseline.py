@@ -9,6 +9,7 @@ from scipy import stats
 from gravida.variables.variable import Variable
 
 FEWEST_EXPECTED = 5
+FIRST_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -20,16 +21,21 @@ class Difference:
 
 def is_symmetric(column: pd.Series) -> bool:
     """Whether a mean and SD describe it. Counts and skewed measurements take a median."""
-    return column.nunique() > 10 and abs(column.skew()) < 1
+    return _varies(column, 10) and abs(column.skew()) < 1
+
+
+def _varies(column: pd.Series, beyond: int = 1) -> bool:
+    """Whether it has more values than this, which its first rows mostly settle."""
+    return column.iloc[:FIRST_ROWS].nunique() > beyond or column.nunique() > beyond
 
 
 def compare_groups(variable: Variable, first: pd.Series, second: pd.Series) -> Difference:
     first, second = first.dropna(), second.dropna()
     both = pd.concat([first, second])
-    if min(len(first), len(second)) < 2 or both.nunique() < 2:
+    if min(len(first), len(second)) < 2 or not _varies(both):
         return Difference("")
     if variable.kind == "number":
-        if is_symmetric(both) and min(first.nunique(), second.nunique()) > 1:
+        if is_symmetric(both) and _varies(first) and _varies(second):
             return Difference("Welch", stats.ttest_ind(first, second, equal_var=False).pvalue)
         return Difference("Mann-Whitney", stats.mannwhitneyu(first, second).pvalue)
     codes, levels = pd.factorize(both, sort=True)

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gravida.arrays import Flags, Floats
+from gravida.arrays import Flags, Floats, standardised
+from gravida.estimators.distances import squared_distances
 
 ORDINARY = 0.995
 MARGIN = 1.25
 LEAST_CUTOFF = 2.0
 SAMPLE = 1500
-BLOCK = 256
+OTHERS_AT_ONCE = 2000
 # Yes/no answers can put a woman exactly at the cut-off, where rounding error must not decide.
 DECIMALS = 9
 
@@ -30,7 +31,7 @@ class ApplicabilityDomain:
     cutoff: float
 
     def is_unlike(self, X: Floats) -> Flags:
-        women = np.where(np.isnan(X), 0.0, (X - self.centre) / self.scale)
+        women = standardised(X, self.centre, self.scale)
         unlike = np.ones(len(women), dtype=bool)
         # A few women of the cohort settle most cases; only the rest are held against everyone.
         for cohort in (self.sample[::8], self.sample, self.women):
@@ -43,25 +44,31 @@ def fit_domain(X: Floats) -> ApplicabilityDomain:
     from gravida.estimators.preprocessing.standardiser import Standardiser
 
     standard = Standardiser().fit(X)
-    scale = np.where(((X == 0) | (X == 1) | np.isnan(X)).all(axis=0), 1, standard.scale_)
-    women = np.where(np.isnan(X), 0.0, (X - standard.centre_) / scale)
+    is_yes_no = _is_yes_no(X[:SAMPLE])
+    is_yes_no[is_yes_no] = _is_yes_no(X[:, is_yes_no])
+    scale = np.where(is_yes_no, 1, standard.scale_)
+    women = standardised(X, standard.centre_, scale)
     sample = women[np.linspace(0, len(X) - 1, min(len(X), SAMPLE)).astype(int)]
-    cutoff = MARGIN * float(np.quantile(_nearest(sample, sample, skip_herself=True), ORDINARY))
+    cutoff = MARGIN * float(np.quantile(_nearest_other(sample), ORDINARY))
     return ApplicabilityDomain(standard.centre_, scale, women, sample, max(cutoff, LEAST_CUTOFF))
 
 
-def _nearest(women: Floats, cohort: Floats, skip_herself: bool = False) -> Floats:
-    """By matrix products, in blocks that fit the processor's cache."""
+def _is_yes_no(X: Floats) -> Flags:
+    return ((X == 0) | (X == 1) | np.isnan(X)).all(axis=0)
+
+
+def _nearest(women: Floats, cohort: Floats) -> Floats:
     least = np.full(len(women), np.inf)
-    for first in range(0, len(cohort), BLOCK):
-        others = cohort[first : first + BLOCK]
-        doubled, squares = -2 * others.T, np.vecdot(others, others)
-        for start in range(0, len(women), BLOCK):
-            rows = slice(start, start + BLOCK)
-            # The squared distance, less her own squares, which are the same for everyone.
-            partial = women[rows] @ doubled
-            partial += squares
-            if skip_herself and start == first:
-                np.fill_diagonal(partial, np.inf)
-            least[rows] = np.minimum(least[rows], partial.min(axis=1))
-    return np.sqrt(np.maximum(least + np.vecdot(women, women), 0)).round(DECIMALS)
+    for others in np.array_split(cohort, 1 + len(cohort) // OTHERS_AT_ONCE):
+        least = np.minimum(
+            least, np.hstack([block.min(axis=1) for block in squared_distances(women, others)])
+        )
+    return np.sqrt(least).round(DECIMALS)
+
+
+def _nearest_other(women: Floats) -> Floats:
+    least: list[Floats] = []
+    for block in squared_distances(women, women):
+        np.fill_diagonal(block[:, sum(map(len, least)) :], np.inf)
+        least.append(block.min(axis=1))
+    return np.sqrt(np.hstack(least)).round(DECIMALS)

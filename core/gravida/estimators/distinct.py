@@ -1,5 +1,6 @@
 """Women who share all their values need be worked on only once."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,18 +27,23 @@ class DistinctRows:
 def distinct_rows(*columns: Floats | Ints) -> DistinctRows:
     """Of these tables or single columns, side by side. It is exact, and a gap equals a gap."""
     table = np.column_stack(columns).astype(float, copy=False)
-    key, keys = np.zeros(len(table), dtype=np.int64), 1
-    # With so many possible keys, the rows may well all differ already.
-    largest = min(LARGEST_KEY, 16 * len(table) ** 2)
-    for column in np.ascontiguousarray(table.T):
-        codes, levels = pd.factorize(column)
-        if keys * (len(levels) + 1) > largest:
-            key, keys = pd.factorize(key)[0], len(table)
-            if key[-1] == len(table) - 1:  # No two rows are alike, whatever the other columns hold.
-                break
-        key, keys = key * (len(levels) + 1) + codes + 1, keys * (len(levels) + 1)
-    inverse = pd.factorize(key)[0]
+    inverse = number_rows(map(np.ascontiguousarray, table.T), len(table))
     counts = np.bincount(inverse)
     example = np.empty(len(counts), dtype=np.int64)
     example[inverse] = np.arange(len(table))
     return DistinctRows(table[example], counts, inverse)
+
+
+def number_rows(columns: Iterable[np.ndarray | pd.Series], rows: int) -> Ints:
+    """Equal rows get one number, in order of first appearance. It stops once all rows differ."""
+    key, keys = np.zeros(rows, dtype=np.int64), 1
+    # With so many possible keys, the rows may well all differ already.
+    largest = min(LARGEST_KEY, 16 * rows**2)
+    for column in columns:
+        codes, levels = pd.factorize(column)
+        if keys * (len(levels) + 1) > largest > 0:
+            key, keys = pd.factorize(key)[0], rows
+            if key[-1] == rows - 1:
+                return key
+        key, keys = key * (len(levels) + 1) + codes + 1, keys * (len(levels) + 1)
+    return pd.factorize(key)[0]

@@ -163,8 +163,9 @@ def _compared(cohort: Cohort, groups: dict[str, Flags], overall: bool = False) -
         if variable.kind == "number":
             symmetric = is_symmetric(both)
             label = f"{title}, {'mean (SD)' if symmetric else 'median (quartiles)'}"
-            whole = not (both.dropna() % 1).any()
-            middles = [_middle(part, symmetric, both.std(), whole) for part in parts]
+            whole = both.round().equals(both)
+            spread = both.std()
+            middles = [_middle(part, symmetric, spread, whole) for part in parts]
             # Counts such as parity can have the same quartiles in groups that clearly differ.
             if not symmetric and middles[-2] == middles[-1] != UNDEFINED:
                 label = f"{label}; mean"

@@ -3,7 +3,7 @@
 Breiman, Machine Learning 2001;45:5. Variables that stand in for one another each look less important.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 
 from gravida.arrays import Floats, Ints
 from gravida.cohorts.cohort import Cohort
-from gravida.estimators.distinct import distinct_rows
+from gravida.estimators.distinct import number_rows
 from gravida.progress import Progress, no_progress
 
 Model = Callable[[pd.DataFrame], Floats]
@@ -65,10 +65,14 @@ def shuffled_scores(
     model: Model, values: pd.DataFrame, name: str, shuffles: int, rng: np.random.Generator
 ) -> Iterator[Floats]:
     """A row that comes up again, in this shuffle or another, is scored once."""
-    count = len(values)
-    codes = {column: pd.factorize(values[column])[0] for column in values}
-    own = _first_alike(codes.pop(name))
-    rest = _first_alike(np.zeros(count), *codes.values())
+    count, others = len(values), (values[column] for column in values if column != name)
+    own, rest = _first_alike([values[name]], count), _first_alike(others, count)
+    if (rest == np.arange(count)).all() and values[name].nunique() > shuffles:  # Then few rows would.
+        for _ in range(shuffles):
+            shuffled = values.copy(deep=False)
+            shuffled[name] = values[name].array[rng.permutation(own)]
+            yield model(shuffled)
+        return
     at_once = max(ROWS_AT_ONCE // count, 1)
     for done in range(0, shuffles, at_once):
         donors = np.array([rng.permutation(own) for _ in range(min(at_once, shuffles - done))])
@@ -78,7 +82,7 @@ def shuffled_scores(
         yield from model(rows)[position].reshape(donors.shape)
 
 
-def _first_alike(*columns: Floats | Ints) -> Ints:
+def _first_alike(columns: Iterable[pd.Series], count: int) -> Ints:
     """For each row, the position of the first with the same values."""
-    group = distinct_rows(*columns).inverse
-    return np.unique(group, return_index=True)[1][group]
+    group = number_rows(columns, count)
+    return np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))[group]

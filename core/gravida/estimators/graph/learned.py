@@ -8,7 +8,7 @@ import numpy as np
 from gravida.arrays import Floats, Ints
 from gravida.estimators.base import Classifier
 from gravida.estimators.graph.classifier import GraphClassifier
-from gravida.estimators.graph.network import Network
+from gravida.estimators.graph.network import Network, corrections
 from gravida.estimators.graph.similarity import coarse_nodes, graph_of
 from gravida.estimators.graph.spreading import spreader_of
 from gravida.estimators.linear.ridge_logistic import null_model
@@ -60,7 +60,8 @@ class LearnedGraphClassifier(Classifier):
         """The new women's scores from a fit with each setting, a row for each."""
         settings = [{**self.get_params(), **change} for change in grid]
         penalties, widths = ([*dict.fromkeys(s[name] for s in settings)] for name in ("penalty", "width"))
-        scores = [network.log_odds(new) for network in _networks(X, y, penalties, widths)]
+        networks = [*_networks(X, y, penalties, widths)]
+        scores = networks[0].regression(new) + corrections(networks, new)
         return np.array(
             [scores[widths.index(s["width"])][:, penalties.index(s["penalty"])] for s in settings]
         )

@@ -3,6 +3,7 @@
 It is plain arrays, so that one can ship with Gravida and score without the modelling libraries.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,11 +37,19 @@ class Network:
 
     def correction(self, X: Floats) -> Floats:
         """The log of observed over expected odds among her neighbours. No other new woman plays a part."""
-        counts = self.counts.reshape(len(self.points), -1)
-        near, scale = [], -1 / self.sigma**2
-        for links in squared_distances(X * self.likeness, self.points):
-            np.sqrt(links, out=links)
-            links *= scale
-            near.append(np.exp(links, out=links) @ counts)
-        cases, expected_cases, others, expected_others = np.hsplit(np.vstack(near) + PRIOR_WOMEN, 4)
-        return np.log(cases * expected_others / (expected_cases * others))
+        return corrections([self], X)[0]
+
+
+def corrections(networks: Sequence[Network], X: Floats) -> list[Floats]:
+    """Each one's `correction`, for networks that differ only in their width and counts."""
+    near: list[list[Floats]] = [[] for _ in networks]
+    for distances in squared_distances(X * networks[0].likeness, networks[0].points):
+        np.sqrt(distances, out=distances)
+        for blocks, network in zip(near, networks, strict=True):
+            links = distances * (-1 / network.sigma**2)
+            blocks.append(np.exp(links, out=links) @ network.counts.reshape(len(network.points), -1))
+    counts = (np.hsplit(np.vstack(blocks) + PRIOR_WOMEN, 4) for blocks in near)
+    return [
+        np.log(cases * expected_others / (expected * others))
+        for cases, expected, others, expected_others in counts
+    ]

@@ -60,8 +60,8 @@ def coarse_nodes(women: Floats) -> Nodes:
     spread = women[::step].var(axis=0).round(9)
     widest = women[:, np.argsort(-spread, kind="stable")[:COARSE_COLUMNS]].astype(np.float32)
     sample = widest[::step][np.lexsort(widest[::step].T)]
-    tree = DecisionTreeRegressor(max_leaf_nodes=COARSE_NODES, random_state=0).fit(sample, sample)
-    leaves = tree.apply(widest)
+    tree = DecisionTreeRegressor(max_leaf_nodes=COARSE_NODES, random_state=0)
+    leaves = tree.fit(sample, sample, check_input=False).apply(widest, check_input=False)
     of_woman = np.cumsum(np.bincount(leaves) > 0)[leaves] - 1
     sizes = np.bincount(of_woman).astype(float)
     return Nodes(

@@ -12,6 +12,7 @@ from sklearn.svm import SVC, LinearSVC
 from gravida.arrays import Floats
 from gravida.estimators.base import WeightedClassifier
 from gravida.estimators.distances import squared_distances
+from gravida.estimators.distinct import distinct_rows
 
 MOST_WOMEN_EXACTLY = 1500
 LANDMARKS = 200
@@ -60,13 +61,15 @@ class RbfSvm(WeightedClassifier):
             landmarks = self._landmarks(X)
             ours, theirs = landmarks.fit_transform(X), landmarks.transform(new)
             return np.array([_linear(cost).fit(ours, y, weights).decision_function(theirs) for cost in costs])
-        ours, duals = np.vstack([*_kernel(X, X, gamma := _gamma(X))]), np.zeros((len(y), len(costs)))
+        # The training women are mostly scored too, and are then worked out once.
+        women = distinct_rows(np.vstack([X, new]))
+        kernel = np.vstack([*_kernel(women.rows, X, _gamma(X))])
+        ours, duals = kernel[women.inverse[: len(X)]], np.zeros((len(X), len(costs)))
         with config_context(assume_finite=True, skip_parameter_validation=True):
             machines = [SVC(C=cost, kernel="precomputed").fit(ours, y, weights) for cost in costs]
         for dual, machine in zip(duals.T, machines, strict=True):
             dual[machine.support_] = machine.dual_coef_[0]
-        scores = np.vstack([kernel @ duals for kernel in _kernel(new, X, gamma)])
-        return scores.T + [machine.intercept_ for machine in machines]
+        return (kernel @ duals)[women.inverse[len(X) :]].T + [machine.intercept_ for machine in machines]
 
     def _balanced(self, X: Floats, y: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
         ratio = max(weights[y == 1].sum() / weights[y == 0].sum(), 1)

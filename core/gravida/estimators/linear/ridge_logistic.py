@@ -34,13 +34,14 @@ class RidgeLogistic(WeightedClassifier):
 
         The penalty is in proportion to the women kept, so that these fits shrink as much as the final one.
         """
-        columns, scores = with_intercept(X).T, np.empty((len(grid), len(y)))
+        order, ends = np.argsort(folds, kind="stable"), np.bincount(folds).cumsum()
+        design, scores = with_intercept(X[order]), np.empty((len(grid), len(y)))
         penalties = np.array([setting.get("penalty", self.penalty) for setting in grid])
         start: Floats | LogisticFit = null_model(X, y)
-        for held in (folds == fold for fold in range(folds.max() + 1)):
-            kept = columns.compress(~held, axis=1).T
-            start, *_ = fits = ridge_path(kept, y[~held], penalties * len(kept) / len(y), start)
-            scores[:, held] = [fit.coefficients for fit in fits] @ columns.compress(held, axis=1)
+        for held in map(slice, [0, *ends], ends):
+            kept, target = np.delete(design, held, axis=0), np.delete(y[order], held)
+            start, *_ = fits = ridge_path(kept, target, penalties * len(kept) / len(y), start)
+            scores[:, order[held]] = [fit.coefficients for fit in fits] @ design[held].T
         return scores
 
 

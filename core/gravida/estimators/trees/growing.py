@@ -96,24 +96,22 @@ def grow_trees(
 @compiled
 def _tally_levels(code: Places, members: Places, mass: Floats, tally: Floats, held: Places) -> int:
     """Adds up the members by level, and lists the levels that they hold, in order. Returns how many."""
-    count = 0
+    count, lowest, highest = np.uint32(0), code[members[0]], code[members[0]]
     for row in members:
         level = code[row]
         held[count] = level
-        count += tally[level, WOMEN] == 0
+        count += np.uint32(tally[level, WOMEN] == 0)
+        lowest, highest = min(lowest, level), max(highest, level)
         tally[level, WOMEN] += mass[row, WOMEN]
         tally[level, WEIGHT] += mass[row, WEIGHT]
         tally[level, AFFECTED] += mass[row, AFFECTED]
-    lowest = highest = held[0]
-    for level in held[:count]:
-        lowest, highest = min(lowest, level), max(highest, level)
     if highest - lowest > SORT_COST * count:
         held[:count].sort()
     else:
-        place = 0
-        for level in range(lowest, highest + 1):
+        place = np.uint32(0)
+        for level in range(lowest, highest + np.uint32(1)):
             held[place] = level
-            place += tally[level, WOMEN] > 0
+            place += np.uint32(tally[level, WOMEN] > 0)
     return count
 
 

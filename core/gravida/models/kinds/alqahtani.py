@@ -30,10 +30,10 @@ KINDS = (
         "lightgbm",
         "LightGBM",
         "Boosted trees that grow leaf by leaf, from the LightGBM library.",
-        "lightgbm:LGBMClassifier",
+        "gravida.estimators.trees.light_gbm:LightGbm",
         Cost(3.9),
         fixed={"reg_lambda": 5.0, "min_child_weight": 1.0, "min_child_samples": 0, "min_data_in_bin": 1}
-        | {"n_jobs": 1, "verbose": -1, "deterministic": True, "force_col_wise": True},
+        | {"n_jobs": 1, "verbose": -1, "deterministic": True, "force_row_wise": True},
         grid=grid(num_leaves=(2, 6)),
     ),
     ModelKind(

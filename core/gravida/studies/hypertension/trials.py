@@ -178,7 +178,6 @@ def _trial(entry: Entry, design: Design) -> Floats:
         repeats = [out_of_fold_scores(recipe, X, women.outcome, folds) for folds in design.folds[:, training]]
         scores = np.stack(repeats, axis=1)
 
-
     def summarise(score: Floats) -> Floats:
         cut = YOUDEN.threshold(roc_curve(women.outcome, score))
         rates = count_measures(count_flags(women.outcome, score >= cut), *COUNTED)
