@@ -1,8 +1,10 @@
 import os
+import time
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from functools import partial
-from threading import get_ident
+from threading import Barrier
 
+import psutil
 import pytest
 
 from gravida import parallel
@@ -15,26 +17,68 @@ def slowly(value):
     return value, os.getpid()
 
 
+@pytest.fixture(autouse=True)
+def two_cores(monkeypatch):
+    monkeypatch.setattr(parallel, "cpu_count", lambda: 2)
+
+
 @pytest.fixture
-def tasks(monkeypatch):
-    monkeypatch.setattr(parallel, "WORKER_START_SECONDS", 0)
+def tasks():
     return [partial(slowly, value) for value in range(8)]
 
 
-def test_long_work_moves_to_workers_and_keeps_its_order(tasks):
+def test_the_first_tasks_run_side_by_side_in_this_process():
+    both = Barrier(2, timeout=30)
+    assert parallel.run_all([lambda: both.wait() * 0 + os.getpid()] * 2) == [os.getpid()] * 2
+
+
+def until_a_worker_has_run(value, parent, sign):
+    if os.getpid() != parent:
+        sign.touch()
+    elif not sign.exists():
+        time.sleep(0.2)
+    return value, os.getpid()
+
+
+def test_long_work_gains_a_worker_keeps_its_order_and_ends_the_worker(monkeypatch, tmp_path):
+    monkeypatch.setattr(parallel, "WORKER_WORTHY_SECONDS", 0)
+    tasks = [partial(until_a_worker_has_run, value, os.getpid(), tmp_path / "run") for value in range(600)]
     shares = []
     values, processes = zip(*parallel.run_all(tasks, shares.append), strict=True)
-    assert values == tuple(range(8))
-    assert len(set(processes)) > 1
-    assert shares == [done / 8 for done in range(1, 9)]
+    [worker] = set(processes) - {os.getpid()}
+    assert values == tuple(range(600))
+    assert shares == [done / 600 for done in range(1, 601)]
+    assert not psutil.pid_exists(worker)
 
 
-def test_work_too_short_for_workers_moves_to_threads_and_keeps_its_order(monkeypatch):
-    monkeypatch.setattr(parallel, "THREAD_WORTHY_SECONDS", 0)
-    tasks = [partial(lambda value: (slowly(value), get_ident()), value) for value in range(8)]
-    results, threads = zip(*parallel.run_all(tasks), strict=True)
-    assert results == tuple((value, os.getpid()) for value in range(8))
-    assert len(set(threads)) > 1
+def test_cores_beyond_the_threads_wait_for_their_workers(monkeypatch, tmp_path):
+    monkeypatch.setattr(parallel, "WORKER_WORTHY_SECONDS", 0)
+    monkeypatch.setattr(parallel, "MOST_THREADS", 1)
+    tasks = [partial(until_a_worker_has_run, value, os.getpid(), tmp_path / "run") for value in range(6)]
+    values, processes = zip(*parallel.run_all(tasks), strict=True)
+    assert values == tuple(range(6))
+    assert len(set(processes)) == 2
+
+
+def test_a_tasks_error_reaches_the_caller_and_frees_the_cores():
+    with pytest.raises(ZeroDivisionError):
+        parallel.run_all([int, lambda: 1 / 0, int])
+    both = Barrier(2, timeout=30)
+    assert sorted(parallel.run_all([both.wait] * 2)) == [0, 1]
+
+
+def test_no_task_begins_after_a_cancellation():
+    begun = []
+
+    def cancel(share):
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        parallel.run_all([lambda: begun.append(0) or time.sleep(0.05)] * 1000, cancel)
+    time.sleep(0.1)
+    count = len(begun)
+    time.sleep(0.2)
+    assert len(begun) == count < 1000
 
 
 def test_raising_from_progress_cancels(tasks):

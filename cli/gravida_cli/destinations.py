@@ -13,8 +13,8 @@ from gravida.spec.results import Results
 from gravida.storage.saved.archive import require_analysis_or_nothing
 from gravida.storage.saved.files import to_bytes
 from gravida.storage.writing import folder_made, require_writable, write_files
-from gravida_cli.output import print_progress
 from gravida_cli.results import print_analysis
+from gravida_cli.status import show_progress
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Destinations:
     def _write(self, results: Results) -> None:
         files = {Path(self.save): to_bytes(results)} if self.save else {}
         if self.folder:
-            report = report_files(results, command_line(results.spec), print_progress)
+            report = report_files(results, command_line(results.spec), show_progress)
             files |= {self.folder / name: content for name, content in report.items()}
         if files:
             # Again, since a fit can take hours.

@@ -4,7 +4,7 @@ import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from importlib.metadata import version
 
@@ -12,6 +12,7 @@ from gravida.errors import InputError
 from gravida.progress import tell
 from gravida.reading.questions import OpenQuestion
 from gravida_cli.reading import settling_options
+from gravida_cli.status import status_line
 from gravida_cli.streams import drop_unwritable_output, prepare_streams
 
 # Each imports the modelling package only when it runs, so that --help is instant.
@@ -23,9 +24,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     prepare_streams()
     try:
         options = _parse((sys.argv[1:] if arguments is None else arguments) or ["serve"])
-        # Only the commands that fit have a scheduler.
-        has_process_to_fit = arguments is None and "scheduler" in options and not options.scheduler
-        with _head_start() if has_process_to_fit else nullcontext():
+        with ExitStack() as running:
+            if options.command != "serve":
+                running.enter_context(status_line())
+            # Only the commands that fit have a scheduler. With arguments, the process is a caller's.
+            if arguments is None and "scheduler" in options and not options.scheduler:
+                running.enter_context(_head_start())
             options.run(options)
         sys.stdout.flush()
     except InputError as error:
@@ -63,7 +67,7 @@ def _parse(arguments: Sequence[str]) -> Namespace:
     for name in COMMANDS:
         command = import_module(f"gravida_cli.commands.{name}")
         own = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
-        own.set_defaults(run=command.run)
+        own.set_defaults(run=command.run, command=name)
         command.add_arguments(own)
     try:
         return parser.parse_args(arguments)

@@ -6,7 +6,6 @@ import json
 import math
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict, is_dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -46,9 +45,3 @@ def print_table(table: pd.DataFrame) -> None:
 def print_findings(findings: Sequence[Finding]) -> None:
     for finding in findings:
         print(f"- {finding.message} {finding.remedy}".rstrip())
-
-
-def print_progress(share: float) -> None:
-    if sys.stderr.isatty():
-        with suppress(OSError):
-            print(f"\r{share:4.0%}" if share < 1 else "\r    \r", end="", file=sys.stderr, flush=True)

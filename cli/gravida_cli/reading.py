@@ -11,6 +11,7 @@ from gravida.cohorts.columns import Columns, Exclusion
 from gravida.errors import InputError
 from gravida.reading.conditions import Condition
 from gravida.spec.options import OPTIONS, SINGLE_COLUMNS, guarded, unguarded
+from gravida_cli.status import show_progress
 
 if TYPE_CHECKING:
     from gravida.reading.choices import ReadingChoices
@@ -130,7 +131,9 @@ def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> R
 def read_file(options: Namespace, saved: ReadingChoices | None = None) -> Table:
     from gravida.reading.table import read_table
 
-    return with_every_item(read_table(options.file, choices=chosen_reading(options, saved)), options)
+    return with_every_item(
+        read_table(options.file, choices=chosen_reading(options, saved), progress=show_progress), options
+    )
 
 
 def with_every_item(table: Table, options: Namespace) -> Table:

@@ -3,9 +3,16 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from threading import Event
 
 Progress = Callable[[float], None]
 """Hears the share of the work that is done. It may raise, to cancel the rest."""
+COMPILING = Event()
+
+
+def reason_for_wait() -> str:
+    """Where there is one that the user could not guess."""
+    return "The forest is being compiled, just this once." if COMPILING.is_set() else ""
 
 
 def no_progress(share: float) -> None:

@@ -2,8 +2,6 @@
 
 from functools import partial
 from importlib import import_module
-from threading import Event, Thread
-from types import ModuleType
 
 import streamlit as st
 
@@ -12,6 +10,7 @@ from gravida_dashboard.assets import asset
 from gravida_dashboard.context import context
 from gravida_dashboard.faults import log_fault
 from gravida_dashboard.navigation import PAGES, Page, register, served_pages
+from gravida_dashboard.state.head_start import START_IS_DRAWN, wait_for_libraries
 from gravida_dashboard.state.tabs import earlier_work, remember_tab
 from gravida_dashboard.state.workspace import workspace
 from gravida_dashboard.widgets.in_hand import show_work_in_hand
@@ -21,34 +20,8 @@ from gravida_dashboard.widgets.unit.session import show_session
 from gravida_dashboard.widgets.window import mend_controls
 
 WENT_WRONG = "Something went wrong on this page. Your work is kept."
-FIRST_VISIT_SECONDS = 3
 # In clinic the model may be a saved one, so the cohort in hand would mislead.
 OF_THE_COHORT = ("library", *(page.name for page in PAGES if page.group == "Research"))
-
-
-def _view(page: Page) -> ModuleType:
-    return import_module(f"gravida_dashboard.views.{page.name}")
-
-
-def _load_libraries() -> None:
-    """While Start is being read, so that neither it nor the first click waits for them."""
-    _WANTED.wait(FIRST_VISIT_SECONDS)
-    for page in served_pages():
-        _view(page)
-    if not _AWAITED.is_set():
-        # With nobody waiting, there is time to open the example that Start shows.
-        import_module("gravida_dashboard.state.examples").example_run("us-births")
-
-
-_WANTED, _AWAITED = Event(), Event()
-LIBRARIES = Thread(target=_load_libraries, daemon=True)
-
-
-def wait_for_libraries() -> None:
-    _AWAITED.set()
-    _WANTED.set()
-    if LIBRARIES.is_alive():
-        LIBRARIES.join()
 
 
 def main() -> None:
@@ -74,7 +47,7 @@ def main() -> None:
     if context().may_use_real_data:
         workspace().form.note_answers()
         remember_tab()
-    _WANTED.set()
+    START_IS_DRAWN.set()
 
 
 def _show(page: Page) -> None:
@@ -85,7 +58,7 @@ def _show(page: Page) -> None:
             workspace().collect()
             if page.group == "Research" and (autosave := workspace().work.autosave):
                 autosave.keep_page(page.name)
-            _view(page).show()
+            import_module(f"gravida_dashboard.views.{page.name}").show()
     except Exception as error:
         log_fault(error)
         st.error(WENT_WRONG)

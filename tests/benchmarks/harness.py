@@ -40,8 +40,7 @@ def seconds(work, repeats=5):
 
 def in_one_process():
     """So that processor time counts all the work, and neither side has more cores than the other."""
-    never = dict.fromkeys(("WORKER_START_SECONDS", "THREAD_WORTHY_SECONDS"), float("inf"))
-    return mock.patch.multiple("gravida.parallel", **never)
+    return mock.patch("gravida.parallel.cpu_count", return_value=1)
 
 
 def in_a_new_process(work, *arguments):

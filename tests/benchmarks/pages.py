@@ -18,7 +18,7 @@ EMPTY_PAGES = {"Two": "h1", "One": "h1"}
 RESULT_PAGES = {
     "Assess": ".visit input",
     "Cohort": ".distributions",
-    "Models": ".js-plotly-plot .scatterlayer path",
+    "Models": ".st-key-ROC-chart .scatterlayer path",
     "Threshold": "[data-text]",
     "Network": ".network canvas",
 }
@@ -37,8 +37,10 @@ SWITCH = (
     .find((each) => each.textContent.trim() === (label ?? title) && each.checkVisibility());
   const started = performance.now();
   control.click();
-  do await new Promise(requestAnimationFrame);
-  while (!(document.querySelector("h1")?.textContent === title && find(selector)));
+  do {
+    await new Promise(requestAnimationFrame);
+    if (performance.now() - started > 60000) throw new Error(`${title} never showed ${selector}`);
+  } while (!(document.querySelector("h1")?.textContent === title && find(selector)));
   await new Promise(requestAnimationFrame);
   return (performance.now() - started) / 1000;
 }"""

@@ -16,7 +16,8 @@ from gravida.storage.autosave.kept_table import restore_table
 from gravida.storage.saved.archive import Archive, pack, unpack
 from gravida.storage.saved.files import to_bytes
 from gravida.validation.comparators import Comparators, OwnColumn
-from gravida_dashboard.state.workspace import Workspace
+from gravida_dashboard.state import new_work
+from gravida_dashboard.state.workspace import AHEAD, Workspace
 from tests.dashboard.working import (
     COLUMNS,
     FILE,
@@ -289,3 +290,29 @@ def test_work_that_is_opened_again_is_listed_first(space):
     restarted(space).work.autosave.keep_page("models")
     written()
     assert kept.listing()[0].name == first
+
+
+def opened_ahead():
+    written()
+    later = Workspace()
+    later.open_latest_ahead()
+    later.job(AHEAD, kept.listing()[0]).wait(60)
+    return later
+
+
+def test_work_that_was_opened_ahead_is_not_read_again_and_has_its_first_results(space, monkeypatch):
+    later = opened_ahead()
+    monkeypatch.setattr(new_work, "reopen", lambda _: pytest.fail("read again"))
+    later.carry_on(space.work.autosave.name)
+    finish(later)
+    standing = later.wait_for("standing", (later.work.analysis, None), "", pytest.fail)
+    assert standing.leader.held_out.auroc == space.work.chosen.held_out.auroc
+
+
+def test_work_that_changed_after_it_was_opened_ahead_comes_back_with_the_change(space):
+    later = opened_ahead()
+    space.flag(rule=Rule("risk", 0.2))
+    written()
+    later.carry_on(space.work.autosave.name)
+    finish(later)
+    assert later.work.rule == Rule("risk", 0.2)

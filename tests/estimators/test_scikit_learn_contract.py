@@ -9,6 +9,7 @@ from pkgutil import resolve_name, walk_packages
 import numpy as np
 import pandas as pd
 import pytest
+from lightgbm import LGBMClassifier
 from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.linear_model import LogisticRegression
@@ -61,7 +62,13 @@ def every_estimator():
     }
     for each in sorted(found, key=lambda each: each.__name__):
         ours = each.__module__.startswith("gravida.") and each.__module__ != base.__name__
-        if ours and hasattr(each, "fit") and not inspect.isabstract(each):
+        # LightGBM's own class, with one method added, answers to LightGBM's tests.
+        if (
+            ours
+            and not issubclass(each, LGBMClassifier)
+            and hasattr(each, "fit")
+            and not inspect.isabstract(each)
+        ):
             yield each(**{name: QUICK[name] for name in each().get_params() if name in QUICK})
 
 

@@ -298,8 +298,8 @@ def task(parent=os.getpid()):
         os.write(1, b"%d\\n" % os.getpid())
         time.sleep(60)
 
-parallel._worth_workers = lambda costs, left: True
-parallel.run_all([task] * 2)
+with parallel.same_workers(start_now=True) as workers:
+    workers[0].run(task)
 """
 
 

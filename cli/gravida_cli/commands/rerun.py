@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from gravida.progress import tell
 from gravida_cli.cluster import add_scheduler
-from gravida_cli.output import print_progress
+from gravida_cli.status import show_progress
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def run(options: Namespace) -> None:
     saved = open_analysis(options.saved)
     started = on_its_files(saved.run, [(file_name(file), read_bytes(file)) for file in options.files])
     with on_cluster(options.scheduler):
-        results = complete(started, print_progress)
+        results = complete(started, show_progress)
     destinations.deliver(results, started.spec.chosen or "", options.json)
     change = largest_change(saved.results, results)
     if change <= SAME_RISK:

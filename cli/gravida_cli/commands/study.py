@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 from gravida.errors import InputError
 from gravida.study_names import STUDY_NAMES
 from gravida_cli.cluster import add_scheduler
-from gravida_cli.output import print_json, print_progress, print_table
+from gravida_cli.output import print_json, print_table
 from gravida_cli.reading import add_columns, add_file, chosen_columns, read_file
+from gravida_cli.status import show_progress
 
 MOST_PRINTED_ROWS = 60
 
@@ -40,7 +41,7 @@ def run(options: Namespace) -> None:
     table = read_file(options) if options.file else None
     size = {"repeats": options.repeats, "full": options.full}
     with on_cluster(options.scheduler):
-        done = run_study(options.name, table, columns, **size, seed=options.seed, progress=print_progress)
+        done = run_study(options.name, table, columns, **size, seed=options.seed, progress=show_progress)
     study, results = done.study, done.results
     if options.json:
         print_json(

@@ -14,7 +14,6 @@ from gravida.reading.questions import OpenQuestion
 from gravida.spec.options import FITTING_OPTIONS, unguarded
 from gravida_cli.cluster import add_scheduler
 from gravida_cli.comparing import add_comparators, add_rule, chosen_rule, comparators
-from gravida_cli.output import print_progress
 from gravida_cli.reading import (
     add_columns,
     add_file,
@@ -24,6 +23,7 @@ from gravida_cli.reading import (
     settling_options,
     with_every_item,
 )
+from gravida_cli.status import show_progress
 
 if TYPE_CHECKING:
     from gravida.models.splits import Split
@@ -106,7 +106,7 @@ def run(options: Namespace) -> None:
             if not options.select:
                 started.second_for(started.cohort)
         with on_cluster(options.scheduler):
-            results = complete(started, print_progress)
+            results = complete(started, show_progress)
     destinations.deliver(results, started.spec.chosen or "", options.json)
 
 

@@ -74,11 +74,6 @@ class ModelKind:
         return find_spec(self.estimator.partition(":")[0].partition(".")[0]) is not None
 
     @property
-    def is_compiled(self) -> bool:
-        """Whether its first fit after installing waits for the compiler."""
-        return self.estimator.startswith("gravida.") and self.estimator.endswith("Forest")
-
-    @property
     def how_to_install(self) -> str:
         return f'{self.label} is not installed. In Gravida\'s folder, run: pip install ".[{self.extra}]"'
 

@@ -7,6 +7,7 @@ from gravida.assessment.uncertainty import jackknife
 from gravida.cohorts.examples import EXAMPLES
 from gravida_dashboard.context import context
 from gravida_dashboard.state.examples import fit_example
+from gravida_dashboard.state.first_results import prepare_examples
 from gravida_dashboard.widgets.lesson import warm_up
 
 
@@ -16,6 +17,7 @@ def prepare_class() -> None:
     for inputs in map(network_inputs, analyses):
         context().prepared["network", inputs] = patient_network(*inputs)
     context().prepared.update({("refits", model): jackknife(model) for model in models})
+    prepare_examples()
     warm_up()
     # All this lives for good, and a collector that kept searching it would stall the whole class.
     gc.collect()

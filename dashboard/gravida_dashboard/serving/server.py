@@ -22,6 +22,7 @@ from gravida_dashboard.serving.browser import browser_opened
 from gravida_dashboard.serving.guards import KEY_PARAMETER, LOCAL_HOSTS, guards
 from gravida_dashboard.serving.key import Key, key_path, load_key
 from gravida_dashboard.serving.patches import patch_streamlit
+from gravida_dashboard.state.head_start import HEAD_START, wait_for_libraries
 
 EVERY_INTERFACE = "0.0.0.0"
 
@@ -56,7 +57,7 @@ def serve(port: int | None, open_browser: bool, classroom: bool = False) -> None
     @asynccontextmanager
     async def starting(_: st.App) -> AsyncIterator[None]:
         # Not sooner: the views register their components with the running server.
-        app.LIBRARIES.start()
+        HEAD_START.start()
         if classroom:
             _prepare_class()
         address = _own_address(key)
@@ -100,7 +101,7 @@ def _network_addresses() -> list[str]:
 
 def _prepare_class() -> None:
     tell("Fitting the examples and drawing the lessons...")
-    app.wait_for_libraries()
+    wait_for_libraries()
     from gravida_dashboard.serving.class_preparation import prepare_class
 
     prepare_class()

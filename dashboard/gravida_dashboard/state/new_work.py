@@ -1,6 +1,7 @@
 """The ways in which work begins: from a file, an example, a saved analysis, or where she left off."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from gravida.errors import InputError
 from gravida.progress import Progress
@@ -15,6 +16,7 @@ from gravida.storage.autosave.writer import Autosave, reopen
 from gravida.storage.saved.files import SavedAnalysis
 from gravida_dashboard.context import context
 from gravida_dashboard.state.examples import example_run
+from gravida_dashboard.state.first_results import first_results
 from gravida_dashboard.state.work import Work
 
 NEEDS_THE_FILE = "Gravida keeps the table, and not the file itself. To read it in this way, upload it again."
@@ -76,6 +78,11 @@ def from_autosave(name: str, progress: Progress) -> Work | Unread:
     store = _with_example(kept.store, kept.example) if kept.example else kept.store
     work = Work(kept.history, Run(kept.history.spec, store), kept.example, kept.autosave, kept.asked)
     return read_afresh(work, False, progress)
+
+
+def with_first_results(name: str, progress: Progress) -> tuple[Work | Unread, dict[Any, Any]]:
+    work = from_autosave(name, progress)
+    return work, first_results(work.analysis, progress) if isinstance(work, Work) else {}
 
 
 def _with_example(store: Store, name: str) -> Store:

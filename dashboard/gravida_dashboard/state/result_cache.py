@@ -19,6 +19,8 @@ EARLIER_RESULTS = 2
 
 @dataclass(eq=False)
 class ResultCache:
+    prepared: dict[tuple[str, Hashable], Any] = field(default_factory=dict)
+    """As the context's, but of her own work."""
     _jobs: dict[str, dict[Hashable, Job[Any]]] = field(default_factory=dict)
     _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -30,8 +32,8 @@ class ResultCache:
 
     def wait_for(self, name: str, inputs: Hashable, label: str, work: Callable[[Progress], Value]) -> Value:
         """The same for what grows with the cohort. It runs as a job, and raises `Pending` if that is slow."""
-        if (shared := context().prepared.get((name, inputs))) is not None:
-            return shared
+        if (ready := context().prepared.get(key := (name, inputs), self.prepared.get(key))) is not None:
+            return ready
         if (job := self.job(name, inputs)) is None:
             job = self._jobs[name][inputs] = Job(label, work)
             job.wait(QUICK_SECONDS)
@@ -66,3 +68,4 @@ class ResultCache:
 
     def forget_all(self) -> None:
         self.forget(*self._jobs, *self._kept)
+        self.prepared.clear()

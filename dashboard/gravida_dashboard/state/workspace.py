@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from gravida.progress import Progress
+from gravida.storage.autosave.kept import listing, size_of
 from gravida_dashboard.context import context, require
 from gravida_dashboard.state.form_state import FormState
 from gravida_dashboard.state.jobs import Job, Pending
@@ -32,7 +33,9 @@ if TYPE_CHECKING:
     from gravida.validation.analysis import Analysis
     from gravida_dashboard.state.new_work import Unread
 
-FITTING = "Fitting the models"
+FITTING, OPENING = "Fitting the models", "Opening your work"
+AHEAD = "opened ahead"
+MOST_BYTES_AHEAD = 20_000_000
 
 
 @dataclass(eq=False)
@@ -134,7 +137,23 @@ class Workspace(ResultCache):
         from gravida_dashboard.state.new_work import from_autosave
 
         require(context().may_use_real_data, "Kept work")
-        self._read("Opening your work", partial(from_autosave, kept))
+        # Another tab may have changed it since it was opened ahead.
+        ahead = self.job(AHEAD, next((work for work in listing() if work.name == kept), None))
+        self.forget_ahead()
+        opened, self.prepared = (ahead and ahead.result) or (None, {})
+        self._read(OPENING, (lambda _: opened) if opened else partial(from_autosave, kept))
+
+    def open_latest_ahead(self) -> None:
+        """She is likely to carry on with it. A large one is not worth the memory until she does."""
+        from gravida_dashboard.state.new_work import with_first_results
+
+        for work in listing()[:1]:
+            if work.summary and not self.job(AHEAD, work) and size_of(work) < MOST_BYTES_AHEAD:
+                self.start(AHEAD, work, OPENING, partial(with_first_results, work.name))
+
+    def forget_ahead(self) -> None:
+        self.forget(AHEAD)
+        self.prepared.clear()
 
     def load_example(self, name: str) -> None:
         """Opens an example and fits it."""
@@ -243,14 +262,7 @@ class Workspace(ResultCache):
         if not is_same_fit:
             if self.fitting:
                 self.fitting.cancel()
-            self.fitting = Job(_fitting_label(work.asked), self.work.fit) if work.asked else None
-
-
-def _fitting_label(fitting: Fitting) -> str:
-    from gravida.models.catalogue import model_kind
-
-    compiles = any(model_kind(recipe.kind).is_compiled for recipe in fitting.recipes)
-    return f"{FITTING} (the first forest after installing also has to be compiled)" if compiles else FITTING
+            self.fitting = Job(FITTING, self.work.fit) if work.asked else None
 
 
 def workspace() -> Workspace:

@@ -6,14 +6,15 @@ import streamlit as st
 
 from gravida.cohorts.example_lines import WOMEN
 from gravida.storage.autosave import kept
-from gravida_dashboard.app import wait_for_libraries
 from gravida_dashboard.assets import asset
 from gravida_dashboard.context import context
 from gravida_dashboard.navigation import PAGES, go_to
+from gravida_dashboard.state.head_start import LIBRARIES_ARE_LOADED, wait_for_libraries
 from gravida_dashboard.state.workspace import workspace
+from gravida_dashboard.widgets.progress import redraw_when
 from gravida_dashboard.widgets.text import plain
 from gravida_dashboard.widgets.threshold.component import component
-from gravida_dashboard.widgets.window import load_charts
+from gravida_dashboard.widgets.window import load_charts, rehearse_models
 
 PICTURE = component("start", style="start", script="local_slider")
 MOST_SHOWN = 3
@@ -63,6 +64,16 @@ def show() -> None:
     # A class shares one network, and its lessons need no Plotly.
     if context().may_use_real_data:
         load_charts()
+        _get_ready()
+
+
+def _get_ready() -> None:
+    """For her first click."""
+    if not LIBRARIES_ARE_LOADED.is_set():
+        redraw_when(LIBRARIES_ARE_LOADED.is_set)
+    elif workspace().work.history is None:
+        workspace().open_latest_ahead()
+        rehearse_models()
 
 
 def _show_tasks() -> None:
@@ -83,11 +94,14 @@ def _show_examples() -> None:
     st.header("Or open an example, with its models fitted", anchor=False)
     for column, (name, label) in zip(st.columns(len(EXAMPLES)), EXAMPLES.items(), strict=True):
         with column.container(gap="xsmall"):
-            if st.button(label):
-                wait_for_libraries()
-                workspace().load_example(name)
-                go_to("models")
+            st.button(label, on_click=_open_example, args=(name,))
             st.caption(WOMEN[name])
+
+
+def _open_example(name: str) -> None:
+    wait_for_libraries()
+    workspace().load_example(name)
+    go_to("models")
 
 
 def _show_kept_work() -> None:
@@ -113,13 +127,17 @@ def _show_work(work: kept.Kept) -> None:
     when = f"{work.used:%d %B %Y at %H:%M}".lstrip("0")
     about.markdown(f"{_describe(work.summary)} :gray[Last used on {when}.]")
     with actions.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
-        if work.summary and st.button("Carry on", key=f"carry-on-{work.name}"):
-            wait_for_libraries()
-            if not _is_in_hand(work):
-                workspace().carry_on(work.name)
-            go_to(work.page if work.page in (page.name for page in PAGES) else "cohort")
+        if work.summary:
+            st.button("Carry on", key=f"carry-on-{work.name}", on_click=_carry_on, args=(work,))
         with st.popover("Delete", key=f"deleting-{work.name}"):
             st.button("Delete it for good", key=f"delete-{work.name}", on_click=_delete, args=(work,))
+
+
+def _carry_on(work: kept.Kept) -> None:
+    wait_for_libraries()
+    if not _is_in_hand(work):
+        workspace().carry_on(work.name)
+    go_to(work.page if work.page in (page.name for page in PAGES) else "cohort")
 
 
 def _describe(summary: kept.Summary | None) -> str:
@@ -135,4 +153,5 @@ def _describe(summary: kept.Summary | None) -> str:
 def _delete(work: kept.Kept) -> None:
     if _is_in_hand(work):
         workspace().put_away()
+    workspace().forget_ahead()
     kept.delete(work.name)

@@ -1,6 +1,6 @@
 """A running job's bar."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import ceil
 from time import monotonic
@@ -8,6 +8,7 @@ from time import monotonic
 import streamlit as st
 
 from gravida.errors import InputError
+from gravida.progress import reason_for_wait
 from gravida_dashboard.state.jobs import Job, Pending, Result
 from gravida_dashboard.widgets.text import show_error
 
@@ -47,9 +48,8 @@ def _show_progress(job: Job) -> None:
     """Redraws the whole page when the job ends."""
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
         seconds = monotonic() - job.started
-        st.progress(
-            job.share, f"{job.label}, {_timing(seconds, job.share)}. You can use other pages meanwhile."
-        )
+        said = f"{job.label}, {_timing(seconds, job.share)}. {reason_for_wait()}".strip()
+        st.progress(job.share, f"{said} You can use other pages meanwhile.")
         if not job.shared and st.button("Cancel", key=f"cancel-{id(job)}"):
             job.cancel()
     if not job.running:
@@ -64,8 +64,12 @@ def _timing(seconds: float, share: float) -> str:
     return f"about {left / 60:.0f} minutes left" if left > 100 else f"about {5 * ceil(left / 5)} s left"
 
 
-@st.fragment(run_every=1)
 def redraw_when_done(job: Job) -> None:
     """With no bar, for a page that does not wait for the job."""
-    if not job.running:
+    redraw_when(lambda: not job.running)
+
+
+@st.fragment(run_every=1)
+def redraw_when(is_time: Callable[[], bool]) -> None:
+    if is_time():
         st.rerun()

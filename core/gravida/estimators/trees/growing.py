@@ -6,9 +6,11 @@ sort in every node that takes most of a library forest's time.
 
 import numpy as np
 from numba import njit
+from numba.core import event
 from numpy.typing import NDArray
 
 from gravida.arrays import Floats, Ints
+from gravida.progress import COMPILING
 
 # Unsigned, so that a look-up needs no check for a negative index.
 Places = NDArray[np.uint32]
@@ -20,6 +22,21 @@ SORT_COST = 100
 BLOCK = 4096
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
+
+
+class _Announcer(event.Listener):
+    """Compiling takes several seconds after each installation. Later runs load its result, with no event."""
+
+    def on_start(self, started: event.Event) -> None:
+        if started.data["dispatcher"] in (grow_trees, add_leaves):
+            COMPILING.set()
+
+    def on_end(self, ended: event.Event) -> None:
+        if ended.data["dispatcher"] in (grow_trees, add_leaves):
+            COMPILING.clear()
+
+
+event.register("numba:compile", _Announcer())
 
 
 @compiled
@@ -112,7 +129,7 @@ def _tally_levels(code: Places, members: Places, mass: Floats, tally: Floats, he
         for level in range(lowest, highest + np.uint32(1)):
             held[place] = level
             place += np.uint32(tally[level, WOMEN] > 0)
-    return count
+    return int(count)
 
 
 @compiled

@@ -50,6 +50,13 @@ def listing() -> list[Kept]:
     return sorted(found, key=lambda kept: kept.used, reverse=True)
 
 
+def size_of(work: Kept) -> int:
+    """In bytes, or 0 while another tab is changing it."""
+    with suppress(OSError):
+        return sum(path.stat().st_size for path in (folder() / work.name).iterdir())
+    return 0
+
+
 def read_record(name: str) -> dict[str, Any] | None:
     with suppress(OSError, ValueError, LookupError, TypeError):
         record = json.loads((folder() / name / RECORD).read_bytes())

@@ -12,6 +12,7 @@ from pathlib import Path
 from secrets import token_hex
 from threading import Lock
 from typing import Any, Self
+from zipfile import ZIP_STORED
 
 from gravida.cohorts.cohort import Cohort
 from gravida.errors import InputError
@@ -163,7 +164,8 @@ class Autosave:
             was_read = isinstance(fit, ValidatedModel) and isinstance(fit.model.training, Deferred)
             # A model that failed, or had moved with the software, may have been fitted again.
             if fit and not (path.exists() and (was_read or self._written.get(path.name) == id(fit))):
-                write_files({path: pack(store_fit(fit))})
+                # Risks hardly compress, and trying would hold up the page.
+                write_files({path: pack(store_fit(fit), ZIP_STORED)})
                 self._written[path.name] = id(fit)
         latest_first = sorted(self.folder.glob("*.fit"), key=lambda path: -path.stat().st_mtime)
         for path in latest_first[MOST_KEPT["fit"] :]:

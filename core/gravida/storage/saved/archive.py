@@ -36,13 +36,13 @@ class Archive:
         return Archive({**self.manifest, **manifests}, {**self.arrays, **arrays})
 
 
-def pack(archive: Archive) -> bytes:
+def pack(archive: Archive, compression: int = zipfile.ZIP_DEFLATED) -> bytes:
     manifest = {**archive.manifest, "format": FORMAT, "version": VERSION}
     contents = {MANIFEST: json.dumps(manifest, indent=1, ensure_ascii=False, allow_nan=False).encode()}
     for name, array in archive.arrays.items():
         np.save(written := io.BytesIO(), array, allow_pickle=False)
         contents[f"{name}.npy"] = written.getvalue()
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as members:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", compression, compresslevel=1) as members:
         for name, content in {**contents, CHECKSUM: _checksum(contents)}.items():
             members.writestr(name, content)
     return packed.getvalue()

@@ -100,7 +100,8 @@ def tune(entries: Sequence[Entry], design: Design, progress: Progress) -> list[T
     for entry in entries:
         alike.setdefault((entry.model.kind, entry.cohort), []).append(entry)
     tasks = [_trials(_together(group), design) for group in alike.values()]
-    results, tuned = iter(run_all([task for own in tasks for task in own], progress)), {}
+    results = iter(run_all([task for own in tasks for task in own], progress))
+    tuned: dict[Entry, Tuned] = {}
     for group, own in zip(alike.values(), tasks, strict=True):
         figures = np.concatenate(list(islice(results, len(own))), axis=1)
         tuned |= {entry: _best(entry, figures[turn :: len(group)]) for turn, entry in enumerate(group)}

@@ -11,7 +11,6 @@ import streamlit as st
 from gravida.errors import InputError
 from gravida.parallel import keep_work_out_of_this_process
 from gravida.storage.people import require_people, root_folder
-from gravida_dashboard import app
 from gravida_dashboard.context import open_unit
 from gravida_dashboard.serving.patches import SESSION_HEADER, patch_for_people
 from gravida_dashboard.serving.server import announce, require_free, run_dashboard, settings
@@ -19,6 +18,7 @@ from gravida_dashboard.serving.unit.door import require_working_disk, unit_guard
 from gravida_dashboard.serving.unit.sessions import Sessions
 from gravida_dashboard.serving.unit.settings import load_unit
 from gravida_dashboard.state import unit_model
+from gravida_dashboard.state.head_start import HEAD_START, wait_for_libraries
 
 
 def serve_unit(file: Path, port: int | None) -> None:
@@ -31,8 +31,8 @@ def serve_unit(file: Path, port: int | None) -> None:
 
     @asynccontextmanager
     async def starting(_: st.App) -> AsyncIterator[None]:
-        app.LIBRARIES.start()
-        app.wait_for_libraries()
+        HEAD_START.start()
+        wait_for_libraries()
         # The libraries live for good, and searching them for garbage at each sign-out would stall everyone.
         gc.collect()
         gc.freeze()
