@@ -47,6 +47,7 @@ def main() -> None:
     if context().may_use_real_data:
         workspace().form.note_answers()
         remember_tab()
+    workspace().waited = 0
     START_IS_DRAWN.set()
 
 

@@ -14,6 +14,7 @@ from gravida.reporting.report.predictions import predictions_csv
 from gravida.spec import fits
 from gravida.storage.saved.files import to_bytes
 from gravida.validation.comparators import Comparators, OwnColumn
+from gravida_dashboard.state import new_work
 from gravida_dashboard.state.workspace import Workspace
 from tests.dashboard.working import (
     COLUMNS,
@@ -251,3 +252,21 @@ def test_a_click_that_comes_while_the_file_is_read_again_drops_no_answer(space):
     for _ in range(3):
         space.step(-1)
     assert "-ward" not in finish(space).work.table.identifiers
+
+
+def test_a_large_cohort_is_made_as_a_job_and_cancelling_it_changes_nothing(space, monkeypatch):
+    released, settled = Event(), new_work._settled
+    monkeypatch.setattr(new_work, "_settled", lambda work: released.wait(60) and settled(work))
+    monkeypatch.setattr("gravida_dashboard.state.workspace.MOST_ROWS_AT_ONCE", 100)
+    kept, everyone = int((women()["site"] <= 5).sum()), len(women())
+
+    space.select(exclusions=())
+    space.reading.cancel()
+    assert len(finish(space).work.cohort) == kept
+    assert space.work.chosen.rule == RULE
+
+    space.select(exclusions=())
+    space.select(centre="site")
+    released.set()
+    assert len(finish(space).work.cohort) == everyone
+    assert space.work.columns.centre == "site"

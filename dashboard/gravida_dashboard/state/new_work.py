@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from gravida.cohorts.mothers.grouping import linking_columns
 from gravida.errors import InputError
-from gravida.progress import Progress
+from gravida.progress import Progress, stage
 from gravida.reading.questions import Answer, OpenQuestion
 from gravida.spec.corrections import read_arrival
 from gravida.spec.history import History
@@ -39,7 +40,7 @@ class Unread:
 def from_file(source: Source, content: bytes, before: Work, progress: Progress) -> Work | Unread:
     history = None if before.example else before.history
     try:
-        arrival = read_arrival(source, content, before.run if history else None, progress)
+        arrival = read_arrival(source, content, before.run if history else None, stage(progress, 0, 0.5))
     except InputError as error:
         return Unread(source, content, error)
     if history and before.autosave and arrival.is_correction:
@@ -51,17 +52,25 @@ def from_file(source: Source, content: bytes, before: Work, progress: Progress) 
         work = _begun(Spec(arrival.source), Store())
     work.run.store.files[source.digest] = content
     work.run.store.put("table", file_key(arrival.source), arrival.table)
-    return work
+    return _settled(work)
 
 
 def read_afresh(work: Work, needs_table: bool, progress: Progress) -> Work | Unread:
     source = work.spec.source
     assert source is not None
     try:
-        if work.run.read(source, progress) is None and needs_table:
+        if work.run.read(source, stage(progress, 0, 0.5)) is None and needs_table:
             raise InputError(NEEDS_THE_FILE)
     except InputError as error:
         return Unread(source, None, error) if needs_table else work
+    return _settled(work)
+
+
+def _settled(work: Work) -> Work:
+    """With what any page needs of it, which for a large file would hold the page up with no bar."""
+    if work.table is not None:
+        linking_columns(work.table)
+    work.run.attempt("chosen")
     return work
 
 

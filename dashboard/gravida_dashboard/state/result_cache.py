@@ -5,6 +5,7 @@ Cohorts, models and analyses are frozen and compare by identity, so they serve a
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import Any, TypeVar
 
 from gravida.progress import Progress
@@ -13,7 +14,9 @@ from gravida_dashboard.state.jobs import Job
 
 Value = TypeVar("Value")
 # Work that is done in this time shows no bar, which would only flicker.
-QUICK_SECONDS = 0.7
+QUICK_SECONDS = 0.6
+# What each further job gets, once a page has used that time up.
+GRACE_SECONDS = 0.1
 EARLIER_RESULTS = 2
 
 
@@ -21,6 +24,8 @@ EARLIER_RESULTS = 2
 class ResultCache:
     prepared: dict[tuple[str, Hashable], Any] = field(default_factory=dict)
     """As the context's, but of her own work."""
+    waited: float = 0.0
+    """In seconds, since a page was last drawn."""
     _jobs: dict[str, dict[Hashable, Job[Any]]] = field(default_factory=dict)
     _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -36,8 +41,14 @@ class ResultCache:
             return ready
         if (job := self.job(name, inputs)) is None:
             job = self._jobs[name][inputs] = Job(label, work)
-            job.wait(QUICK_SECONDS)
+            self.wait_briefly(job)
         return job.outcome()
+
+    def wait_briefly(self, job: Job[Any]) -> None:
+        """The jobs of one run of a page share its patience, so that a bar comes within a second."""
+        started = monotonic()
+        job.wait(max(QUICK_SECONDS - self.waited, GRACE_SECONDS))
+        self.waited += monotonic() - started
 
     def start(self, name: str, inputs: Hashable, label: str, work: Callable[[Progress], Value]) -> Job[Value]:
         """Runs heavy work in the background, in place of any earlier job of this name."""

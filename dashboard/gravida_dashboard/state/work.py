@@ -74,6 +74,8 @@ class Work:
         if self.example and self.asked_run.fit_keys == example_run(self.example).fit_keys:
             fit_example(self.example, progress)
         fitted = self.asked_run.fitted(progress)
+        # Here, since ranking the models of a large cohort would hold a page up.
+        fitted.attempt("chosen")
         if self.autosave:
             self.autosave.keep_fits(fitted)
         return fitted

@@ -18,7 +18,7 @@ from gravida.storage.autosave.kept import listing, size_of
 from gravida_dashboard.context import context, require
 from gravida_dashboard.state.form_state import FormState
 from gravida_dashboard.state.jobs import Job, Pending
-from gravida_dashboard.state.result_cache import QUICK_SECONDS, ResultCache
+from gravida_dashboard.state.result_cache import ResultCache
 from gravida_dashboard.state.work import Work
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 FITTING, OPENING = "Fitting the models", "Opening your work"
 AHEAD = "opened ahead"
 MOST_BYTES_AHEAD = 20_000_000
+# Beyond this, a change in who is in the cohort may take a second, and so has a bar.
+MOST_ROWS_AT_ONCE = 200_000
 
 
 @dataclass(eq=False)
@@ -230,10 +232,13 @@ class Workspace(ResultCache):
         from gravida_dashboard.state.new_work import read_afresh
 
         work = self.work.at(history)
-        if history.spec.source == self.work.spec.source:
-            self._take(work, redraw)
-        else:
+        women, earlier = (replace(each.spec.columns, predictors=()) for each in (work, self.work))
+        if history.spec.source != self.work.spec.source:
             self._read("Reading the file", partial(read_afresh, work, needs_table), history)
+        elif women != earlier and len(self.work.table or ()) > MOST_ROWS_AT_ONCE:
+            self._read("Making the cohort", partial(read_afresh, work, False), history)
+        else:
+            self._take(work, redraw)
 
     def _read(
         self, label: str, read: Callable[[Progress], Work | Unread], history: History | None = None
@@ -241,7 +246,7 @@ class Workspace(ResultCache):
         if self.reading:
             self.reading.cancel()
         self.reading, self.reading_for = Job(label, read), history
-        self.reading.wait(QUICK_SECONDS)
+        self.wait_briefly(self.reading)
 
     def _take(self, work: Work, redraw: bool = False) -> None:
         """The one place where the work in hand changes."""
