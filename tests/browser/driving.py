@@ -130,12 +130,14 @@ def _wait_until_healthy(server, process):
 
 @contextmanager
 def chromium():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The shell is Chromium without its windows and menus, which take a sixth of the tests' time.
+    preferred = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = (preferred, "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         lacking("needs Chromium on PATH, or named by the variable CHROMIUM")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=[*QUIET, "--font-render-hinting=none"])
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from pkgutil import resolve_name, walk_packages
 import numpy as np
 import pandas as pd
 import pytest
-from lightgbm import LGBMClassifier
 from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.linear_model import LogisticRegression
@@ -24,6 +23,7 @@ from gravida.estimators.graph.classifier import GraphClassifier
 from gravida.estimators.linear.ridge_logistic import RidgeLogistic
 from gravida.estimators.preprocessing.standardiser import Standardiser
 from gravida.estimators.trees.forest import Forest
+from gravida.estimators.trees.light_gbm import LightGbm
 from gravida.models.catalogue import CATALOGUE
 from gravida.models.fitting import fit
 from gravida.models.recipe import Recipe
@@ -62,13 +62,8 @@ def every_estimator():
     }
     for each in sorted(found, key=lambda each: each.__name__):
         ours = each.__module__.startswith("gravida.") and each.__module__ != base.__name__
-        # LightGBM's own class, with one method added, answers to LightGBM's tests.
-        if (
-            ours
-            and not issubclass(each, LGBMClassifier)
-            and hasattr(each, "fit")
-            and not inspect.isabstract(each)
-        ):
+        # That one is LightGBM's own class with a method added, and answers to LightGBM's tests.
+        if ours and each is not LightGbm and hasattr(each, "fit") and not inspect.isabstract(each):
             yield each(**{name: QUICK[name] for name in each().get_params() if name in QUICK})
 
 
