@@ -142,3 +142,11 @@ def test_the_clinic_is_offered_a_model_as_soon_as_it_is_fitted(page, server):
         open_page(page, "Assess")
         expect(box).to_have_value("A local model is being fitted…")
     expect(box).to_have_value(re.compile(": ill"))
+
+
+def test_what_start_draws_ahead_changes_no_pixel_of_it(page):
+    page.wait_for_selector(".st-key-rehearsal .scatterlayer path", state="attached")
+    settle(page)
+    with_it = page.screenshot(animations="disabled")
+    page.add_style_tag(content=".st-key-rehearsal { display: none !important }")
+    assert page.screenshot(animations="disabled") == with_it
