@@ -1,9 +1,11 @@
 """The `gravida` command. Results go to standard output; progress and messages to standard error."""
 
 import gc
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from importlib.metadata import version
@@ -40,7 +42,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         tell(f"gravida: The output is incomplete: {error.strerror or error}.")
         return INCOMPLETE
+    except BrokenExecutor:
+        tell("gravida: A worker process was stopped, perhaps for lack of memory.")
+        return INCOMPLETE
     except KeyboardInterrupt:
+        if arguments is None:
+            # Python would wait for a fit that is under way, or end beneath it, which crashes CatBoost.
+            drop_unwritable_output()
+            os._exit(INTERRUPTED)
         return INTERRUPTED
     finally:
         drop_unwritable_output()

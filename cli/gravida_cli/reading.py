@@ -131,9 +131,9 @@ def chosen_reading(options: Namespace, saved: ReadingChoices | None = None) -> R
 def read_file(options: Namespace, saved: ReadingChoices | None = None) -> Table:
     from gravida.reading.table import read_table
 
-    return with_every_item(
-        read_table(options.file, choices=chosen_reading(options, saved), progress=show_progress), options
-    )
+    table = read_table(options.file, choices=chosen_reading(options, saved), progress=show_progress)
+    show_progress(1)
+    return with_every_item(table, options)
 
 
 def with_every_item(table: Table, options: Namespace) -> Table:

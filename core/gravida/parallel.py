@@ -1,5 +1,6 @@
 """Running many fits, with progress: on this machine's cores, or on the user's own cluster."""
 
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
@@ -118,9 +119,12 @@ def _on_our_cores(tasks: Sequence[Callable[[], Result]]) -> Generator[Result]:
         ending.callback(_CORES.release)
         workers, threads = ending.enter_context(same_workers()), 0
         ending.callback(left.clear)
+        # scikit-learn changes the filters for a moment, and two threads may put back each other's.
+        ending.enter_context(warnings.catch_warnings())
         for done, future in enumerate(futures, start=1):
             while threads < min(cores, max(MOST_THREADS, 1 + len(workers))):
-                Thread(target=_work_through, args=(left, threads, workers), daemon=True).start()
+                # A script's exit waits for these, since CatBoost crashes if Python ends beneath it.
+                Thread(target=_work_through, args=(left, threads, workers)).start()
                 threads += 1
             yield future.result()
             # Processor time, because on a busy machine more processes would not help.

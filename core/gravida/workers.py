@@ -3,11 +3,13 @@
 import gc
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
+from multiprocessing import resource_tracker
 from threading import Lock, Thread
 from time import sleep
 from typing import Any, TypeVar
@@ -36,7 +38,8 @@ class Worker:
     def __init__(self) -> None:
         with _starting() as options:
             self._process = ProcessPoolExecutor(1, **options)
-            self._loaded = self._process.submit(_load)
+            with _interrupts_held():
+                self._loaded = self._process.submit(_load)
 
     @property
     def is_ready(self) -> bool:
@@ -79,6 +82,21 @@ def _starting() -> Iterator[dict[str, Any]]:
                 del os.environ["PYTHONWARNINGS"]
             else:
                 os.environ["PYTHONWARNINGS"] = before
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, and so prints no traceback for an early Ctrl+C."""
+    if sys.platform == "win32":
+        yield
+        return
+    # Starting this helper lets interrupts through again, so it comes first.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start(parent: int) -> None:

@@ -302,7 +302,7 @@ def opened_ahead():
 
 def test_work_that_was_opened_ahead_is_not_read_again_and_has_its_first_results(space, monkeypatch):
     later = opened_ahead()
-    monkeypatch.setattr(new_work, "reopen", lambda _: pytest.fail("read again"))
+    monkeypatch.delattr(new_work, "reopen")
     later.carry_on(space.work.autosave.name)
     finish(later)
     standing = later.wait_for("standing", (later.work.analysis, None), "", pytest.fail)

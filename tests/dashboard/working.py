@@ -6,7 +6,7 @@ import pandas as pd
 from gravida import Columns, CrossValidation, Exclusion, Recipe
 from gravida.reading.choices import ReadingChoices
 from gravida.spec.spec import Fitting
-from gravida.storage.autosave.writer import WRITER
+from gravida.storage.autosave.kept import WRITER
 from gravida_dashboard.state.workspace import Workspace
 
 COLUMNS = Columns("ill", None, ("marker", "mheight"), exclusions=(Exclusion("site", "above", "5"),))

@@ -303,6 +303,42 @@ with parallel.same_workers(start_now=True) as workers:
 """
 
 
+BUSY_COMMAND = """
+import os, sys, time
+from gravida import parallel
+from gravida_cli.commands import validate
+from gravida_cli.main import main
+
+def busy():
+    os.write(1, b"begun\\n")
+    time.sleep(600)
+
+def dying(_):
+    with parallel.same_workers() as workers:
+        workers[0].run(lambda: os._exit(1))
+
+validate.run = dying if sys.argv[2] == "dying" else lambda _: parallel.run_all([busy, busy])
+sys.exit(main())
+"""
+
+
+@posix
+@pytest.mark.skipif(os.cpu_count() == 1, reason="one core has no workers")
+@pytest.mark.parametrize(("how", "status", "lines"), [("busy", 130, 0), ("dying", 1, 1)])
+def test_ctrl_c_or_a_lost_worker_ends_a_command_at_once_with_no_traceback(how, status, lines):
+    command = [sys.executable, "-c", BUSY_COMMAND, "validate", how, *OPTIONS]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, process_group=0
+    ) as running:
+        try:
+            if running.stdout.readline():
+                os.killpg(running.pid, signal.SIGINT)
+            said = running.communicate(timeout=60)[1]
+        finally:
+            running.kill()
+    assert (running.returncode, len(said.splitlines())) == (status, lines)
+
+
 def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE

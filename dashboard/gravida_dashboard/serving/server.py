@@ -15,6 +15,7 @@ from starlette.middleware import Middleware
 
 from gravida.errors import InputError
 from gravida.progress import tell
+from gravida.storage.autosave.kept import WRITER
 from gravida_dashboard import app
 from gravida_dashboard.context import open_classroom
 from gravida_dashboard.faults import keep_values_out_of_logs
@@ -82,7 +83,11 @@ def run_dashboard(
     dashboard = st.App(
         app.main, middleware=middleware, lifespan=lifespan, on_script_error=app.show_stray_fault
     )
-    dashboard.run(config=config)
+    try:
+        dashboard.run(config=config)
+    finally:
+        # Her last changes may still be on their way to the disk.
+        WRITER.shutdown()
 
 
 def _network_addresses() -> list[str]:

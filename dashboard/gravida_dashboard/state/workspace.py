@@ -251,6 +251,7 @@ class Workspace(ResultCache):
     def _take(self, work: Work, redraw: bool = False) -> None:
         """The one place where the work in hand changes."""
         before = self.work
+        self.forget(AHEAD)
         if self.reading:
             self.reading.cancel()
         if redraw:

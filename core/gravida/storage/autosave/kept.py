@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,6 +15,8 @@ from gravida.storage.people import data_folder
 
 VERSION = 1
 RECORD, PAGE = "record.json", "page"
+# Tables and fits are large, so no page waits for them.
+WRITER = ThreadPoolExecutor(1, "keeping")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import json
 import shutil
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from dataclasses import asdict, dataclass, field
@@ -36,8 +35,6 @@ from gravida.storage.writing import write_files
 from gravida.validation.analysis import ValidatedModel
 
 SAVED = "saved.gravida"
-# Tables and fits are large, so no page waits for them. Python finishes this queue before it exits.
-WRITER = ThreadPoolExecutor(1, "keeping")
 _ONE_TAB_AT_A_TIME = Lock()
 
 
@@ -105,7 +102,7 @@ class Autosave:
                     write()
 
         # As the person whose work it is.
-        WRITER.submit(copy_context().run, attempt)
+        kept.WRITER.submit(copy_context().run, attempt)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
