@@ -34,6 +34,7 @@ def in_python(file):
     small = gravida.ReadingChoices().define("Small", gravida.Condition("birth_weight_g", "below", "2500"))
     # The first fit loads the libraries, as the dashboard has before her first click.
     analysis = gravida.validate(cohort, "logistic", seed=1)
+    both = gravida.validate(cohort, "logistic", build_on=START, seed=1)
     calls = {
         named.SCREENING: lambda: gravida.screen(file),
         named.READING: lambda: gravida.read_table(file),
@@ -44,8 +45,8 @@ def in_python(file):
         named.SAVING: lambda: gravida.save(analysis, saved),
         named.BUILDING_ON: lambda: gravida.validate(cohort, "logistic", build_on=START),
         named.IMPUTING: lambda: gravida.validate(cohort, gravida.Recipe("logistic", imputation="multiple")),
-        named.REPORT: lambda: analysis.report(file.with_name("from python")),
-        named.BOOTSTRAP: lambda: analysis["logistic"].optimism(RESAMPLES),
+        named.REPORT: lambda: both.report(file.with_name("from python")),
+        named.BOOTSTRAP: lambda: both.bootstrapped(RESAMPLES),
         named.REOPENING: lambda: gravida.open_analysis(saved),
     }
     return {name: timed(call) for name, call in calls.items()}
@@ -57,6 +58,7 @@ def as_commands(file):
         file.with_name("c"),
     )
     logistic = (*validate, "--model", "logistic")
+    both = (*logistic, "--build-on", START)
     commands = {
         named.SCREENING: ("screen", file),
         named.READING: ("inspect", file),
@@ -65,10 +67,10 @@ def as_commands(file):
         named.ODDS: logistic,
         named.GUIDELINE: ("evaluate", file, "--outcome", OUTCOME, "--published", "nice_gdm"),
         named.SAVING: (*logistic, "--save", saved),
-        named.BUILDING_ON: (*logistic, "--build-on", START),
+        named.BUILDING_ON: both,
         named.IMPUTING: (*logistic, "--imputation", "multiple"),
-        named.REPORT: (*logistic, "--report", file.with_name("from a command")),
-        named.BOOTSTRAP: (*logistic, "--bootstrap", str(RESAMPLES)),
+        named.REPORT: (*both, "--report", file.with_name("from a command")),
+        named.BOOTSTRAP: (*both, "--bootstrap", str(RESAMPLES)),
         named.REOPENING: ("rerun", saved, file),
     }
 

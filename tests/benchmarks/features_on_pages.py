@@ -26,8 +26,8 @@ GUIDELINE = "Testing a guideline"
 SAVING = "Saving the analysis"
 BUILDING_ON = "Logistic regression, alone and built on a ready-made model"
 IMPUTING = "Logistic regression, with multiple imputation"
-REPORT = "The report, in HTML and Word"
-BOOTSTRAP = f"Correcting for optimism, by {RESAMPLES} resamples"
+REPORT = "The report of those two, in HTML and Word"
+BOOTSTRAP = f"Correcting those two for optimism, by {RESAMPLES} resamples"
 REOPENING = "Opening or rerunning a saved analysis"
 # Each of her actions starts the clock again. The wait ends when the page has what she asked for, and is idle.
 WATCH = (
