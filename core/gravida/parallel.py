@@ -46,6 +46,10 @@ def apart(work: Callable[[Progress], Result]) -> Callable[[Progress], Result]:
     return (lambda _: run_apart(partial(work, no_progress))) if _is_serving_many else work
 
 
+def start_on_shared_worker(task: Callable[[], Result]) -> Future[Result]:
+    return submit_to_shared(task, _shared_workers())
+
+
 def run_all(tasks: Sequence[Callable[[], Result]], progress: Progress = no_progress) -> list[Result]:
     """The tasks' results, in order."""
     results: list[Result] = []
@@ -149,15 +153,18 @@ def _work_through(
 
 def _on_shared_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Result]:
     """No job takes every worker, so jobs take turns. A cancelled one only stops handing in its tasks."""
-    workers = max(2, cpu_count())
     running: deque[Future[Result]] = deque()
     try:
         for task in tasks:
-            running.append(submit_to_shared(task, workers))
-            if len(running) == workers - 1:
+            running.append(start_on_shared_worker(task))
+            if len(running) == _shared_workers() - 1:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
     finally:
         for future in running:
             future.cancel()
+
+
+def _shared_workers() -> int:
+    return max(2, cpu_count())

@@ -38,8 +38,7 @@ class Worker:
     def __init__(self) -> None:
         with _starting() as options:
             self._process = ProcessPoolExecutor(1, **options)
-            with _interrupts_held():
-                self._loaded = self._process.submit(_load)
+            self._loaded = self._process.submit(_load)
 
     @property
     def is_ready(self) -> bool:
@@ -76,7 +75,8 @@ def _starting() -> Iterator[dict[str, Any]]:
         before = os.environ.get("PYTHONWARNINGS")
         os.environ["PYTHONWARNINGS"] = ",".join(filter(None, [before, "ignore:resource_tracker:UserWarning"]))
         try:
-            yield {"initializer": _start, "initargs": (os.getpid(),), "env": ONE_THREAD}
+            with _interrupts_held():
+                yield {"initializer": _start, "initargs": (os.getpid(),), "env": ONE_THREAD}
         finally:
             if before is None:
                 del os.environ["PYTHONWARNINGS"]

@@ -2,9 +2,11 @@
 
 import json
 import subprocess
+import sys
 import time
 from hashlib import sha256
 from html import unescape
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -233,3 +235,14 @@ def assert_an_idle_desk_is_cleared(browser, server):
         expect(page.get_by_role("heading", name="You are signed out")).to_be_visible()
         assert_reaches_nothing(desk)
         assert server.audit("first")[-1]["event"] == "timed out"
+
+
+def test_the_forest_is_compiled_before_anyone_asks_for_one(tmp_path, issuer, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(cache := tmp_path / "cache"))
+    with unit_server(tmp_path, issuer):
+        wait_until(lambda: any(cache.rglob("*add_leaves*.nbc")))
+    compiled = set(cache.rglob("*.nbc"))
+    (tmp_path / "cohort.csv").write_text(HER_COHORT)
+    fit = "validate cohort.csv --outcome affected --predictors weight --model forest --repeats 1"
+    subprocess.run([Path(sys.executable).with_name("gravida"), *fit.split()], cwd=tmp_path, check=True)
+    assert set(cache.rglob("*.nbc")) == compiled

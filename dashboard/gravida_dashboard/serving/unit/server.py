@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from gravida.errors import InputError
-from gravida.parallel import keep_work_out_of_this_process
+from gravida.parallel import keep_work_out_of_this_process, start_on_shared_worker
 from gravida.storage.people import require_people, root_folder
 from gravida_dashboard.context import open_unit
 from gravida_dashboard.serving.patches import SESSION_HEADER, patch_for_people
@@ -37,6 +37,7 @@ def serve_unit(file: Path, port: int | None) -> None:
         gc.collect()
         gc.freeze()
         unit_model.prepare()
+        _compile_forest()
         announce(f"Gravida is at {unit.address} (listening on {listen}, port {port}).")
         yield
         logging.disable()
@@ -51,6 +52,17 @@ def serve_unit(file: Path, port: int | None) -> None:
         "server.trustedUserHeaders": {SESSION_HEADER: "session"},
     }
     run_dashboard(settings() | config, unit_guards(unit, sessions), starting)
+
+
+def _compile_forest() -> None:
+    """In advance, since a worker could not tell a researcher's bar why her first forest is slow."""
+
+    def grow_one_tree() -> None:
+        from gravida.estimators.trees.forest import Forest
+
+        Forest(n_estimators=1).fit([[0.0], [1.0]], [0, 1]).predict_proba([[0.0]])
+
+    start_on_shared_worker(grow_one_tree)
 
 
 def _prepare_folder() -> None:
