@@ -6,11 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing import get_context
 from statistics import median
+from time import process_time
 from timeit import repeat
 from unittest import mock
 
 import psutil
 from joblib.externals.loky import get_reusable_executor
+from threadpoolctl import threadpool_limits
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,14 @@ def seconds(work, repeats=5):
     return median(repeat(work, number=1, repeat=repeats))
 
 
-def in_one_process():
-    """So that processor time counts all the work, and neither side has more cores than the other."""
-    return mock.patch("gravida.parallel.cpu_count", return_value=1)
+def on_one_core(work):
+    """The processor time of `work()`, and its result.
+
+    With more threads, the linear algebra spins while it waits, and the processor's clock counts that as work.
+    """
+    with mock.patch("gravida.parallel.cpu_count", return_value=1), threadpool_limits(1):
+        started, result = process_time(), work()
+        return process_time() - started, result
 
 
 def in_a_new_process(work, *arguments):

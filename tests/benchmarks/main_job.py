@@ -1,7 +1,5 @@
 """From a file to validated, calibrated graph and logistic models, against scikit-learn's own machinery."""
 
-from time import process_time
-
 import numpy as np
 import pandas as pd
 from sklearn.calibration import CalibratedClassifierCV
@@ -16,7 +14,7 @@ from gravida import make_cohort, read_table, simulate, validate
 from gravida.cohorts.simulated.hypertension import OUTCOME, SELECTED
 from gravida.estimators.graph.learned import LearnedGraphClassifier
 from gravida.models.catalogue import CATALOGUE
-from tests.benchmarks.harness import Comparison, in_one_process
+from tests.benchmarks.harness import Comparison, on_one_core
 
 # The default validation is 15 folds and the final fit.
 FITS = 16
@@ -44,16 +42,11 @@ def by_grid_search(cohort, test):
 
 def compare(women):
     content = simulate("hypertension", women, seed=11).women.to_csv(index=False).encode()
-    started = process_time()
-    with in_one_process():
-        cohort = make_cohort(read_table(content), OUTCOME, SELECTED)
-        analysis = validate(cohort)
-    ours, held_out = process_time() - started, analysis["graph"].held_out
+    ours, analysis = on_one_core(lambda: validate(make_cohort(read_table(content), OUTCOME, SELECTED)))
+    cohort, held_out = analysis.cohort, analysis["graph"].held_out
     first_fold = held_out.folds[0] == 0
     test = np.isin(np.arange(women), held_out.rows[first_fold])
-    started = process_time()
-    theirs = by_grid_search(cohort, test)
-    baseline = (process_time() - started) * FITS
+    one_fold, theirs = on_one_core(lambda: by_grid_search(cohort, test))
     aurocs = pd.Series(
         {
             kind: [
@@ -65,8 +58,8 @@ def compare(women):
     )
     agreement = "; ".join(f"{kind} AUROC {a:.3f} and {b:.3f}" for kind, (a, b) in aurocs.items())
     work = f"File to validated graph and logistic models, {women:,} women"
-    against = f"GridSearchCV and calibration in each fold (1 of {FITS} timed, scaled)"
-    return Comparison(work, against, ours, baseline, 5, f"in that fold, {agreement}")
+    against = f"GridSearchCV and calibration in each fold, on one core each (1 of {FITS} timed, scaled)"
+    return Comparison(work, against, ours, one_fold * FITS, 5, f"in that fold, {agreement}")
 
 
 def run():

@@ -1,7 +1,6 @@
 """Multiple imputation, the bootstrap and the Word report, against the plain ways of doing them."""
 
 import warnings
-from time import process_time
 
 import numpy as np
 import statsmodels.api as sm
@@ -24,17 +23,11 @@ from gravida.reporting.templates import render
 from gravida.spec.describing import results_of
 from gravida.validation.analysis import validate
 from gravida.validation.optimism import bootstrap_optimism
-from tests.benchmarks.harness import Comparison, in_one_process
+from tests.benchmarks.harness import Comparison, on_one_core
 from tests.benchmarks.missing_at_random import with_gaps
 from tests.invented import planted
 
 RESAMPLES = 30
-
-
-def timed(work):
-    """In processor time, with the result."""
-    started, result = process_time(), work()
-    return process_time() - started, result
 
 
 def imputing(women=5000):
@@ -45,7 +38,7 @@ def imputing(women=5000):
         chained = MICE("y ~ age + marker + smoker", sm.Logit, data, ROUNDS - 1, fit_kwds={"disp": 0})
         return chained.fit(ROUNDS, IMPUTED_COPIES).params[1:]
 
-    (ours, found), (theirs, params) = timed(lambda: odds_ratios(cohort, True)), timed(plain)
+    (ours, found), (theirs, params) = on_one_core(lambda: odds_ratios(cohort, True)), on_one_core(plain)
     gap = np.abs([term.log_odds for term in found.terms] - params).max()
     work = f"Odds ratios pooled over {IMPUTED_COPIES} imputations of {women:,} women"
     return Comparison(work, "statsmodels' `MICE`", ours, theirs, 2, f"log-odds within {gap:.3f}")
@@ -67,8 +60,8 @@ def resampling(women=2000):
         gaps = [roc_auc_score(y[rows], risk[rows]) - roc_auc_score(y, risk) for rows, risk in fits]
         return roc_auc_score(y, risks(np.arange(women))) - np.mean(gaps)
 
-    ours, found = timed(lambda: bootstrap_optimism(fit(cohort, recipe), recipe, RESAMPLES))
-    theirs, corrected = timed(plain)
+    ours, found = on_one_core(lambda: bootstrap_optimism(fit(cohort, recipe), recipe, RESAMPLES))
+    theirs, corrected = on_one_core(plain)
     work = f"{RESAMPLES} bootstrap fits of a tuned, calibrated regression to {women:,} women"
     gap = abs(found.harrell["auroc"] - corrected)
     return Comparison(work, "a scikit-learn loop", ours, theirs, 2, f"Harrell's AUROC within {gap:.3f}")
@@ -77,7 +70,7 @@ def resampling(women=2000):
 def writing(women=1500):
     """Each side composes the manuscript and draws its figures."""
     results = results_of(validate(planted(women, gaps=0.03)[0]))
-    composing, manuscript = timed(lambda: compose(results))
+    composing, manuscript = on_one_core(lambda: compose(results))
     figures = [item for item in manuscript.numbers if not item.is_table]
     Drawing(figures[0].content).png()
 
@@ -89,10 +82,10 @@ def writing(women=1500):
         drawings = {item: Drawing(item.content, item.wide) for item in figures}
         return to_word(manuscript, {item: (each.png(), each.inches) for item, each in drawings.items()})
 
-    times = composing + timed(word)[0], composing + timed(html)[0]
+    times = composing + on_one_core(word)[0], composing + on_one_core(html)[0]
     return Comparison(f"The Word report of {women:,} women", "the HTML report", *times, 0.5, "one manuscript")
 
 
 def run():
-    with in_one_process(), warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"):
         return [imputing(), resampling(), writing()]

@@ -5,7 +5,7 @@ three settings in three folds, and the last. It is timed on the middle cost and 
 the whole training set, with a fifth of the trees, and scaled.
 """
 
-from time import process_time
+from functools import partial
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
@@ -19,16 +19,14 @@ from gravida.models.preparation import learn_preparation
 from gravida.models.splits import random_test
 from gravida.reading.table import read_table
 from gravida.studies.heart_defects.protocol import STUDY, TEST_SHARE, one_split
-from tests.benchmarks.harness import Comparison
+from tests.benchmarks.harness import Comparison, on_one_core
 from tests.estimators.plain_forest import plain_forest_shares
 
 COST, NODE_SIZE, TREES, TIMED_TREES, TUNING_FITS = 0.01, 650, 500, 100, 9
 
 
 def processor_seconds(work, *arguments):
-    started = process_time()
-    work(*arguments)
-    return process_time() - started
+    return on_one_core(partial(work, *arguments))[0]
 
 
 def run():
