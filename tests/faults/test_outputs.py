@@ -30,6 +30,16 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full o
 
 
 @pytest.fixture(autouse=True)
+def signals_are_heard():
+    """A run in the background, or under nohup, ignores these. The commands that it starts would too."""
+    numbers = [signal.SIGINT, signal.SIGHUP] if os.name == "posix" else []
+    before = {number: signal.signal(number, signal.SIG_DFL) for number in numbers}
+    yield
+    for number, handler in before.items():
+        signal.signal(number, handler)
+
+
+@pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GRAVIDA_DATA", str(tmp_path / "data"))
