@@ -153,11 +153,12 @@ def _work_through(
 
 def _on_shared_workers(tasks: Sequence[Callable[[], Result]]) -> Generator[Result]:
     """No job takes every worker, so jobs take turns. A cancelled one only stops handing in its tasks."""
+    workers = _shared_workers()
     running: deque[Future[Result]] = deque()
     try:
         for task in tasks:
-            running.append(start_on_shared_worker(task))
-            if len(running) == _shared_workers() - 1:
+            running.append(submit_to_shared(task, workers))
+            if len(running) == workers - 1:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
