@@ -1,7 +1,6 @@
 """`python -m tests.benchmarks.features`: the newer features, on a small cohort and on ten times as many."""
 
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from time import perf_counter
@@ -10,6 +9,7 @@ import gravida
 from tests.benchmarks import features_on_pages as named
 from tests.benchmarks.__main__ import print_row
 from tests.benchmarks.features_on_pages import OUTCOME, PREDICTORS, RESAMPLES, on_pages
+from tests.browser.driving import GRAVIDA
 from tests.real_cohorts import FIRST_BIRTHS, births_as_a_list
 
 SIZES = (1500, 15_000)
@@ -75,7 +75,7 @@ def as_commands(file):
     }
 
     def run(words):
-        subprocess.run([Path(sys.executable).with_name("gravida"), *words], check=True, capture_output=True)
+        subprocess.run([GRAVIDA, *words], check=True, capture_output=True)
 
     return {name: timed(run, words) for name, words in commands.items()}
 

@@ -2,11 +2,9 @@
 
 import json
 import subprocess
-import sys
 import time
 from hashlib import sha256
 from html import unescape
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -17,7 +15,7 @@ from gravida.clinical.invented import INVENTED_WOMEN
 from gravida.storage.ready.examples import ready_example
 from gravida.storage.saved.files import to_bytes
 from tests.browser.clinic import enter
-from tests.browser.driving import open_page, upload
+from tests.browser.driving import GRAVIDA, open_page, upload
 from tests.browser.student import student
 from tests.browser.unit import Desk, at_a_desk, provider, sample, sign_in, unit_server
 
@@ -244,5 +242,5 @@ def test_the_forest_is_compiled_before_anyone_asks_for_one(tmp_path, issuer, mon
     compiled = set(cache.rglob("*.nbc"))
     (tmp_path / "cohort.csv").write_text(HER_COHORT)
     fit = "validate cohort.csv --outcome affected --predictors weight --model forest --repeats 1"
-    subprocess.run([Path(sys.executable).with_name("gravida"), *fit.split()], cwd=tmp_path, check=True)
+    subprocess.run([GRAVIDA, *fit.split()], cwd=tmp_path, check=True)
     assert set(cache.rglob("*.nbc")) == compiled
